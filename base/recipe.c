@@ -1,5 +1,7 @@
 #include "base/recipe.h"
 
+const char *const layout_names[] = {"torch", "opdef", "program", NULL};
+
 static const struct field side_fields[] = {
     FIELD_LIST(struct recipe_side, sources, STRING, NULL),
     FIELD_LIST(struct recipe_side, headers, STRING, NULL),
@@ -9,6 +11,7 @@ static const struct field side_fields[] = {
 static const struct record_type side_type = RECORD_TYPE(struct recipe_side, side_fields);
 
 static const struct field recipe_fields[] = {
+    FIELD(struct recipe, layout, ENUM, layout_names),
     FIELD(struct recipe, name, STRING, NULL),
     FIELD(struct recipe, folder, STRING, NULL),
     FIELD(struct recipe, host, RECORD, &side_type),

@@ -12,8 +12,19 @@ struct recipe_side {
     GArray *defines; /* "NAME" or "NAME=VALUE" */
 };
 
+/* How an operator is put together, and so how it is called. */
+enum layout {
+    LAYOUT_TORCH,   /* a host function, registered in a torch library, launches the kernels */
+    LAYOUT_OPDEF,   /* msopgen's: an OpDef and a tiling function, and the framework launches */
+    LAYOUT_PROGRAM, /* kernels and main() together, all among the kernel's sources */
+    LAYOUT_COUNT,
+};
+extern const char *const layout_names[];
+
 struct recipe {
-    const char *name;   /* the operator's name in the torch library, without the namespace */
+    enum layout layout;
+    /* The name in the torch library, without the namespace; the operator type; the program's. */
+    const char *name;
     const char *folder; /* holds op_host/ and op_kernel/ */
     struct recipe_side host;
     struct recipe_side kernel;

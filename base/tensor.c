@@ -24,8 +24,15 @@ static const struct field value_fields[] = {
 };
 const struct record_type value_type = RECORD_TYPE(struct value, value_fields);
 
+static const struct field output_form_fields[] = {
+    FIELD_LIST(struct output_form, tensors, RECORD, &tensor_type),
+    FIELD(struct output_form, has_dtype, BOOL, NULL),
+};
+const struct record_type output_form_type = RECORD_TYPE(struct output_form, output_form_fields);
+
 static const struct field call_fields[] = {
     FIELD_LIST(struct call, arguments, RECORD, &value_type),
+    FIELD_LIST(struct call, outputs, RECORD, &output_form_type),
 };
 const struct record_type call_type = RECORD_TYPE(struct call, call_fields);
 

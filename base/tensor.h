@@ -47,8 +47,18 @@ struct value {
 };
 extern const struct record_type value_type;
 
+/* What the caller of an operator knows of one of its outputs. */
+struct output_form {
+    GArray *tensors; /* struct tensor, with no path; several for a list; none if it is not known */
+    bool has_dtype;  /* else only their shapes count */
+};
+extern const struct record_type output_form_type;
+
 /* Everything that one call of an operator is given: the schema's arguments, in order. */
 struct call {
     GArray *arguments; /* struct value */
+    /* struct output_form. For an operator whose caller allocates the outputs (LAYOUT_OPDEF): the
+     * first of them, in order. What is left out is for the operator to infer. */
+    GArray *outputs;
 };
 extern const struct record_type call_type;

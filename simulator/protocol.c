@@ -1,6 +1,7 @@
 #include "simulator/protocol.h"
 
 static const struct field job_fields[] = {
+    FIELD(struct job, layout, ENUM, layout_names),
     FIELD(struct job, kernel_library, STRING, NULL),
     FIELD(struct job, host_library, STRING, NULL),
     FIELD(struct job, name, STRING, NULL),

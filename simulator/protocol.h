@@ -7,8 +7,10 @@
 #pragma once
 
 #include "base/outcome.h"
+#include "base/recipe.h"
 
 struct job {
+    enum layout layout;
     const char *kernel_library;
     const char *host_library; /* with the registration; needs the kernel library's launch stubs */
     const char *name;         /* of the operator in the torch library */

@@ -1,4 +1,5 @@
-/* An operator's torch schema: "add(Tensor x, Tensor? bias=None, int[2] pad=0) -> Tensor". */
+/* What an operator takes. It is read from an OpDef, or from a torch schema:
+ * "add(Tensor x, Tensor? bias=None, int[2] pad=0) -> Tensor". */
 #pragma once
 
 #include "base/tensor.h"
@@ -12,14 +13,18 @@ struct parameter {
     bool is_dtype;    /* ScalarType: VALUE_INT, as torch numbers its types */
     int fixed_length; /* N of int[N], else 0 */
     bool has_default;
-    struct value default_value;
+    struct value default_value; /* VALUE_NONE if only the operator knows it */
+    /* An OpDef's tensor: enum optim_dtype, OPTIM_DTYPE_COUNT for one that optim lacks. Entry k of
+     * every list makes one legal combination. NULL if the source does not tell. */
+    GArray *dtypes;
 };
 
 struct schema {
     const char *text;
     const char *name;
     struct location at;
-    GArray *parameters; /* struct parameter */
+    GArray *parameters; /* struct parameter; of an OpDef, the inputs and then the attributes */
+    GArray *outputs;    /* struct parameter: an OpDef's, which its caller allocates; else NULL */
 };
 
 /* A malformed schema is bad input; a parameter type that no case can describe is unsupported.

@@ -13,8 +13,8 @@ static const char *const mode_names[] = {"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR
 
 void optim_set_deq_scale(float scale)
 {
-    core->state.has_deq_scale = true;
-    core->state.deq_scale = scale;
+    core->state.vector.has_deq_scale = true;
+    core->state.vector.deq_scale = scale;
 }
 
 static bool is_dequantising(const struct optim_vector *call)
@@ -32,7 +32,7 @@ void cast_check(const struct optim_vector *call)
                    dtype_names[call->from_dtype], dtype_names[call->to_dtype],
                    is_known ? mode_names[call->rounding] : "an unknown mode",
                    mode_names[modes & OPTIM_MODES_NONE ? OPTIM_ROUND_NONE : OPTIM_ROUND_RINT]);
-    if (is_dequantising(call) && !core->state.has_deq_scale)
+    if (is_dequantising(call) && !core->state.vector.has_deq_scale)
         core_fault(
             FAULT_UNINITIALIZED, SEVERITY_ERROR,
             "from int32 to float16 multiplies by a scale that nothing has set. Call %s first.",
@@ -80,7 +80,7 @@ static int64_t whole_float_to_int64(float value)
 
 static uint16_t dequantise(int64_t value)
 {
-    float scaled = (float)value * core->state.deq_scale;
+    float scaled = (float)value * core->state.vector.deq_scale;
 
     return isnan(scaled) ? 0x7fff : optim_float16_narrow(scaled); /* the NaN of the lanes */
 }

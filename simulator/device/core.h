@@ -3,67 +3,26 @@
 
 #include "base/chip.h"
 #include "simulator/device/event.h"
+#include "simulator/device/pool_state.h"
+#include "simulator/device/vector_state.h"
 #include "simulator/faults/faults.h"
-#include "simulator/include/optim/kernel/abi.h"
+#include "simulator/include/optim/kernel/copy_abi.h"
+#include "simulator/include/optim/kernel/library_abi.h"
+#include "simulator/include/optim/kernel/sync_abi.h"
+#include "simulator/include/optim/kernel/vector_abi.h"
 
 #include <inttypes.h>
 
 enum {
     BLOCK_BYTES = CHIP_BLOCK_BYTES,
     REPEAT_BYTES = 256,
-    MAX_BUFFERS = 64,
     EVENT_IDS = 8,
     UB_ROOM = 1 << 20, /* mapped for UB, of which a chip has the first part */
-};
-
-/* A flag that a queue has set for a slot, and not yet waited for. */
-struct slot_flag {
-    bool is_set;
-    struct optim_route route;
-    int id;
-};
-
-/* A TBuf, or one slot of a queue. */
-struct buffer {
-    uint32_t address;
-    uint32_t bytes;
-    struct optim_site site; /* its InitBuffer */
-    enum { SLOT_FREE, SLOT_HELD, SLOT_QUEUED } state;
-    struct optim_site taken_at;
-    struct slot_flag filled;
-    struct slot_flag emptied;
-};
-
-struct queue {
-    struct optim_queue_plan plan;
-    struct buffer *slots;
-    int cursor; /* the slot that AllocTensor tries first */
-    int queued;
-    uint8_t line[MAX_BUFFERS]; /* indices of the queued buffers, the oldest first */
-};
-
-/* What one TPipe has shared out. Buffers have serial numbers that never come back, so that a
- * tensor or a queue of an earlier pool is not taken for one of this. */
-struct pool {
-    void *owner;
-    uint32_t first_serial;
-    uint32_t count;
-    uint32_t bytes;
-    struct buffer buffers[MAX_BUFFERS];
-    struct queue queues[MAX_BUFFERS]; /* each at the index of its first slot */
-    int queue_slots[PIPE_COUNT][PIPE_COUNT];
-    struct optim_site crowded_at; /* the InitBuffer that gave a route more slots than event ids */
-    bool recycles_events;         /* FreeAllEvent was called */
 };
 
 struct flag {
     int sets; /* that nothing has waited for yet */
     struct optim_site site;
-};
-
-struct mask_register {
-    bool is_counter; /* then its low word is a number of elements */
-    uint64_t off[2]; /* inverted, so that it starts with every lane on */
 };
 
 /* What each block starts afresh. */
@@ -72,9 +31,7 @@ struct block_state {
     bool pipe_closed;
     uint8_t events_taken[PIPE_COUNT][PIPE_COUNT]; /* a bit for each id */
     struct flag flags[PIPE_COUNT][PIPE_COUNT][EVENT_IDS];
-    struct mask_register mask;
-    bool has_deq_scale;
-    float deq_scale;
+    struct vector_state vector;
 };
 
 struct core {

@@ -11,13 +11,13 @@ enum { MAX_COUNTED_REPEATS = UB_ROOM / BLOCK_BYTES, FIRST_ROW = UB_ROOM * 3 / 4 
 
 void optim_set_counter_mode(bool is_on)
 {
-    core->state.mask.is_counter = is_on;
+    core->state.vector.mask.is_counter = is_on;
 }
 
 void optim_set_mask_words(uint64_t high, uint64_t low)
 {
-    core->state.mask.off[0] = ~low;
-    core->state.mask.off[1] = ~high;
+    core->state.vector.mask.off[0] = ~low;
+    core->state.vector.mask.off[1] = ~high;
 }
 
 static void set_mask_lanes(int64_t count, uint32_t lanes)
@@ -52,14 +52,14 @@ struct sweep sweep_of_count(uint64_t count, uint32_t lanes)
 
 static struct sweep read_mask(const struct optim_repeats *repeats, uint32_t lanes, bool is_narrowed)
 {
-    const uint64_t *off = core->state.mask.off;
+    const uint64_t *off = core->state.vector.mask.off;
     struct lane_mask all = first_lanes(lanes);
 
     if (repeats->sets_mask && repeats->mask.words)
         optim_set_mask_words(lanes > 64 ? repeats->mask.words[1] : 0, repeats->mask.words[0]);
     else if (repeats->sets_mask)
         set_mask_lanes(repeats->mask.count, lanes);
-    if (core->state.mask.is_counter)
+    if (core->state.vector.mask.is_counter)
         return sweep_of_count(~off[0], lanes);
 
     struct lane_mask mask = {{all.words[0] & ~off[0], all.words[1] & ~off[1]}};
@@ -161,7 +161,7 @@ void optim_repeat(const struct optim_vector *call, const struct optim_repeats *r
 
     struct repeated repeated = {
         call, repeats->strides, read_mask(repeats, lanes, !is_whole_reduction),
-        core->state.mask.is_counter || is_whole_reduction ? 0 : repeats->asked};
+        core->state.vector.mask.is_counter || is_whole_reduction ? 0 : repeats->asked};
 
     if (!vector_has_work(repeated.sweep.repeats))
         return;

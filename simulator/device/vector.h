@@ -11,7 +11,7 @@ bool vector_reads_destination(const struct optim_vector *call);
 /* Every call with a count leaves normal mode and a full mask behind. */
 static inline void vector_forget_mask(void)
 {
-    core->state.mask = (struct mask_register){0};
+    core->state.vector.mask = (struct mask_register){0};
 }
 
 /* The steps of an instruction that its repeat form shares: an event that has no spans yet, the

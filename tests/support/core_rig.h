@@ -3,7 +3,10 @@
 #pragma once
 
 #include "simulator/device/machine.h"
-#include "simulator/include/optim/kernel/abi.h"
+#include "simulator/include/optim/kernel/copy_abi.h"
+#include "simulator/include/optim/kernel/library_abi.h"
+#include "simulator/include/optim/kernel/sync_abi.h"
+#include "simulator/include/optim/kernel/vector_abi.h"
 
 enum { RIG_POISON = 0xa5 };
 

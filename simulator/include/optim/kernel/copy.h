@@ -1,6 +1,7 @@
 /* DataCopy and DataCopyPad, with their parameter structs. */
 #pragma once
 
+#include "copy_abi.h"
 #include "tensor.h"
 
 namespace optim

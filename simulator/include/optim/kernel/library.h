@@ -1,6 +1,7 @@
 /* The library's maths. The device knows which instructions each function stands for. */
 #pragma once
 
+#include "library_abi.h"
 #include "vector.h"
 
 namespace optim

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "language.h"
+#include "vector_abi.h"
 
 namespace optim
 {

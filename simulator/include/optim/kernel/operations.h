@@ -96,29 +96,6 @@ enum optim_form {
 #define OPTIM_OPERATION_ID(name, ...) OPTIM_OP_##name,
 enum optim_operation { OPTIM_OPERATIONS(OPTIM_OPERATION_ID) OPTIM_OPERATION_COUNT };
 
-/* The functions of the library, each of which is several operations. */
-enum optim_function {
-    OPTIM_FN_Sigmoid,
-    OPTIM_FN_Tanh,
-    OPTIM_FN_Silu,
-    OPTIM_FN_Swish,
-    OPTIM_FN_Erf,
-    OPTIM_FN_Gelu,
-    OPTIM_FN_FasterGelu,
-    OPTIM_FN_FasterGeluV2,
-    OPTIM_FN_Log,
-    OPTIM_FN_Log2,
-    OPTIM_FN_Log10,
-    OPTIM_FN_Sin,
-    OPTIM_FN_Cos,
-    OPTIM_FN_Power,
-    OPTIM_FN_Floor,
-    OPTIM_FN_Ceil,
-    OPTIM_FN_Round,
-    OPTIM_FN_Trunc,
-    OPTIM_FUNCTION_COUNT
-};
-
 /* In the order of AscendC::CMPMODE. */
 enum optim_comparison {
     OPTIM_LESS,

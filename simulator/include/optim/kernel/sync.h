@@ -2,6 +2,7 @@
 #pragma once
 
 #include "language.h"
+#include "sync_abi.h"
 
 enum pipe_t {
     PIPE_S = OPTIM_PIPE_S,

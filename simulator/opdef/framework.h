@@ -1,0 +1,37 @@
+/* What CANN does around a msopgen operator's kernel: it checks a call against the OpDef, infers the
+ * outputs, has the host tile, and allocates. All of it runs in the runner, once the host library is
+ * loaded. */
+#pragma once
+
+#include "base/outcome.h"
+#include "simulator/include/optim/host/binding.h"
+#include "simulator/opdef/description.h"
+
+/* Overwrites `description`. Bad input if the library registers no such type, or no tiling. */
+bool framework_describe(const char *type, struct op_description *description, GError **err);
+
+/* One launch, as the tiling function set it up. */
+struct tiled_launch {
+    int combination; /* its index in the ports' lists */
+    uint64_t tiling_key;
+    uint32_t block_dim;
+    /* void *, in GM: the inputs (NULL for one left out, a descriptor for a list), the outputs, the
+     * workspace with the system's part at its start, and the tiling data. */
+    GArray *arguments;
+    size_t tiling_bytes;
+};
+
+/* Runs the kernel. Whatever goes wrong is in the machine's faults, or stops its call. */
+typedef void (*kernel_launcher)(const struct tiled_launch *launch, void *context);
+
+struct framework_call {
+    const char *type;
+    const struct optim_argument *arguments; /* a list: the inputs, then the attributes */
+    const GArray *outputs;                  /* struct output_form */
+    kernel_launcher launcher;
+    void *context;
+};
+
+/* Appends the outputs to `*returned` (struct optim_argument, whose tensors the caller releases). A
+ * call that fits no combination, or that the host fails, becomes CALL_REFUSED. */
+void framework_call(const struct framework_call *call, GArray **returned, struct outcome *outcome);
