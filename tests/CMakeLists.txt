@@ -19,6 +19,17 @@ foreach(unit IN LISTS units)
     set_tests_properties(${name} PROPERTIES LABELS unit ENVIRONMENT "${environment}")
 endforeach()
 
+# api/test_<name>.py holds one family of kernel calls to NumPy's statement of them.
+add_executable(api-calls api/rig/calls.c)
+target_link_libraries(api-calls PRIVATE optim_test_support)
+file(GLOB families CONFIGURE_DEPENDS api/test_*.py)
+foreach(family IN LISTS families)
+    string(REGEX REPLACE "^.*/test_(.*)\\.py$" "api_\\1" name ${family})
+    add_test(NAME ${name} COMMAND /usr/bin/python3 -B ${family})
+    set_tests_properties(${name} PROPERTIES LABELS unit ENVIRONMENT
+                         "${environment};OPTIM_API_CALLS=$<TARGET_FILE:api-calls>")
+endforeach()
+
 # cli/<name>.bats drives the real program in throw-away projects.
 file(GLOB suites CONFIGURE_DEPENDS cli/*.bats)
 foreach(suite IN LISTS suites)
