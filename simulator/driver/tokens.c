@@ -1,0 +1,82 @@
+/* Splits preprocessed C++ into tokens, and follows its line markers. */
+#include "simulator/driver/tokens.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_word_character(char c)
+{
+    return g_ascii_isalnum(c) || c == '_' || c == '$' || (c & 0x80);
+}
+
+static const char *literal_end(const char *start)
+{
+    const char *at = start + 1;
+
+    while (*at && *at != *start && *at != '\n')
+        at += at[0] == '\\' && at[1] ? 2 : 1;
+    return *at == *start ? at + 1 : at;
+}
+
+/* `quote` opens R"tag( ... )tag". */
+static const char *raw_literal_end(const char *quote, int *line)
+{
+    g_autofree char *closing = g_strdup_printf(")%.*s\"", (int)strcspn(quote + 1, "("), quote + 1);
+    const char *end = strstr(quote, closing);
+
+    for (const char *at = quote; end && at < end; at++)
+        *line += *at == '\n';
+    return end ? end + strlen(closing) : quote + 1;
+}
+
+/* Skips a pragma, or obeys a line marker: # 12 "file". */
+static const char *skip_directive(const char *hash, struct location *at)
+{
+    char *rest = NULL;
+    long line = strtol(hash + 1, &rest, 10);
+
+    if (rest != hash + 1 && strncmp(rest, " \"", 2) == 0 && literal_end(rest + 1) > rest + 2) {
+        g_autofree char *escaped = g_strndup(rest + 2, literal_end(rest + 1) - rest - 3);
+        g_autofree char *file = g_strcompress(escaped);
+
+        *at = (struct location){intern(file), (int)line - 1};
+    }
+    return hash + strcspn(hash, "\n");
+}
+
+void token_advance(struct token *token)
+{
+    const char *at = token->end;
+
+    while (g_ascii_isspace(*at) || *at == '#') {
+        token->at.line += *at == '\n';
+        at = *at == '#' ? skip_directive(at, &token->at) : at + 1;
+    }
+    token->start = at;
+    while (is_word_character(*at) || (*at == '\'' && g_ascii_isdigit(*token->start)))
+        at++;
+    if (at > token->start && at[-1] == 'R' && *at == '"')
+        at = raw_literal_end(at, &token->at.line);
+    else if (at == token->start && *at)
+        at = *at == '"' || *at == '\'' ? literal_end(at) : at + 1;
+    token->end = at;
+}
+
+bool token_is(const struct token *token, const char *text)
+{
+    size_t length = token->end - token->start;
+
+    return length == strlen(text) && memcmp(token->start, text, length) == 0;
+}
+
+bool token_is_any(const struct token *token, const char *characters)
+{
+    return strchr(characters, *token->start) != NULL;
+}
+
+bool token_is_word(const struct token *token)
+{
+    return is_word_character(*token->start);
+}

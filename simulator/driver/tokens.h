@@ -1,0 +1,18 @@
+/* The tokens of preprocessed C++. */
+#pragma once
+
+#include "base/error.h"
+
+/* A word, a literal or one other character. It is empty at the end of the text, and a copy of it
+ * is a bookmark. {text, text, {NULL, 1}} stands before the first. */
+struct token {
+    const char *start;
+    const char *end;
+    struct location at;
+};
+
+void token_advance(struct token *token);
+bool token_is(const struct token *token, const char *text);
+/* The end of the text is any of them, so that every loop ends there. */
+bool token_is_any(const struct token *token, const char *characters);
+bool token_is_word(const struct token *token);
