@@ -152,13 +152,40 @@ static struct cmake_target *named_target(struct cmake_state *state, const char *
     return APPEND(&state->targets, &named);
 }
 
+/* msopgen's: the options of one operator type, or of all. */
+static void run_ops_compile_options(struct cmake_state *state, const GArray *words)
+{
+    if (state->operator_type && !strings_contain(words, state->operator_type) &&
+        !strings_contain(words, "ALL"))
+        return;
+    EACH (const char *, option, words)
+        add_setting(state, state->folder_settings, SETTING_OPTION, *option);
+}
+
+/* That of CANN's operator libraries, which may be for other chips only. */
+static void run_kernel_sources(struct cmake_state *state, const GArray *words)
+{
+    if (strings_contain(words, "COMPUTE_UNITS") && !strings_contain(words, "ascend910b"))
+        return;
+    for (guint i = 0; i < LENGTH(words); i++) {
+        if (strcmp(word(words, i), "AUTO_SYNC") == 0)
+            state->folder_settings->auto_sync_off =
+                !g_ascii_strcasecmp(word(words, i + 1), "false");
+        add_setting(state, state->folder_settings, SETTING_OPTION, word(words, i));
+    }
+}
+
 static const struct {
     const char *name;
     void (*run)(struct cmake_state *state, const GArray *words);
-} variable_commands[] = {
-    {"set", run_set},   {"option", run_option},
-    {"list", run_list}, {"aux_source_directory", run_aux_source_directory},
+} special_commands[] = {
+    {"set", run_set},
+    {"option", run_option},
+    {"list", run_list},
+    {"aux_source_directory", run_aux_source_directory},
     {"file", run_file},
+    {"add_ops_compile_options", run_ops_compile_options},
+    {"add_kernel_sources", run_kernel_sources},
 };
 
 static const struct {
@@ -180,16 +207,15 @@ static const struct {
     {"ascendc_compile_options", SETTING_OPTION, true},
     {"add_compile_options", SETTING_OPTION, false},
     {"add_definitions", SETTING_OPTION, false},
-    {"add_ops_compile_options", SETTING_OPTION, false}, /* msopgen */
 };
 
 void cmake_execute(struct cmake_state *state, const char *name, const GArray *words)
 {
     if (!LENGTH(words))
         return;
-    for (size_t i = 0; i < G_N_ELEMENTS(variable_commands); i++)
-        if (strcmp(variable_commands[i].name, name) == 0)
-            variable_commands[i].run(state, words);
+    for (size_t i = 0; i < G_N_ELEMENTS(special_commands); i++)
+        if (strcmp(special_commands[i].name, name) == 0)
+            special_commands[i].run(state, words);
     for (size_t i = 0; i < G_N_ELEMENTS(setting_commands); i++) {
         if (strcmp(setting_commands[i].name, name) != 0)
             continue;

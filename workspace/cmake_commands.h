@@ -8,6 +8,7 @@ struct cmake_state {
     GHashTable *variables; /* one scope for all: a project seldom relies on shadowing */
     GArray *targets;       /* struct cmake_target */
     struct cmake_target *folder_settings;
+    const char *operator_type; /* if only one msopgen operator is being read */
 };
 
 void cmake_set(struct cmake_state *state, const char *name, const char *value);

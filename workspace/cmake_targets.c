@@ -161,8 +161,9 @@ static void run_folder(struct reader *reader, const char *folder)
     enter_folder(state, outer.folder, outer.folder_settings);
     for (guint i = first_own; i < state->targets->len; i++)
         inherit(AT(state->targets, struct cmake_target, i), &settings);
-    if (folder == reader->root || (path_parent(folder) == reader->root &&
-                                   (strcmp(name, "csrc") == 0 || strcmp(name, KERNEL_FOLDER) == 0)))
+    if (state->operator_type || folder == reader->root ||
+        (path_parent(folder) == reader->root &&
+         (strcmp(name, "csrc") == 0 || strcmp(name, KERNEL_FOLDER) == 0)))
         inherit(AT(state->targets, struct cmake_target, 0), &settings);
     target_clear(&settings);
 }
@@ -186,7 +187,7 @@ static position run_command(struct reader *reader, position at, position end)
     }
     if (first && is(at, "include"))
         run_file(reader, cmake_path(&reader->state, first));
-    else if (first && is(at, "add_subdirectory"))
+    else if (first && is(at, "add_subdirectory") && !reader->state.operator_type)
         run_folder(reader, cmake_path(&reader->state, first));
     else if (!run_function(reader, at, words))
         cmake_execute(&reader->state, at->name, words);
@@ -203,26 +204,66 @@ static void run_block(struct reader *reader, position at, position end)
     reader->depth--;
 }
 
-GArray *cmake_targets_read(const char *root)
+static void reader_open(struct reader *reader, const char *root)
 {
-    g_autoptr(GHashTable) variables = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    struct reader reader = {.state = {.variables = variables}, .root = intern(root)};
     struct cmake_target common = {0};
 
-    APPEND(&reader.state.targets, &common);
-    cmake_set(&reader.state, "CMAKE_SOURCE_DIR", root);
-    cmake_set(&reader.state, "PROJECT_SOURCE_DIR", root);
+    reader->root = intern(root);
+    reader->state.variables = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    APPEND(&reader->state.targets, &common);
+    cmake_set(&reader->state, "CMAKE_SOURCE_DIR", root);
+    cmake_set(&reader->state, "PROJECT_SOURCE_DIR", root);
+}
+
+/* Returns the targets. */
+static GArray *reader_close(struct reader *reader)
+{
+    EACH (GArray *, commands, reader->files)
+        cmake_commands_free(commands);
+    g_clear_pointer(&reader->files, g_array_unref);
+    g_clear_pointer(&reader->functions, g_array_unref);
+    g_clear_pointer(&reader->folders, g_array_unref);
+    g_hash_table_unref(reader->state.variables);
+    return reader->state.targets;
+}
+
+GArray *cmake_targets_read(const char *root)
+{
+    struct reader reader = {0};
+
+    reader_open(&reader, root);
     run_folder(&reader, reader.root);
     /* In case the top file is missing, or adds these on a condition that was not understood. */
     run_folder(&reader, path_join(root, "csrc"));
     run_folder(&reader, path_join(root, KERNEL_FOLDER));
+    return reader_close(&reader);
+}
 
-    EACH (GArray *, commands, reader.files)
-        cmake_commands_free(commands);
-    g_clear_pointer(&reader.files, g_array_unref);
+/* Keeps the variables of a library's top file, and nothing else. Its functions would hide the
+ * commands that are known by name. */
+static void run_for_variables(struct reader *reader)
+{
+    struct cmake_target common = {0};
+
+    run_folder(reader, reader->root);
+    cmake_targets_free(&reader->state.targets);
+    APPEND(&reader->state.targets, &common);
+    g_clear_pointer(&reader->functions, g_array_unref);
+}
+
+GArray *cmake_targets_read_opdef(const char *root, const char *folder, const char *type)
+{
+    struct reader reader = {.state.operator_type = type};
+    const char *path = strcmp(folder, ".") == 0 ? intern(root) : path_join(root, folder);
+
+    reader_open(&reader, root);
+    if (path != reader.root)
+        run_for_variables(&reader);
+    run_folder(&reader, path);
     g_clear_pointer(&reader.functions, g_array_unref);
-    g_clear_pointer(&reader.folders, g_array_unref);
-    return reader.state.targets;
+    run_folder(&reader, path_join(path, HOST_FOLDER));
+    run_folder(&reader, path_join(path, KERNEL_FOLDER));
+    return reader_close(&reader);
 }
 
 void cmake_targets_free(GArray **targets)

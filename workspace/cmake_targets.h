@@ -17,6 +17,9 @@ struct cmake_target {
 /* A list of struct cmake_target. The first is nameless: it has what the top folder and csrc/ set
  * for all their targets, for a source that no target lists. */
 GArray *cmake_targets_read(const char *root);
+/* The same for a msopgen operator of that type, from the CMake files of its `folder` alone: the
+ * operators of a library all add to the same few targets. The nameless one has the kernel's. */
+GArray *cmake_targets_read_opdef(const char *root, const char *folder, const char *type);
 void cmake_targets_free(GArray **targets);
 
 /* The first target that lists `source` (relative to `root`), or NULL. */

@@ -39,6 +39,14 @@ const char *name_of(const char *path)
     return slash ? slash + 1 : path;
 }
 
+const char *stem_of(const char *path)
+{
+    const char *name = name_of(path);
+    const char *dot = strrchr(name, '.');
+
+    return dot ? internf("%.*s", (int)(dot - name), name) : intern(name);
+}
+
 static bool name_matches(const char *path, const char *const *patterns)
 {
     for (; *patterns; patterns++)
@@ -81,6 +89,14 @@ bool is_project_root(const char *folder)
 {
     return holds(folder, "csrc", G_FILE_TEST_IS_DIR) ||
            holds(folder, CONFIG_FILE, G_FILE_TEST_IS_REGULAR);
+}
+
+bool is_cmake_project(const char *folder)
+{
+    g_autoptr(GBytes) content = file_read(path_join(folder, "CMakeLists.txt"), NULL);
+
+    return content && g_regex_match_simple("^\\s*project\\s*\\(", g_bytes_get_data(content, NULL),
+                                           G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_CASELESS, 0);
 }
 
 bool is_work_tree_top(const char *folder)

@@ -8,6 +8,7 @@
 #define KERNEL_FOLDER "op_kernel"
 
 const char *name_of(const char *path); /* its last part; borrowed */
+const char *stem_of(const char *path); /* the same without its extension; interned */
 
 bool is_translation_unit(const char *path);
 /* Code or a build script, by its path from the project root. */
@@ -18,6 +19,7 @@ bool is_report(const char *path);
 /* These look at the folder, whose path is absolute. */
 bool is_operator_folder(const char *folder);
 bool is_project_root(const char *folder);
+bool is_cmake_project(const char *folder); /* its CMakeLists.txt calls project() */
 bool is_work_tree_top(const char *folder);
 /* Hidden, or made by a build, a test or a package manager. */
 bool is_generated_folder(const char *folder);

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "workspace/file_kinds.h"
+#include "workspace/outline.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -69,12 +70,31 @@ static bool holds_registration(const char *folder)
     return false;
 }
 
+bool layout_is_opdef(const char *folder)
+{
+    g_autoptr(GArray) sources = layout_sources(folder, HOST_FOLDER);
+    bool declares = false;
+
+    EACH (const char *, source, sources) {
+        g_autofree char *code = code_read(path_join(folder, *source));
+
+        if (strstr(code, "at::Tensor") || strstr(code, "TORCH_LIBRARY"))
+            return false;
+        declares = declares || strstr(code, "OpDef") || strstr(code, "OP_ADD");
+    }
+    return declares;
+}
+
 const char *layout_root_of(const char *folder)
 {
     const char *root = nearest(folder, is_project_root);
 
     if (root)
         return root;
+    if (layout_is_opdef(folder)) { /* perhaps one of a library, whose shared headers it needs */
+        root = nearest(folder, is_cmake_project);
+        return root ? root : folder;
+    }
     root = folder;
     for (int up = 0; up < DEPTH_ABOVE_PROJECT && !is_work_tree_top(root); up++) {
         root = path_parent(root);
@@ -103,7 +123,7 @@ static void find_operators(struct walk *walk, const char *folder, int depth)
         strings_add_once(&walk->found, layout_real_path(folder));
         return;
     }
-    if (is_project_root(folder))
+    if (is_project_root(folder) || is_cmake_project(folder))
         depth = DEPTH_IN_PROJECT;
 
     g_autoptr(GArray) names = depth > 0 ? folder_list(folder) : NULL;

@@ -16,6 +16,9 @@ const char *layout_root_of(const char *folder);
 /* The operator folders of the project around `start`, or else of the projects just below it. */
 GArray *layout_operators_near(const char *start);
 
+/* Whether an operator folder is msopgen's: its host declares an OpDef, and knows nothing of torch.
+ */
+bool layout_is_opdef(const char *folder);
 /* Whether it is a C++ source with a TORCH_LIBRARY of some kind. */
 bool layout_is_registration(const char *path);
 

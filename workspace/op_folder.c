@@ -4,8 +4,11 @@
 #include "base/files.h"
 #include "workspace/file_kinds.h"
 #include "workspace/layout.h"
+#include "workspace/opdef.h"
+#include "workspace/opdef_recipe.h"
 #include "workspace/outline.h"
 #include "workspace/registration.h"
+#include "workspace/torch_recipe.h"
 
 static GArray *read_side(const struct op_folder *folder, const char *side)
 {
@@ -48,12 +51,21 @@ static void add_operators(struct op_folder *folder, const GArray *registrations,
 }
 
 void op_folder_read(struct op_folder *folder, const char *root, const char *path,
-                    const GArray *registrations)
+                    struct registry *registry)
 {
     *folder = (struct op_folder){
         .root = root, .path = path, .name = intern(name_of(path_join(root, path)))};
     folder->host = read_side(folder, HOST_FOLDER);
     folder->kernel = read_side(folder, KERNEL_FOLDER);
+    if (layout_is_opdef(path_join(root, path))) {
+        folder->layout = LAYOUT_OPDEF;
+        EACH (const struct outline, source, folder->host)
+            opdef_add_types(root, source, &folder->operators);
+        return;
+    }
+
+    const GArray *registrations = registry_of(registry, root);
+
     add_operators(folder, registrations, implements);
     if (!folder->operators)
         add_operators(folder, registrations, is_namesake);
@@ -66,19 +78,18 @@ void op_folder_clear(struct op_folder *folder)
     g_clear_pointer(&folder->operators, g_array_unref);
 }
 
-GArray *op_folder_types(const struct op_folder *folder)
+bool op_folder_recipe(const struct recipe_inputs *inputs, struct recipe *recipe, GError **err)
 {
-    GArray *types = NULL;
+    const struct op_folder *folder = inputs->folder;
 
-    EACH (const struct outline, source, folder->host) {
-        if (!outline_mentions(source, "OpDef"))
-            continue;
-
-        g_autofree char *code = code_read(path_join(folder->root, source->path));
-        g_autoptr(GArray) found = code_matches(
-            code, "\\bclass\\s+(\\w+)\\s*(?:final\\s*)?:\\s*public\\s+(?:ops::)?OpDef\\b");
-        EACH (const char *, type, found)
-            strings_add_once(&types, *type);
-    }
-    return types;
+    *recipe =
+        (struct recipe){.layout = folder->layout, .name = inputs->name, .folder = folder->path};
+    if (!folder->host || !folder->kernel)
+        return fail(err, STATUS_BAD_INPUT,
+                    "%s has no .cpp file; an operator needs its sources there",
+                    path_join(folder->path, folder->host ? KERNEL_FOLDER : HOST_FOLDER));
+    if (folder->layout == LAYOUT_OPDEF)
+        return opdef_recipe(inputs, recipe, err);
+    torch_recipe(inputs, recipe);
+    return true;
 }

@@ -5,8 +5,7 @@
 #include "workspace/file_kinds.h"
 #include "workspace/layout.h"
 #include "workspace/op_folder.h"
-#include "workspace/outline.h"
-#include "workspace/registration.h"
+#include "workspace/opdef_recipe.h"
 
 #include <string.h>
 
@@ -17,8 +16,7 @@ struct search {
     const char *name;
     GArray *matches; /* struct op_choice */
     GArray *known;   /* every name that would have matched */
-    const char *registrations_root;
-    GArray *registrations; /* of the project that was read last */
+    struct registry registry;
 };
 
 static struct op_choice choice_for(const char *folder)
@@ -43,23 +41,14 @@ static void offer_inner_names(struct search *search, struct op_choice choice)
 {
     struct op_folder folder;
 
-    if (search->registrations_root != choice.root) {
-        registrations_free(&search->registrations);
-        search->registrations = registrations_read(choice.root);
-        search->registrations_root = choice.root;
-    }
-    op_folder_read(&folder, choice.root, choice.folder, search->registrations);
-
-    g_autoptr(GArray) types = folder.operators ? NULL : op_folder_types(&folder);
-    EACH (const char *, type, types)
-        offer(search, choice, *type);
-    EACH (const struct outline, kernel, types ? folder.kernel : NULL) {
-        const char *file = name_of(kernel->path);
-        offer(search, choice, internf("%.*s", (int)(strrchr(file, '.') - file), file));
-    }
+    op_folder_read(&folder, choice.root, choice.folder, &search->registry);
     EACH (const char *, name, folder.operators) {
+        const char *kernel = folder.layout == LAYOUT_OPDEF ? opdef_kernel(&folder, *name) : NULL;
+
         choice.schema = *name;
         offer(search, choice, *name);
+        if (kernel)
+            offer(search, choice, stem_of(kernel));
     }
     op_folder_clear(&folder);
 }
@@ -152,7 +141,7 @@ bool op_search(struct op_choice *choice, const char *start, const char *name, GE
 
     bool found = search.matches ? pick(&search, choice, err) : fail_unknown(&search, err);
 
-    registrations_free(&search.registrations);
+    registry_clear(&search.registry);
     g_clear_pointer(&search.matches, g_array_unref);
     g_clear_pointer(&search.known, g_array_unref);
     return found;

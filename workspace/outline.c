@@ -151,6 +151,11 @@ GArray *code_matches(const char *code, const char *pattern)
     return found;
 }
 
+GArray *code_includes(const char *code)
+{
+    return code_matches(code, "#\\s*include\\s*[\"<]([^\">\\n]+)[\">]");
+}
+
 /* The brace of the body that follows a parameter list, past `const` or `-> T`; or NULL. */
 static const char *body_after(const char *at)
 {
@@ -223,7 +228,7 @@ void outline_read(struct outline *outline, const char *root, const char *path)
         .path = path,
         .entries = code_matches(code, "\\b__global__\\b[^(){};]*?\\bvoid\\b[\\s\\\\]*"
                                       "(?:__\\w+__[\\s\\\\]+)*(\\w+(?:\\s*##)?)"),
-        .includes = code_matches(code, "#\\s*include\\s*[\"<]([^\">\\n]+)[\">]"),
+        .includes = code_includes(code),
         .words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
     EACH (const char *, entry, outline->entries)

@@ -7,18 +7,22 @@
 #include "workspace/layout.h"
 #include "workspace/op_folder.h"
 #include "workspace/op_search.h"
-#include "workspace/registration.h"
+#include "workspace/opdef.h"
+#include "workspace/opdef_recipe.h"
 
 #include <string.h>
 
 #define CASES_SUFFIX "_perf_cases.jsonl"
 #define REFERENCE_SUFFIX "_reference.py"
 
-/* Settings may stand under the operator's name, its schema's or its folder's. */
+/* Settings may stand under the operator's name, its schema's, its folder's or its kernel's. */
 static const struct operator_settings *settings_of(const struct project *project, const char *name,
-                                                   const char *schema, const char *folder)
+                                                   const char *schema,
+                                                   const struct op_folder *folder)
 {
-    const char *names[] = {name, schema, name_of(path_join(project->root, folder))};
+    const char *kernel =
+        folder->layout == LAYOUT_OPDEF && schema ? opdef_kernel(folder, schema) : NULL;
+    const char *names[] = {name, schema, folder->name, kernel ? stem_of(kernel) : NULL};
 
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         if (config_operator(&project->config, names[i]))
@@ -36,10 +40,11 @@ static bool choose_schema(const struct project *project, const struct op_folder 
         return true;
     if (settings && settings->schema) {
         *schema = schema_name(settings->schema);
-        if (!registrations_schema(registrations, *schema))
+        if (!registrations_schema(registrations, *schema) &&
+            !strings_contain(folder->operators, *schema))
             return fail_at(err, STATUS_BAD_INPUT, intern(CONFIG_FILE), settings->line,
                            "'%s' is given as the schema of %s, but no m.def in the project has "
-                           "that name",
+                           "that name, and no OpDef in its folder",
                            *schema, folder->name);
     } else if (strings_contain(folder->operators, folder->name)) {
         *schema = folder->name;
@@ -60,39 +65,48 @@ static const char *canonical_name(const struct project *project, const struct op
     bool stands_for_folder = settings && settings->schema ? schema_name(settings->schema) == schema
                                                           : LENGTH(folder->operators) <= 1;
 
-    return schema && !stands_for_folder ? schema : folder->name;
+    if (!schema || stands_for_folder)
+        return folder->name;
+
+    const char *kernel = folder->layout == LAYOUT_OPDEF ? opdef_kernel(folder, schema) : NULL;
+
+    return kernel ? stem_of(kernel) : schema;
 }
 
 static void read_schema(struct op *op, const struct op_folder *folder, const GArray *registrations)
 {
     const struct registration *registration = registrations_schema(registrations, op->recipe.name);
-    g_autoptr(GArray) types = registration ? NULL : op_folder_types(folder);
 
-    if (types)
-        (void)fail(&op->uncallable, STATUS_UNSUPPORTED,
-                   "%s is a msopgen operator (OpDef %s) with no torch registration, and optim "
-                   "cannot call those yet; `optim review --static` reads its source",
-                   op->name, strings_join(types, ", "));
-    else if (!registration)
+    if (op->recipe.layout == LAYOUT_OPDEF) {
+        if (!opdef_schema(&op->schema, folder, op->recipe.name, &op->uncallable))
+            schema_clear(&op->schema);
+    } else if (!registration) {
         (void)fail(&op->uncallable, STATUS_BAD_INPUT,
                    "%s is not registered with torch: no m.def(\"name(...) -> ...\") in the project "
                    "leads to a function in %s; add one to csrc/register.cpp, or name it in "
                    "optim.yaml as operators: {%s: {schema: NAME}}",
                    op->name, path_join(folder->path, HOST_FOLDER), op->name);
-    else if (!schema_parse(&op->schema, registration->schema, registration->at, &op->uncallable))
+    } else if (!schema_parse(&op->schema, registration->schema, registration->at,
+                             &op->uncallable)) {
         schema_clear(&op->schema);
+    }
 }
 
-/* A test file may carry the schema's name rather than the operator's. NULL if there is neither. */
+/* A test file may carry another of the operator's names. NULL if there is none. */
 static const char *existing_test_file(const struct project *project, const struct op *op,
                                       const char *suffix)
 {
-    const char *paths[] = {op_test_file(op, suffix),
-                           path_join(op->test_folder, internf("%s%s", op->recipe.name, suffix))};
+    const char *names[] = {op->name, op->recipe.name,
+                           op->recipe.layout == LAYOUT_OPDEF
+                               ? stem_of(*AT(op->recipe.kernel.sources, const char *, 0))
+                               : op->name};
 
-    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
-        if (g_file_test(path_join(project->root, paths[i]), G_FILE_TEST_EXISTS))
-            return paths[i];
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        const char *path = path_join(op->test_folder, internf("%s%s", names[i], suffix));
+
+        if (g_file_test(path_join(project->root, path), G_FILE_TEST_EXISTS))
+            return path;
+    }
     return NULL;
 }
 
@@ -166,7 +180,7 @@ static bool describe(const struct project *project, struct op *op, const struct 
         return false;
     op->name = canonical_name(project, folder, schema);
 
-    const struct operator_settings *settings = settings_of(project, op->name, schema, folder->path);
+    const struct operator_settings *settings = settings_of(project, op->name, schema, folder);
     struct recipe_inputs inputs = {folder, registrations, schema ? schema : op->name, settings,
                                    project->root};
 
@@ -194,11 +208,10 @@ bool project_open(struct project *project, struct op *op, const char *start, con
     if (!config_load(&project->config, choice.root, err))
         return false;
 
-    GArray *registrations = registrations_read(choice.root);
-    op_folder_read(&folder, choice.root, choice.folder, registrations);
-    bool described = describe(project, op, &folder, registrations, choice.schema, err);
+    g_auto(Registry) registry = {0};
+    op_folder_read(&folder, choice.root, choice.folder, &registry);
+    bool described = describe(project, op, &folder, registry.registrations, choice.schema, err);
     op_folder_clear(&folder);
-    registrations_free(&registrations);
     return described;
 }
 
@@ -221,16 +234,18 @@ bool op_recipe_in(const struct project *project, const struct op *op, const char
                   struct recipe *recipe, GError **err)
 {
     g_autofree char *root = g_canonicalize_filename(tree, NULL);
-    GArray *registrations = registrations_read(root);
+    g_auto(Registry) registry = {0};
     struct op_folder folder;
-    struct recipe_inputs inputs = {
-        &folder, registrations, op->recipe.name,
-        settings_of(project, op->name, op->recipe.name, op->recipe.folder), project->root};
 
-    op_folder_read(&folder, intern(root), op->recipe.folder, registrations);
+    op_folder_read(&folder, intern(root), op->recipe.folder, &registry);
+    folder.name = intern(name_of(path_join(project->root, folder.path))); /* not the copy's */
+
+    struct recipe_inputs inputs = {&folder, registry.registrations, op->recipe.name,
+                                   settings_of(project, op->name, op->recipe.name, &folder),
+                                   project->root};
     bool found = op_folder_recipe(&inputs, recipe, err);
+
     op_folder_clear(&folder);
-    registrations_free(&registrations);
     return found;
 }
 

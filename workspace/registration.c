@@ -89,22 +89,27 @@ static void read_file(const char *root, const char *file, GArray **registrations
     }
 }
 
-GArray *registrations_read(const char *root)
+const GArray *registry_of(struct registry *registry, const char *root)
 {
-    g_autoptr(GArray) files = layout_sources(root, ".");
-    GArray *registrations = NULL;
+    if (registry->root == root)
+        return registry->registrations;
 
+    g_autoptr(GArray) files = layout_sources(root, ".");
+
+    registry_clear(registry);
+    registry->root = root;
     EACH (const char *, file, files)
         if (layout_is_registration(path_join(root, *file)))
-            read_file(root, *file, &registrations);
-    return registrations;
+            read_file(root, *file, &registry->registrations);
+    return registry->registrations;
 }
 
-void registrations_free(GArray **registrations)
+void registry_clear(struct registry *registry)
 {
-    EACH (struct registration, registration, *registrations)
+    EACH (struct registration, registration, registry->registrations)
         g_clear_pointer(&registration->callees, g_array_unref);
-    g_clear_pointer(registrations, g_array_unref);
+    g_clear_pointer(&registry->registrations, g_array_unref);
+    registry->root = NULL;
 }
 
 bool registration_binds(const struct registration *registration, const GArray *functions)

@@ -12,9 +12,18 @@ struct registration {
         *callees; /* names in the function that it binds, and in the local ones that that calls */
 };
 
-/* Those of every source of the project at `root`, in order of file and line. */
-GArray *registrations_read(const char *root);
-void registrations_free(GArray **registrations);
+/* The registrations of the project that was last asked for. Reading them opens every source of the
+ * project, so it is put off until a torch operator needs them. Starts as all zero. */
+struct registry {
+    const char *root;
+    GArray *registrations;
+};
+
+/* Those of the project at `root`, in order of file and line. */
+const GArray *registry_of(struct registry *registry, const char *root);
+void registry_clear(struct registry *registry);
+typedef struct registry Registry; /* for g_auto */
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Registry, registry_clear)
 
 /* Whether it binds one of `functions`. */
 bool registration_binds(const struct registration *registration, const GArray *functions);

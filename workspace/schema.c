@@ -187,10 +187,18 @@ const char *schema_name(const char *text)
     return intern(colon ? colon + 1 : name);
 }
 
+static void parameters_free(GArray **parameters)
+{
+    EACH (struct parameter, parameter, *parameters) {
+        record_clear(&value_type, &parameter->default_value);
+        g_clear_pointer(&parameter->dtypes, g_array_unref);
+    }
+    g_clear_pointer(parameters, g_array_unref);
+}
+
 void schema_clear(struct schema *schema)
 {
-    EACH (struct parameter, parameter, schema->parameters)
-        record_clear(&value_type, &parameter->default_value);
-    g_clear_pointer(&schema->parameters, g_array_unref);
+    parameters_free(&schema->parameters);
+    parameters_free(&schema->outputs);
     *schema = (struct schema){0};
 }

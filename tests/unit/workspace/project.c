@@ -209,18 +209,9 @@ static void settings_that_lead_nowhere_are_refused(void **state)
 
 static void what_cannot_be_called_can_still_be_read(void **state)
 {
-    static const char *const names[] = {"Gen", "AddCustom", "add_custom"};
     GError *error = NULL;
 
     (void)state;
-    put_file("Gen/op_host/add_custom.cpp", "namespace ops { class AddCustom : public OpDef {}; }");
-    put_file("Gen/op_kernel/add_custom.cpp", "");
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        open_op(".", names[i]);
-        assert_strings(op.recipe.kernel.sources, "op_kernel/add_custom.cpp");
-        assert_false(op_check_callable(&op, &error));
-        expect_error(&error, STATUS_UNSUPPORTED, 0, "msopgen operator (OpDef AddCustom)");
-    }
     put_operator("p", "add");
     path_remove("p/csrc/register_add.cpp");
     open_op("p", "add");

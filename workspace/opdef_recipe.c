@@ -1,0 +1,152 @@
+#include "workspace/opdef_recipe.h"
+
+#include "base/files.h"
+#include "workspace/file_kinds.h"
+#include "workspace/op_side.h"
+#include "workspace/opdef.h"
+#include "workspace/outline.h"
+
+#include <string.h>
+
+/* CANN's libraries mark a chip's own files by folder or by suffix. A2 is arch22, or arch32. */
+#define OTHER_CHIP "[/_](arch(?!22|32)\\d\\d|ascend(950|310\\w*|910_95)|kirin\\w+|apt|regbase)[/.]"
+/* The aclnn layer and the graph engine call the operator, and are no part of it. */
+#define CALLER_HEADER "^(opdev/|aclnn|.*/aclnn_|register/register\\.h|graph/operator_reg\\.h)"
+
+static bool is_for_other_chip(const struct op_folder *folder, const char *path)
+{
+    const char *inner = strcmp(folder->path, ".") == 0 ? path : path_below(folder->path, path);
+
+    return g_regex_match_simple(OTHER_CHIP, inner ? inner : path, G_REGEX_RAW, 0);
+}
+
+static bool is_registering(const struct outline *source)
+{
+    return outline_mentions(source, "OpDef") || outline_mentions(source, "IMPL_OP*") ||
+           outline_mentions(source, "TilingContext");
+}
+
+static bool is_caller(const struct outline *source)
+{
+    bool includes = strstr(source->path, "/op_api/") || outline_mentions(source, "aclOpExecutor");
+
+    EACH (const char *, name, source->includes)
+        includes = includes || g_regex_match_simple(CALLER_HEADER, *name, G_REGEX_RAW, 0);
+    return includes && !is_registering(source);
+}
+
+/* msopgen and its users put the underscores of a name like Conv2DReLU in different places. */
+static bool is_spelling_of(const char *name, const char *type)
+{
+    g_auto(GStrv) words = g_strsplit(name, "_", -1);
+    g_autofree char *joined = g_strjoinv("", words);
+
+    return g_ascii_strcasecmp(joined, type) == 0 || strcmp(name, type) == 0;
+}
+
+static int kernel_rank(const struct op_folder *folder, const struct outline *source,
+                       const char *type)
+{
+    int rank = is_spelling_of(stem_of(source->path), type) ? 4 : 0;
+
+    EACH (const char *, entry, source->entries)
+        rank |= is_spelling_of(*entry, type) ? 2 : 0;
+    if (is_for_other_chip(folder, source->path) && rank < 4)
+        return 0;
+    return rank + (source->entries && LENGTH(folder->operators) <= 1);
+}
+
+const char *opdef_kernel(const struct op_folder *folder, const char *type)
+{
+    const char *stated = opdef_kernel_file(folder, type);
+    const char *best = NULL;
+    int best_rank = 0;
+
+    EACH (const struct outline, source, folder->kernel) {
+        int rank = stem_of(source->path) == stated ? G_MAXINT : kernel_rank(folder, source, type);
+
+        if (rank > best_rank) {
+            best = source->path;
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+/* In a folder with several operators, a source belongs to those that it names. */
+static bool is_own(const struct recipe_inputs *inputs, const struct outline *source)
+{
+    return LENGTH(inputs->folder->operators) <= 1 || outline_mentions(source, inputs->name);
+}
+
+/* Such as a tiling function that a family of operators shares. */
+static void choose_listed_outside(struct side *host, const struct cmake_target *target)
+{
+    const struct op_folder *folder = host->inputs->folder;
+
+    EACH (const char *, listed, target->sources) {
+        const char *path = path_below(folder->root, *listed);
+        GArray *outlines = NULL;
+        struct outline source;
+
+        if (!path || !is_translation_unit(path) || !path_is_file(*listed) ||
+            strcmp(folder->path, ".") == 0 || path_below(folder->path, path))
+            continue;
+        outline_read(&source, folder->root, path);
+        APPEND(&outlines, &source);
+        if (!is_caller(&source) && !is_for_other_chip(folder, path))
+            side_choose(host, path);
+        outlines_free(&outlines);
+    }
+}
+
+static void choose_host(struct side *host)
+{
+    const struct op_folder *folder = host->inputs->folder;
+    static const struct cmake_target no_target;
+    g_autoptr(GArray) usable = NULL;
+
+    EACH (const struct outline, source, folder->host)
+        if (!is_caller(source) && !is_for_other_chip(folder, source->path))
+            APPEND(&usable, source);
+    EACH (const struct outline, source, usable)
+        if (is_own(host->inputs, source))
+            side_choose(host, source->path);
+    side_add_options(host, HOST_FOLDER, &no_target);
+    EACH (const struct cmake_target, target, host->targets) {
+        if (!target->name)
+            continue;
+        choose_listed_outside(host, target);
+        side_add_options(host, HOST_FOLDER, target);
+    }
+    side_follow_includes(host);
+    host->candidates = usable;
+    side_choose_needed(host, &host->reached, false);
+    side_finish(host);
+}
+
+bool opdef_recipe(const struct recipe_inputs *inputs, struct recipe *recipe, GError **err)
+{
+    const struct op_folder *folder = inputs->folder;
+    const char *entry_file = opdef_kernel(folder, inputs->name);
+
+    if (!entry_file)
+        return fail(err, STATUS_BAD_INPUT,
+                    "no source in %s has the kernel of %s; name the file or its __global__ "
+                    "function after the operator type, as add_custom is after AddCustom",
+                    path_join(folder->path, KERNEL_FOLDER), inputs->name);
+
+    GArray *targets = cmake_targets_read_opdef(folder->root, folder->path, inputs->name);
+    const struct cmake_target *options = array_begin(targets);
+    struct side host = {.inputs = inputs, .targets = targets, .recipe = &recipe->host};
+    struct side kernel = {.inputs = inputs, .targets = targets, .recipe = &recipe->kernel};
+
+    choose_host(&host);
+    side_choose(&kernel, entry_file);
+    side_add_options(&kernel, KERNEL_FOLDER, options);
+    side_follow_includes(&kernel);
+    side_finish(&kernel);
+    recipe->auto_sync_off = options->auto_sync_off;
+    cmake_targets_free(&targets);
+    return true;
+}
