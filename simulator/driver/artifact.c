@@ -26,6 +26,13 @@ const char *artifact_key(const GArray *facts)
     return digest_bytes(all->str, all->len);
 }
 
+const char *artifact_key_of(const char *product, const char *input)
+{
+    g_autofree char *both = g_strconcat(product, "\n", input, NULL);
+
+    return digest_bytes(both, strlen(both));
+}
+
 /* Against accidents only. SHA-256 of a precompiled header would take longer than using it. */
 static void describe_file(GString *seal, const char *folder, const char *name)
 {

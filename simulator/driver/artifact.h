@@ -10,6 +10,8 @@ typedef bool (*artifact_maker)(const char *folder, const void *context, GError *
 
 /* The key for a list of facts (strings). */
 const char *artifact_key(const GArray *facts);
+/* The key for a product of one input, which may be NULL. */
+const char *artifact_key_of(const char *product, const char *input);
 /* The product's folder, or NULL if it is missing or damaged. */
 const char *artifact_find(const char *key);
 /* The product's folder, made now if need be. A maker may ask for other products. */

@@ -1,156 +1,53 @@
-/* Plans the build of an operator, and takes only the steps whose products are not cached.
- *
- *     kernel source -> key -> stubs -> object ----------------> kernel library
- *                               | launch headers
- *     host source ---------> key -> object (with the prelude) -> host library
- *
- * A library's key is made of its units' keys, so an unchanged build opens no object. */
+/* Hands a build to the part of the driver that knows the operator's layout. */
 #include "base/files.h"
-#include "base/parallel.h"
-#include "simulator/driver/artifact.h"
 #include "simulator/driver/program.h"
-#include "simulator/driver/project_path.h"
-#include "simulator/driver/steps.h"
 
-static void add_units(struct target *target, const GArray *sources, bool registers)
+static const struct builder {
+    bool (*build)(struct program *program, const struct build_request *request, GError **err);
+    bool has_host_sources;
+} builders[LAYOUT_COUNT] = {
+    [LAYOUT_TORCH] = {torch_build, true},
+};
+
+void program_keep(struct program *program, const struct target *target)
 {
-    EACH (const char *, source, sources) {
-        struct unit unit = {.target = target, .source = *source, .registers = registers};
-
-        APPEND(&target->units, &unit);
-    }
+    program->keys[target->side] = target->key;
+    program->libraries[target->side] = path_join(target->folder, LIBRARY_NAME);
 }
 
-static void search_in(struct target *target, const struct place *root, const char *folder)
+static bool build(struct program *program, const struct build_request *request, GError **err)
 {
-    struct place place = place_below(root, folder);
+    const struct recipe *recipe = request->recipe;
+    const struct builder *builder = &builders[recipe->layout];
 
-    APPEND(&target->search_path, &place);
-}
-
-/* The fallback also stands in for each source's own folder, where quoted includes look first. */
-static void add_project_folders(struct target *target, const struct recipe_side *side)
-{
-    struct place project = {target->request->root, PROJECT_ALIAS, "project"};
-    struct place fallback = {target->fallback, target->fallback, "fallback"};
-
-    EACH (const char *, folder, side->include_dirs)
-        search_in(target, &project, *folder);
-    if (!target->fallback)
-        return;
-    EACH (struct unit, unit, target->units)
-        search_in(target, &fallback, path_parent(unit->source));
-    EACH (const char *, folder, side->include_dirs)
-        search_in(target, &fallback, *folder);
-}
-
-static bool prepare_unit(void *context, size_t index, GError **err)
-{
-    struct target *target = context;
-    struct unit *unit = AT(target->units, struct unit, index);
-
-    return step_key(unit, err) && (target->side != SIDE_KERNEL || step_stubs(unit, err));
-}
-
-/* Works out the keys, and looks the library up. */
-static bool prepare(struct target *target, const struct recipe_side *side, GError **err)
-{
-    g_autoptr(GArray) facts = NULL;
-
-    target->defines = side->defines;
-    add_project_folders(target, side);
-    if (!parallel_for(LENGTH(target->units), target->request->jobs, prepare_unit, target, err))
-        return false;
-    words_add(&facts, "library", target->toolchain->identity, NULL);
-    EACH (struct unit, unit, target->units)
-        strings_add(&facts, unit->key);
-    target->key = artifact_key(facts);
-    target->folder = artifact_find(target->key);
-    return true;
-}
-
-static bool prepare_both(struct target *kernel, struct target *host, GError **err)
-{
-    const struct recipe *recipe = kernel->request->recipe;
-
-    if (!LENGTH(recipe->kernel.sources) || !LENGTH(recipe->host.sources))
+    if (!builder->build)
+        return fail(err, STATUS_UNSUPPORTED, "the simulator does not implement the layout '%s'",
+                    layout_names[recipe->layout]);
+    if (builder->has_host_sources &&
+        (!LENGTH(recipe->kernel.sources) || !LENGTH(recipe->host.sources)))
         return fail(err, STATUS_BAD_INPUT, "%s needs a source file in both op_host and op_kernel",
                     recipe->name);
-    add_units(kernel, recipe->kernel.sources, false);
-    add_units(host, recipe->host.sources, false);
-    add_units(host, recipe->registration, true);
-    if (!prepare(kernel, &recipe->kernel, err))
-        return false;
-    EACH (struct unit, unit, kernel->units) {
-        struct place generated = {unit->stubs, unit->stubs, "generated"};
-
-        APPEND(&host->search_path, &generated);
-    }
-    return prepare(host, &recipe->host, err);
-}
-
-static bool compile_unit(void *context, size_t index, GError **err)
-{
-    GPtrArray *units = context;
-
-    return step_object(units->pdata[index], err);
-}
-
-static bool link_target(void *context, size_t index, GError **err)
-{
-    struct target *target = (struct target *)context + index;
-
-    return target->folder || step_library(target, err);
-}
-
-static bool build_missing(struct target *targets, int jobs, GError **err)
-{
-    g_autoptr(GPtrArray) units = g_ptr_array_new();
-
-    for (struct target *target = targets; target < targets + SIDE_COUNT; target++)
-        if (!target->folder)
-            EACH (struct unit, unit, target->units)
-                g_ptr_array_add(units, unit);
-    return parallel_for(units->len, jobs, compile_unit, units, err) &&
-           parallel_for(SIDE_COUNT, jobs, link_target, targets, err);
-}
-
-static struct program *program_new(const struct recipe *recipe, const struct target *targets)
-{
-    struct program *program = g_new0(struct program, 1);
-
-    program->name = recipe->name;
-    program->auto_sync_off = recipe->auto_sync_off;
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        program->keys[side] = targets[side].key;
-        program->libraries[side] = path_join(targets[side].folder, LIBRARY_NAME);
-    }
-    program->lines = code_lines_new();
-    return program;
+    return builder->build(program, request, err);
 }
 
 struct program *program_build(struct toolchain *toolchain, const struct build_request *request,
                               GError **err)
 {
-    const char *fallback = fallback_alias(request->fallback_root);
-    struct target targets[SIDE_COUNT] = {
-        [SIDE_KERNEL] = {toolchain, request, SIDE_KERNEL, .fallback = fallback},
-        [SIDE_HOST] = {toolchain, request, SIDE_HOST, .fallback = fallback},
-    };
-    bool built = prepare_both(&targets[SIDE_KERNEL], &targets[SIDE_HOST], err) &&
-                 build_missing(targets, request->jobs, err);
-    struct program *program = built ? program_new(request->recipe, targets) : NULL;
+    g_autoptr(Program) program = g_new0(struct program, 1);
 
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        g_clear_pointer(&targets[side].search_path, g_array_unref);
-        g_clear_pointer(&targets[side].units, g_array_unref);
-    }
-    return program;
+    program->toolchain = toolchain_share(toolchain);
+    program->layout = request->recipe->layout;
+    program->name = request->recipe->name;
+    program->auto_sync_off = request->recipe->auto_sync_off;
+    program->lines = code_lines_new();
+    return build(program, request, err) ? g_steal_pointer(&program) : NULL;
 }
 
 void program_free(struct program *program)
 {
-    if (program)
-        code_lines_free(program->lines);
+    if (!program)
+        return;
+    code_lines_free(program->lines);
+    toolchain_free(program->toolchain);
     g_free(program);
 }

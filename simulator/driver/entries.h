@@ -19,5 +19,6 @@ struct entry {
 extern const struct record_type entry_type;
 
 /* The entries (struct entry) that `text` defines, in order. Text that is no valid C++ yields
- * whatever can be made out: the compiler is the one to complain. */
-GArray *entries_find(const char *text);
+ * whatever can be made out: the compiler is the one to complain. `fallback` is an alias
+ * (project_path.h), or NULL. */
+GArray *entries_find(const char *text, const char *fallback);

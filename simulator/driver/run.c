@@ -27,6 +27,7 @@ static bool write_job(const struct batch *batch, const char *path, GError **err)
 {
     g_autoptr(GArray) calls = g_array_new(false, false, sizeof(struct call));
     struct job job = {
+        .layout = batch->program->layout,
         .kernel_library = batch->program->libraries[SIDE_KERNEL],
         .host_library = batch->program->libraries[SIDE_HOST],
         .name = batch->program->name,
@@ -180,7 +181,7 @@ bool program_run(const struct program *program, const struct run_request *reques
     }
     /* Looking them up also keeps a long run's libraries from being trimmed. */
     for (int side = 0; side < SIDE_COUNT; side++)
-        if (!cache_find(program->keys[side]))
+        if (program->keys[side] && !cache_find(program->keys[side]))
             return fail(err, STATUS_ENVIRONMENT, "%s was removed from the cache; run again",
                         program->libraries[side]);
     if (run_batch(&batch, err))

@@ -4,12 +4,22 @@
 #include "simulator/driver/includes.h"
 
 #define LIBRARY_NAME "library.so"
+#define KERNEL_PRELUDE "optim/kernel.h"
 
-/* One of an operator's two libraries, in the making. */
+/* One library, in the making. The compiler reads each of its units in the order prelude, preamble,
+ * source, and for a kernel then the epilogue or, unless it launches, its stubs. */
 struct target {
     const struct toolchain *toolchain;
     const struct build_request *request;
     enum side side;
+    const char *prelude;       /* a header of ours, which is precompiled */
+    const char *preamble;      /* generated text, or NULL */
+    const char *epilogue;      /* generated text, or NULL */
+    const GArray *flags;       /* for the compiler, after those of the side */
+    bool holds_host_code;      /* each kernel source does, whether or not it launches */
+    const struct target *uses; /* a library whose functions it may call, or NULL */
+
+    /* Filled in by target.h. */
     const char *fallback; /* an alias (project_path.h), or NULL */
     const GArray *defines;
     GArray *search_path; /* struct place */
@@ -25,8 +35,11 @@ struct unit {
     bool registers;     /* it names operators that are not being built */
     const char *key;    /* covers all that the compiler will read */
     const char *stubs;  /* for a kernel source: the folder of its generated files */
+    bool launches;      /* known with the stubs: it has `<<<>>>`, and so holds host code too */
     const char *object; /* a path */
 };
+
+struct place unit_place(const struct unit *unit);
 
 /* Each fills in the field that it is named for, and needs those above it. */
 bool step_key(struct unit *unit, GError **err);
@@ -34,3 +47,6 @@ bool step_stubs(struct unit *unit, GError **err);
 bool step_object(struct unit *unit, GError **err);
 /* Needs the target's key and every unit's object; fills in its folder. */
 bool step_library(struct target *target, GError **err);
+
+/* The text up to the end of the source, with ENTRY_MARKER for `__global__`. Needs the key. */
+bool step_preprocess(const struct unit *unit, struct process_result *result, GError **err);

@@ -80,3 +80,16 @@ bool token_is_word(const struct token *token)
 {
     return is_word_character(*token->start);
 }
+
+struct token token_first(const char *text)
+{
+    struct token token = {text, text, {NULL, 1}};
+
+    token_advance(&token);
+    return token;
+}
+
+const char *token_text(const struct token *token)
+{
+    return internf("%.*s", (int)(token->end - token->start), token->start);
+}

@@ -11,8 +11,10 @@ struct token {
     struct location at;
 };
 
+struct token token_first(const char *text);
 void token_advance(struct token *token);
 bool token_is(const struct token *token, const char *text);
 /* The end of the text is any of them, so that every loop ends there. */
 bool token_is_any(const struct token *token, const char *characters);
 bool token_is_word(const struct token *token);
+const char *token_text(const struct token *token); /* interned */

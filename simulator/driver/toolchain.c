@@ -9,7 +9,7 @@
 
 /* Raise it when the generated stubs or the steps' command lines change, to retire what is cached.
  */
-#define BUILD_FORMAT 1
+#define BUILD_FORMAT 2
 #define DEFAULT_TIMEOUT_S 300.0
 #define INSTALL_ADVICE                                                                             \
     "install g++ 10 or clang++ 12 or later (on Debian: apt install g++), or name one in CXX"
@@ -42,6 +42,13 @@ static const struct flag_row {
     /* A crash is placed on the assumption that a kernel is one function, and clang's `flatten`
      * inlines only the first level of calls. */
     {CLANG, true, "-mllvm -inline-threshold=100000"},
+};
+
+/* It is opened when it is first needed. */
+struct second_compiler {
+    GMutex lock;
+    bool was_sought;
+    struct toolchain *toolchain;
 };
 
 void words_add(GArray **words, ...)
@@ -115,11 +122,16 @@ static bool find_command(struct toolchain *toolchain, const char *name)
     return true;
 }
 
-static bool find_compiler(struct toolchain *toolchain, const char *compiler, GError **err)
+static const char *users_choice(const char *compiler)
 {
     const char *chosen = compiler ? compiler : g_getenv("CXX");
 
-    if (chosen && *chosen)
+    return chosen && *chosen ? chosen : NULL;
+}
+
+static bool find_compiler(struct toolchain *toolchain, const char *chosen, GError **err)
+{
+    if (chosen)
         return find_command(toolchain, chosen) ||
                fail(err, STATUS_ENVIRONMENT, "cannot find the C++ compiler '%s': " INSTALL_ADVICE,
                     chosen);
@@ -196,8 +208,8 @@ static bool compute_identity(struct toolchain *toolchain, GError **err)
     struct stat program = {0};
 
     stat(*AT(toolchain->command, const char *, 0), &program);
-    g_string_append_printf(facts, "\n%d %jd %jd\n", BUILD_FORMAT, (intmax_t)program.st_size,
-                           (intmax_t)program.st_mtime);
+    g_string_append_printf(facts, "\n%d %d %jd %jd\n", BUILD_FORMAT, toolchain->second != NULL,
+                           (intmax_t)program.st_size, (intmax_t)program.st_mtime);
     g_string_append_printf(facts, "%s\n%s\n%s\n%s\n", strings_join(toolchain->command, "\n"),
                            strings_join(toolchain->library_dirs, "\n"), toolchain_flags(toolchain),
                            strings_join(toolchain->flags[SIDE_HOST], " "));
@@ -216,14 +228,19 @@ static bool compute_identity(struct toolchain *toolchain, GError **err)
 
 struct toolchain *toolchain_open(const char *compiler, GError **err)
 {
-    g_autoptr(Toolchain) toolchain = g_new0(struct toolchain, 1);
+    g_autoptr(Toolchain) toolchain = g_atomic_rc_box_new0(struct toolchain);
+    const char *chosen = users_choice(compiler);
 
     toolchain->include_dir = paths_data("include");
     toolchain->headers = g_string_new(NULL);
     toolchain->library_names = g_hash_table_new(g_str_hash, g_str_equal);
     add_library_dir(toolchain, toolchain->include_dir);
-    if (!find_compiler(toolchain, compiler, err) || !probe_compiler(toolchain, err))
+    if (!find_compiler(toolchain, chosen, err) || !probe_compiler(toolchain, err))
         return NULL;
+    if (!chosen && !toolchain->is_clang) {
+        toolchain->second = g_new0(struct second_compiler, 1);
+        g_mutex_init(&toolchain->second->lock);
+    }
     choose_flags(toolchain);
     toolchain->vendor_names =
         vendor_names_load(path_join(toolchain->include_dir, "optim/vendor_names.txt"), err);
@@ -232,10 +249,34 @@ struct toolchain *toolchain_open(const char *compiler, GError **err)
     return g_steal_pointer(&toolchain);
 }
 
-void toolchain_free(struct toolchain *toolchain)
+struct toolchain *toolchain_share(struct toolchain *toolchain)
 {
-    if (!toolchain)
-        return;
+    return g_atomic_rc_box_acquire(toolchain);
+}
+
+const struct toolchain *toolchain_second(const struct toolchain *toolchain)
+{
+    struct second_compiler *second = toolchain->second;
+
+    if (!second)
+        return NULL;
+    g_mutex_lock(&second->lock);
+    if (!second->was_sought)
+        second->toolchain = toolchain_open("clang++", NULL);
+    second->was_sought = true;
+    g_mutex_unlock(&second->lock);
+    return second->toolchain;
+}
+
+static void toolchain_clear(void *data)
+{
+    struct toolchain *toolchain = data;
+
+    if (toolchain->second) {
+        toolchain_free(toolchain->second->toolchain);
+        g_mutex_clear(&toolchain->second->lock);
+        g_free(toolchain->second);
+    }
     g_clear_pointer(&toolchain->command, g_array_unref);
     for (int side = 0; side < SIDE_COUNT; side++)
         g_clear_pointer(&toolchain->flags[side], g_array_unref);
@@ -243,7 +284,12 @@ void toolchain_free(struct toolchain *toolchain)
     g_array_unref(toolchain->library_dirs);
     g_hash_table_unref(toolchain->library_names);
     vendor_names_free(toolchain->vendor_names);
-    g_free(toolchain);
+}
+
+void toolchain_free(struct toolchain *toolchain)
+{
+    if (toolchain)
+        g_atomic_rc_box_release_full(toolchain, toolchain_clear);
 }
 
 const char *toolchain_version(const struct toolchain *toolchain)

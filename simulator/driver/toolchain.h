@@ -19,7 +19,13 @@ struct toolchain {
     GArray *library_dirs;      /* those, and the compiler's own */
     GHashTable *library_names; /* what lies directly in any of them */
     struct vendor_names *vendor_names;
+    struct second_compiler *second; /* NULL if the user chose the compiler, or it is clang++ */
 };
+
+/* Another reference, for toolchain_free to drop. */
+struct toolchain *toolchain_share(struct toolchain *toolchain);
+/* clang++, for a source that g++ rejects: the vendor's compiler derives from it. NULL for none. */
+const struct toolchain *toolchain_second(const struct toolchain *toolchain);
 
 /* Appends each argument, up to a NULL, to a list of strings. */
 void words_add(GArray **words, ...) G_GNUC_NULL_TERMINATED;

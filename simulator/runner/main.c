@@ -25,9 +25,11 @@ struct attempt {
 static void load_and_call(void *data)
 {
     struct attempt *attempt = data;
+    struct invocation invocation = {attempt->call, &attempt->arguments, &attempt->returned,
+                                    &attempt->outcome};
 
     if (operator_load(attempt->job, &attempt->error))
-        operator_call(&attempt->arguments, &attempt->returned, &attempt->outcome);
+        operator_call(&invocation);
 }
 
 static void collect(struct attempt *attempt)
@@ -98,7 +100,7 @@ static bool run_job(const char *path, GError **err)
 
     if (!record_load(&job_type, &job, path, err))
         return false;
-    if (!job.kernel_library || !job.host_library || !job.name || !job.chip || !job.folder)
+    if ((!job.kernel_library && !job.host_library) || !job.name || !job.chip || !job.folder)
         return fail(err, STATUS_BAD_INPUT, "%s is not a whole job", path);
     settings = (struct machine_settings){.chip = chip_find(job.chip, err),
                                          .poison = (uint8_t)job.poison,

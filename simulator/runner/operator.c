@@ -1,28 +1,16 @@
-/* Loading and calling the user's operator. */
+/* What every layout of operator shares, and the table of those that differ. */
 #include "simulator/runner/operator.h"
 
 #include "simulator/runner/frames.h"
 
 #include <dlfcn.h>
-#include <string.h>
 
-struct registration {
-    const char *name;
-    const char *key;
-    optim_adapter adapter;
-    void *function;
-    struct optim_site site;
+static const struct operator_kind *const kinds[LAYOUT_COUNT] = {
+    [LAYOUT_TORCH] = &torch_operator,
 };
 
-/* The dispatch keys that serve tensors on the card, the one that does the work first. */
-static const char *const device_keys[] = {
-    "PrivateUse1", "CompositeExplicitAutograd", "CompositeImplicitAutograd", "AutogradPrivateUse1",
-    "Autograd",
-};
-
-static const char *host_library;
-static GArray *registrations;
-static struct registration chosen;
+static const struct operator_kind *loaded;
+static const char *host_library; /* the one that holds the host code */
 
 /* Where the running call's answers go. */
 static struct {
@@ -31,79 +19,39 @@ static struct {
     struct optim_site thrown_at;
 } answers;
 
-static const char *without_namespace(const char *name)
+void *operator_open(const char *path, int scope, GError **err)
 {
-    const char *colons = strstr(name, "::");
+    void *library = dlopen(path, RTLD_NOW | scope);
 
-    return intern(colons ? colons + 2 : name);
-}
-
-void optim_register(const char *name, const char *key, optim_adapter adapter, void *function,
-                    struct optim_site site)
-{
-    struct registration entry = {without_namespace(name), intern(key), adapter, function, site};
-
-    APPEND(&registrations, &entry);
-}
-
-static const struct registration *find(const char *name, const char *key)
-{
-    EACH (struct registration, entry, registrations)
-        if (entry->name == name && (!key || strcmp(entry->key, key) == 0))
-            return entry;
-    return NULL;
-}
-
-static bool choose(const char *name, GError **err)
-{
-    const struct registration *any = find(name, NULL);
-    const struct registration *entry = NULL;
-
-    if (!any)
-        return fail(err, STATUS_BAD_INPUT,
-                    "no m.impl registers a function for '%s'; check the registration file, and the "
-                    "defines that it is built with",
-                    name);
-    for (size_t i = 0; !entry && i < G_N_ELEMENTS(device_keys); i++)
-        entry = find(name, device_keys[i]);
-    if (!entry)
-        return fail_at(err, STATUS_UNSUPPORTED, intern(any->site.file), any->site.line,
-                       "'%s' is registered only for %s, and the simulator calls operators with "
-                       "tensors on the card (PrivateUse1)",
-                       name, any->key);
-    if (!entry->function)
-        return fail_at(err, STATUS_BAD_INPUT, intern(entry->site.file), entry->site.line,
-                       "the function registered for '%s' is not defined in its op_host folder; "
-                       "check that its name, namespace and parameters match the declaration",
-                       name);
-    chosen = *entry;
-    return true;
+    if (!library) {
+        (void)fail(err, STATUS_BAD_INPUT, "cannot load the operator: %s", dlerror());
+        return NULL;
+    }
+    return library;
 }
 
 bool operator_load(const struct job *job, GError **err)
 {
-    if (chosen.adapter)
+    if (loaded)
         return true;
     frames_set_libraries(job->kernel_library, job->host_library);
-    host_library = job->host_library;
-    /* The kernel library exports only its launch stubs, and the host library binds to those. */
-    if (!dlopen(job->kernel_library, RTLD_NOW | RTLD_GLOBAL) ||
-        !dlopen(host_library, RTLD_NOW | RTLD_LOCAL))
-        return fail(err, STATUS_BAD_INPUT, "cannot load the operator: %s", dlerror());
-    return choose(without_namespace(job->name), err);
+    host_library = job->host_library ? job->host_library : job->kernel_library;
+    if (!kinds[job->layout]->load(job, err))
+        return false;
+    loaded = kinds[job->layout];
+    return true;
 }
 
 struct optim_site operator_site(void)
 {
-    return chosen.site;
+    return loaded->site();
 }
 
-void operator_call(const struct optim_argument *arguments, GArray **returned,
-                   struct outcome *outcome)
+void operator_call(const struct invocation *invocation)
 {
-    answers.returned = returned;
-    answers.outcome = outcome;
-    chosen.adapter(chosen.function, arguments, chosen.site);
+    answers.returned = invocation->returned;
+    answers.outcome = invocation->outcome;
+    loaded->call(invocation);
 }
 
 void optim_call_return(const struct optim_argument *result)

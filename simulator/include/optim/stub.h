@@ -1,4 +1,4 @@
-// Comes before every kernel source: how a generated stub launches its entry.
+// How a generated stub launches its entry. It obeys the project's defines, so is not precompiled.
 #pragma once
 
 #include "launch.h"
@@ -6,25 +6,8 @@
 
 #define OPTIM_STUB extern "C" __attribute__((visibility("default")))
 
-extern "C" void *__wrap_memcpy(void *to, const void *from, size_t bytes);
-extern "C" void *__wrap_memset(void *to, int byte, size_t bytes);
-
 namespace optim
 {
-// g++ expands these built-ins where no hook sees them, unless they are as wide as a register.
-constexpr bool IsRegisterSize(size_t bytes)
-{
-    return bytes <= 8 && (bytes & (bytes - 1)) == 0;
-}
-
-__attribute__((always_inline)) inline void *SeenCopy(void *to, const void *from, size_t bytes)
-{
-    return __builtin_constant_p(bytes) && IsRegisterSize(bytes) ? __builtin_memcpy(to, from, bytes)
-                                                                : __wrap_memcpy(to, from, bytes);
-}
-#define __builtin_memcpy ::optim::SeenCopy
-#define __builtin_memset ::__wrap_memset
-
 // With HAVE_WORKSPACE the last argument, or with HAVE_TILING the last but one, reaches the kernel
 // moved past the system's part of the workspace. 0 for neither.
 #if defined(HAVE_WORKSPACE) && defined(HAVE_TILING)

@@ -12,7 +12,7 @@
 
 static const char *describe(const char *text)
 {
-    GArray *entries = entries_find(text);
+    GArray *entries = entries_find(text, NULL);
     g_autoptr(GArray) lines = NULL;
 
     EACH (struct entry, entry, entries)
@@ -53,9 +53,9 @@ static void entries_are_found_in_namespaces(void **state G_GNUC_UNUSED)
 
 static void an_entry_knows_its_file_and_line(void **state G_GNUC_UNUSED)
 {
-    GArray *entries =
-        entries_find("# 1 \"other.h\" 1\n# 7 \"a \\346\\240\\270.cpp\" 2\n#pragma once\n\n" GLOBAL
-                     "void f() {}");
+    GArray *entries = entries_find(
+        "# 1 \"other.h\" 1\n# 7 \"a \\346\\240\\270.cpp\" 2\n#pragma once\n\n" GLOBAL "void f() {}",
+        NULL);
 
     assert_int_equal(LENGTH(entries), 1);
     assert_string_equal(AT(entries, struct entry, 0)->at.file, "a 核.cpp");
