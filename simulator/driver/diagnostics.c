@@ -42,7 +42,6 @@ static const struct construct {
     const char *line;
     const char *name;
 } constructs[] = {
-    {"^expected", "<<<", "launches written as kernel<<<...>>>(...)"},
     {"", "\\[\\s*aicore\\s*\\]", "the [aicore] attribute"},
     {"redefinition|cannot be overloaded|cannot be redeclared", "__(gm|ubuf)__",
      "overloads that differ only in __gm__ or __ubuf__"},

@@ -2,6 +2,7 @@
 #include "tests/support/simulate.h"
 
 #include "base/files.h"
+#include "base/paths.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -45,7 +46,9 @@ static struct simulation *simulation_new(void)
 
 static void describe(struct simulation *simulation, const char *root)
 {
-    const char *tests = path_parent(path_parent(__FILE__));
+    /* A compiler cache may spell this file from the build folder. */
+    g_autofree char *self = g_canonicalize_filename(__FILE__, paths_data("../.."));
+    const char *tests = path_parent(path_parent(self));
 
     simulation->root = intern(root);
     simulation->recipe.name = intern("op");

@@ -71,7 +71,6 @@ static void a_kernels_mistake_is_told_from_a_gap_in_the_simulator(void **state)
         {"", "t.ToFile(0);", STATUS_UNSUPPORTED, "AscendC::LocalTensor::ToFile"},
         {"", "vconv_f322f16(x, x, 1);", STATUS_UNSUPPORTED, "vconv_f322f16"},
         {"#include \"catlass/catlass.hpp\"", "", STATUS_UNSUPPORTED, "header catlass/catlass.hpp"},
-        {"", "k<<<8, nullptr, nullptr>>>(x);", STATUS_UNSUPPORTED, "<<<"},
         {"", "static_assert(sizeof x < 0, \"optim-unsupported: a b\");", STATUS_UNSUPPORTED,
          "t a b"},
     };
