@@ -8,8 +8,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { CORE_LIMIT = 1024 };
-
 static const char *constant_key(enum model_constant constant)
 {
 #define MODEL_NAME(name) #name,
@@ -83,8 +81,8 @@ static bool read_layer(struct chip *chip, const struct node *root, GError **err)
 
     if (!node_check_keys(root, keys, err) ||
         !node_string(node_get(root, "name"), &chip->name, err) ||
-        !read_count(node_get(root, "cube_cores"), CORE_LIMIT, &cube_cores, err) ||
-        !read_count(node_get(root, "vector_cores"), CORE_LIMIT, &vector_cores, err) ||
+        !read_count(node_get(root, "cube_cores"), CHIP_CORE_LIMIT, &cube_cores, err) ||
+        !read_count(node_get(root, "vector_cores"), CHIP_CORE_LIMIT, &vector_cores, err) ||
         !read_positive(node_get(root, "clock_mhz"), &chip->clock_mhz, err) ||
         !read_count(node_get(root, "ub_bytes"), CHIP_UB_LIMIT, &chip->ub_bytes, err) ||
         !read_count(node_get(root, "l2_bytes"), INT64_MAX, &chip->l2_bytes, err))

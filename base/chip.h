@@ -69,6 +69,7 @@ struct chip {
 
 #define CHIP_DEFAULT "Ascend910B1"
 enum {
+    CHIP_CORE_LIMIT = 64,      /* no chip has more vector cores */
     CHIP_UB_LIMIT = 256 << 10, /* no chip has more UB */
     CHIP_BLOCK_BYTES = 32,     /* the unit in which UB is laid out, and DataCopy moves data */
 };

@@ -9,5 +9,13 @@ static const struct field outcome_fields[] = {
     FIELD_LIST(struct outcome, results, RECORD, &value_type),
     FIELD_LIST(struct outcome, faults, RECORD, &fault_type),
     FIELD(struct outcome, evidence, RECORD, &evidence_type),
+    FIELD(struct outcome, instructions, INT64, NULL),
+    FIELD(struct outcome, instruction_limit, INT64, NULL),
 };
 const struct record_type outcome_type = RECORD_TYPE(struct outcome, outcome_fields);
+
+bool outcome_is_too_large(const struct outcome *outcome)
+{
+    return outcome->status == CALL_UNSUPPORTED &&
+           outcome->instructions > outcome->instruction_limit;
+}

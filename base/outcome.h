@@ -22,5 +22,13 @@ struct outcome {
     GArray *results;
     GArray *faults; /* struct fault */
     struct evidence evidence;
+    /* The simulator's work on the call, and the most that it was allowed; 0 from other back ends.
+     * A call past the limit was stopped, and counts what it would have taken, or else the least
+     * that is known of that. */
+    int64_t instructions;
+    int64_t instruction_limit;
 };
 extern const struct record_type outcome_type;
+
+/* Whether it is CALL_UNSUPPORTED only for its size. */
+bool outcome_is_too_large(const struct outcome *outcome);

@@ -12,10 +12,16 @@ struct build_request {
     double timeout_s; /* for one run of the compiler; 0 for five minutes */
 };
 
+/* The most work that the simulator does for one call, which takes it under a minute. A scalar
+ * access counts 1; a copy or a vector call counts 4, and 1 more for each 64 B of its widest
+ * operand. */
+#define INSTRUCTION_LIMIT INT64_C(1500000000)
+
 struct run_request {
     const struct chip *chip;
     uint8_t poison;
     bool keep_results;
     double timeout_s;
-    const char *folder; /* empty and the caller's; result tensors are left in it */
+    int64_t instruction_limit; /* a lower one; 0 for INSTRUCTION_LIMIT */
+    const char *folder;        /* empty and the caller's; result tensors are left in it */
 };

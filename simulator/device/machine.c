@@ -139,6 +139,13 @@ static void run_blocks(void (*body)(void *), void *arguments)
         run_block((int)block, body, arguments);
 }
 
+struct optim_launch_extras *optim_next_launch(void)
+{
+    static struct optim_launch_extras extras;
+
+    return &extras;
+}
+
 int optim_launch(const char *name, struct optim_site entry, uint32_t block_dim,
                  void (*body)(void *), void *arguments)
 {

@@ -9,6 +9,7 @@ struct machine_settings {
     const struct chip *chip;
     uint8_t poison; /* fills fresh GM and UB */
     bool auto_sync_off;
+    int64_t instruction_limit;      /* 0 for INSTRUCTION_LIMIT */
     void (*on_launch)(bool begins); /* called as each launch begins and ends; may be NULL */
 };
 

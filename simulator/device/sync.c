@@ -39,6 +39,11 @@ void sync_drain_vector(void)
     sync_hand_over(OPTIM_PIPE_V, OPTIM_PIPE_V);
 }
 
+void optim_refuse_cube_pipe(struct optim_site site)
+{
+    machine_unsupported(site, "the pipes of the cube core");
+}
+
 void optim_barrier(enum optim_pipe pipe, struct optim_site site)
 {
     core_enter("PipeBarrier", site);

@@ -295,6 +295,8 @@ G_GNUC_NO_INLINE static void run_event(const struct event *event)
     case EVENT_RESULT:
         memory_note_result(&event->spans[0]);
         break;
+    default:
+        break;
     }
 }
 

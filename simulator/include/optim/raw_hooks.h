@@ -3,6 +3,7 @@
 // Kernels are compiled with -fsanitize=thread, which calls these functions, and linked with
 // --wrap for the three of string.h. This file is compiled once, without either, and linked into
 // each kernel library. Its symbols are hidden, so they meet no real sanitizer in the runner.
+#include "atomic_hooks.h"
 #include "launch.h"
 
 #include <stddef.h>

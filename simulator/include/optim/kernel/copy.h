@@ -2,6 +2,9 @@
 #pragma once
 
 #include "copy_abi.h"
+#include "copy_layouts.h"
+#include "copy_modes.h"
+#include "cores.h"
 #include "tensor.h"
 
 namespace optim
@@ -106,6 +109,19 @@ struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
     using DataCopyPadExtParams::DataCopyPadExtParams;
 };
 
+enum class BlockMode : uint8_t {
+    BLOCK_MODE_NORMAL,
+    BLOCK_MODE_MATRIX,
+    BLOCK_MODE_VECTOR,
+    BLOCK_MODE_SMALL_CHANNEL,
+    BLOCK_MODE_DEPTHWISE,
+};
+
+/* These act only on what leaves the cube unit. Between GM and UB the card ignores them. */
+struct DataCopyEnhancedParams {
+    BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
+};
+
 #define OPTIM_DATA_COPY(To, From)                                                                  \
     template <class T>                                                                             \
     inline void DataCopy(const To<T> &dst, const From<T> &src, uint32_t count,                     \
@@ -117,6 +133,12 @@ struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
     template <class T>                                                                             \
     inline void DataCopy(const To<T> &dst, const From<T> &src, const DataCopyParams &params,       \
                          optim::Here at = optim::Here())                                           \
+    {                                                                                              \
+        optim::send_copy(OPTIM_COPY_BLOCKS, dst, src, params, {}, at);                             \
+    }                                                                                              \
+    template <class T>                                                                             \
+    inline void DataCopy(const To<T> &dst, const From<T> &src, const DataCopyParams &params,       \
+                         const DataCopyEnhancedParams &, optim::Here at = optim::Here())           \
     {                                                                                              \
         optim::send_copy(OPTIM_COPY_BLOCKS, dst, src, params, {}, at);                             \
     }

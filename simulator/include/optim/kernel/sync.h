@@ -10,6 +10,10 @@ enum pipe_t {
     PIPE_MTE2 = OPTIM_PIPE_MTE2,
     PIPE_MTE3 = OPTIM_PIPE_MTE3,
     PIPE_ALL = OPTIM_PIPE_ALL,
+    /* Those of the cube core. */
+    PIPE_M,
+    PIPE_MTE1,
+    PIPE_FIX,
 };
 
 enum event_t : int {
@@ -38,10 +42,12 @@ enum class HardEvent : uint8_t {
     OPTIM_EVENT(V, MTE3),
     OPTIM_EVENT(MTE2, S),
     OPTIM_EVENT(MTE2, V),
+    OPTIM_EVENT(MTE2, MTE2),
     OPTIM_EVENT(MTE2, MTE3),
     OPTIM_EVENT(MTE3, S),
     OPTIM_EVENT(MTE3, V),
     OPTIM_EVENT(MTE3, MTE2),
+    OPTIM_EVENT(MTE3, MTE3),
     /* Those of the cube core. */
     MTE2_MTE1 = 0x80,
     MTE1_MTE2,
@@ -71,6 +77,13 @@ enum class HardEvent : uint8_t {
 
 namespace optim
 {
+inline optim_pipe pipe_of(pipe_t pipe, optim_site site)
+{
+    if (pipe > PIPE_ALL)
+        optim_refuse_cube_pipe(site);
+    return static_cast<optim_pipe>(pipe);
+}
+
 /* An event of the cube core has no route here. It gets PIPE_ALL, which the device refuses. */
 constexpr optim_route route_of(AscendC::HardEvent event)
 {
@@ -91,17 +104,17 @@ constexpr optim_route route_of()
 
 inline void pipe_barrier(pipe_t pipe, optim::Here at = optim::Here())
 {
-    optim_barrier(static_cast<optim_pipe>(pipe), at);
+    optim_barrier(optim::pipe_of(pipe, at), at);
 }
 
 inline void set_flag(pipe_t from, pipe_t to, int id, optim::Here at = optim::Here())
 {
-    optim_set_flag({static_cast<optim_pipe>(from), static_cast<optim_pipe>(to)}, id, at);
+    optim_set_flag({optim::pipe_of(from, at), optim::pipe_of(to, at)}, id, at);
 }
 
 inline void wait_flag(pipe_t from, pipe_t to, int id, optim::Here at = optim::Here())
 {
-    optim_wait_flag({static_cast<optim_pipe>(from), static_cast<optim_pipe>(to)}, id, at);
+    optim_wait_flag({optim::pipe_of(from, at), optim::pipe_of(to, at)}, id, at);
 }
 
 namespace AscendC
@@ -123,4 +136,10 @@ inline void WaitFlag(int32_t id, optim::Here at = optim::Here())
 {
     optim_wait_flag(optim::route_of<event>(), id, at);
 }
+
+template <pipe_t from, pipe_t to>
+struct TQueSync {
+    void SetFlag(TEventID id, optim::Here at = optim::Here()) { set_flag(from, to, id, at); }
+    void WaitFlag(TEventID id, optim::Here at = optim::Here()) { wait_flag(from, to, id, at); }
+};
 } // namespace AscendC

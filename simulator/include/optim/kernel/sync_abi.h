@@ -7,6 +7,7 @@
 extern "C" {
 #endif
 
+void optim_refuse_cube_pipe(struct optim_site site);
 void optim_barrier(enum optim_pipe pipe, struct optim_site site);
 void optim_set_flag(struct optim_route route, int id, struct optim_site site);
 void optim_wait_flag(struct optim_route route, int id, struct optim_site site);
