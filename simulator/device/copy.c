@@ -178,6 +178,7 @@ static void emit_copy(const struct optim_copy *copy, const struct transfer *tran
                    .span_count = 2, .spans = {transfer->to, transfer->from});
 
     event.pipe = copy->from.global ? PIPE_LOAD : copy->to.global ? PIPE_STORE : PIPE_VECTOR;
+    event.is_lanewise = event.pipe == PIPE_VECTOR;
     if (event.pipe == PIPE_VECTOR)
         event.repeats = (int64_t)(round_up(transfer->row_bytes, REPEAT_BYTES) / REPEAT_BYTES *
                                   transfer->to.count);

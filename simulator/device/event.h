@@ -75,6 +75,7 @@ struct event {
     int64_t repeats;       /* vector: 256 B repeats of the widest operand */
     int64_t asked_repeats; /* vector: the source's own repeat count before narrowing, else 0 */
     bool truncated;        /* copy: its length was rounded down to whole blocks */
+    bool is_lanewise;      /* each element written comes from those at its place in the sources */
     bool is_atomic;        /* store: it combines its values with those that GM holds */
     bool is_uncached;      /* scalar: it passes the data cache by */
     /* Load: each row in UB is `number` bytes of padding, the source's row, and padding again. This
