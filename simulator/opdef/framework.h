@@ -9,15 +9,18 @@
 
 /* Overwrites `description`. Bad input if the library registers no such type, or no tiling. */
 bool framework_describe(const char *type, struct op_description *description, GError **err);
+/* Where the operator's OP_ADD stands. */
+struct optim_site framework_site(const char *type);
 
 /* One launch, as the tiling function set it up. */
 struct tiled_launch {
     int combination; /* its index in the ports' lists */
     uint64_t tiling_key;
     uint32_t block_dim;
-    /* void *, in GM: the inputs (NULL for one left out, a descriptor for a list), the outputs, the
-     * workspace with the system's part at its start, and the tiling data. */
+    /* void *, in GM: the inputs (NULL for one left out, a descriptor for a list), the outputs, room
+     * for their shapes if the kernel computes any, the workspace, and the tiling data. */
     GArray *arguments;
+    void *workspace; /* the user's part, which is what CANN hands a kernel; never NULL */
     size_t tiling_bytes;
 };
 

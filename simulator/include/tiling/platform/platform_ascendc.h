@@ -1,4 +1,4 @@
-/* A real include name for optim/host.h. */
+/* A real include name for optim/host/platform.h. */
 #pragma once
 
-#include "optim/host.h"
+#include "optim/host/platform.h"

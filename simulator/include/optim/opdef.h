@@ -1,0 +1,14 @@
+/* What the host code of a msopgen operator compiles against. It is precompiled and comes first in
+ * every host unit, so most headers with real names only forward. Logging and the utilities are not
+ * here: projects define those names themselves, and get ours only by including them. */
+#pragma once
+
+#include "host/standard.h"
+
+#include "host/platform.h"
+#include "opdef/context.h"
+#include "opdef/graph.h"
+#include "opdef/op_def.h"
+#include "opdef/op_impl.h"
+#include "opdef/securec.h"
+#include "opdef/tiling_data.h"

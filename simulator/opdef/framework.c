@@ -1,0 +1,85 @@
+/* The framework's two services: describing an operator, and calling it. */
+#include "simulator/opdef/framework.h"
+
+#include "simulator/opdef/invocation.h"
+#include "simulator/opdef/tiling_classes.h"
+
+static GArray *describe_ports(const GArray *defined)
+{
+    GArray *ports = NULL;
+
+    EACH (struct defined_port, port, defined)
+        APPEND(&ports, (&(struct port){port->declared.name, g_array_copy(port->dtypes),
+                                       g_array_copy(port->formats)}));
+    return ports;
+}
+
+bool framework_describe(const char *type, struct op_description *description, GError **err)
+{
+    const struct definition *definition = definition_find(type, err);
+
+    if (!definition)
+        return false;
+    *description = (struct op_description){
+        .type = definition->registration->type,
+        .kernel_file = definition_setting(definition, "opFile.value"),
+        .kernel_entry = definition_setting(definition, "opInterface.value"),
+        .inputs = describe_ports(definition->inputs),
+        .outputs = describe_ports(definition->outputs),
+    };
+    tiling_classes_describe(description);
+    return true;
+}
+
+struct optim_site framework_site(const char *type)
+{
+    return registry_find(type)->steps[OPTIM_STEP_DEFINE].site;
+}
+
+/* CANN neither tiles nor launches where no output has an element, unless the OpDef asks it to. */
+static bool has_work(const struct invocation *invocation)
+{
+    const struct optim_operands *outputs = &invocation->node.outputs;
+
+    for (size_t i = 0; i < outputs->count; i++)
+        if (optim_tensor_elements(outputs->items[i].tensor))
+            return true;
+    return !outputs->count || definition_setting(invocation->definition, OPTIM_LAUNCHES_EMPTY);
+}
+
+static bool run_stages(struct invocation *invocation)
+{
+    definition_check_chip(invocation->definition);
+    return inputs_bind(invocation) && attributes_bind(invocation) && outputs_lay_out(invocation) &&
+           types_choose(invocation) && inputs_place(invocation) && outputs_allocate(invocation) &&
+           (!has_work(invocation) || (tiling_run(invocation) && kernel_launch(invocation)));
+}
+
+static void return_outputs(const struct optim_operands *outputs, GArray **returned)
+{
+    for (size_t i = 0; i < outputs->count; i++) {
+        struct optim_argument result = {.name = outputs->items[i].name,
+                                        .kind = OPTIM_ARGUMENT_TENSOR,
+                                        .tensor = optim_tensor_retain(outputs->items[i].tensor)};
+
+        APPEND(returned, &result);
+    }
+}
+
+void framework_call(const struct framework_call *call, GArray **returned, struct outcome *outcome)
+{
+    g_autoptr(GError) error = NULL;
+    const struct definition *definition = definition_find(call->type, &error);
+    struct invocation invocation;
+
+    if (!definition) {
+        outcome->status = CALL_REFUSED;
+        outcome->message = intern(error->message);
+        outcome->at = error_location(error);
+        return;
+    }
+    invocation_init(&invocation, definition, call, outcome);
+    if (run_stages(&invocation))
+        return_outputs(&invocation.node.outputs, returned);
+    invocation_clear(&invocation);
+}
