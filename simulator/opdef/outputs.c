@@ -81,7 +81,7 @@ bool outputs_lay_out(struct invocation *invocation)
 }
 
 /* The outputs as InferShape leaves them; no items if there is none, or if it fails. It works on
- * copies, since some write to their inputs' shapes. */
+ * copies, since some write to their inputs' shapes; as in a graph, most inputs have no data. */
 static struct optim_operands infer_shapes(struct invocation *invocation)
 {
     const struct optim_callback *infer =
@@ -96,6 +96,9 @@ static struct optim_operands infer_shapes(struct invocation *invocation)
         sides[i]->items =
             memcpy(invocation_allocate(invocation, sides[i]->count, sizeof(struct optim_operand)),
                    sides[i]->items, sides[i]->count * sizeof(struct optim_operand));
+    for (size_t i = 0; i < node.inputs.count; i++)
+        if (!node.inputs.items[i].is_read_by_host)
+            node.inputs.items[i].tensor = NULL;
     if (host_step_try(infer, &node, &failure))
         return node.outputs;
     fault_report(FAULT_API_LIMIT, SEVERITY_WARNING, failure.site,
