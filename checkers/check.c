@@ -12,7 +12,7 @@ static const struct check_type *const check_types[] = {
     &too_few_cores_check,  &small_tiles_check,    &small_copies_check,  &copy_loop_check,
     &element_access_check, &pipe_member_check,    &wasted_ub_check,     &single_buffer_check,
     &narrow_maths_check,   &launch_rvalue_check,  &partial_block_check, &reduce_source_check,
-    &repeat_limit_check,   &fixed_hardware_check,
+    &repeat_limit_check,   &fixed_hardware_check, &interface_check,
 };
 
 const struct check_type *check_type_find(const char *name)

@@ -28,10 +28,11 @@ struct sighting {
 struct check {
     const struct rule *rule;
     const struct subject *subject;
-    const GArray *changed_paths; /* strings, from the project root; only when judging a change */
-    const char *folder;          /* the operator's, with `changed_paths` */
-    GArray *sightings;           /* struct sighting, the weightiest first */
-    struct text trouble;         /* why the check could not finish, if it could not */
+    const struct subject *before; /* only when judging a change */
+    const GArray *changed_paths;  /* strings, from the project root; likewise */
+    const char *folder;           /* the operator's, with `changed_paths` */
+    GArray *sightings;            /* struct sighting, the weightiest first */
+    struct text trouble;          /* why the check could not finish, if it could not */
 };
 
 struct check_type {

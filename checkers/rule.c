@@ -2,6 +2,7 @@
 #include "checkers/rule.h"
 
 #include "checkers/check.h"
+#include "checkers/guards/fault_table.h"
 #include "checkers/pattern.h"
 
 #include <string.h>
@@ -20,7 +21,7 @@ static bool require(const struct node *map, const char *key, const struct node *
     return true;
 }
 
-static bool read_choice(const struct node *node, const char *const *names, int *out, GError **err)
+bool rule_read_choice(const struct node *node, const char *const *names, int *out, GError **err)
 {
     const char *name = NULL;
 
@@ -71,7 +72,8 @@ static bool read_identity(struct rule *rule, const char *path, GError **err)
     int index = 0;
 
     if (!require(rule->file, "id", &id, err) || !node_string(id, &rule->id, err) ||
-        !require(rule->file, "stage", &stage, err) || !read_choice(stage, stage_names, &index, err))
+        !require(rule->file, "stage", &stage, err) ||
+        !rule_read_choice(stage, stage_names, &index, err))
         return false;
     g_autofree char *name = g_path_get_basename(path);
     if (!rule->id || !g_str_has_prefix(name, internf("%s-", rule->id)))
@@ -89,7 +91,8 @@ static bool read_pattern(struct rule *rule, const struct node *node, GError **er
     int index = 0;
 
     if (!node_check_keys(node, (const char *const[]){"in", "match", NULL}, err) ||
-        !require(node, "in", &target, err) || !read_choice(target, target_names, &index, err) ||
+        !require(node, "in", &target, err) ||
+        !rule_read_choice(target, target_names, &index, err) ||
         !require(node, "match", &match, err))
         return false;
     rule->target = (enum pattern_target)index;
@@ -100,12 +103,28 @@ static bool read_pattern(struct rule *rule, const struct node *node, GError **er
     return rule->pattern != NULL;
 }
 
+static enum verdict find_nothing(struct check *check)
+{
+    (void)check;
+    return VERDICT_NOT_APPLICABLE;
+}
+
+/* That of a guard which has only faults. */
+static const struct check_type no_check = {.name = "none", .run = find_nothing};
+
 static bool read_check(struct rule *rule, GError **err)
 {
     const struct node *check = node_get(rule->file, "check");
     const struct node *pattern = node_get(rule->file, "pattern");
+    const struct node *faults = node_get(rule->file, "faults");
     const char *name = NULL;
 
+    if (faults && !fault_table_read(rule, faults, err))
+        return false;
+    if (faults && !check && !pattern) {
+        rule->check = &no_check;
+        return true;
+    }
     if (!check == !pattern)
         return fail_node(err, check ? check : rule->file,
                          "a rule needs either 'check' or 'pattern', and not both");
@@ -182,7 +201,7 @@ bool rule_load(struct rule *rule, const char *path, enum stage stage, GError **e
 {
     static const char *const keys[] = {"id",       "stage",  "title",      "check",
                                        "pattern",  "source", "thresholds", "messages",
-                                       "examples", "advice", NULL};
+                                       "examples", "advice", "faults",     NULL};
 
     *rule = (struct rule){.stage = stage, .file = yaml_file_load(path, path, err)};
     const struct node *file = rule->file;
@@ -196,6 +215,7 @@ bool rule_load(struct rule *rule, const char *path, enum stage stage, GError **e
 
 void rule_clear(struct rule *rule)
 {
+    fault_table_clear(rule);
     g_clear_pointer(&rule->pattern, pattern_free);
     g_clear_pointer(&rule->file, node_free);
 }

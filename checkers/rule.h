@@ -27,6 +27,7 @@ struct rule {
     const struct check_type *check;
     struct pattern *pattern; /* only with the pattern check */
     enum pattern_target target;
+    GArray *faults;    /* a guard's rows of guards/fault_table.h */
     struct node *file; /* all of it: messages, thresholds, sources and examples are read here */
 };
 
@@ -37,6 +38,9 @@ struct rule_base {
 /* Reads the rule file at `path`, which lies in the folder of `stage`. Clear `rule` either way. */
 bool rule_load(struct rule *rule, const char *path, enum stage stage, GError **err);
 void rule_clear(struct rule *rule);
+
+/* Sets `*out` to the index of the scalar `node` in `names`, which ends with NULL. */
+bool rule_read_choice(const struct node *node, const char *const *names, int *out, GError **err);
 
 /* Loading has made sure of every name that the rule's check declares. */
 double rule_threshold(const struct rule *rule, const char *name);

@@ -113,6 +113,7 @@ static void judge(GArray **breaches, const struct rule *guard, const struct guar
     g_auto(Check) before = {.rule = guard, .subject = input->before};
     g_auto(Check) after = {.rule = guard,
                            .subject = &changed,
+                           .before = input->before,
                            .changed_paths = input->changed_paths,
                            .folder = input->folder};
 

@@ -1,6 +1,7 @@
 /* Guards: what no change may add, however fast it is. */
 #pragma once
 
+#include "base/fault.h"
 #include "checkers/review.h"
 
 struct guard_input {
@@ -13,3 +14,8 @@ struct guard_input {
 /* The breaches (struct finding) that `after` has and `before` has not; NULL if none. Without
  * evidence only the source is judged, so the gate asks again once the change has run. */
 GArray *guards_judge(const struct rule_base *rules, const struct guard_input *input);
+
+/* The guard that a fault breaks, or NULL. */
+const struct rule *guard_of_fault(const struct rule_base *rules, const struct fault *fault);
+/* Gives each of a list of struct fault its `guard`. */
+void guards_name_faults(const struct rule_base *rules, GArray *faults);

@@ -197,15 +197,29 @@ static void check_finding(const struct example *example, const struct version *v
                "expects %.3fx without a run", speedup);
 }
 
+static void run_fault_example(const struct example *example, bool must_match)
+{
+    g_autoptr(cJSON) json = json_of(node_get(example->own, "fault"), NULL);
+    struct fault fault;
+
+    assert_true(record_from_json(&fault_type, &fault, json, NULL));
+    check_that(example, must_match == (guard_of_fault(example->rules, &fault) == example->rule),
+               "%s: goes to the wrong guard", string_of(node_get(example->own, "why")));
+}
+
 static void run_example(const struct example *example, bool must_match)
 {
     static const char *const keys[] = {"why",        "host",    "kernel", "before", "edit",
                                        "run_before", "run",     "folder", "paths",  "at",
-                                       "speedup",    "verdict", NULL};
+                                       "speedup",    "verdict", "fault",  NULL};
     struct version version;
     const struct finding *found = NULL;
 
     check_that(example, node_check_keys(example->own, keys, NULL), "has an unknown key");
+    if (node_get(example->own, "fault")) {
+        run_fault_example(example, must_match);
+        return;
+    }
     version_init(&version, example, true);
     g_autoptr(GArray) findings = example->rule->stage == STAGE_GUARDS
                                      ? judge_change(example, &version)
