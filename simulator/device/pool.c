@@ -1,9 +1,12 @@
 /* TPipe: UB is shared out from address 0 upwards, and only ever given back whole. */
 #include "simulator/device/pool.h"
 
+#include "simulator/device/machine.h"
 #include "simulator/device/sync.h"
 
 #include <string.h>
+
+enum { MESSAGE_BYTES = 64 }; /* at the top of UB, which is never borrowed */
 
 void pool_forget(void)
 {
@@ -11,7 +14,7 @@ void pool_forget(void)
 
     pool->owner = NULL;
     pool->first_serial += pool->count;
-    pool->count = 0;
+    pool->count = pool->lent_count = 0;
     pool->bytes = 0;
     memset(pool->queue_slots, 0, sizeof pool->queue_slots);
     pool->crowded_at = (struct optim_site){0};
@@ -29,13 +32,27 @@ void pool_check_event_supply(void)
                  core->block, EVENT_IDS);
 }
 
+void pool_wait_for_freed(struct buffer *first, uint32_t count)
+{
+    for (struct buffer *slot = first; slot < first + count; slot++)
+        sync_wait_slot_flag(slot, &slot->emptied, slot->emptied.route);
+}
+
 static void wait_for_freed_slots(void)
 {
-    for (uint32_t i = 0; i < core->pool.count; i++) {
-        struct buffer *slot = &core->pool.buffers[i];
+    pool_wait_for_freed(core->pool.buffers, core->pool.count);
+}
 
-        sync_wait_slot_flag(slot, &slot->emptied, slot->emptied.route);
-    }
+static void reset_modes(void)
+{
+    optim_set_counter_mode(false);
+    optim_set_mask_words(UINT64_MAX, UINT64_MAX);
+}
+
+void optim_init_soc_state(struct optim_site site)
+{
+    core_enter("InitSocState", site);
+    reset_modes();
 }
 
 static void start_pool(void)
@@ -57,6 +74,7 @@ void optim_pipe_open(void *pipe, struct optim_site site)
         sync_barrier(OPTIM_PIPE_ALL);
     core->state.pipe_closed = false;
     core->state.pipe = pipe;
+    reset_modes();
     /* Another TPipe's buffers last until this one shares out UB itself. */
     if (!core->pool.owner || core->pool.owner == pipe)
         start_pool();
@@ -65,14 +83,16 @@ void optim_pipe_open(void *pipe, struct optim_site site)
 void optim_pipe_reset(struct optim_site site)
 {
     core_enter("Reset", site);
+    reset_modes();
     start_pool();
 }
 
-void optim_pipe_destroy(struct optim_site site)
+void optim_pipe_destroy(bool with_barrier, struct optim_site site)
 {
     core_enter("Destroy", site);
     wait_for_freed_slots();
-    sync_barrier(OPTIM_PIPE_ALL);
+    if (with_barrier)
+        sync_barrier(OPTIM_PIPE_ALL);
 }
 
 /* The destructor is a full barrier too. That matters only if another TPipe follows, so it is
@@ -87,45 +107,81 @@ void *optim_pipe_current(void)
     return core->state.pipe;
 }
 
-static struct buffer *add_buffers(void *pipe, uint32_t count, uint32_t asked_bytes, bool is_queue)
+static void claim_pool(void *pipe)
+{
+    /* Every TPipe starts at address 0, over the buffers of any other. */
+    if (!core->state.pipe || (core->pool.owner && core->pool.owner != pipe))
+        start_pool();
+    core->state.pipe = core->pool.owner = pipe;
+}
+
+uint32_t pool_take_bytes(void *pipe, uint32_t count, uint64_t bytes)
 {
     struct pool *pool = &core->pool;
-    uint64_t bytes = round_up(asked_bytes, BLOCK_BYTES);
 
-    /* Every TPipe starts at address 0, over the buffers of any other. */
-    if (!core->state.pipe || (pool->owner && pool->owner != pipe))
-        start_pool();
-    core->state.pipe = pool->owner = pipe;
-    if (count == 0)
-        core_fatal(FAULT_API_LIMIT, "gives a queue %" PRIu32 " buffers. It needs one or more.",
-                   count);
-    if (pool->count + count > MAX_BUFFERS)
-        core_fatal(FAULT_API_LIMIT,
-                   "brings the kernel to %" PRIu32 " buffers, but a TPipe holds %d. Merge small "
-                   "buffers, and reach their parts with GetWithOffset.",
-                   pool->count + count, MAX_BUFFERS);
+    claim_pool(pipe);
     if (pool->bytes + count * bytes > core->ub_bytes)
         core_fatal(FAULT_BUFFER_OVERFLOW,
                    "asks for %" PRIu32 " x %" PRIu64 " B, which brings the kernel's buffers to "
                    "%" PRIu64 " B, but UB has %" PRIu32 " B. Use smaller tiles or fewer buffers.",
                    count, bytes, pool->bytes + count * bytes, core->ub_bytes);
 
-    struct buffer *first = &pool->buffers[pool->count];
+    uint32_t address = pool->bytes;
 
-    for (uint32_t i = 0; i < count; i++) {
-        first[i] =
-            (struct buffer){.address = pool->bytes, .bytes = (uint32_t)bytes, .site = core->site};
-        pool->bytes += (uint32_t)bytes;
-    }
-    pool->count += count;
+    pool->bytes += (uint32_t)(count * bytes);
+    return address;
+}
 
-    struct span slots = {.space = SPACE_UB,
-                         .address = first->address,
-                         .bytes = bytes,
-                         .count = count,
-                         .pitch = bytes};
+static struct buffer *new_buffers(uint32_t count)
+{
+    struct buffer *first = &core->pool.buffers[core->pool.count];
 
+    core->pool.count += count;
+    return memset(first, 0, count * sizeof *first);
+}
+
+struct buffer *pool_lend_buffers(uint32_t count)
+{
+    if (core->pool.count + count > MAX_BUFFERS)
+        return NULL;
+    core->pool.lent_count += count;
+    return new_buffers(count);
+}
+
+static struct buffer *own_buffers(void *pipe, uint32_t count)
+{
+    claim_pool(pipe);
+
+    uint32_t total = core->pool.count - core->pool.lent_count + count;
+
+    if (total > MAX_BUFFERS)
+        core_fatal(FAULT_API_LIMIT,
+                   "brings the kernel to %" PRIu32 " buffers, but a TPipe holds %d. Merge small "
+                   "buffers, and reach their parts with GetWithOffset.",
+                   total, MAX_BUFFERS);
+    if (core->pool.count + count > MAX_BUFFERS)
+        machine_unsupported(core->site, TOO_MANY_BUFFERS);
+    return new_buffers(count);
+}
+
+void pool_lay_buffers(struct buffer *first, uint32_t count, uint32_t address, uint32_t bytes,
+                      bool is_queue)
+{
+    struct span slots = {
+        .space = SPACE_UB, .address = address, .bytes = bytes, .count = count, .pitch = bytes};
+
+    for (uint32_t i = 0; i < count; i++)
+        first[i] = (struct buffer){
+            .address = address + i * bytes, .bytes = bytes, .site = core->site, .tag = -1};
     event_emit(&CORE_EVENT(EVENT_BUFFER, .number = is_queue, .span_count = 1, .spans = {slots}));
+}
+
+static struct buffer *add_buffers(void *pipe, uint32_t count, uint32_t asked_bytes, bool is_queue)
+{
+    uint64_t bytes = round_up(asked_bytes, BLOCK_BYTES);
+    struct buffer *first = own_buffers(pipe, count);
+
+    pool_lay_buffers(first, count, pool_take_bytes(pipe, count, bytes), (uint32_t)bytes, is_queue);
     return first;
 }
 
@@ -135,17 +191,56 @@ struct optim_local optim_init_buffer(void *pipe, uint32_t bytes, struct optim_si
     return pool_tensor(add_buffers(pipe, 1, bytes, false));
 }
 
+uint32_t pool_bind_queue(struct buffer *slots, struct optim_queue_plan plan)
+{
+    if (plan.slots == 0)
+        core_fatal(FAULT_API_LIMIT, "gives a queue %d buffers. It needs one or more.", plan.slots);
+    core->pool.queues[slots - core->pool.buffers] = (struct queue){.plan = plan, .slots = slots};
+    return pool_tensor(slots).buffer;
+}
+
+static uint32_t add_queue(struct buffer *slots, struct optim_queue_plan plan)
+{
+    int *on_route = &core->pool.queue_slots[plan.route.from][plan.route.to];
+
+    *on_route += plan.slots;
+    if (*on_route > EVENT_IDS && !core->pool.crowded_at.file)
+        core->pool.crowded_at = core->site;
+    return pool_bind_queue(slots, plan);
+}
+
 uint32_t optim_init_queue(void *pipe, struct optim_queue_plan plan, struct optim_site site)
 {
     core_enter("InitBuffer", site);
+    return add_queue(add_buffers(pipe, (uint32_t)plan.slots, plan.bytes, true), plan);
+}
 
-    struct pool *pool = &core->pool;
-    struct buffer *slots = add_buffers(pipe, (uint32_t)plan.slots, plan.bytes, true);
-    int *on_route = &pool->queue_slots[plan.route.from][plan.route.to];
+uint32_t optim_init_queue_at(void *pipe, struct optim_queue_plan plan,
+                             const struct optim_local *places, struct optim_site site)
+{
+    core_enter("InitBuffer", site);
 
-    pool->queues[slots - pool->buffers] = (struct queue){.plan = plan, .slots = slots};
-    *on_route += plan.slots;
-    if (*on_route > EVENT_IDS && !pool->crowded_at.file)
-        pool->crowded_at = site;
-    return pool_tensor(slots).buffer;
+    struct buffer *slots = own_buffers(pipe, (uint32_t)plan.slots);
+
+    for (int i = 0; i < plan.slots; i++) {
+        pool_check_place(places[i].address, places[i].bytes);
+        pool_lay_buffers(&slots[i], 1, places[i].address, places[i].bytes, true);
+    }
+    return add_queue(slots, plan);
+}
+
+void pool_check_place(uint32_t address, uint64_t bytes)
+{
+    if (address + bytes > core->ub_bytes)
+        core_fatal(FAULT_BUFFER_OVERFLOW,
+                   "puts %" PRIu64 " B at address %" PRIu32 " of UB, which has %" PRIu32 " B. Use "
+                   "smaller tiles or fewer buffers.",
+                   bytes, address, core->ub_bytes);
+}
+
+struct optim_local optim_spare_ub(void)
+{
+    uint32_t end = MAX(core->ub_bytes - MESSAGE_BYTES, core->pool.bytes);
+
+    return (struct optim_local){core->pool.bytes, end - core->pool.bytes, BUFFER_BORROWED};
 }

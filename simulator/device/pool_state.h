@@ -22,6 +22,8 @@ struct buffer {
     struct optim_site taken_at;
     struct slot_flag filled;
     struct slot_flag emptied;
+    int32_t tag;   /* of SetUserTag */
+    bool is_spare; /* its TBufPool is gone, and another may have it */
 };
 
 struct queue {
@@ -38,6 +40,7 @@ struct pool {
     void *owner;
     uint32_t first_serial;
     uint32_t count;
+    uint32_t lent_count; /* those that belong to a TBufPool or a LocalMemAllocator */
     uint32_t bytes;
     struct buffer buffers[MAX_BUFFERS];
     struct queue queues[MAX_BUFFERS]; /* each at the index of its first slot */

@@ -82,6 +82,16 @@ struct optim_local optim_alloc_tensor(uint32_t queue, struct optim_site site)
     return pool_tensor(slot);
 }
 
+static void join_line(struct queue *q, const struct buffer *slot)
+{
+    if (q->queued >= MIN(q->plan.depth, MAX_BUFFERS))
+        core_fatal(FAULT_API_LIMIT,
+                   "overfills a queue of depth %d. Call DeQue first, or raise the depth in the "
+                   "queue's type.",
+                   q->plan.depth);
+    q->line[q->queued++] = (uint8_t)(slot - core->pool.buffers);
+}
+
 void optim_enque(uint32_t queue, struct optim_route route, const struct optim_local *tensor,
                  struct optim_site site)
 {
@@ -91,15 +101,19 @@ void optim_enque(uint32_t queue, struct optim_route route, const struct optim_lo
     if (slot->state == SLOT_QUEUED)
         core_fatal(FAULT_API_LIMIT, "is given a tensor that is already queued. Call %s first.",
                    "DeQue");
-    if (q->queued >= MIN(q->plan.depth, MAX_BUFFERS))
-        core_fatal(FAULT_API_LIMIT,
-                   "overfills a queue of depth %d. Call DeQue first, or raise the depth in the "
-                   "queue's type.",
-                   q->plan.depth);
+    if (q->plan.depth > 0)
+        join_line(q, slot);
     slot->state = SLOT_QUEUED;
-    q->line[q->queued++] = (uint8_t)(slot - core->pool.buffers);
     emit_call(slot, false);
     sync_set_slot_flag(slot, &slot->filled, route);
+}
+
+static void take_filled(struct buffer *slot, struct optim_route route)
+{
+    if (slot->state == SLOT_QUEUED)
+        slot->state = SLOT_HELD;
+    emit_call(slot, false);
+    sync_wait_slot_flag(slot, &slot->filled, route);
 }
 
 struct optim_local optim_deque(uint32_t queue, struct optim_route route, struct optim_site site)
@@ -114,11 +128,21 @@ struct optim_local optim_deque(uint32_t queue, struct optim_route route, struct 
     struct buffer *slot = &core->pool.buffers[q->line[0]];
 
     memmove(q->line, q->line + 1, (size_t)--q->queued);
-    if (slot->state == SLOT_QUEUED)
-        slot->state = SLOT_HELD;
-    emit_call(slot, false);
-    sync_wait_slot_flag(slot, &slot->filled, route);
+    take_filled(slot, route);
     return pool_tensor(slot);
+}
+
+void optim_deque_in_place(uint32_t queue, const struct optim_local *tensor, struct optim_site site)
+{
+    struct queue *q = enter_queue("DeQue", queue, site);
+    struct buffer *slot = slot_of(q, tensor);
+
+    if (slot->state != SLOT_QUEUED)
+        core_fatal(FAULT_DEADLOCK,
+                   "waits for ever: the tensor (taken at %s:%d) is not queued. Each DeQue needs an "
+                   "earlier EnQue.",
+                   SITE_ARGS(slot->taken_at));
+    take_filled(slot, q->plan.route);
 }
 
 void optim_free_tensor(uint32_t queue, const struct optim_local *tensor, struct optim_site site)

@@ -1,11 +1,17 @@
-/* The Ascend C kernel API, as the simulator implements it. docs/kernel-api.md lists what that is.
+/* The Ascend C kernel API, as the simulator implements it. docs/kernel-api.md describes it.
  *
  * Kernels open namespace AscendC and define names of their own beside it, so it holds the vendor's
  * names only. No header of libc is included, for the same reason and for the compiler's time. */
 #pragma once
 
 #include "optim/kernel/copy.h"
+#include "optim/kernel/debug.h"
+#include "optim/kernel/layout.h"
 #include "optim/kernel/library.h"
 #include "optim/kernel/pipe.h"
+#include "optim/kernel/pools.h"
+#include "optim/kernel/scalar.h"
 #include "optim/kernel/selection.h"
+#include "optim/kernel/tensor_list.h"
+#include "optim/kernel/tensor_operators.h"
 #include "optim/kernel/vector.h"

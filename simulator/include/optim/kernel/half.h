@@ -31,6 +31,12 @@ public:
     {
     }
 
+    template <class = void>
+    void operator=(Float16 value) volatile
+    {
+        bits = value.bits;
+    }
+
     constexpr operator float() const { return widen(bits); }
     operator float() const volatile { return widen(bits); }
 

@@ -2,9 +2,14 @@
 #pragma once
 
 #include "abi.h"
+#include "constants.h"
+#include "cores_abi.h"
 #include "half.h"
+#include "int4.h"
+#include "traits.h"
+#include "type_codes.h"
 
-#include <stddef.h>
+#include <cstdint>
 
 #ifndef __global__
 #define __global__
@@ -13,11 +18,17 @@
 #define __gm__
 #define __ubuf__
 #define __forceinline__ inline
+#define __vector__
+#define __schedmode__(mode)
+#define __in_pipe__(...)
+#define __out_pipe__(...)
+#define __inout_pipe__(...)
+#define __sync_alias__
+/* With any cube cores this leaves a name that is not defined, and is refused as that. */
+#define __mix__(cube_cores, vector_cores) __mix__##cube_cores
+#define __mix__0
 #define GM_ADDR __gm__ uint8_t *
-
-/* Empty on the card, and so here. */
-#define ASSERT(...)
-#define ASCENDC_ASSERT(...)
+#define UB_ADDR __ubuf__ uint8_t *
 
 #ifndef likely
 #define likely(condition) __builtin_expect(!!(condition), 1)
@@ -38,11 +49,17 @@ enum KernelMetaType {
     KERNEL_TYPE_MIX_AIC_1_0,
     KERNEL_TYPE_MIX_AIC_1_1,
     KERNEL_TYPE_MIX_AIC_1_2,
+    KERNEL_TYPE_AICORE,
+    KERNEL_TYPE_VECTORCORE,
+    KERNEL_TYPE_MIX_AICORE,
+    KERNEL_TYPE_MIX_VECTOR_CORE,
 };
 
 #define KERNEL_TASK_TYPE_DEFAULT(type)                                                             \
     OPTIM_UNSUPPORTED_UNLESS((type) == KERNEL_TYPE_AIV_ONLY || (type) == KERNEL_TYPE_MIX_AIV_1_0,  \
                              #type)
+#define KERNEL_TASK_TYPE(key, type) KERNEL_TASK_TYPE_DEFAULT(type)
+#define ENABLE_DETERMINISTIC()
 
 namespace AscendC
 {
@@ -54,8 +71,10 @@ constexpr int32_t AIV = 2;
 constexpr int32_t g_coreType = AscendC::AIV;
 
 /* Sources write `if ASCEND_IS_AIV {`. */
-#define ASCEND_IS_AIV (g_coreType == AscendC::AIV)
-#define ASCEND_IS_AIC (g_coreType == AscendC::AIC)
+#define ASCEND_IS_AIV constexpr(g_coreType == AscendC::AIV)
+#define ASCEND_IS_AIC constexpr(g_coreType == AscendC::AIC)
+#define ASCEND_IS_NOT_AIV constexpr(g_coreType != AscendC::AIV)
+#define ASCEND_IS_NOT_AIC constexpr(g_coreType != AscendC::AIC)
 
 namespace optim
 {
@@ -66,8 +85,11 @@ constexpr bool is_number = std::is_arithmetic_v<T> || std::is_enum_v<T> ||
 template <class T>
 constexpr optim_dtype find_dtype()
 {
-    OPTIM_UNSUPPORTED_UNLESS(is_number<T> && sizeof(T) <= 8, "tensors of a class type");
-    if constexpr (std::is_same_v<T, half>)
+    OPTIM_UNSUPPORTED_UNLESS((is_number<T> || is_int4<T>)&&sizeof(T) <= 8,
+                             "tensors of a class type");
+    if constexpr (is_int4<T>) /* the device sees the bytes that hold them */
+        return OPTIM_INT8;
+    else if constexpr (std::is_same_v<T, half>)
         return OPTIM_FLOAT16;
     else if constexpr (std::is_same_v<T, bfloat16_t>)
         return OPTIM_BFLOAT16;
@@ -110,6 +132,11 @@ inline T from_bits(uint64_t bits)
         return __builtin_bit_cast(T, static_cast<Word<T>>(bits));
 }
 
+template <int64_t (*read)()>
+struct Register {
+    operator int64_t() const { return read(); }
+};
+
 /* The empty pack makes these the least specialised templates there can be, so that a function of
  * the same name in the user's source or in <cmath> is always preferred. */
 namespace builtins
@@ -137,6 +164,30 @@ inline T sqrt(T value, None...)
 {
     return static_cast<T>(__builtin_sqrt(static_cast<double>(value)));
 }
+
+inline int64_t get_block_idx()
+{
+    return optim_block_index();
+}
+
+inline int64_t get_subblockid()
+{
+    return optim_block_index() % optim_task_ratio();
+}
+
+inline int64_t get_subblockdim()
+{
+    return optim_task_ratio();
+}
+
+inline int64_t get_block_num()
+{
+    return optim_block_count();
+}
+
+/* Objects and not macros, since kernels give their own variables these names. */
+constexpr Register<get_block_idx> block_idx;
+constexpr Register<get_block_num> block_num;
 } // namespace builtins
 } // namespace optim
 
@@ -154,17 +205,25 @@ inline int64_t GetBlockNum()
     return optim_block_count();
 }
 
-template <class T, class U>
-struct IsSameType : std::is_same<T, U> {
-};
-
-inline float ToFloat(bfloat16_t value)
+constexpr int16_t GetDataBlockSizeInBytes()
 {
-    return value;
+    return ONE_BLK_SIZE;
 }
 
-inline bfloat16_t ToBfloat16(float value)
+enum class EngineType : int32_t { AIC = 1, AIV = 2 };
+
+template <EngineType engine, auto function, class... Arguments>
+inline void Async(Arguments... arguments)
 {
-    return value;
+    OPTIM_UNSUPPORTED_UNLESS(engine == EngineType::AIV, "work for the cube core");
+    function(arguments...);
 }
+
+namespace Std
+{
+using optim::builtins::abs;
+using optim::builtins::max;
+using optim::builtins::min;
+using optim::builtins::sqrt;
+} // namespace Std
 } // namespace AscendC

@@ -29,14 +29,6 @@ namespace AscendC
 {
 enum class MaskMode : uint8_t { NORMAL, COUNTER };
 
-constexpr uint16_t ONE_BLK_SIZE = 32;
-constexpr uint16_t ONE_REPEAT_BYTE_SIZE = 256;
-constexpr int32_t DEFAULT_BLK_NUM = 8;
-constexpr int32_t DEFAULT_BLK_STRIDE = 1;
-constexpr uint8_t DEFAULT_REPEAT_STRIDE = 8;
-constexpr uint8_t HALF_DEFAULT_REPEAT_STRIDE = 4;
-constexpr uint8_t MAX_REPEAT_TIMES = 255;
-constexpr uint64_t FULL_MASK = UINT64_MAX;
 constexpr uint64_t MASK_PLACEHOLDER = 0;
 constexpr uint64_t MASK_PLACEHOLDER_LIST[2] = {0, 0};
 

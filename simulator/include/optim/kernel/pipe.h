@@ -1,152 +1,29 @@
-/* TPipe, which shares out UB, and the queues and plain buffers that it fills. */
+/* TPipe, which shares out UB. */
 #pragma once
 
+#include "queue.h"
+#include "spill.h"
 #include "sync.h"
-#include "tensor.h"
+#include "tuple.h"
 
 namespace optim
 {
-/* The pipes that a queue joins. One that touches GM at neither end passes data from the inbound
- * copies straight to the outbound ones. */
-template <AscendC::TPosition from, AscendC::TPosition to>
-constexpr optim_route queue_route()
-{
-    constexpr bool from_gm = from == AscendC::TPosition::GM;
-    constexpr bool to_gm = to == AscendC::TPosition::GM;
+/* No default argument can follow a pack, so the first of them carries the line. */
+struct Place {
+    template <class Address, class Bytes>
+    Place(const AscendC::Std::tuple<Address, Bytes> &pair, Here at = Here())
+        : place{static_cast<uint32_t>(get<0>(pair)), static_cast<uint32_t>(get<1>(pair))}, site(at)
+    {
+    }
 
-    OPTIM_UNSUPPORTED_UNLESS((from_gm || is_in_ub(from)) && (to_gm || is_in_ub(to)),
-                             "queues of the cube core");
-    return {to_gm ? OPTIM_PIPE_V : OPTIM_PIPE_MTE2, from_gm ? OPTIM_PIPE_V : OPTIM_PIPE_MTE3};
-}
+    optim_local place;
+    optim_site site;
+};
 } // namespace optim
 
 namespace AscendC
 {
-template <TPosition from, TPosition to, int32_t depth, auto mask = 0>
-class TQueBind
-{
-    OPTIM_UNSUPPORTED_UNLESS(depth != 0, "queues of depth 0");
-    OPTIM_UNSUPPORTED_UNLESS(!mask, "TQueConfig");
-
-public:
-    template <class T>
-    LocalTensor<T> AllocTensor(optim::Here at = optim::Here())
-    {
-        return LocalTensor<T>(optim_alloc_tensor(queue, at));
-    }
-
-    template <class T>
-    bool EnQue(const LocalTensor<T> &tensor, optim::Here at = optim::Here())
-    {
-        return EnQue<from, to>(tensor, at);
-    }
-
-    template <TPosition producer, TPosition consumer, class T>
-    bool EnQue(const LocalTensor<T> &tensor, optim::Here at = optim::Here())
-    {
-        optim_enque(queue, optim::queue_route<producer, consumer>(), &tensor.view, at);
-        return true;
-    }
-
-    template <class T>
-    LocalTensor<T> DeQue(optim::Here at = optim::Here())
-    {
-        return DeQue<from, to, T>(at);
-    }
-
-    template <TPosition producer, TPosition consumer, class T>
-    LocalTensor<T> DeQue(optim::Here at = optim::Here())
-    {
-        return LocalTensor<T>(optim_deque(queue, optim::queue_route<producer, consumer>(), at));
-    }
-
-    template <class T>
-    void FreeTensor(LocalTensor<T> &tensor, optim::Here at = optim::Here())
-    {
-        optim_free_tensor(queue, &tensor.view, at);
-    }
-
-    void FreeAllEvent(optim::Here at = optim::Here()) { optim_free_all_events(queue, at); }
-
-    int32_t GetTensorCountInQue(optim::Here at = optim::Here())
-    {
-        return optim_query_queue(queue, at).queued;
-    }
-
-    bool HasTensorInQue(optim::Here at = optim::Here()) { return GetTensorCountInQue(at) > 0; }
-    bool VacantInQue(optim::Here at = optim::Here()) { return GetTensorCountInQue(at) < depth; }
-
-    bool HasIdleBuffer(optim::Here at = optim::Here())
-    {
-        return optim_query_queue(queue, at).free_slots > 0;
-    }
-
-private:
-    friend class TPipe;
-    uint32_t queue = 0;
-};
-
-template <TPosition position, int32_t depth, auto mask = 0>
-class TQue : public TQueBind<position == TPosition::VECIN ? TPosition::GM : position,
-                             position == TPosition::VECOUT ? TPosition::GM : position, depth, mask>
-{
-};
-
-template <TPosition position = TPosition::LCM>
-class TBuf
-{
-    OPTIM_UNSUPPORTED_UNLESS(optim::is_in_ub(position), "buffers of the cube core");
-
-public:
-    template <class T>
-    LocalTensor<T> Get() const
-    {
-        return LocalTensor<T>(whole);
-    }
-
-    template <class T>
-    LocalTensor<T> Get(uint32_t count) const
-    {
-        return GetWithOffset<T>(count, 0);
-    }
-
-    template <class T>
-    LocalTensor<T> GetWithOffset(uint32_t count, uint32_t byte_offset) const
-    {
-        uint32_t bytes = count * static_cast<uint32_t>(sizeof(T));
-
-        return LocalTensor<T>(optim_local{whole.address + byte_offset, bytes, whole.buffer});
-    }
-
-    /* A TBuf takes a queue's calls too, but they synchronise nothing. */
-    template <class T>
-    LocalTensor<T> AllocTensor() const
-    {
-        return Get<T>();
-    }
-
-    template <class T>
-    LocalTensor<T> DeQue() const
-    {
-        return Get<T>();
-    }
-
-    template <class T>
-    void EnQue(const LocalTensor<T> &) const
-    {
-    }
-
-    template <class T>
-    void FreeTensor(LocalTensor<T> &) const
-    {
-    }
-
-private:
-    friend class TPipe;
-    optim_local whole = {};
-};
-
-class TPipe
+class TPipe : public optim::Spill
 {
 public:
     TPipe(optim::Here at = optim::Here()) { Init(at); }
@@ -154,15 +31,26 @@ public:
 
     void Init(optim::Here at = optim::Here()) { optim_pipe_open(this, at); }
     void Reset(optim::Here at = optim::Here()) { optim_pipe_reset(at); }
-    void Destroy(optim::Here at = optim::Here()) { optim_pipe_destroy(at); }
+    void Destroy(optim::Here at = optim::Here()) { optim_pipe_destroy(true, at); }
+    void DestroyWithoutPipeAll(optim::Here at = optim::Here()) { optim_pipe_destroy(false, at); }
 
     template <TPosition from, TPosition to, int32_t depth, auto mask>
     bool InitBuffer(TQueBind<from, to, depth, mask> &queue, uint8_t slots, uint32_t bytes,
                     optim::Here at = optim::Here())
     {
-        optim_queue_plan plan = {optim::queue_route<from, to>(), depth, slots, bytes};
+        queue.queue = optim_init_queue(this, queue.plan(slots, bytes), at);
+        return true;
+    }
 
-        queue.queue = optim_init_queue(this, plan, at);
+    /* Each slot is a tuple of its address and its size. */
+    template <TPosition from, TPosition to, int32_t depth, auto mask, class... Places>
+    bool InitBuffer(TQueBind<from, to, depth, mask> &queue, optim::Place first,
+                    const Places &...rest)
+    {
+        optim_local places[] = {first.place, optim::Place(rest).place...};
+
+        queue.queue =
+            optim_init_queue_at(this, queue.plan(1 + sizeof...(rest), 0), places, first.site);
         return true;
     }
 
@@ -171,6 +59,26 @@ public:
     {
         buffer.whole = optim_init_buffer(this, bytes, at);
         return true;
+    }
+
+    template <class Pool>
+    bool InitBufPool(Pool &pool, uint32_t bytes, optim::Here at = optim::Here())
+    {
+        optim_region_open(&pool.region, bytes, this, nullptr, nullptr, at);
+        return true;
+    }
+
+    template <class Pool, class Shared>
+    bool InitBufPool(Pool &pool, uint32_t bytes, Shared &shared, optim::Here at = optim::Here())
+    {
+        optim_region_open(&pool.region, bytes, this, nullptr, &shared.region, at);
+        return true;
+    }
+
+    template <TPosition position, class T>
+    LocalTensor<T> GetAbsAddr(int32_t address, int32_t count, optim::Here at = optim::Here()) const
+    {
+        return LocalTensor<T>(position, address, count, at);
     }
 
     TEventID FetchEventID(HardEvent event, optim::Here at = optim::Here())
@@ -206,4 +114,17 @@ inline AscendC::TPipe *GetTPipePtr()
 namespace AscendC
 {
 using ::GetTPipePtr;
+
+inline void InitSocState(optim::Here at = optim::Here())
+{
+    optim_init_soc_state(at);
 }
+
+template <class T, TPosition position>
+inline bool PopStackBuffer(LocalTensor<T> &tensor)
+{
+    OPTIM_UNSUPPORTED_UNLESS(optim::is_in_ub(position), "buffers of the cube core");
+    tensor = LocalTensor<T>(optim_spare_ub(), position);
+    return true;
+}
+} // namespace AscendC
