@@ -9,6 +9,21 @@
 #include "base/outcome.h"
 #include "base/recipe.h"
 
+/* A msopgen kernel as it is built for one combination of the OpDef's types and one tiling key. */
+struct variant {
+    int combination;
+    const char *tiling_key; /* in decimal: JSON's numbers are too short */
+    const char *library;    /* NULL if there is none; then `problem` says why */
+    const char *cache_key;  /* of the library */
+    const char *problem;
+    bool is_unsupported; /* `problem` names what the simulator lacks */
+    struct location at;  /* of the problem, else of the entry */
+    const char *entry;
+    int parameter_count;
+    int task; /* enum optim_task */
+};
+extern const struct record_type variant_type;
+
 struct job {
     enum layout layout;
     const char *kernel_library;
@@ -21,9 +36,26 @@ struct job {
     double timeout_s;  /* for one launch, and for the host code between two */
     const char *folder;
     int first_index;
-    GArray *calls; /* struct call */
+    GArray *calls;    /* struct call */
+    GArray *variants; /* struct variant: those that are built so far */
+    bool describes;
+    int64_t instruction_limit; /* 0 for the usual one */
 };
 extern const struct record_type job_type;
+
+/* A msopgen job that `describes` makes no call. It leaves the operator's description
+ * (opdef/description.h) in this file of its folder. */
+#define DESCRIPTION_FILE "description.json"
+
+/* Once a call needs a variant that the job lacks, the runner launches nothing more, and only lists
+ * in this file what the calls need. The driver builds that, and gives the same job again. */
+#define WANTED_FILE "wanted.json"
+struct wanted {
+    GArray *variants; /* struct variant, of which only the first two fields count */
+};
+extern const struct record_type wanted_type;
+
+const struct variant *variants_find(const GArray *variants, const struct variant *wanted);
 
 /* A place known only by its code address, as after a crash or a raw pointer access, is a location
  * whose file is the library's absolute path behind this prefix, and whose line is the offset in

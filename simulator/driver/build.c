@@ -7,6 +7,7 @@ static const struct builder {
     bool has_host_sources;
 } builders[LAYOUT_COUNT] = {
     [LAYOUT_TORCH] = {torch_build, true},
+    [LAYOUT_OPDEF] = {opdef_build, true},
 };
 
 void program_keep(struct program *program, const struct target *target)
@@ -47,6 +48,7 @@ void program_free(struct program *program)
 {
     if (!program)
         return;
+    variants_free(program->variants);
     code_lines_free(program->lines);
     toolchain_free(program->toolchain);
     g_free(program);

@@ -305,8 +305,7 @@ bool fail_compile(const struct attempt *attempt, const char *output, GError **er
 
     const char *what = unsupported(attempt, &complaint);
     if (what)
-        error_set(err, STATUS_UNSUPPORTED, complaint.at, "the simulator does not implement %s",
-                  what);
+        error_set(err, STATUS_UNSUPPORTED, complaint.at, UNSUPPORTED_PREFIX "%s", what);
     else
         error_set(err, STATUS_BAD_INPUT, complaint.at, "compile error: %s%s",
                   brief(complaint.message), advice(&complaint));
@@ -340,8 +339,7 @@ bool check_undefined_symbols(const struct attempt *attempt, const char *output, 
 
     struct location at = project_location(attempt, capture(pattern, output, "line"));
     if (is_vendors(attempt, bare_scope(attempt), symbol))
-        return fail_at(err, STATUS_UNSUPPORTED, at.file, at.line,
-                       "the simulator does not implement %s", symbol);
+        return fail_at(err, STATUS_UNSUPPORTED, at.file, at.line, UNSUPPORTED_PREFIX "%s", symbol);
     return fail_at(err, STATUS_BAD_INPUT, at.file, at.line,
                    "link error: %s is used, but none of the operator's %s sources defines it",
                    brief(symbol), bare_scope(attempt));

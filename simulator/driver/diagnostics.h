@@ -3,6 +3,8 @@
 
 #include "simulator/driver/toolchain.h"
 
+#define UNSUPPORTED_PREFIX "the simulator does not implement "
+
 /* What was being built. */
 struct attempt {
     const struct toolchain *toolchain;

@@ -11,7 +11,8 @@ struct scan {
     const GArray *search_path;
     GChecksum *checksum;
     GHashTable *seen;
-    bool lost; /* it met something that it cannot follow */
+    GArray *files; /* struct place */
+    bool lost;     /* it met something that it cannot follow */
 };
 
 static void visit(struct scan *scan, const struct place *file);
@@ -20,6 +21,12 @@ struct place place_below(const struct place *folder, const char *name)
 {
     return (struct place){path_join(folder->path, name), path_join(folder->spelling, name),
                           path_join(folder->label, name)};
+}
+
+struct place place_beside(const struct place *file)
+{
+    return (struct place){path_parent(file->path), path_parent(file->spelling),
+                          path_parent(file->label)};
 }
 
 /* Joins lines that end in a backslash, as the compiler does first, and blanks out NULs. */
@@ -93,8 +100,7 @@ static void follow(struct scan *scan, const struct place *from, const char *oper
     }
 
     g_autofree char *name = g_strndup(operand + 1, end - operand - 1);
-    struct place beside = {path_parent(from->path), path_parent(from->spelling),
-                           path_parent(from->label)};
+    struct place beside = place_beside(from);
     if (quoted && visit_if_there(scan, &beside, name))
         return;
     EACH (struct place, folder, scan->search_path)
@@ -116,6 +122,7 @@ static bool is_first_visit(struct scan *scan, const struct place *file)
 static void visit(struct scan *scan, const struct place *file)
 {
     g_checksum_update(scan->checksum, (const guchar *)file->label, (gssize)strlen(file->label) + 1);
+    APPEND(&scan->files, file);
     if (!is_first_visit(scan, file))
         return;
 
@@ -164,14 +171,18 @@ static void visit_stand_ins(struct scan *scan, const struct place *folder)
 }
 
 const char *includes_digest(const struct toolchain *toolchain, const struct place *source,
-                            const GArray *search_path)
+                            const GArray *search_path, GArray **files)
 {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct scan scan = {toolchain, search_path, checksum, seen, false};
+    struct scan scan = {toolchain, search_path, checksum, seen, NULL, false};
 
     visit(&scan, source);
     EACH (struct place, folder, search_path)
         visit_stand_ins(&scan, folder);
+    if (files)
+        *files = scan.files;
+    else
+        g_array_unref(scan.files);
     return scan.lost ? NULL : intern(g_checksum_get_string(checksum));
 }

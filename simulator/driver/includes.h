@@ -15,8 +15,11 @@ struct place {
 };
 
 struct place place_below(const struct place *folder, const char *name);
+/* The folder that holds `file`. */
+struct place place_beside(const struct place *file);
 
 /* A digest of the names and contents of `source` and the headers that it reaches through
- * `search_path` (struct place). NULL if only the preprocessor can tell, as for `#include MACRO`. */
+ * `search_path` (struct place). NULL if only the preprocessor can tell, as for `#include MACRO`.
+ * `files`, unless NULL, gets the places of those that were found, some perhaps twice. */
 const char *includes_digest(const struct toolchain *toolchain, const struct place *source,
-                            const GArray *search_path);
+                            const GArray *search_path, GArray **files);

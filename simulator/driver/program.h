@@ -3,6 +3,7 @@
 
 #include "simulator/driver/code_lines.h"
 #include "simulator/driver/target.h"
+#include "simulator/driver/variants.h"
 
 struct program {
     struct toolchain *toolchain; /* a reference of its own */
@@ -11,6 +12,7 @@ struct program {
     bool auto_sync_off;
     const char *keys[SIDE_COUNT];      /* NULL for a side that it lacks */
     const char *libraries[SIDE_COUNT]; /* likewise */
+    struct variants *variants;         /* a msopgen operator has these for a kernel library */
     struct code_lines *lines;
 };
 
@@ -19,3 +21,4 @@ void program_keep(struct program *program, const struct target *target);
 
 /* One for each layout. They give `program` its libraries. */
 bool torch_build(struct program *program, const struct build_request *request, GError **err);
+bool opdef_build(struct program *program, const struct build_request *request, GError **err);

@@ -4,6 +4,7 @@
 #include "base/paths.h"
 #include "simulator/driver/program.h"
 #include "simulator/driver/project_path.h"
+#include "simulator/driver/suspects.h"
 #include "simulator/protocol.h"
 
 #include <math.h>
@@ -26,6 +27,7 @@ struct batch {
 static bool write_job(const struct batch *batch, const char *path, GError **err)
 {
     g_autoptr(GArray) calls = g_array_new(false, false, sizeof(struct call));
+    g_autoptr(GArray) variants = variants_built(batch->program->variants);
     struct job job = {
         .layout = batch->program->layout,
         .kernel_library = batch->program->libraries[SIDE_KERNEL],
@@ -36,9 +38,12 @@ static bool write_job(const struct batch *batch, const char *path, GError **err)
         .auto_sync_off = batch->program->auto_sync_off,
         .keep_results = batch->request->keep_results,
         .timeout_s = batch->request->timeout_s,
+        .instruction_limit = batch->request->instruction_limit,
         .folder = batch->folder,
         .first_index = (int)batch->done,
         .calls = calls,
+        .variants = variants,
+        .describes = batch->program->layout == LAYOUT_OPDEF && !batch->program->variants,
     };
 
     g_array_append_vals(calls, batch->calls + batch->done, (guint)(batch->count - batch->done));
@@ -131,17 +136,35 @@ static const struct fault *ended_by(const struct outcome *outcome, enum fault_ki
     return NULL;
 }
 
-/* Gives at least one more call its outcome. */
+/* The runner's outcomes count for nothing, so that the calls still share one process. */
+static bool build_wanted(const struct batch *batch, const char *path, GError **err)
+{
+    struct wanted wanted = {0};
+    bool built = record_load(&wanted_type, &wanted, path, err) &&
+                 variants_build(batch->program->variants, wanted.variants, err);
+
+    record_clear(&wanted_type, &wanted);
+    path_remove(path);
+    for (size_t i = batch->done; i < batch->count; i++)
+        path_remove(outcome_path(batch, i));
+    return built;
+}
+
+/* Gives at least one more call its outcome, or the program one more variant. */
 static bool run_once(struct batch *batch, GError **err)
 {
     const char *job = path_join(batch->folder, "job.json");
+    const char *wanted = path_join(batch->folder, WANTED_FILE);
     const char *argv[] = {paths_program("optim-runner"), job, NULL};
     struct process process = {argv, batch->folder, NULL, backstop_s(batch)};
     g_auto(ProcessResult) result = {0};
     size_t first = batch->done;
 
-    if (!write_job(batch, job, err) || !process_run(&process, &result, err) ||
-        !collect_outcomes(batch, err))
+    if (!write_job(batch, job, err) || !process_run(&process, &result, err))
+        return false;
+    if (path_is_file(wanted))
+        return build_wanted(batch, wanted, err);
+    if (!collect_outcomes(batch, err))
         return false;
     if (batch->done == batch->count)
         return true;
@@ -162,15 +185,17 @@ static bool run_batch(struct batch *batch, GError **err)
         if (!run_once(batch, err))
             return false;
 
-        const struct fault *timeout = ended_by(&batch->outcomes[batch->done - 1], FAULT_TIMEOUT);
+        const struct fault *timeout =
+            batch->done ? ended_by(&batch->outcomes[batch->done - 1], FAULT_TIMEOUT) : NULL;
         while (timeout && batch->done < batch->count)
             abort_next_call(batch, *timeout);
     }
     return true;
 }
 
-bool program_run(const struct program *program, const struct run_request *request,
-                 const struct call *calls, size_t count, struct outcome *outcomes, GError **err)
+static bool run_calls(const struct program *program, const struct run_request *request,
+                      const struct call *calls, size_t count, struct outcome *outcomes,
+                      GError **err)
 {
     g_autofree char *folder = g_canonicalize_filename(request->folder, NULL);
     struct batch batch = {program, request, intern(folder), calls, count, outcomes, 0};
@@ -189,4 +214,11 @@ bool program_run(const struct program *program, const struct run_request *reques
     for (size_t i = 0; i < count; i++)
         record_clear(&outcome_type, &outcomes[i]);
     return false;
+}
+
+bool program_run(const struct program *program, const struct run_request *request,
+                 const struct call *calls, size_t count, struct outcome *outcomes, GError **err)
+{
+    return run_calls(program, request, calls, count, outcomes, err) &&
+           suspects_settle(run_calls, program, request, calls, count, outcomes, err);
 }

@@ -11,8 +11,9 @@
 #define OBJECT_NAME "unit.o"
 #define PRELUDE_NAME "prelude.h"
 #define TEXT_NAME "generated.h"
-#define LAUNCHES_NAME "launches" /* an empty file beside the stubs of a source that has `<<<>>>`   \
-                                  */
+#define LAUNCHES_NAME                                                                              \
+    "launches" /* an empty file beside the stubs of a source that has `<<<>>>`                     \
+                */
 
 /* One run of one compiler for a unit. */
 struct pass {
@@ -154,7 +155,7 @@ static const char *compute_key(const struct unit *unit, GError **err)
 {
     const struct target *target = unit->target;
     struct place source = unit_place(unit);
-    const char *content = includes_digest(target->toolchain, &source, target->search_path);
+    const char *content = includes_digest(target->toolchain, &source, target->search_path, NULL);
     g_auto(ProcessResult) result = {0};
     g_autoptr(GArray) facts = NULL;
 

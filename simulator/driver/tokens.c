@@ -93,3 +93,45 @@ const char *token_text(const struct token *token)
 {
     return internf("%.*s", (int)(token->end - token->start), token->start);
 }
+
+void token_skip(struct token *token, int count)
+{
+    while (count-- > 0)
+        token_advance(token);
+}
+
+bool token_read_number(struct token *token, uint64_t *number)
+{
+    int depth = 0;
+    char *end = NULL;
+
+    for (; token_is(token, "("); token_advance(token))
+        depth++;
+    if (token_is(token, "true") || token_is(token, "false")) {
+        *number = token_is(token, "true");
+    } else {
+        *number = g_ascii_strtoull(token->start, &end, 0);
+        if (!g_ascii_isdigit(*token->start) || end + strspn(end, "uUlL") != token->end)
+            return false;
+    }
+    for (token_advance(token); depth > 0 && token_is(token, ")"); token_advance(token))
+        depth--;
+    return depth == 0;
+}
+
+const char *token_argument_text(struct token name)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    struct token token = name;
+    int depth = 1;
+
+    for (token_skip(&token, 2); *token.start; token_advance(&token)) {
+        depth += token_is(&token, "(") - token_is(&token, ")");
+        if (depth == 0)
+            break;
+        g_string_append_len(text, token.start, token.end - token.start);
+        if (g_ascii_isspace(*token.end))
+            g_string_append_c(text, ' ');
+    }
+    return intern(text->str);
+}

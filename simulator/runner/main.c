@@ -105,6 +105,7 @@ static bool run_job(const char *path, GError **err)
     settings = (struct machine_settings){.chip = chip_find(job.chip, err),
                                          .poison = (uint8_t)job.poison,
                                          .auto_sync_off = job.auto_sync_off,
+                                         .instruction_limit = job.instruction_limit,
                                          .on_launch = on_launch};
     if (!settings.chip)
         return false;

@@ -7,6 +7,7 @@
 
 static const struct operator_kind *const kinds[LAYOUT_COUNT] = {
     [LAYOUT_TORCH] = &torch_operator,
+    [LAYOUT_OPDEF] = &opdef_operator,
 };
 
 static const struct operator_kind *loaded;

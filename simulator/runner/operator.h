@@ -28,6 +28,7 @@ struct operator_kind {
     void (*call)(const struct invocation *invocation);
 };
 extern const struct operator_kind torch_operator;
+extern const struct operator_kind opdef_operator;
 
 /* For a kind: the handle of a library, or NULL. `scope` is RTLD_GLOBAL or RTLD_LOCAL. */
 void *operator_open(const char *path, int scope, GError **err);

@@ -23,8 +23,10 @@ template <typename Argument>
 void SkipSystemWorkspace(Argument &argument, size_t from_end)
 {
     if constexpr (is_pointer<Argument>)
-        if (from_end == workspace_from_end && argument)
+        if (from_end == workspace_from_end && argument) {
             argument = static_cast<char *>(argument) + system_workspace_bytes;
+            optim_next_launch()->user_workspace = argument;
+        }
 }
 
 template <typename Parameter, typename Argument>

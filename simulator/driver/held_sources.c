@@ -1,0 +1,107 @@
+/* Reads the files that a source reaches, and writes them out again under the same spellings. */
+#include "simulator/driver/held_sources.h"
+
+#include "base/files.h"
+#include "simulator/driver/project_path.h"
+
+#include <string.h>
+
+struct held_sources {
+    const char *root;  /* where the project was, absolute */
+    GHashTable *files; /* a place's interned spelling to its GBytes */
+    const char *defines;
+};
+
+static bool hold(struct held_sources *sources, const struct place *file, GError **err)
+{
+    if (g_hash_table_contains(sources->files, file->spelling))
+        return true;
+
+    GBytes *content = file_read(file->path, err);
+    if (content)
+        g_hash_table_insert(sources->files, (char *)file->spelling, content);
+    return content != NULL;
+}
+
+/* For includes that only the preprocessor can follow: any C++ that the folder could supply. */
+static void list_code(const struct place *folder, GArray **files)
+{
+    g_autoptr(GArray) names = folder_walk(folder->path);
+    g_autoptr(GRegex) code =
+        g_regex_new("\\.(h|hh|hpp|hxx|inc|inl|tpp|def|c|cc|cpp|asc)$", G_REGEX_RAW, 0, NULL);
+
+    EACH (const char *, name, names) {
+        struct place file = place_below(folder, *name);
+
+        if (g_regex_match(code, *name, 0, NULL) && path_is_file(file.path))
+            APPEND(files, &file);
+    }
+}
+
+struct held_sources *held_sources_read(const struct unit *unit, GError **err)
+{
+    const struct target *target = unit->target;
+    struct held_sources *sources = g_new0(struct held_sources, 1);
+    g_autofree char *root = g_canonicalize_filename(target->request->root, NULL);
+    struct place source = unit_place(unit);
+    g_autoptr(GArray) files = NULL;
+
+    sources->root = intern(root);
+    sources->files = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref);
+    sources->defines = strings_join(target->defines, " ");
+    if (!includes_digest(target->toolchain, &source, target->search_path, &files)) {
+        struct place beside = place_beside(&source);
+
+        list_code(&beside, &files);
+        EACH (struct place, folder, target->search_path)
+            list_code(folder, &files);
+    }
+    EACH (struct place, file, files) {
+        if (!hold(sources, file, err)) {
+            held_sources_free(sources);
+            return NULL;
+        }
+    }
+    return sources;
+}
+
+void held_sources_free(struct held_sources *sources)
+{
+    if (sources)
+        g_hash_table_unref(sources->files);
+    g_free(sources);
+}
+
+bool held_sources_mention(const struct held_sources *sources, const char *text)
+{
+    GHashTableIter files;
+    void *content;
+
+    for (g_hash_table_iter_init(&files, sources->files);
+         g_hash_table_iter_next(&files, NULL, &content);)
+        if (memmem(g_bytes_get_data(content, NULL), g_bytes_get_size(content), text, strlen(text)))
+            return true;
+    return strstr(sources->defines, text) != NULL;
+}
+
+/* The root keeps its depth, for includes that climb out of it. Files that the compiler knows by an
+ * absolute path stay where they are. */
+const char *held_sources_write(const struct held_sources *sources, const char *folder, GError **err)
+{
+    const char *root = internf("%s%s", folder, sources->root);
+    GHashTableIter files;
+    void *spelling;
+    void *content;
+
+    for (g_hash_table_iter_init(&files, sources->files);
+         g_hash_table_iter_next(&files, &spelling, &content);) {
+        if (!g_str_has_prefix(spelling, PROJECT_ALIAS))
+            continue;
+
+        const char *path = internf("%s/%s", root, (char *)spelling + strlen(PROJECT_ALIAS));
+        if (path_below(path_tidy(folder), path_tidy(path)) &&
+            !file_write(path, g_bytes_get_data(content, NULL), g_bytes_get_size(content), err))
+            return NULL;
+    }
+    return root;
+}

@@ -1,0 +1,64 @@
+/* Builds a msopgen operator. Its kernel depends on what its host registers.
+ *
+ *     host sources -> host library -> description --+
+ *                                                   v
+ *     kernel source ----------------> survey -> a library for each variant */
+#include "base/files.h"
+#include "simulator/driver/program.h"
+#include "simulator/protocol.h"
+
+#define DESCRIBE_TIMEOUT_S 60
+
+static bool build_host(struct program *program, const struct build_request *request, GError **err)
+{
+    g_auto(Target) host = {program->toolchain, request, SIDE_HOST, .prelude = "optim/opdef.h"};
+
+    target_add_sources(&host, request->recipe->host.sources, false);
+    target_configure(&host, &request->recipe->host);
+    if (!target_prepare(&host, err) || !targets_build(&host, 1, err))
+        return false;
+    program_keep(program, &host);
+    return true;
+}
+
+static bool describe_in(const char *folder, const struct program *program,
+                        struct op_description *description, GError **err)
+{
+    struct run_request request = {
+        .chip = chip_find(CHIP_DEFAULT, err), .timeout_s = DESCRIBE_TIMEOUT_S, .folder = folder};
+    struct outcome outcome;
+
+    if (!request.chip || !program_run(program, &request, &(struct call){0}, 1, &outcome, err))
+        return false;
+
+    const struct fault *fault = faults_first_error(outcome.faults);
+    bool loaded = outcome.status == CALL_FINISHED ||
+                  fail_at(err, STATUS_BAD_INPUT, outcome.at.file, outcome.at.line,
+                          "the host code fails while it defines the operator: %s",
+                          fault ? fault->message : outcome.message);
+    record_clear(&outcome_type, &outcome);
+    return loaded &&
+           record_load(&op_description_type, description, path_join(folder, DESCRIPTION_FILE), err);
+}
+
+/* Only the runner may load the user's code, so it is asked. */
+static bool describe(const struct program *program, struct op_description *description,
+                     GError **err)
+{
+    const char *folder = folder_temporary(err);
+    bool described = folder && describe_in(folder, program, description, err);
+
+    if (folder)
+        path_remove(folder);
+    return described;
+}
+
+bool opdef_build(struct program *program, const struct build_request *request, GError **err)
+{
+    struct op_description description = {0};
+
+    if (!build_host(program, request, err) || !describe(program, &description, err))
+        return false;
+    program->variants = variants_open(program->toolchain, request, &description, err);
+    return program->variants != NULL;
+}
