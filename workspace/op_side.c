@@ -144,7 +144,8 @@ void side_follow_includes(struct side *side)
 {
     const struct op_folder *folder = side->inputs->folder;
 
-    include_find_folders(folder->root, folder->path, side->recipe);
+    g_clear_pointer(&side->files, g_array_unref);
+    side->files = include_find_folders(folder->root, folder->path, side->recipe);
     outlines_free(&side->reached);
     EACH (const char *, source, side->recipe->sources)
         reach(side, *source);
@@ -159,5 +160,6 @@ void side_finish(struct side *side)
             g_array_remove_index(sources, i);
     strings_sort(sources);
     strings_sort(side->recipe->headers);
+    g_clear_pointer(&side->files, g_array_unref);
     outlines_free(&side->reached);
 }

@@ -10,6 +10,7 @@ struct side {
     const GArray *candidates; /* struct outline */
     struct recipe_side *recipe;
     GArray *reached; /* struct outline: the chosen sources, and the own headers that they include */
+    GArray *files;   /* strings: those and the shared headers, when includes were last followed */
 };
 
 /* The first target that lists the source, or NULL. */

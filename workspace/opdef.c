@@ -8,6 +8,7 @@
 
 #define CLASS_PATTERN(name)                                                                        \
     "\\bclass\\s+" name "\\s*(?:final\\s*)?:\\s*public\\s+(?:ops::)?OpDef\\b"
+#define ALIAS_PATTERN(type, name) "\\busing\\s+" type "\\s*=\\s*" name "\\s*;"
 #define CHIP_NAME "\"ascend910b\""
 
 enum { COMBINATION_LIMIT = 4096 };
@@ -52,8 +53,11 @@ void opdef_add_types(const char *root, const struct outline *source, GArray **ty
     g_autofree char *code = code_read(path_join(root, source->path));
     g_autoptr(GArray) found = code_matches(code, CLASS_PATTERN("(\\w+)"));
 
-    EACH (const char *, type, found)
-        strings_add_once(types, *type);
+    EACH (const char *, name, found) {
+        const char *alias = first_match(code, internf(ALIAS_PATTERN("(\\w+)", "%s"), *name));
+
+        strings_add_once(types, alias ? alias : *name);
+    }
 }
 
 static bool definition_find(struct definition *definition, const struct op_folder *folder,
@@ -63,7 +67,9 @@ static bool definition_find(struct definition *definition, const struct op_folde
 
     EACH (const struct outline, source, folder->host) {
         g_autofree char *code = code_read(path_join(folder->root, source->path));
-        const char *head = first_match(code, internf("(" CLASS_PATTERN("%s") ")", escaped));
+        const char *name = first_match(code, internf(ALIAS_PATTERN("%s", "(\\w+)"), escaped));
+        const char *head =
+            first_match(code, internf("(" CLASS_PATTERN("%s") ")", name ? name : escaped));
         const char *start = head ? strstr(code, head) : NULL;
         const char *open = start ? strchr(start, '{') : NULL;
 

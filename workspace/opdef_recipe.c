@@ -100,17 +100,85 @@ static void choose_listed_outside(struct side *host, const struct cmake_target *
     }
 }
 
+/* Whether the chosen sources use a function of `source` that they only declare. */
+static bool is_called(const struct side *host, const struct outline *source,
+                      const char *declarations)
+{
+    EACH (const char *, name, source->functions) {
+        bool used = false;
+        bool defined = false;
+
+        EACH (const struct outline, user, host->reached) {
+            used = used || outline_mentions(user, *name);
+            defined = defined || strings_contain(user->functions, *name);
+        }
+        if (used && !defined &&
+            g_regex_match_simple(
+                internf("(?<!return|else)(?<=[\\w>&*])\\s+[&*]?%s\\s*\\([^;{}]*\\)\\s*;", *name),
+                declarations, G_REGEX_RAW, 0))
+            return true;
+    }
+    return false;
+}
+
+/* Another chip's tiling that the common one turns to, or the source of a library's shared header:
+ * X.cpp in the `src` beside the `inc` or `include` that holds X.h. */
+static GArray *read_spares(const struct side *host)
+{
+    const struct op_folder *folder = host->inputs->folder;
+    g_autoptr(GRegex) header = g_regex_new("\\binc(?:lude)?/(.*)\\.h$", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GArray) paths = NULL;
+    GArray *spares = NULL;
+
+    EACH (const struct outline, source, folder->host)
+        if (!is_caller(source))
+            strings_add(&paths, source->path);
+    EACH (const char *, file, host->files) {
+        g_autofree char *twin = g_regex_replace(header, *file, -1, 0, "src/\\1.cpp", 0, NULL);
+
+        if (twin && is_translation_unit(twin) && path_is_file(path_join(folder->root, twin)))
+            strings_add_once(&paths, twin);
+    }
+    EACH (const char *, path, paths) {
+        struct outline outline;
+
+        if (side_has_reached(host, *path))
+            continue;
+        outline_read(&outline, folder->root, *path);
+        APPEND(&spares, &outline);
+    }
+    return spares;
+}
+
+/* Chooses one more source that the link needs, if there is one. */
+static bool choose_spare(struct side *host)
+{
+    g_autoptr(GString) declarations = g_string_new(NULL);
+    GArray *spares = read_spares(host);
+    const char *needed = NULL;
+
+    EACH (const char *, file, spares ? host->files : NULL) {
+        g_autofree char *code = code_read(path_join(host->inputs->folder->root, *file));
+
+        g_string_append(declarations, code);
+    }
+    EACH (const struct outline, spare, spares)
+        if (!needed && is_called(host, spare, declarations->str))
+            needed = spare->path;
+    outlines_free(&spares);
+    if (needed)
+        side_choose(host, needed);
+    return needed != NULL;
+}
+
 static void choose_host(struct side *host)
 {
     const struct op_folder *folder = host->inputs->folder;
     static const struct cmake_target no_target;
-    g_autoptr(GArray) usable = NULL;
 
     EACH (const struct outline, source, folder->host)
-        if (!is_caller(source) && !is_for_other_chip(folder, source->path))
-            APPEND(&usable, source);
-    EACH (const struct outline, source, usable)
-        if (is_own(host->inputs, source))
+        if (!is_caller(source) && !is_for_other_chip(folder, source->path) &&
+            is_own(host->inputs, source))
             side_choose(host, source->path);
     side_add_options(host, HOST_FOLDER, &no_target);
     EACH (const struct cmake_target, target, host->targets) {
@@ -119,9 +187,9 @@ static void choose_host(struct side *host)
         choose_listed_outside(host, target);
         side_add_options(host, HOST_FOLDER, target);
     }
-    side_follow_includes(host);
-    host->candidates = usable;
-    side_choose_needed(host, &host->reached, false);
+    do
+        side_follow_includes(host);
+    while (choose_spare(host));
     side_finish(host);
 }
 

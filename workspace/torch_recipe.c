@@ -103,8 +103,8 @@ void torch_recipe(const struct recipe_inputs *inputs, struct recipe *recipe)
     const struct op_folder *folder = inputs->folder;
     g_autoptr(GArray) registration = registration_files(inputs);
     GArray *targets = cmake_targets_read(folder->root);
-    struct side host = {inputs, targets, folder->host, &recipe->host, NULL};
-    struct side kernel = {inputs, targets, folder->kernel, &recipe->kernel, NULL};
+    struct side host = {inputs, targets, folder->host, &recipe->host, NULL, NULL};
+    struct side kernel = {inputs, targets, folder->kernel, &recipe->kernel, NULL, NULL};
 
     choose_host(&host, registration);
     recipe->auto_sync_off = choose_kernel(&kernel, &host);

@@ -103,6 +103,24 @@ static void an_operator_of_a_library_gets_what_is_shared_and_nothing_of_other_ch
     assert_strings(op.recipe.kernel.sources, "src/math/abs/op_kernel/abs.cpp");
 }
 
+static void a_source_that_the_link_needs_is_found(void **state)
+{
+    (void)state;
+    put_file("CMakeLists.txt", "project(ops)");
+    put_file("common/inc/tiling/split.h", "int Split(int length);\nint Unused(void);");
+    put_file("common/src/tiling/split.cpp", "int Split(int length) { return 1; }");
+    put_opdef("abs", "abs", "AbsDef", "");
+    shell("echo 'using Abs = AbsDef;' >> abs/op_host/abs.cpp");
+    put_file("abs/op_host/tiling.cpp", "#include \"split.h\"\nint Newer(int);\n"
+                                       "int Tile() { return Split(Newer(c->Size())); }");
+    put_file("abs/op_host/a_arch35.cpp", "int Newer(int) { return 0; }");
+    put_file("abs/op_host/b_arch35.cpp", "static int Size() { return 0; }");
+    open_op(".", "Abs");
+    assert_string_equal(op.schema.name, "Abs");
+    assert_strings(op.recipe.host.sources, "abs/op_host/a_arch35.cpp abs/op_host/abs.cpp "
+                                           "abs/op_host/tiling.cpp common/src/tiling/split.cpp");
+}
+
 static void the_schema_has_inputs_then_attributes_with_their_defaults(void **state)
 {
     (void)state;
@@ -166,6 +184,7 @@ int main(void)
         PLAYGROUND_TEST(it_goes_by_its_folder_its_type_or_its_kernel),
         PLAYGROUND_TEST(each_operator_of_a_project_gets_its_own_files_and_options),
         PLAYGROUND_TEST(an_operator_of_a_library_gets_what_is_shared_and_nothing_of_other_chips),
+        PLAYGROUND_TEST(a_source_that_the_link_needs_is_found),
         PLAYGROUND_TEST(the_schema_has_inputs_then_attributes_with_their_defaults),
         PLAYGROUND_TEST(the_chips_own_configuration_wins_and_type_lists_combine),
         PLAYGROUND_TEST(an_opdef_that_cannot_be_read_or_has_no_kernel_says_so),
