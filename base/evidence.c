@@ -33,6 +33,14 @@ static const struct field buffer_fields[] = {
 };
 static const struct record_type buffer_type = RECORD_TYPE(struct buffer_stats, buffer_fields);
 
+static const struct field launch_fields[] = {
+    FIELD(struct launch_stats, name, STRING, NULL),
+    FIELD_LOCATION(struct launch_stats, at),
+    FIELD(struct launch_stats, block_dim, INT, NULL),
+    FIELD(struct launch_stats, time_us, DOUBLE, NULL),
+};
+static const struct record_type launch_type = RECORD_TYPE(struct launch_stats, launch_fields);
+
 static const struct field evidence_fields[] = {
     FIELD(struct evidence, time_us, DOUBLE, NULL),
     FIELD(struct evidence, launch_us, DOUBLE, NULL),
@@ -53,5 +61,6 @@ static const struct field evidence_fields[] = {
     FIELD(struct evidence, gm_written_bytes, INT64, NULL),
     FIELD_LIST(struct evidence, sites, RECORD, &site_type),
     FIELD_LIST(struct evidence, buffers, RECORD, &buffer_type),
+    FIELD_LIST(struct evidence, launch_list, RECORD, &launch_type),
 };
 const struct record_type evidence_type = RECORD_TYPE(struct evidence, evidence_fields);

@@ -52,6 +52,15 @@ struct buffer_stats {
     bool copied_out;       /* it was drained to GM */
 };
 
+/* One launch of a kernel. */
+struct launch_stats {
+    const char *name;
+    struct location at; /* its `<<<>>>`, or else the kernel's definition */
+    int block_dim;
+    double time_us;
+};
+enum { LAUNCHES_LISTED = 1000 };
+
 struct evidence {
     double time_us;      /* the whole call on the device: its latency */
     double launch_us;    /* of that, starting the cores */
@@ -68,7 +77,8 @@ struct evidence {
     int64_t ub_peak_bytes;
     int64_t gm_read_bytes;
     int64_t gm_written_bytes;
-    GArray *sites;   /* struct site_stats, by file and line */
-    GArray *buffers; /* struct buffer_stats, by file and line */
+    GArray *sites;       /* struct site_stats, by file and line */
+    GArray *buffers;     /* struct buffer_stats, by file and line */
+    GArray *launch_list; /* struct launch_stats, of the first LAUNCHES_LISTED */
 };
 extern const struct record_type evidence_type;

@@ -24,4 +24,8 @@ struct run_request {
     double timeout_s;
     int64_t instruction_limit; /* a lower one; 0 for INSTRUCTION_LIMIT */
     const char *folder;        /* empty and the caller's; result tensors are left in it */
+    /* For a stand-alone program. */
+    const char *work_folder; /* where it runs */
+    bool spoil_results;      /* all that it copies to the host is made wrong, to test its check */
+    GString *printed;        /* gets what it prints; may be NULL */
 };

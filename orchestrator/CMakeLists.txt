@@ -1,5 +1,5 @@
 optim_library(optim_orchestrator
-    SOURCES backends/*.c commands/*.c gate/*.c loop/*.c propose/*.c record/*.c report/*.c progress.c session.c
+    SOURCES backends/*.c commands/*.c gate/*.c loop/*.c program/*.c propose/*.c record/*.c report/*.c progress.c session.c
     USES optim_rewrites optim_workspace optim_driver)
 target_compile_definitions(optim_orchestrator PUBLIC OPTIM_VERSION="${PROJECT_VERSION}")
 
@@ -10,3 +10,4 @@ add_dependencies(optim optim-runner)
 install(TARGETS optim DESTINATION bin)
 
 optim_data(gate python *.py)
+optim_data(program python *.py)

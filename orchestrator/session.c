@@ -9,16 +9,20 @@
 
 #define CACHE_LIMIT_BYTES ((gint64)1 << 30)
 
-bool session_start_backend(struct session *session, GError **err)
+bool session_open_backend(struct session *session, GError **err)
 {
     const struct backend_facts *facts = &session->backend.facts;
 
-    if (!op_check_callable(&session->op, err) ||
-        !backend_open(&session->backend, &session->project.config, err))
+    if (!backend_open(&session->backend, &session->project.config, err))
         return false;
     progress_note(SAY("progress.backend", WITH("backend", "%s", facts->name),
                       WITH("soc", "%s", facts->soc), WITH_TEXT("why", facts->why)));
     return scratch_open(&session->scratch, err);
+}
+
+bool session_start_backend(struct session *session, GError **err)
+{
+    return op_check_callable(&session->op, err) && session_open_backend(session, err);
 }
 
 void session_clear(struct session *session)

@@ -21,7 +21,9 @@ struct session {
     struct reference *reference; /* set by the gate; NULL if the operator has none */
 };
 
-/* Makes the session able to build and call the operator. */
+/* Makes the session able to build and run. The second also checks that the operator can be called
+ * with cases. */
+bool session_open_backend(struct session *session, GError **err);
 bool session_start_backend(struct session *session, GError **err);
 void session_clear(struct session *session);
 

@@ -30,6 +30,8 @@ static const struct field job_fields[] = {
     FIELD(struct job, keep_results, BOOL, NULL),
     FIELD(struct job, timeout_s, DOUBLE, NULL),
     FIELD(struct job, folder, STRING, NULL),
+    FIELD(struct job, work_folder, STRING, NULL),
+    FIELD(struct job, spoil_results, BOOL, NULL),
     FIELD(struct job, first_index, INT, NULL),
     FIELD_LIST(struct job, calls, RECORD, &call_type),
     FIELD_LIST(struct job, variants, RECORD, &variant_type),

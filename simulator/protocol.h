@@ -35,6 +35,8 @@ struct job {
     bool keep_results; /* else outcomes have no results, and no tensor is written */
     double timeout_s;  /* for one launch, and for the host code between two */
     const char *folder;
+    const char *work_folder; /* this and the next are those of the run_request */
+    bool spoil_results;
     int first_index;
     GArray *calls;    /* struct call */
     GArray *variants; /* struct variant: those that are built so far */

@@ -118,7 +118,24 @@ static void run_aux_source_directory(struct cmake_state *state, const GArray *wo
                    false);
 }
 
-enum setting { SETTING_SOURCE, SETTING_INCLUDE_DIR, SETTING_DEFINE, SETTING_OPTION };
+enum setting {
+    SETTING_SOURCE,
+    SETTING_INCLUDE_DIR,
+    SETTING_DEFINE,
+    SETTING_OPTION,
+    SETTING_LIBRARY,
+};
+
+/* A word of $<$<COMPILE_LANGUAGE:ASC>:options>, without what it has of that wrapping. */
+static const char *for_kernel_language(const char *text)
+{
+    static const char opening[] = "$<$<COMPILE_LANGUAGE:ASC>:";
+    bool opens = g_str_has_prefix(text, opening);
+    bool closes = g_str_has_suffix(text, ">") && (opens || g_str_has_prefix(text, "--"));
+
+    text += opens ? strlen(opening) : 0;
+    return internf("%.*s", (int)strlen(text) - closes, text);
+}
 
 static void add_setting(const struct cmake_state *state, struct cmake_target *target,
                         enum setting setting, const char *text)
@@ -126,10 +143,15 @@ static void add_setting(const struct cmake_state *state, struct cmake_target *ta
     static const char *const keywords[] = {"",       "PRIVATE", "PUBLIC", "INTERFACE", "SYSTEM",
                                            "BEFORE", "AFTER",   "STATIC", "SHARED",    NULL};
 
+    text = for_kernel_language(text);
     if (g_strv_contains(keywords, text) || strstr(text, "$<"))
         return;
     if (setting == SETTING_SOURCE)
         strings_add(&target->sources, cmake_path(state, text));
+    else if (setting == SETTING_LIBRARY)
+        strings_add_once(&target->libraries, text);
+    else if (g_str_has_prefix(text, "--npu-arch="))
+        target->architecture = intern(strchr(text, '=') + 1);
     else if (setting == SETTING_INCLUDE_DIR)
         strings_add_once(&target->include_dirs, cmake_path(state, text));
     else if (g_str_has_prefix(text, "-I") && text[2])
@@ -150,6 +172,11 @@ static struct cmake_target *named_target(struct cmake_state *state, const char *
         if (target->name == name)
             return target;
     return APPEND(&state->targets, &named);
+}
+
+static void run_add_executable(struct cmake_state *state, const GArray *words)
+{
+    named_target(state, word(words, 0))->is_executable = true;
 }
 
 /* msopgen's: the options of one operator type, or of all. */
@@ -184,6 +211,7 @@ static const struct {
     {"list", run_list},
     {"aux_source_directory", run_aux_source_directory},
     {"file", run_file},
+    {"add_executable", run_add_executable},
     {"add_ops_compile_options", run_ops_compile_options},
     {"add_kernel_sources", run_kernel_sources},
 };
@@ -193,10 +221,12 @@ static const struct {
     enum setting setting;
     bool names_target; /* else it is for the whole folder */
 } setting_commands[] = {
+    {"add_executable", SETTING_SOURCE, true},
     {"add_library", SETTING_SOURCE, true},
     {"ascendc_library", SETTING_SOURCE, true},
     {"pybind11_add_module", SETTING_SOURCE, true},
     {"target_sources", SETTING_SOURCE, true},
+    {"target_link_libraries", SETTING_LIBRARY, true},
     {"target_include_directories", SETTING_INCLUDE_DIR, true},
     {"ascendc_include_directories", SETTING_INCLUDE_DIR, true},
     {"include_directories", SETTING_INCLUDE_DIR, false},

@@ -126,6 +126,8 @@ static void inherit(struct cmake_target *target, const struct cmake_target *from
         strings_add_once(&target->include_dirs, *folder);
     EACH (const char *, define, from->defines)
         strings_add_once(&target->defines, *define);
+    if (!target->architecture)
+        target->architecture = from->architecture;
     target->auto_sync_off |= from->auto_sync_off;
 }
 
@@ -134,6 +136,7 @@ static void target_clear(struct cmake_target *target)
     g_clear_pointer(&target->sources, g_array_unref);
     g_clear_pointer(&target->include_dirs, g_array_unref);
     g_clear_pointer(&target->defines, g_array_unref);
+    g_clear_pointer(&target->libraries, g_array_unref);
 }
 
 static void enter_folder(struct cmake_state *state, const char *folder,
@@ -266,6 +269,29 @@ GArray *cmake_targets_read_opdef(const char *root, const char *folder, const cha
     return reader_close(&reader);
 }
 
+static void list_variable(void *name, void *value, void *list)
+{
+    strings_add(list, internf("%s=%s", (const char *)name, (const char *)value));
+}
+
+GArray *cmake_targets_configure(const char *folder, const GArray *presets, GArray **variables)
+{
+    struct reader reader = {0};
+
+    reader_open(&reader, folder);
+    EACH (const char *, preset, presets) {
+        g_auto(GStrv) parts = g_strsplit(*preset, "=", 2);
+
+        cmake_set(&reader.state, parts[0], parts[1] ? parts[1] : "ON");
+    }
+    run_folder(&reader, reader.root);
+    if (variables) {
+        g_hash_table_foreach(reader.state.variables, list_variable, variables);
+        strings_sort(*variables);
+    }
+    return reader_close(&reader);
+}
+
 void cmake_targets_free(GArray **targets)
 {
     EACH (struct cmake_target, target, *targets)
@@ -281,7 +307,7 @@ const struct cmake_target *cmake_target_of(const GArray *targets, const char *ro
     /* A path that began with an unknown variable is left as its own ending: "/ops/add/add.cpp". */
     EACH (const struct cmake_target, target, targets)
         EACH (const char *, listed, target->sources)
-            if (g_str_has_suffix(path, *listed))
+            if (!target->is_executable && g_str_has_suffix(path, *listed))
                 return target;
     return NULL;
 }

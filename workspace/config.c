@@ -28,7 +28,8 @@ static const char *const top_keys[] = {"format_version", "backend", "soc",  "lan
 static const char *const gate_keys[] = {"min_gain_percent", "tie_percent", "regression_percent",
                                         "regression_us", NULL};
 static const char *const operator_keys[] = {"schema",       "cases",   "reference",
-                                            "include_dirs", "defines", NULL};
+                                            "include_dirs", "defines", "arguments",
+                                            "prepare",      "check",   NULL};
 static const char *const backends[] = {"auto", "sim", "npu", "command", NULL};
 static const char *const languages[] = {"en", "zh", NULL};
 
@@ -164,6 +165,21 @@ static bool read_defines(const struct node *node, GArray **defines, GError **err
     return true;
 }
 
+/* A list, or one string of words as a shell would split it. */
+static bool read_words(const struct node *node, struct stated_words *out, GError **err)
+{
+    g_auto(GStrv) words = NULL;
+
+    out->is_stated = node != NULL;
+    if (!node || !node->scalar)
+        return node_strings(node, &out->words, err);
+    if (*node->scalar && !g_shell_parse_argv(node->scalar, NULL, &words, NULL))
+        return fail_node(err, node, "'%s' has a quote that is not closed", node->key);
+    for (char **word = words; word && *word; word++)
+        strings_add(&out->words, *word);
+    return true;
+}
+
 static bool read_operator(const struct node *map, struct operator_settings *settings, GError **err)
 {
     return node_check_keys(map, operator_keys, err) &&
@@ -171,7 +187,10 @@ static bool read_operator(const struct node *map, struct operator_settings *sett
            node_string(setting(map, "cases"), &settings->cases, err) &&
            node_string(setting(map, "reference"), &settings->reference, err) &&
            node_strings(setting(map, "include_dirs"), &settings->include_dirs, err) &&
-           read_defines(setting(map, "defines"), &settings->defines, err);
+           read_defines(setting(map, "defines"), &settings->defines, err) &&
+           read_words(setting(map, "arguments"), &settings->arguments, err) &&
+           read_words(setting(map, "prepare"), &settings->prepare, err) &&
+           read_words(setting(map, "check"), &settings->check, err);
 }
 
 static bool read_operators(const struct node *map, GArray **operators, GError **err)
@@ -248,6 +267,9 @@ void config_clear(struct config *config)
     EACH (struct operator_settings, settings, config->operators) {
         g_clear_pointer(&settings->include_dirs, g_array_unref);
         g_clear_pointer(&settings->defines, g_array_unref);
+        g_clear_pointer(&settings->arguments.words, g_array_unref);
+        g_clear_pointer(&settings->prepare.words, g_array_unref);
+        g_clear_pointer(&settings->check.words, g_array_unref);
     }
     g_clear_pointer(&config->operators, g_array_unref);
     g_clear_pointer(&config->only, g_array_unref);

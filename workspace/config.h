@@ -16,6 +16,12 @@ struct gate_limits {
     double regression_us;      /* 2: ... and this */
 };
 
+/* A setting that is a list of words, where an empty list says something too. */
+struct stated_words {
+    bool is_stated;
+    GArray *words;
+};
+
 /* YAML: `operators: <name>:`. Paths are relative to the project root. */
 struct operator_settings {
     const char *name;
@@ -25,6 +31,10 @@ struct operator_settings {
     const char *reference;
     GArray *include_dirs;
     GArray *defines;
+    /* For a stand-alone program: its arguments, and two scripts, each with its own. */
+    struct stated_words arguments;
+    struct stated_words prepare;
+    struct stated_words check;
 };
 
 struct config {

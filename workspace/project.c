@@ -9,6 +9,7 @@
 #include "workspace/op_search.h"
 #include "workspace/opdef.h"
 #include "workspace/opdef_recipe.h"
+#include "workspace/program_folder.h"
 
 #include <string.h>
 
@@ -194,16 +195,49 @@ static bool describe(const struct project *project, struct op *op, const struct 
     return true;
 }
 
+static bool open_program(struct project *project, struct op *op,
+                         const struct program_choice *choice, GError **err)
+{
+    project->root = choice->root;
+    op->name = choice->name;
+    if (!config_load(&project->config, choice->root, err))
+        return false;
+
+    const struct operator_settings *settings = config_operator(&project->config, op->name);
+    g_auto(ProgramSetup) setup = {0};
+
+    if (!(settings ? check_settings(project, settings, err)
+                   : check_no_slip(project, op, NULL, err)) ||
+        !program_recipe(choice, settings, &op->recipe, &setup, err) ||
+        !program_plan_read(&op->plan, choice, settings, &setup, err))
+        return false;
+    find_test_files(project, op, NULL);
+    design_file_read(&op->design, project->root, choice->folder);
+    (void)fail(&op->uncallable, STATUS_BAD_INPUT,
+               "%s is a stand-alone program, and optim changes only operators, which it can call "
+               "with cases of its own; use `optim verify`, `bench`, `profile` or `review` on it",
+               op->name);
+    return true;
+}
+
 bool project_open(struct project *project, struct op *op, const char *start, const char *name,
                   GError **err)
 {
     struct op_choice choice = {0};
+    struct program_choice program;
     struct op_folder folder;
+    g_autoptr(GError) no_operator = NULL;
+    bool is_operator = op_search(&choice, start, name, &no_operator);
 
     *project = (struct project){0};
     *op = (struct op){0};
-    if (!op_search(&choice, start, name, err))
+    if ((!is_operator || program_is_main_file(path_join(start, name))) &&
+        program_search(&program, path_join(start, name)))
+        return open_program(project, op, &program, err);
+    if (!is_operator) {
+        g_propagate_error(err, g_steal_pointer(&no_operator));
         return false;
+    }
     project->root = choice.root;
     if (!config_load(&project->config, choice.root, err))
         return false;
@@ -226,6 +260,7 @@ void op_clear(struct op *op)
     record_clear(&recipe_type, &op->recipe);
     record_clear(&design_notes_type, &op->design);
     schema_clear(&op->schema);
+    program_plan_clear(&op->plan);
     g_clear_error(&op->uncallable);
     *op = (struct op){0};
 }
@@ -237,6 +272,10 @@ bool op_recipe_in(const struct project *project, const struct op *op, const char
     g_auto(Registry) registry = {0};
     struct op_folder folder;
 
+    if (op->recipe.layout == LAYOUT_PROGRAM) { /* never changed, and so never copied */
+        record_copy(&recipe_type, recipe, &op->recipe);
+        return true;
+    }
     op_folder_read(&folder, intern(root), op->recipe.folder, &registry);
     folder.name = intern(name_of(path_join(project->root, folder.path))); /* not the copy's */
 

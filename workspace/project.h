@@ -4,6 +4,7 @@
 #include "base/design_notes.h"
 #include "base/recipe.h"
 #include "workspace/config.h"
+#include "workspace/program_plan.h"
 #include "workspace/schema.h"
 
 struct project {
@@ -20,12 +21,13 @@ struct op {
     struct recipe recipe;
     struct schema schema; /* no name if the project does not register the operator */
     struct design_notes design;
-    GError *uncallable; /* why there is no schema; see op_check_callable */
+    struct program_plan plan; /* for LAYOUT_PROGRAM */
+    GError *uncallable;       /* why there is no schema; see op_check_callable */
 };
 
-/* Finds the operator that the user calls `name` (a name or a path), starting from the folder
- * `start` anywhere in its project or above it, and loads that project's settings. For an unknown
- * name the error suggests near ones. Clear both either way. */
+/* Finds the operator or program that the user calls `name` (a name or a path), starting from the
+ * folder `start` anywhere in its project or above it, and loads that project's settings. For an
+ * unknown name the error suggests near ones. Clear both either way. */
 bool project_open(struct project *project, struct op *op, const char *start, const char *name,
                   GError **err);
 void project_clear(struct project *project);

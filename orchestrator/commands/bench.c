@@ -69,18 +69,27 @@ static void report_bench(struct document *document, const struct session *sessio
 }
 
 /* The file has no place for a label, so stderr carries it, even under --quiet. */
-static void print_csv(const struct session *session, const GArray *samples)
+void bench_print_csv_head(const struct session *session)
 {
     struct text label = SAY("bench.clock", WITH_TEXT("clock", say_clock(&session->backend.facts)));
 
     progress_stop();
     fprintf(stderr, "%s\n", label.in[session->language]);
     puts("case,status,latency_us");
+}
+
+void bench_print_csv_row(guint position, const char *status, double latency_us)
+{
+    printf("%u,%s,%s\n", position, status, isnan(latency_us) ? "" : internf("%.3f", latency_us));
+}
+
+static void print_csv(const struct session *session, const GArray *samples)
+{
+    bench_print_csv_head(session);
     for (guint i = 0; i < samples->len; i++) {
         struct timing timing = timing_of(AT(samples, struct sample, i));
 
-        printf("%u,%s,%s\n", i, timing.status,
-               isnan(timing.latency_us) ? "" : internf("%.3f", timing.latency_us));
+        bench_print_csv_row(i, timing.status, timing.latency_us);
     }
 }
 
@@ -90,7 +99,11 @@ bool command_bench(const struct options *options, cJSON *json, enum status *stat
     g_auto(Baseline) baseline = {0};
     g_auto(Document) document = {0};
 
-    if (!command_open(&session, options, err) || !command_measure(&session, &baseline, true, err))
+    if (!command_open(&session, options, err))
+        return false;
+    if (session.op.recipe.layout == LAYOUT_PROGRAM)
+        return program_bench(&session, options, json, status, err);
+    if (!command_measure(&session, &baseline, true, err))
         return false;
     json_add_string(json, "op", session.op.name);
     json_add_backend(json, &session.backend.facts);

@@ -30,3 +30,12 @@ void command_print(const struct document *document, enum language language);
 /* apply.c: brings the run's result into the working tree, and says so. */
 bool command_apply_run(const struct session *session, const struct run *run, cJSON *json,
                        struct document *document, GError **err);
+
+/* bench.c: the lines of --csv. A time that is not known is NaN. */
+void bench_print_csv_head(const struct session *session);
+void bench_print_csv_row(guint position, const char *status, double latency_us);
+
+/* programs.c: verify and bench, once the session has turned out to hold a stand-alone program. */
+typedef bool program_command(struct session *session, const struct options *options, cJSON *json,
+                             enum status *status, GError **err);
+program_command program_verify, program_bench;

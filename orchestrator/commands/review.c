@@ -1,9 +1,31 @@
 /* optim review */
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/gate/trial.h"
+#include "orchestrator/program/program.h"
 #include "orchestrator/report/json.h"
 #include "orchestrator/report/phrases.h"
 #include "orchestrator/report/sections.h"
+
+static bool gather_program_evidence(struct session *session, GArray **evidence,
+                                    struct text *why_static, GError **err)
+{
+    g_auto(ProgramExam) exam = {0};
+    g_autoptr(GError) error = NULL;
+
+    if (program_examine(session, &exam, &error)) {
+        if (exam.outcome.status == CALL_FINISHED && exam.outcome.evidence.launches)
+            record_copy(&evidence_type, APPEND(evidence, &(struct evidence){0}),
+                        &exam.outcome.evidence);
+        else
+            *why_static = program_failure(&exam);
+    } else if (error_status(error) == STATUS_UNSUPPORTED) {
+        *why_static = say_at(error_location(error), text_plain(error->message));
+    } else {
+        g_propagate_error(err, g_steal_pointer(&error));
+        return false;
+    }
+    return true;
+}
 
 /* What the simulator refuses, or has no cases for, is reviewed from its source, and `*why_static`
  * says so. */
@@ -13,6 +35,8 @@ static bool gather_evidence(struct session *session, GArray **evidence, struct t
     g_auto(Baseline) baseline = {0};
     g_autoptr(GError) error = NULL;
 
+    if (session->op.recipe.layout == LAYOUT_PROGRAM)
+        return gather_program_evidence(session, evidence, why_static, err);
     if (command_measure(session, &baseline, false, &error)) {
         *evidence = baseline_evidence(&baseline.perf);
         if (!*evidence)

@@ -73,7 +73,11 @@ bool command_verify(const struct options *options, cJSON *json, enum status *sta
     g_auto(Document) document = {0};
     struct precision precision = {0};
 
-    if (!command_open(&session, options, err) || !command_measure(&session, &baseline, true, err))
+    if (!command_open(&session, options, err))
+        return false;
+    if (session.op.recipe.layout == LAYOUT_PROGRAM)
+        return program_verify(&session, options, json, status, err);
+    if (!command_measure(&session, &baseline, true, err))
         return false;
     progress_step(text_lookup("progress.verify"));
     if (!exam_baseline(&session, &baseline, EXAM_VERIFY, &precision, err))

@@ -8,6 +8,7 @@ static const struct builder {
 } builders[LAYOUT_COUNT] = {
     [LAYOUT_TORCH] = {torch_build, true},
     [LAYOUT_OPDEF] = {opdef_build, true},
+    [LAYOUT_PROGRAM] = {standalone_build, false},
 };
 
 void program_keep(struct program *program, const struct target *target)
@@ -21,9 +22,6 @@ static bool build(struct program *program, const struct build_request *request, 
     const struct recipe *recipe = request->recipe;
     const struct builder *builder = &builders[recipe->layout];
 
-    if (!builder->build)
-        return fail(err, STATUS_UNSUPPORTED, "the simulator does not implement the layout '%s'",
-                    layout_names[recipe->layout]);
     if (builder->has_host_sources &&
         (!LENGTH(recipe->kernel.sources) || !LENGTH(recipe->host.sources)))
         return fail(err, STATUS_BAD_INPUT, "%s needs a source file in both op_host and op_kernel",

@@ -22,3 +22,4 @@ void program_keep(struct program *program, const struct target *target);
 /* One for each layout. They give `program` its libraries. */
 bool torch_build(struct program *program, const struct build_request *request, GError **err);
 bool opdef_build(struct program *program, const struct build_request *request, GError **err);
+bool standalone_build(struct program *program, const struct build_request *request, GError **err);

@@ -40,6 +40,8 @@ static bool write_job(const struct batch *batch, const char *path, GError **err)
         .timeout_s = batch->request->timeout_s,
         .instruction_limit = batch->request->instruction_limit,
         .folder = batch->folder,
+        .work_folder = batch->request->work_folder,
+        .spoil_results = batch->request->spoil_results,
         .first_index = (int)batch->done,
         .calls = calls,
         .variants = variants,
@@ -162,6 +164,8 @@ static bool run_once(struct batch *batch, GError **err)
 
     if (!write_job(batch, job, err) || !process_run(&process, &result, err))
         return false;
+    if (batch->request->printed)
+        g_string_append_len(batch->request->printed, result.out->str, (gssize)result.out->len);
     if (path_is_file(wanted))
         return build_wanted(batch, wanted, err);
     if (!collect_outcomes(batch, err))

@@ -41,6 +41,15 @@ void target_configure(struct target *target, const struct recipe_side *side)
         search_in(target, &fallback, *folder);
 }
 
+void target_see_stubs(struct target *target, const struct target *kernel)
+{
+    EACH (struct unit, unit, kernel->units) {
+        struct place generated = {unit->stubs, unit->stubs, "generated"};
+
+        APPEND(&target->search_path, &generated);
+    }
+}
+
 static bool prepare_unit(void *context, size_t index, GError **err)
 {
     struct target *target = context;
@@ -50,12 +59,10 @@ static bool prepare_unit(void *context, size_t index, GError **err)
     return step_key(unit, err) && (!needs_stubs || step_stubs(unit, err));
 }
 
-bool target_prepare(struct target *target, GError **err)
+static void look_up(struct target *target)
 {
     g_autoptr(GArray) facts = NULL;
 
-    if (!parallel_for(LENGTH(target->units), target->request->jobs, prepare_unit, target, err))
-        return false;
     words_add(&facts, "library", target->toolchain->identity, NULL);
     EACH (struct unit, unit, target->units)
         strings_add(&facts, unit->key);
@@ -63,7 +70,21 @@ bool target_prepare(struct target *target, GError **err)
         strings_add(&facts, target->uses->key);
     target->key = artifact_key(facts);
     target->folder = artifact_find(target->key);
+}
+
+bool target_prepare(struct target *target, GError **err)
+{
+    if (!parallel_for(LENGTH(target->units), target->request->jobs, prepare_unit, target, err))
+        return false;
+    look_up(target);
     return true;
+}
+
+void target_absorb(struct target *target, const struct target *part)
+{
+    EACH (struct unit, unit, part->units)
+        APPEND(&target->units, unit);
+    look_up(target);
 }
 
 static bool compile_unit(void *context, size_t index, GError **err)

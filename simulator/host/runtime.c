@@ -1,7 +1,19 @@
 /* What the ACL runtime and the platform classes offer: raw memory, and the facts of the chip. */
+#include "simulator/host/runtime.h"
+
 #include "simulator/device/machine.h"
 #include "simulator/faults/faults.h"
-#include "simulator/host/tensor.h"
+#include "simulator/include/optim/host/runtime_abi.h"
+#include "simulator/timing/timing.h"
+
+/* For an operator, moving raw memory is part of its work. */
+static const struct runtime_client operator_client = {optim_tensor_copy, optim_tensor_fill, NULL};
+static const struct runtime_client *client = &operator_client;
+
+void runtime_serve(const struct runtime_client *new_client)
+{
+    client = new_client;
+}
 
 void *optim_device_allocate(size_t bytes, struct optim_caller by)
 {
@@ -54,7 +66,7 @@ bool optim_memory_copy(void *to, const void *from, size_t bytes, struct optim_ca
     g_autoptr(OptimTensor) target = bytes_at(to, bytes, by);
     g_autoptr(OptimTensor) source = bytes_at(from, bytes, by);
 
-    return target && source && optim_tensor_copy(target, source, by);
+    return target && source && client->copy(target, source, by);
 }
 
 bool optim_memory_set(void *to, int byte, size_t bytes, struct optim_caller by)
@@ -62,8 +74,19 @@ bool optim_memory_set(void *to, int byte, size_t bytes, struct optim_caller by)
     g_autoptr(OptimTensor) target = bytes_at(to, bytes, by);
 
     if (target)
-        optim_tensor_fill(target, (struct optim_scalar){OPTIM_INT64, {.integer = byte}}, by);
+        client->fill(target, (struct optim_scalar){OPTIM_INT64, {.integer = byte}}, by);
     return target != NULL;
+}
+
+void optim_device_synchronize(void)
+{
+    if (client->on_synchronize)
+        client->on_synchronize();
+}
+
+double optim_device_time_us(void)
+{
+    return timing_elapsed_us();
 }
 
 struct optim_platform optim_platform_facts(void)

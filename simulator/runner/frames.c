@@ -1,6 +1,7 @@
 /* Finding the user's code on the stack. */
 #include "simulator/runner/frames.h"
 
+#include "simulator/device/machine.h"
 #include "simulator/protocol.h"
 
 #include <dlfcn.h>
@@ -105,7 +106,7 @@ struct optim_site frames_locate(const struct frames *frames)
         struct owner owner = owner_of(frames->addresses[i]);
 
         /* A kernel is inlined into one function. What that calls in its own library is a hook. */
-        if (is_kernels(owner.path) && i + 1 < frames->count &&
+        if (machine_block() >= 0 && is_kernels(owner.path) && i + 1 < frames->count &&
             is_kernels(owner_of(frames->addresses[i + 1]).path))
             continue;
         if (is_users(owner.path) && !is_from_header(owner.address))

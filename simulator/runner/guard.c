@@ -43,6 +43,7 @@ static double timeout_s;
 static gint64 call_deadline_us;
 static sigjmp_buf escape;
 static volatile sig_atomic_t is_guarding;
+static void (*on_exit_status)(int status); /* NULL while exit() is a fault */
 
 /* What cut the body short. */
 static struct {
@@ -91,10 +92,20 @@ static void on_signal(int number, siginfo_t *info, void *context)
     siglongjmp(escape, 1);
 }
 
-static void on_exit_call(void)
+void guard_expect_exit(void (*on_status)(int status))
 {
+    on_exit_status = on_status;
+}
+
+static void on_exit_call(int status, void *unused)
+{
+    (void)unused;
     if (!is_guarding)
         return;
+    if (on_exit_status && machine_block() < 0) {
+        on_exit_status(status);
+        siglongjmp(escape, 1);
+    }
     stop.is_known = true;
     stop.signal = 0;
     frames_capture(&stop.frames);
@@ -137,7 +148,7 @@ void guard_install(double seconds)
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
         sigaction(signals[i].number, &action, NULL);
     signal(SIGPIPE, SIG_IGN); /* nobody has to read what the user's code prints */
-    atexit(on_exit_call);
+    on_exit(on_exit_call, NULL);
     frames_capture(&stop.frames); /* the unwinder sets itself up, which a handler may not do */
 }
 
@@ -148,8 +159,8 @@ static const char *crash_cause(bool in_kernel)
     if (!stop.signal)
         return "it called exit(); refuse bad arguments with TORCH_CHECK instead";
     if (stop.signal == SIGSEGV && !in_kernel && gm_contains(stop.address))
-        return "it read or wrote device memory through a pointer; copy the tensor to the host with "
-               "cpu(), or use item() or copy_()";
+        return "it read or wrote device memory through a pointer; copy it to the host first, with "
+               "cpu(), item(), copy_() or aclrtMemcpy";
     if (stop.signal == SIGSEGV && depth < 64 * STACK_BYTES)
         return "it overflowed its stack; check for endless recursion and large local arrays";
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)

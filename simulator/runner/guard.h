@@ -11,5 +11,8 @@ void guard_install(double seconds);
  * only to save its outcome and leave by _exit. */
 bool guard_run(void (*body)(void *), void *data);
 
+/* From now on host code that calls exit() only ends the body, after `on_status` has been told. */
+void guard_expect_exit(void (*on_status)(int status));
+
 /* Gives the running body its full time again. */
 void guard_restart_clock(void);

@@ -141,7 +141,7 @@ int main(int argc, char **argv)
             fprintf(stderr, "%s:%d: ", at.file, at.line);
         fprintf(stderr, "%s\n", error->message);
     }
-    fflush(stdout);
+    fflush(NULL);
     /* The user's static destructors, and what a crash left behind, are not worth running into. */
     _exit(error ? (int)error_status(error) : STATUS_OK);
 }

@@ -8,6 +8,7 @@
 static const struct operator_kind *const kinds[LAYOUT_COUNT] = {
     [LAYOUT_TORCH] = &torch_operator,
     [LAYOUT_OPDEF] = &opdef_operator,
+    [LAYOUT_PROGRAM] = &standalone_program,
 };
 
 static const struct operator_kind *loaded;

@@ -29,6 +29,7 @@ struct operator_kind {
 };
 extern const struct operator_kind torch_operator;
 extern const struct operator_kind opdef_operator;
+extern const struct operator_kind standalone_program;
 
 /* For a kind: the handle of a library, or NULL. `scope` is RTLD_GLOBAL or RTLD_LOCAL. */
 void *operator_open(const char *path, int scope, GError **err);

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "simulator/faults/faults.h"
+#include "simulator/faults/undefined.h"
 #include "simulator/host/elements.h"
 #include "simulator/host/work.h"
 #include "simulator/runner/arguments.h"
@@ -119,6 +120,7 @@ static bool add_tensor(const struct finished_call *finished, const struct optim_
                                    .spans = {work_span(tensor, false)}});
         check_written(tensor, packed, result->name);
     }
+    undefined_check_result(result->name, packed->data, tensor_extent(packed), tensor->data);
     if (!finished->path_prefix)
         return true;
     for (int dim = 0; dim < tensor->dims; dim++)

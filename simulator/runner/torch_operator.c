@@ -74,7 +74,7 @@ static bool choose(const char *name, GError **err)
 static bool load(const struct job *job, GError **err)
 {
     return operator_open(job->kernel_library, RTLD_GLOBAL, err) &&
-           operator_open(job->host_library, RTLD_LOCAL, err) &&
+           (!job->host_library || operator_open(job->host_library, RTLD_LOCAL, err)) &&
            choose(without_namespace(job->name), err);
 }
 

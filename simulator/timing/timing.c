@@ -24,6 +24,7 @@ struct launch {
     struct core_time *cores; /* NULL outside a launch */
     int core_count;
     int block_dim;
+    struct launch_stats stats;
     bool has_pipe;
     int64_t ub_peak_bytes;
     double miss_latency;
@@ -42,6 +43,7 @@ static struct call {
 void timing_begin(const struct chip *chip)
 {
     g_free(call.launch.cores);
+    g_clear_pointer(&call.sum.launch_list, g_array_unref);
     call = (struct call){.chip = chip};
     memory_begin(chip);
     buffers_begin(chip);
@@ -145,7 +147,10 @@ static void end_launch(void)
     double memory_us = memory_take_us();
     double time_us = start_up_us(launch) + chip_contended_us(call.chip, core_us, memory_us);
 
-    sum->launches++;
+    launch->stats.block_dim = launch->block_dim;
+    launch->stats.time_us = time_us;
+    if (sum->launches++ < LAUNCHES_LISTED)
+        APPEND(&sum->launch_list, &launch->stats);
     sum->time_us += time_us;
     sum->launch_us += start_up_us(launch);
     sum->core_us += core_us;
@@ -257,6 +262,8 @@ G_GNUC_NO_INLINE static void run_event(const struct event *event)
     switch (event->kind) {
     case EVENT_LAUNCH_BEGIN:
         begin_launch((int)MIN(event->number, G_MAXINT));
+        call.launch.stats.name = intern(event->api);
+        call.launch.stats.at = (struct location){intern(event->site.file), event->site.line};
         break;
     case EVENT_LAUNCH_END:
         end_launch();
@@ -308,10 +315,16 @@ void timing_observe(const struct event *event)
         run_event(event);
 }
 
+double timing_elapsed_us(void)
+{
+    return call.sum.time_us;
+}
+
 void timing_end(struct evidence *evidence)
 {
     end_launch();
     *evidence = call.sum;
+    call.sum.launch_list = NULL;
     evidence->floor_us = memory_floor_us();
     /* Each launch spills by the footprint so far, and the floor by the final one. */
     evidence->time_us = MAX(evidence->time_us, evidence->floor_us);

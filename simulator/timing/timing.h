@@ -6,5 +6,7 @@
 
 void timing_begin(const struct chip *chip);
 void timing_observe(const struct event *event);
+/* The time of the launches and the host work that have ended. */
+double timing_elapsed_us(void);
 /* Overwrites `evidence`, which must own nothing. */
 void timing_end(struct evidence *evidence);

@@ -1,4 +1,4 @@
-/* A real include name for optim/host.h. */
+/* A real include name for optim/host/acl.h. */
 #pragma once
 
-#include "optim/host.h"
+#include "optim/host/acl.h"

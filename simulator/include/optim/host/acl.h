@@ -1,81 +1,11 @@
-/* The part of the ACL runtime that host code calls. Work is done when its call returns. */
+/* The ACL runtime, and here its memory calls. Work is done when its call returns. */
 #pragma once
 
-#include "abi.h"
+#include "acl_device.h"
 
+#ifndef ACLRT_LAUNCH_KERNEL
 #define ACLRT_LAUNCH_KERNEL(name) aclrtlaunch_##name
-
-typedef void *aclrtStream;
-typedef int aclError;
-
-inline constexpr aclError ACL_SUCCESS = 0;
-inline constexpr aclError ACL_ERROR_NONE = 0;
-inline constexpr aclError ACL_ERROR_INVALID_PARAM = 100000;
-inline constexpr aclError ACL_ERROR_BAD_ALLOC = 200000;
-
-enum aclrtMemcpyKind {
-    ACL_MEMCPY_HOST_TO_HOST,
-    ACL_MEMCPY_HOST_TO_DEVICE,
-    ACL_MEMCPY_DEVICE_TO_HOST,
-    ACL_MEMCPY_DEVICE_TO_DEVICE,
-    ACL_MEMCPY_DEFAULT,
-};
-
-enum aclrtMemMallocPolicy {
-    ACL_MEM_MALLOC_HUGE_FIRST,
-    ACL_MEM_MALLOC_HUGE_ONLY,
-    ACL_MEM_MALLOC_NORMAL_ONLY,
-};
-
-enum aclDeviceInfo {
-    ACL_DEVICE_INFO_AI_CORE_NUM,
-    ACL_DEVICE_INFO_VECTOR_CORE_NUM,
-    ACL_DEVICE_INFO_L2_SIZE,
-};
-
-namespace optim
-{
-inline aclError acl_status(bool succeeded)
-{
-    return succeeded ? ACL_SUCCESS : ACL_ERROR_INVALID_PARAM;
-}
-} // namespace optim
-
-inline aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo what, int64_t *value)
-{
-    optim_platform chip = optim_platform_facts();
-
-    *value = what == ACL_DEVICE_INFO_AI_CORE_NUM       ? chip.cube_cores
-             : what == ACL_DEVICE_INFO_VECTOR_CORE_NUM ? chip.vector_cores
-                                                       : chip.l2_bytes;
-    return optim::acl_status(device == 0);
-}
-
-inline const char *aclrtGetSocName()
-{
-    return optim_platform_facts().name;
-}
-
-inline aclError aclrtGetDevice(int32_t *device)
-{
-    *device = 0;
-    return ACL_SUCCESS;
-}
-
-inline aclError aclrtSetDevice(int32_t device)
-{
-    return optim::acl_status(device == 0);
-}
-
-inline aclError aclrtSynchronizeStream(aclrtStream)
-{
-    return ACL_SUCCESS;
-}
-
-inline aclError aclrtSynchronizeDevice()
-{
-    return ACL_SUCCESS;
-}
+#endif
 
 inline aclError aclrtMalloc(void **address, size_t bytes, aclrtMemMallocPolicy,
                             optim::Here here = optim::Here())
@@ -84,14 +14,21 @@ inline aclError aclrtMalloc(void **address, size_t bytes, aclrtMemMallocPolicy,
     return *address ? ACL_SUCCESS : bytes ? ACL_ERROR_BAD_ALLOC : ACL_ERROR_INVALID_PARAM;
 }
 
+inline aclError aclrtMallocAlign32(void **address, size_t bytes, aclrtMemMallocPolicy policy,
+                                   optim::Here here = optim::Here())
+{
+    return aclrtMalloc(address, (bytes + 31) / 32 * 32, policy, here);
+}
+
 inline aclError aclrtFree(void *address)
 {
     return optim::acl_status(optim_device_free(address));
 }
 
+/* Cleared, so that a program which forgets to fill it runs the same way each time. */
 inline aclError aclrtMallocHost(void **address, size_t bytes)
 {
-    *address = __builtin_malloc(bytes);
+    *address = __builtin_calloc(bytes, 1);
     return *address ? ACL_SUCCESS : ACL_ERROR_BAD_ALLOC;
 }
 
@@ -121,6 +58,7 @@ inline aclError aclrtMemcpyAsync(void *to, size_t capacity, const void *from, si
         optim_memory_expect(from, from_device, {"aclrtMemcpyAsync", here});
         optim_memory_expect(to, to_device, {"aclrtMemcpyAsync", here});
     }
+    optim_device_synchronize(); /* a stream does its work in order */
     return aclrtMemcpy(to, capacity, from, bytes, kind, here);
 }
 

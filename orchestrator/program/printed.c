@@ -1,0 +1,74 @@
+#include "orchestrator/program/printed.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+#define FAILURE "\\b(fail(ed|ure|s)?|mismatch(ed|es)?)\\b|\\[error\\]"
+/* "0 failed", "no mismatch", "mismatches: 0 / 64" */
+#define COUNT_OF_NONE                                                                              \
+    "\\b(0|no) (\\w+ )?(fail|mismatch)|(fail|mismatch)[\\w ]*[:=]\\s*0(\\.0+)?(?![\\d.])"
+
+enum { LINE_LIMIT = 300, TAIL_LIMIT = 64 << 10 };
+
+static const char *line_of(const char *start, size_t length)
+{
+    g_autofree char *valid = g_utf8_make_valid(start, (gssize)MIN(length, LINE_LIMIT));
+
+    return intern(g_strstrip(valid));
+}
+
+const char *printed_complaint(const GString *printed)
+{
+    GRegexCompileFlags flags = G_REGEX_RAW | G_REGEX_CASELESS;
+    g_autoptr(GRegex) failure = g_regex_new(FAILURE, flags, 0, NULL);
+    g_autoptr(GRegex) none = g_regex_new(COUNT_OF_NONE, flags, 0, NULL);
+    const char *end = printed->str + printed->len;
+
+    for (const char *line = printed->str; line < end;) {
+        const char *next = memchr(line, '\n', (size_t)(end - line));
+        gssize length = (next ? next : end) - line;
+
+        if (g_regex_match_full(failure, line, length, 0, 0, NULL, NULL) &&
+            !g_regex_match_full(none, line, length, 0, 0, NULL, NULL))
+            return line_of(line, (size_t)length);
+        line += length + 1;
+    }
+    return NULL;
+}
+
+static size_t length_without_blanks(const GString *printed)
+{
+    size_t end = printed->len;
+
+    while (end > 0 && g_ascii_isspace(printed->str[end - 1]))
+        end--;
+    return end;
+}
+
+static size_t tail_start(const GString *printed, size_t end, int lines)
+{
+    size_t start = end;
+
+    while (start > 0 && end - start < TAIL_LIMIT &&
+           (printed->str[start - 1] != '\n' || --lines > 0))
+        start--;
+    return start;
+}
+
+const char *printed_last_line(const GString *printed)
+{
+    size_t end = length_without_blanks(printed);
+    size_t start = tail_start(printed, end, 1);
+
+    return line_of(printed->str + start, end - start);
+}
+
+char *printed_tail(const GString *printed, int most)
+{
+    size_t end = length_without_blanks(printed);
+    size_t start = tail_start(printed, end, most);
+    g_autofree char *valid = g_utf8_make_valid(printed->str + start, (gssize)(end - start));
+
+    return g_strconcat(start ? "...\n" : "", valid, NULL);
+}

@@ -1,0 +1,249 @@
+/* A check is believed only once it has been seen to fail. So after a run that nothing objects to,
+ * the program runs again with every result spoilt on its way to the host, and the judge is whatever
+ * objects then: the checking script, or the program itself. If neither does, it is optim, provided
+ * that there are golden files. */
+#include "orchestrator/program/program.h"
+
+#include "orchestrator/program/goldens.h"
+#include "orchestrator/program/printed.h"
+#include "orchestrator/progress.h"
+#include "orchestrator/report/phrases.h"
+
+#include <string.h>
+
+/* A plain number in every type. A NaN would slip through the common test `error > tolerance`. */
+enum { POISON = 0x5b };
+
+const char *const judge_names[] = {"none", "script", "program", "files", NULL};
+
+/* What program_examine works with. */
+struct examiner {
+    const struct session *session;
+    const struct build *build;
+    struct stage stage;
+};
+
+static bool is_said(struct text text)
+{
+    return text.in[0] != NULL;
+}
+
+static bool run_program(const struct examiner *examiner, bool spoils, struct program_exam *exam,
+                        GError **err)
+{
+    const struct session *session = examiner->session;
+    g_autoptr(GArray) arguments = NULL;
+    struct run_request request = {.chip = session->backend.chips[0],
+                                  .poison = POISON,
+                                  .keep_results = true,
+                                  .timeout_s = session->project.config.timeout_s,
+                                  .folder = session_folder(session, err),
+                                  .work_folder = examiner->stage.run_folder,
+                                  .spoil_results = spoils,
+                                  .printed = exam->printed = g_string_new(NULL)};
+
+    EACH (const char *, word, session->op.plan.arguments)
+        APPEND(&arguments, (&(struct value){.name = *word, .kind = VALUE_STRING, .string = *word}));
+    if (!request.folder ||
+        !session->backend.ops->run(examiner->build->program, &request,
+                                   &(struct call){.arguments = arguments}, 1, &exam->outcome, err))
+        return false;
+    exam->exit_status = -1;
+    EACH (const struct value, result, exam->outcome.results)
+        exam->exit_status = (int)*AT(result->integers, int64_t, 0);
+    return true;
+}
+
+static struct text objection(const char *who, int exit_status, const GString *printed)
+{
+    const char *complaint = printed_complaint(printed);
+
+    if (complaint)
+        return SAY("program.complains", WITH("who", "%s", who), WITH("line", "%s", complaint));
+    if (exit_status != 0)
+        return SAY("program.exits", WITH("who", "%s", who), WITH("status", "%d", exit_status));
+    return (struct text){0};
+}
+
+static struct text program_objection(const struct examiner *examiner,
+                                     const struct program_exam *exam)
+{
+    return objection(examiner->session->op.name, exam->exit_status, exam->printed);
+}
+
+/* Sets the exam's problem if the script objects. */
+static bool run_check(struct examiner *examiner, struct program_exam *exam, GError **err)
+{
+    const char *script = examiner->session->op.plan.check.path;
+    g_auto(ProcessResult) result = {0};
+
+    if (!script)
+        return true;
+    if (!stage_check(&examiner->stage, &result, err))
+        return false;
+    exam->check_printed = g_string_append(g_steal_pointer(&result.out), result.errors->str);
+    exam->problem = objection(script, result.exit_code, exam->check_printed);
+    return true;
+}
+
+/* As a failed assert does. Any other crash is an accident of the spoilt data. */
+static bool has_aborted(const struct outcome *outcome)
+{
+    EACH (const struct fault, fault, outcome->faults)
+        if (fault->kind == FAULT_CRASH && strstr(fault->message, "SIGABRT"))
+            return true;
+    return false;
+}
+
+static bool find_judge(struct examiner *examiner, enum judge *judge, GError **err)
+{
+    g_auto(ProgramExam) control = {0};
+
+    progress_step(text_lookup("progress.control"));
+    if (!run_program(examiner, true, &control, err))
+        return false;
+
+    bool has_finished = control.outcome.status == CALL_FINISHED;
+
+    if (has_finished && !run_check(examiner, &control, err))
+        return false;
+    if (is_said(control.problem))
+        *judge = JUDGE_SCRIPT;
+    else if (has_finished ? is_said(program_objection(examiner, &control))
+                          : has_aborted(&control.outcome))
+        *judge = JUDGE_PROGRAM;
+    return true;
+}
+
+static void add_note(struct program_exam *exam, struct text note)
+{
+    APPEND(&exam->notes, &note);
+}
+
+/* A program's own check is usually blind to NaN, so optim looks for that in any case. */
+static void weigh_files(struct program_exam *exam, struct file_comparison *files,
+                        const char *script)
+{
+    if (exam->judge == JUDGE_SCRIPT)
+        return;
+    if (exam->judge == JUDGE_PROGRAM) {
+        exam->problem = files->misplaced;
+    } else {
+        exam->judge = files->compared ? JUDGE_FILES : JUDGE_NONE;
+        exam->compared = g_steal_pointer(&files->compared);
+        exam->problem = files->difference;
+    }
+    if (!script)
+        return;
+
+    struct text useless = SAY("program.cannot_fail", WITH("script", "%s", script));
+
+    if (exam->judge == JUDGE_NONE)
+        exam->problem = useless;
+    else
+        add_note(exam, useless);
+}
+
+/* The files are compared first, since the second run spoils them. */
+static bool confirm(struct examiner *examiner, struct program_exam *exam, GError **err)
+{
+    struct file_comparison files = {0};
+    bool is_done =
+        goldens_compare(&examiner->stage, &files, err) && find_judge(examiner, &exam->judge, err);
+
+    if (is_done)
+        weigh_files(exam, &files, examiner->session->op.plan.check.path);
+    g_clear_pointer(&files.compared, g_array_unref);
+    return is_done;
+}
+
+static bool judge(struct examiner *examiner, struct program_exam *exam, GError **err)
+{
+    const struct outcome *outcome = &exam->outcome;
+
+    if (outcome->status == CALL_UNSUPPORTED)
+        return fail_at(err, STATUS_UNSUPPORTED, outcome->at.file, outcome->at.line,
+                       "the simulator does not implement %s", outcome->message);
+    if (outcome->status != CALL_FINISHED) {
+        exam->problem = text_lookup("program.stopped");
+        return true;
+    }
+    exam->problem = program_objection(examiner, exam);
+    if (!outcome->evidence.launches) {
+        exam->problem = say_then(text_lookup("program.no_launch"), exam->problem);
+        return true;
+    }
+    if (is_said(exam->problem)) {
+        /* An exit status alone does not show that any value was looked at. */
+        exam->judge = printed_complaint(exam->printed) ? JUDGE_PROGRAM : JUDGE_NONE;
+        return true;
+    }
+    if (!run_check(examiner, exam, err))
+        return false;
+    if (!is_said(exam->problem))
+        return confirm(examiner, exam, err);
+    exam->judge = JUDGE_SCRIPT;
+    return true;
+}
+
+/* What does not compile for this chip is no mistake in a program that is meant for another. */
+static struct build *build_program(const struct session *session, GError **err)
+{
+    const char *other = session->op.plan.other_architecture;
+    struct build_request request = {.recipe = &session->op.recipe,
+                                    .root = session->project.root,
+                                    .jobs = session->project.config.jobs};
+    g_autoptr(GError) error = NULL;
+    struct build *build = backend_build(&session->backend, &request, &error);
+
+    if (!build && other && build_error_is_verdict(error))
+        error_set(err, STATUS_UNSUPPORTED, error_location(error),
+                  "%s is written for %s, and the simulator is an A2 chip (dav-2201): %s",
+                  session->op.name, other, error->message);
+    else if (!build)
+        g_propagate_error(err, g_steal_pointer(&error));
+    return build;
+}
+
+bool program_examine(struct session *session, struct program_exam *exam, GError **err)
+{
+    const struct op *op = &session->op;
+    struct examiner examiner = {.session = session};
+
+    *exam = (struct program_exam){0};
+    if (!session_open_backend(session, err))
+        return false;
+    progress_step(SAY("progress.build_program", WITH("op", "%s", op->name)));
+
+    g_autoptr(Build) build = build_program(session, err);
+
+    examiner.build = build;
+    if (!build || !stage_open(&examiner.stage, session, err))
+        return false;
+    if (op->plan.other_architecture)
+        add_note(exam, SAY("program.other_architecture",
+                           WITH("architecture", "%s", op->plan.other_architecture)));
+    if (examiner.stage.is_partial)
+        add_note(exam, text_lookup("program.partial_copy"));
+    progress_step(SAY("progress.run_program", WITH("op", "%s", op->name)));
+    return run_program(&examiner, false, exam, err) && judge(&examiner, exam, err);
+}
+
+void program_exam_clear(struct program_exam *exam)
+{
+    record_clear(&outcome_type, &exam->outcome);
+    g_clear_pointer(&exam->compared, g_array_unref);
+    g_clear_pointer(&exam->notes, g_array_unref);
+    if (exam->printed)
+        g_string_free(exam->printed, true);
+    if (exam->check_printed)
+        g_string_free(exam->check_printed, true);
+    *exam = (struct program_exam){0};
+}
+
+struct text program_failure(const struct program_exam *exam)
+{
+    const struct fault *fault = faults_first_error(exam->outcome.faults);
+
+    return fault ? say_at(fault->at, text_plain(fault->message)) : exam->problem;
+}
