@@ -37,8 +37,10 @@ static struct simulation *simulation_new(void)
 
     simulation->scratch = folder_temporary(&error);
     require(simulation->scratch, &error);
-    simulation->request =
-        (struct run_request){chip_find(CHIP_DEFAULT, &error), 0xff, true, 20, 0, NULL};
+    simulation->request = (struct run_request){.chip = chip_find(CHIP_DEFAULT, &error),
+                                               .poison = 0xff,
+                                               .keep_results = true,
+                                               .timeout_s = 20};
     require(simulation->request.chip, &error);
     simulation->maps = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     return simulation;
