@@ -278,3 +278,22 @@ struct optim_tensor *optim_tensor_from_blob(void *data, struct optim_ints sizes,
                              sizes_format(sizes));
     return tensor_share(&view);
 }
+
+struct optim_tensor *optim_tensor_as_strided(const struct optim_tensor *tensor,
+                                             struct optim_ints sizes, struct optim_ints strides,
+                                             int64_t offset, struct optim_caller by)
+{
+    struct optim_tensor view = *tensor;
+    /* Of the user's own memory, only the tensor's part is known to exist. */
+    size_t room = MAX(tensor->storage->bytes,
+                      (size_t)(tensor->data - tensor->storage->base) + tensor_extent(tensor));
+
+    if (!tensor_lay_out(&view, sizes, by) || !take_strides(&view, strides, by))
+        return NULL;
+    if (offset < 0 || offset > ELEMENT_LIMIT ||
+        (size_t)offset * dtype_size(view.dtype) + tensor_extent(&view) > room)
+        return refuse_tensor(by, "the shape %s with the strides %s leaves the storage",
+                             sizes_format(sizes), sizes_format(strides));
+    view_advance(&view, offset - optim_tensor_offset(tensor));
+    return tensor_share(&view);
+}

@@ -9,3 +9,4 @@
 #include "host/library.h"
 #include "host/npu.h"
 #include "host/platform.h"
+#include "host/shapes.h"

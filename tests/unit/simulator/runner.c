@@ -331,6 +331,16 @@ static void a_returned_list_gives_a_result_for_each_item(void **state)
     assert_memory_equal(simulate_result(probe, 1), ((int32_t[]){3, 6}), 2 * sizeof(int32_t));
 }
 
+static void broadcasting_and_cutting_up_give_what_torch_gives(void **state)
+{
+    static const int32_t expected[] = {2, 2, 2, 4, 4, 4, 4, 5, 6, 4, 5, 6, 2, 1, 9, 5, 4, 9};
+
+    (void)state;
+    choose("rearranged");
+    assert_clean(SIMULATE(probe, X));
+    assert_memory_equal(simulate_result(probe, 0), expected, sizeof expected);
+}
+
 static void short_floats_have_their_limits_and_round_as_in_torch(void **state)
 {
     static const double expected[] = {-65504, 0x1p-10, 0x1p-14, 0x1p-7, INFINITY, 2048, 2049};
@@ -393,6 +403,7 @@ int main(void)
         cmocka_unit_test(a_signature_that_cannot_be_adapted_is_refused_when_called),
         cmocka_unit_test(tensor_calls_move_data_and_take_time),
         cmocka_unit_test(a_returned_list_gives_a_result_for_each_item),
+        cmocka_unit_test(broadcasting_and_cutting_up_give_what_torch_gives),
         cmocka_unit_test(short_floats_have_their_limits_and_round_as_in_torch),
         cmocka_unit_test(host_code_sees_the_chosen_chip),
     };

@@ -114,6 +114,9 @@ struct optim_tensor *optim_tensor_unsqueeze(const struct optim_tensor *tensor, i
                                             struct optim_caller by);
 struct optim_tensor *optim_tensor_expand(const struct optim_tensor *tensor, struct optim_ints sizes,
                                          struct optim_caller by);
+struct optim_tensor *optim_tensor_as_strided(const struct optim_tensor *tensor,
+                                             struct optim_ints sizes, struct optim_ints strides,
+                                             int64_t offset, struct optim_caller by);
 
 /* Data movers. Each call is one piece of device work, if it touches device memory. */
 bool optim_tensor_copy(const struct optim_tensor *to, const struct optim_tensor *from,

@@ -181,58 +181,6 @@ inline Tensor constant_pad_nd(const Tensor &tensor, IntArrayRef pads, const Scal
                          value.raw);
 }
 
-/* Members that are also functions. */
-inline Tensor clone(const Tensor &tensor, optim::Format format = nullopt, OPTIM_HERE)
-{
-    return tensor.clone(format, here);
-}
-
-inline Tensor reshape(const Tensor &tensor, IntArrayRef sizes, OPTIM_HERE)
-{
-    return tensor.reshape(sizes, here);
-}
-
-inline Tensor flatten(const Tensor &tensor, int64_t first = 0, int64_t last = -1, OPTIM_HERE)
-{
-    return tensor.flatten(first, last, here);
-}
-
-inline Tensor narrow(const Tensor &tensor, int64_t dim, int64_t start, int64_t length, OPTIM_HERE)
-{
-    return tensor.narrow(dim, start, length, here);
-}
-
-inline Tensor permute(const Tensor &tensor, IntArrayRef order, OPTIM_HERE)
-{
-    return tensor.permute(order, here);
-}
-
-inline Tensor transpose(const Tensor &tensor, int64_t first, int64_t second, OPTIM_HERE)
-{
-    return tensor.transpose(first, second, here);
-}
-
-inline Tensor unsqueeze(const Tensor &tensor, int64_t dim, OPTIM_HERE)
-{
-    return tensor.unsqueeze(dim, here);
-}
-
-inline Tensor index_select(const Tensor &tensor, int64_t dim, const Tensor &index, OPTIM_HERE)
-{
-    return tensor.index_select(dim, index, here);
-}
-
-inline Tensor clamp(const Tensor &tensor, const optional<Scalar> &lowest,
-                    const optional<Scalar> &highest = nullopt, OPTIM_HERE)
-{
-    return tensor.clamp(lowest, highest, here);
-}
-
-inline Tensor clamp_min(const Tensor &tensor, const Scalar &lowest, OPTIM_HERE)
-{
-    return tensor.clamp_min(lowest, here);
-}
-
 inline optional<Device> device_of(const Tensor &tensor)
 {
     return tensor.defined() ? optional<Device>(tensor.device()) : nullopt;

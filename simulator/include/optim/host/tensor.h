@@ -90,6 +90,9 @@ public:
     bool is_cpu() const { return raw_ && !raw_->on_device; }
     bool is_privateuseone() const { return raw_ && raw_->on_device; }
     bool is_cuda() const { return false; }
+    bool is_meta() const { return false; }
+    bool is_complex() const { return false; }
+    bool is_sparse() const { return false; }
     bool requires_grad() const { return false; }
     Layout layout() const { return kStrided; }
     TensorOptions options(OPTIM_HERE) const { return TensorOptions(device(here)).dtype(dtype()); }
@@ -231,7 +234,23 @@ public:
             return std::vector<Tensor>(size_t(count), *this);
         return split((total + count - 1) / count, dim, here);
     }
+    Tensor as_strided(IntArrayRef sizes, IntArrayRef strides, optional<int64_t> offset = nullopt,
+                      OPTIM_HERE) const
+    {
+        return derive(optim_tensor_as_strided, {"as_strided", here}, optim::ints(sizes),
+                      optim::ints(strides), offset.value_or(storage_offset(here)));
+    }
+    Tensor swapaxes(int64_t first, int64_t second, OPTIM_HERE) const
+    {
+        return transpose(first, second, here);
+    }
     Tensor detach() const { return *this; }
+
+    /* See shapes.h. */
+    std::vector<Tensor> unbind(int64_t dim = 0, OPTIM_HERE) const;
+    std::vector<Tensor> split_with_sizes(IntArrayRef lengths, int64_t dim = 0, OPTIM_HERE) const;
+    Tensor unflatten(int64_t dim, IntArrayRef parts, OPTIM_HERE) const;
+    Tensor flip(IntArrayRef dims, OPTIM_HERE) const;
 
     /* Copies. */
     Tensor contiguous(MemoryFormat = MemoryFormat::Contiguous, OPTIM_HERE) const
