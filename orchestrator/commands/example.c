@@ -4,6 +4,8 @@
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/report/json.h"
 #include "orchestrator/report/phrases.h"
+#include "workspace/file_kinds.h"
+#include "workspace/layout.h"
 #include "workspace/repository.h"
 
 static bool copy_tree(const char *from, const char *to, GError **err)
@@ -22,11 +24,21 @@ static bool copy_tree(const char *from, const char *to, GError **err)
     return true;
 }
 
+static GArray *list_operators(const char *project)
+{
+    GArray *operators = layout_operators_near(project);
+
+    EACH (const char *, path, operators)
+        *path = intern(name_of(*path));
+    strings_sort(operators);
+    return operators;
+}
+
 bool command_example(const struct options *options, cJSON *json, enum status *status, GError **err)
 {
     const char *folder = command_path(options, options->operand);
     g_autoptr(GArray) present = folder_list(folder);
-    g_autoptr(GArray) operators = folder_list(paths_data("examples/csrc/ops"));
+    g_autoptr(GArray) operators = list_operators(paths_data("examples"));
     g_auto(Document) document = {0};
 
     (void)status;
