@@ -1,4 +1,4 @@
-/* The command lines of a build: preprocess, precompile, compile and link. */
+/* The command lines of a build: preprocess, precompile and compile. */
 #include "simulator/driver/steps.h"
 
 #include "base/files.h"
@@ -8,12 +8,9 @@
 #include "simulator/driver/project_path.h"
 #include "simulator/driver/stubs.h"
 
-#define OBJECT_NAME "unit.o"
 #define PRELUDE_NAME "prelude.h"
 #define TEXT_NAME "generated.h"
-#define LAUNCHES_NAME                                                                              \
-    "launches" /* an empty file beside the stubs of a source that has `<<<>>>`                     \
-                */
+#define TRAITS_NAME "traits.json"
 
 /* One run of one compiler for a unit. */
 struct pass {
@@ -39,12 +36,6 @@ struct place unit_place(const struct unit *unit)
     struct place root = {unit->target->request->root, PROJECT_ALIAS, "project"};
 
     return place_below(&root, unit->source);
-}
-
-static struct attempt attempt_at(const struct target *target, const char *source)
-{
-    return (struct attempt){target->toolchain, target->side, target->request->root,
-                            target->fallback, source};
 }
 
 /* The compiler with the target's flags, knowing nothing of the project. */
@@ -104,9 +95,11 @@ static bool add_inputs(struct pass *pass, bool whole, GError **err)
     words_add(&pass->command, "-x", "c++", NULL);
     if (target->side == SIDE_KERNEL)
         words_add(&pass->command, "-include", our_header(target, "optim/stub.h"), NULL);
+    if (whole && unit->traits.is_large)
+        strings_add(&pass->command, "-DOPTIM_LARGE_KERNEL");
     if (target->preamble && !add_text(pass, "-include", target->preamble, err))
         return false;
-    if (!whole || target->side == SIDE_HOST || unit->launches) {
+    if (!whole || target->side == SIDE_HOST || (unit->traits.launches && !target->epilogue)) {
         strings_add(&pass->command, unit_place(unit).spelling);
         return true;
     }
@@ -119,18 +112,13 @@ static bool add_inputs(struct pass *pass, bool whole, GError **err)
 
 static bool pass_run(const struct pass *pass, struct process_result *result, GError **err)
 {
-    const struct build_request *request = pass->unit->target->request;
-    struct attempt attempt = attempt_at(pass->unit->target, pass->unit->source);
+    const struct target *target = pass->unit->target;
+    const struct build_request *request = target->request;
+    struct attempt attempt = {pass->toolchain, target->side, request->root, target->fallback,
+                              pass->unit->source};
 
     return tool_run(pass->command, request->root, request->timeout_s, result, err) &&
            (result->exit_code == 0 || fail_compile(&attempt, result->errors->str, err));
-}
-
-static bool run_own_step(const struct target *target, const GArray *command, GError **err)
-{
-    g_auto(ProcessResult) result = {0};
-
-    return tool_check(command, target->request->timeout_s, &result, err);
 }
 
 static bool preprocess(const struct unit *unit, const struct toolchain *toolchain, bool whole,
@@ -203,12 +191,10 @@ static bool make_stubs(const char *folder, const void *context, GError **err)
     if (!step_preprocess(unit, &result, err))
         return false;
 
-    g_autofree char *rewritten = launch_syntax_rewrite(result.out->str);
-    if (rewritten && !file_write_text(path_join(folder, LAUNCHES_NAME), "", err))
-        return false;
-
+    struct traits traits = traits_of(result.out->str, unit->target->fallback);
     GArray *entries = entries_find(result.out->str, unit->target->fallback);
-    bool written = stubs_write(folder, entries, err);
+    bool written = stubs_write(folder, entries, err) &&
+                   record_save(&traits_type, &traits, path_join(folder, TRAITS_NAME), err);
     record_list_free(&entry_type, &entries);
     return written;
 }
@@ -216,8 +202,8 @@ static bool make_stubs(const char *folder, const void *context, GError **err)
 bool step_stubs(struct unit *unit, GError **err)
 {
     unit->stubs = artifact_get(artifact_key_of("stubs", unit->key), make_stubs, unit, err);
-    unit->launches = unit->stubs && path_is_file(path_join(unit->stubs, LAUNCHES_NAME));
-    return unit->stubs != NULL;
+    return unit->stubs &&
+           record_load(&traits_type, &unit->traits, path_join(unit->stubs, TRAITS_NAME), err);
 }
 
 /* g++ reads the prelude itself when a project's macro rules its precompiled form out. clang++
@@ -236,7 +222,7 @@ static bool make_prelude(const char *folder, const void *context, GError **err)
     else
         strings_add(&pass.command, prelude);
     return file_write_text(prelude, internf("#include <%s>\n", target->prelude), err) &&
-           run_own_step(target, pass.command, err);
+           tool_check(pass.command, target->request->timeout_s, NULL, err);
 }
 
 static bool add_precompiled_prelude(struct pass *pass, GError **err)
@@ -281,7 +267,9 @@ static bool compile(const struct unit *unit, const struct toolchain *toolchain, 
     bool ready;
 
     words_add(&pass.command, "-c", "-o", path_join(folder, OBJECT_NAME), NULL);
-    if (unit->launches || unit->target->holds_host_code) {
+    if (unit->target->side == SIDE_KERNEL && !unit->traits.is_large)
+        words_add_all(&pass.command, toolchain->flatten_flags);
+    if (unit->traits.launches || unit->target->holds_host_code) {
         ready = add_rewritten(&pass, rewritten, err);
     } else {
         add_project(&pass);
@@ -321,7 +309,7 @@ static bool weaken(const struct unit *unit, const char *object, GError **err)
     g_autoptr(GArray) command = NULL;
 
     words_add(&command, "objcopy", "--weaken", object, NULL);
-    return run_own_step(unit->target, command, err);
+    return tool_check(command, unit->target->request->timeout_s, NULL, err);
 }
 
 static bool make_object(const char *folder, const void *context, GError **err)
@@ -338,57 +326,4 @@ bool step_object(struct unit *unit, GError **err)
 
     unit->object = folder ? path_join(folder, OBJECT_NAME) : NULL;
     return folder != NULL;
-}
-
-static bool make_hooks(const char *folder, const void *context, GError **err)
-{
-    const struct target *target = context;
-    g_autoptr(GArray) command = NULL;
-
-    words_add_all(&command, target->toolchain->command);
-    words_add(&command, "-std=c++20", "-O2", "-fPIC", "-fvisibility=hidden", "-fno-exceptions",
-              "-fno-stack-protector", "-c", "-o", path_join(folder, OBJECT_NAME), "-x", "c++",
-              our_header(target, "optim/raw_hooks.h"), NULL);
-    return run_own_step(target, command, err);
-}
-
-static bool add_hooks(GArray **command, const struct target *target, GError **err)
-{
-    const char *folder = artifact_get(artifact_key_of("hooks", target->toolchain->identity),
-                                      make_hooks, target, err);
-
-    if (folder)
-        words_add(command, path_join(folder, OBJECT_NAME),
-                  "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset", NULL);
-    return folder != NULL;
-}
-
-/* -Bsymbolic keeps a function of one library from replacing its namesake in the other. Undefined
- * symbols are warnings, since some are left for the runner on purpose. */
-static bool make_library(const char *folder, const void *context, GError **err)
-{
-    const struct target *target = context;
-    struct attempt attempt = attempt_at(target, NULL);
-    g_autoptr(GArray) command = NULL;
-    g_auto(ProcessResult) result = {0};
-
-    words_add_all(&command, target->toolchain->command);
-    words_add(&command, "-shared", "-Wl,-Bsymbolic,-z,defs,--warn-unresolved-symbols", "-o",
-              path_join(folder, LIBRARY_NAME), NULL);
-    EACH (struct unit, unit, target->units)
-        strings_add(&command, unit->object);
-    if (target->uses)
-        strings_add(&command, path_join(target->uses->folder, LIBRARY_NAME));
-    if (target->side == SIDE_KERNEL && !add_hooks(&command, target, err))
-        return false;
-    if (!tool_run(command, target->request->root, target->request->timeout_s, &result, err))
-        return false;
-    return check_undefined_symbols(&attempt, result.errors->str, err) &&
-           (result.exit_code == 0 || fail_link(&attempt, result.errors->str, err));
-}
-
-bool step_library(struct target *target, GError **err)
-{
-    target->folder = artifact_get(target->key, make_library, target, err);
-    return target->folder != NULL;
 }

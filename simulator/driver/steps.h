@@ -2,7 +2,9 @@
 #pragma once
 
 #include "simulator/driver/includes.h"
+#include "simulator/driver/traits.h"
 
+#define OBJECT_NAME "unit.o"
 #define LIBRARY_NAME "library.so"
 #define KERNEL_PRELUDE "optim/kernel.h"
 
@@ -32,11 +34,11 @@ struct target {
 struct unit {
     const struct target *target;
     const char *source;
-    bool registers;     /* it names operators that are not being built */
-    const char *key;    /* covers all that the compiler will read */
-    const char *stubs;  /* for a kernel source: the folder of its generated files */
-    bool launches;      /* known with the stubs: it has `<<<>>>`, and so holds host code too */
-    const char *object; /* a path */
+    bool registers;       /* it names operators that are not being built */
+    const char *key;      /* covers all that the compiler will read */
+    const char *stubs;    /* for a kernel source: the folder of its generated files */
+    struct traits traits; /* known with the stubs; else for the caller to fill in */
+    const char *object;   /* a path */
 };
 
 struct place unit_place(const struct unit *unit);

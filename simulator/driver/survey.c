@@ -12,6 +12,7 @@
 #define SURVEY_NAME "survey.json"
 
 static const struct field survey_fields[] = {
+    FIELD(struct survey, traits, RECORD, &traits_type),
     FIELD_LIST(struct survey, entries, RECORD, &entry_type),
     FIELD_LIST(struct survey, tested_keys, STRING, NULL),
     FIELD(struct survey, tests_other_keys, BOOL, NULL),
@@ -73,7 +74,8 @@ static bool make_survey(const char *folder, const void *context, GError **err)
     if (!step_preprocess(unit, &result, err))
         return false;
 
-    struct survey survey = {.entries = entries_find(result.out->str, unit->target->fallback)};
+    struct survey survey = {.traits = traits_of(result.out->str, unit->target->fallback),
+                            .entries = entries_find(result.out->str, unit->target->fallback)};
     bool made = read_marks(&survey, result.out->str, unit->target->fallback, err) &&
                 record_save(&survey_type, &survey, path_join(folder, SURVEY_NAME), err);
     record_clear(&survey_type, &survey);

@@ -7,6 +7,7 @@
 #include "simulator/driver/template_keys.h"
 
 struct survey {
+    struct traits traits;
     GArray *entries;         /* struct entry */
     GArray *tested_keys;     /* strings, in decimal: those of TILING_KEY_IS */
     bool tests_other_keys;   /* some are no plain numbers */

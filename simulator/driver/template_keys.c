@@ -120,7 +120,10 @@ bool template_keys_read(struct template_keys *keys, struct token token)
         return read_parameter(token, &keys->parameters);
     if (token_is(&token, "optim_select"))
         return last && read_parameter(token, &last->parameters);
-    if (token_is(&token, "optim_selection"))
+    /* A header without a guard may declare them twice. */
+    if (token_is(&token, "optim_declaration"))
+        record_clear(&template_keys_type, keys);
+    else if (token_is(&token, "optim_selection"))
         APPEND(&keys->selections, &(struct template_selection){0});
     else if (last && token_is(&token, "optim_select_tiling"))
         last->tiling_type = token_argument_text(token);

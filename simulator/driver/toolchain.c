@@ -39,9 +39,6 @@ static const struct flag_row {
     {BOTH, true, "-fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset"},
     {GCC, true, "--param tsan-instrument-func-entry-exit=0"},
     {CLANG, true, "-fno-sanitize-thread-func-entry-exit -mllvm -tsan-instrument-read-before-write"},
-    /* A crash is placed on the assumption that a kernel is one function, and clang's `flatten`
-     * inlines only the first level of calls. */
-    {CLANG, true, "-mllvm -inline-threshold=100000"},
 };
 
 /* It is opened when it is first needed. */
@@ -96,6 +93,10 @@ bool tool_run(const GArray *command, const char *folder, double timeout_s,
 bool tool_check(const GArray *command, double timeout_s, struct process_result *result,
                 GError **err)
 {
+    g_auto(ProcessResult) unwanted = {0};
+
+    if (!result)
+        result = &unwanted;
     if (!tool_run(command, "/", timeout_s, result, err))
         return false;
     if (result->exit_code != 0)
@@ -198,6 +199,9 @@ static void choose_flags(struct toolchain *toolchain)
         }
     }
     strings_add(&toolchain->flags[SIDE_HOST], "-O0");
+    /* Its `flatten` inlines only the first level of calls. */
+    if (toolchain->is_clang)
+        words_add(&toolchain->flatten_flags, "-mllvm", "-inline-threshold=100000", NULL);
 }
 
 /* The headers' folder counts as well as their text, since precompiled headers remember it. */
@@ -280,6 +284,7 @@ static void toolchain_clear(void *data)
     g_clear_pointer(&toolchain->command, g_array_unref);
     for (int side = 0; side < SIDE_COUNT; side++)
         g_clear_pointer(&toolchain->flags[side], g_array_unref);
+    g_clear_pointer(&toolchain->flatten_flags, g_array_unref);
     g_string_free(toolchain->headers, true);
     g_array_unref(toolchain->library_dirs);
     g_hash_table_unref(toolchain->library_names);

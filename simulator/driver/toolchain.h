@@ -14,6 +14,7 @@ struct toolchain {
     /* A digest of the compiler, its flags and our headers: the root of every cache key. */
     const char *identity;
     GArray *flags[SIDE_COUNT];
+    GArray *flatten_flags;     /* more, for a kernel that is inlined into one function */
     const char *include_dir;   /* our headers */
     GString *headers;          /* their names and text */
     GArray *library_dirs;      /* those, and the compiler's own */
@@ -36,6 +37,7 @@ void words_add_all(GArray **words, const GArray *more);
  */
 bool tool_run(const GArray *command, const char *folder, double timeout_s,
               struct process_result *result, GError **err);
-/* The same for a step that only our own files take part in, where any failure is an error. */
+/* The same for a step that only our own files take part in, where any failure is an error.
+ * `result` may be NULL. */
 bool tool_check(const GArray *command, double timeout_s, struct process_result *result,
                 GError **err);

@@ -80,7 +80,7 @@ static bool prepare_all(struct target *targets, GError **err)
     if (!move_launching(host, launching, err))
         return false;
     EACH (struct unit, unit, kernel->units)
-        if (unit->launches)
+        if (unit->traits.launches)
             host->uses = kernel;
     if (!launching->units)
         return target_prepare(host, err);

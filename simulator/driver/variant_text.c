@@ -156,7 +156,7 @@ char *variant_epilogue(const struct variant_plan *plan)
     GString *text = g_string_new(NULL);
 
     g_string_append_printf(text,
-                           "#line %d \"%s\"\nOPTIM_STUB __attribute__((flatten)) "
+                           "#line %d \"%s\"\nOPTIM_STUB OPTIM_FLATTEN "
                            "void " OPTIM_RUN_BLOCK "(uint8_t **optim_arguments) { %s%s",
                            entry->at.line, file, entry->scope, entry->name);
     if (entry->is_template)

@@ -131,6 +131,7 @@ static bool build_library(const struct workshop *shop, const struct variant_plan
     open_target(&target, shop->variants->toolchain, &shop->request);
     target.preamble = preamble;
     target.epilogue = epilogue;
+    AT(target.units, struct unit, 0)->traits = plan->survey.traits;
     if (!target_prepare(&target, err) || !targets_build(&target, 1, err))
         return false;
     variant->library = path_join(target.folder, LIBRARY_NAME);

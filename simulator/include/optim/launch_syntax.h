@@ -38,7 +38,7 @@ struct Launcher {
     }
 
     template <typename Body>
-    __attribute__((flatten)) static void RunBlock(void *body)
+    OPTIM_FLATTEN static void RunBlock(void *body)
     {
         (*static_cast<Body *>(body))();
     }

@@ -6,6 +6,14 @@
 
 #define OPTIM_STUB extern "C" __attribute__((visibility("default")))
 
+// Inlines a whole kernel, as the device's compiler does. That also keeps every access in sight of
+// the hooks: g++ has none for a struct that a call takes or returns by value.
+#ifdef OPTIM_LARGE_KERNEL
+#define OPTIM_FLATTEN
+#else
+#define OPTIM_FLATTEN __attribute__((flatten))
+#endif
+
 namespace optim
 {
 // With HAVE_WORKSPACE the last argument, or with HAVE_TILING the last but one, reaches the kernel
@@ -43,10 +51,8 @@ struct Stub;
 
 template <typename Result, typename... Parameters, Result (*entry)(Parameters...)>
 struct Stub<entry> {
-    // The whole kernel is inlined here, as it is on the device. That also keeps every access in
-    // sight of the hooks: g++ has none for a struct that a call takes or returns by value.
     template <typename Body>
-    __attribute__((flatten)) static void RunBlock(void *body)
+    OPTIM_FLATTEN static void RunBlock(void *body)
     {
         (*static_cast<Body *>(body))();
     }

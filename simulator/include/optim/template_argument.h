@@ -35,7 +35,7 @@ constexpr uint64_t INVALID_TILING_KEY = ~uint64_t{0};
 
 // Marks for driver/template_keys.c. This text is never compiled.
 #define OPTIM_DECLARE(kind, name, bits, ...) optim_declare(kind, name, bits, __VA_ARGS__)
-#define ASCENDC_TPL_ARGS_DECL(op, ...) __VA_ARGS__
+#define ASCENDC_TPL_ARGS_DECL(op, ...) optim_declaration __VA_ARGS__
 #define ASCENDC_TPL_INPUT(index) optim_input index
 #define ASCENDC_TPL_OUTPUT(index) optim_output index
 
