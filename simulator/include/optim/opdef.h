@@ -12,3 +12,15 @@
 #include "opdef/op_impl.h"
 #include "opdef/securec.h"
 #include "opdef/tiling_data.h"
+
+/* Names that CANN's headers let out, and that hosts have come to rely on. */
+namespace AscendC
+{
+}
+namespace optim::leaked
+{
+using std::map;
+using std::string;
+using std::vector;
+} // namespace optim::leaked
+using namespace optim::leaked;

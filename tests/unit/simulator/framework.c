@@ -1,10 +1,6 @@
-/* What the framework does around a msopgen kernel. The operators are declared through the C
- * interface that the headers call, and the "kernel" is a C function, so nothing is compiled. */
-#include "simulator/opdef/framework.h"
-#include "simulator/device/machine.h"
-#include "simulator/host/tensor.h"
+/* What the framework does around a msopgen kernel. */
 #include "simulator/include/optim/host/platform_abi.h"
-#include "simulator/opdef/graph_types.h"
+#include "tests/support/opdef_rig.h"
 
 #include <setjmp.h>
 #include <signal.h>
@@ -15,229 +11,14 @@
 
 #include <cmocka.h>
 
-#define COUNTED(type, ...)                                                                         \
-    (const type[]){__VA_ARGS__}, sizeof((const type[]){__VA_ARGS__}) / sizeof(type)
-#define TYPES(...) choices((struct optim_list){COUNTED(int, __VA_ARGS__)}, false)
-#define ANY_OF(...) choices((struct optim_list){COUNTED(int, __VA_ARGS__)}, true)
-#define TENSOR(dtype, ...) tensor(dtype, (struct optim_ints){COUNTED(int64_t, __VA_ARGS__)})
-#define FLOATS(...) TENSOR(OPTIM_FLOAT32, __VA_ARGS__)
-#define INTEGER(value)                                                                             \
-    ((struct optim_argument){.kind = OPTIM_ARGUMENT_SCALAR,                                        \
-                             .scalar = {OPTIM_INT64, {.integer = value}}})
-#define REAL(value)                                                                                \
-    ((struct optim_argument){.kind = OPTIM_ARGUMENT_SCALAR,                                        \
-                             .scalar = {OPTIM_FLOAT64, {.real = value}}})
-#define NONE ((struct optim_argument){.kind = OPTIM_ARGUMENT_NONE})
-#define LIST(...) list((void *)COUNTED(struct optim_argument, __VA_ARGS__))
-#define CALL(...) call(LIST(__VA_ARGS__))
-#define EXPECT_OUTPUT(...) expect_output((struct optim_ints){COUNTED(int64_t, __VA_ARGS__)})
-
-enum { OP_ADD_LINE = 1, PORT_LINE, TILING_LINE, INFER_LINE, LOG_LINE };
-
-typedef bool (*host_function)(struct optim_node *node);
-
-/* The operator of the running test, and its last call. */
-static struct {
-    const char *type;
-    struct optim_interface *interface;
-    void (*kernel)(void **arguments);
-    GArray *forms;
-    GPtrArray *tensors;
-    GArray *returned;
-    struct outcome outcome;
-    struct tiled_launch launch;
-    int launches;
-} op;
-
-static struct optim_site line(int number)
-{
-    return (struct optim_site){"host.cpp", number};
-}
-
-static bool invoke(const struct optim_callback *self, struct optim_node *node)
-{
-    return ((host_function)self->function)(node);
-}
-
-static void define(enum optim_step step, host_function function, int at)
-{
-    optim_define_step(op.type, step,
-                      (struct optim_callback){invoke, (void (*)(void))function, line(at)});
-}
-
-static bool construct(struct optim_node *node G_GNUC_UNUSED)
-{
-    optim_define_interface(op.type, NULL, op.interface);
-    optim_define_interface(op.type, "ascend910b", optim_interface_new(NULL));
-    return true;
-}
-
-static bool tile(struct optim_node *node)
-{
-    node->tiling.block_dim = 1;
-    return true;
-}
-
-static struct optim_choices choices(struct optim_list values, bool is_free)
-{
-    return (struct optim_choices){
-        {optim_keep(values.data, values.count * sizeof(int)), values.count}, is_free, NULL};
-}
-
-static struct optim_port *input(const char *name)
-{
-    struct optim_port *port = optim_interface_input(op.interface, name, line(PORT_LINE));
-
-    port->dtypes = TYPES(GRAPH_FLOAT);
-    return port;
-}
-
-static struct optim_port *output(const char *name)
-{
-    struct optim_port *port = optim_interface_output(op.interface, name, line(PORT_LINE));
-
-    port->dtypes = TYPES(GRAPH_FLOAT);
-    port->shape_follows = "x";
-    return port;
-}
-
-static void begin_machine(void)
-{
-    machine_begin(
-        &(struct machine_settings){.chip = chip_find(CHIP_DEFAULT, NULL), .poison = 0xff});
-}
-
-/* Each test starts with y = f(x) in float32. */
-static int set_up(void **state G_GNUC_UNUSED)
-{
-    static int serial;
-
-    memset(&op, 0, sizeof op);
-    op.type = internf("Op%d", ++serial);
-    op.interface = optim_interface_new(NULL);
-    op.tensors = g_ptr_array_new();
-    define(OPTIM_STEP_DEFINE, construct, OP_ADD_LINE);
-    define(OPTIM_STEP_TILE, tile, TILING_LINE);
-    input("x");
-    output("y");
-    begin_machine();
-    return 0;
-}
-
-static void forget_call(void)
-{
-    EACH (struct optim_argument, result, op.returned)
-        optim_tensor_release(result->tensor);
-    g_clear_pointer(&op.returned, g_array_unref);
-    record_clear(&outcome_type, &op.outcome);
-}
-
-static int tear_down(void **state G_GNUC_UNUSED)
-{
-    forget_call();
-    machine_end(&op.outcome);
-    forget_call();
-    for (guint i = 0; i < op.tensors->len; i++)
-        optim_tensor_release(op.tensors->pdata[i]);
-    g_ptr_array_unref(op.tensors);
-    return 0;
-}
-
-static struct optim_argument tensor(enum optim_dtype dtype, struct optim_ints sizes)
-{
-    struct optim_tensor *made = tensor_new_argument("given", sizes, dtype);
-
-    g_ptr_array_add(op.tensors, made);
-    return (struct optim_argument){.kind = OPTIM_ARGUMENT_TENSOR, .tensor = made};
-}
-
-static struct optim_argument list(struct optim_argument *items, size_t count)
-{
-    return (struct optim_argument){.kind = OPTIM_ARGUMENT_LIST, .items = items, .count = count};
-}
-
-/* Tells the next call the shape of its next output. */
-static struct output_form *expect_output(struct optim_ints sizes)
-{
-    struct tensor expected = {0};
-    struct output_form form = {0};
-
-    for (size_t dim = 0; dim < sizes.count; dim++)
-        APPEND(&expected.shape, &sizes.data[dim]);
-    APPEND(&form.tensors, &expected);
-    return APPEND(&op.forms, &form);
-}
-
-static void launch(const struct tiled_launch *tiled, void *context G_GNUC_UNUSED)
-{
-    op.launch = *tiled;
-    op.launches++;
-    if (op.kernel)
-        op.kernel(array_begin(tiled->arguments));
-}
-
-static void call(struct optim_argument arguments)
-{
-    forget_call();
-    framework_call(&(struct framework_call){op.type, &arguments, op.forms, launch, NULL},
-                   &op.returned, &op.outcome);
-    machine_end(&op.outcome);
-    record_list_free(&output_form_type, &op.forms);
-    begin_machine();
-}
-
-static const struct optim_tensor *result(size_t index)
-{
-    assert_true(index < LENGTH(op.returned));
-    return AT(op.returned, struct optim_argument, index)->tensor;
-}
-
-static void assert_shape(size_t index, const char *shape)
-{
-    assert_string_equal(sizes_format(tensor_sizes(result(index))), shape);
-}
-
-static void assert_says(const char *text, const char *part)
-{
-    if (!text || !strstr(text, part))
-        fail_msg("\"%s\" lacks \"%s\"", text, part);
-}
-
-static void assert_no_fault(void)
-{
-    if (op.outcome.status != CALL_FINISHED)
-        fail_msg("%s", op.outcome.message);
-    if (LENGTH(op.outcome.faults))
-        fail_msg("%s", AT(op.outcome.faults, struct fault, 0)->message);
-}
-
-static void assert_only_fault(enum fault_kind kind, enum severity severity, int at,
-                              const char *part)
-{
-    const struct fault *fault = array_begin(op.outcome.faults);
-
-    assert_int_equal(LENGTH(op.outcome.faults), 1);
-    assert_says(fault->message, part);
-    assert_int_equal(fault->kind, kind);
-    assert_int_equal(fault->severity, severity);
-    assert_int_equal(fault->at.line, at);
-}
-
-static void assert_refused(int at, const char *part)
-{
-    assert_int_equal(op.outcome.status, CALL_REFUSED);
-    assert_says(op.outcome.message, part);
-    assert_int_equal(op.outcome.at.line, at);
-}
-
 static void the_inputs_types_choose_the_combination(void **state G_GNUC_UNUSED)
 {
-    input("x")->dtypes = TYPES(GRAPH_FLOAT, GRAPH_FLOAT16);
-    output("y")->dtypes = TYPES(GRAPH_INT32, GRAPH_INT8);
+    op_input("x")->dtypes = TYPES(GRAPH_FLOAT, GRAPH_FLOAT16);
+    op_output("y")->dtypes = TYPES(GRAPH_INT32, GRAPH_INT8);
     CALL(TENSOR(OPTIM_FLOAT16, 4));
     assert_no_fault();
-    assert_int_equal(op.launch.combination, 1);
-    assert_int_equal(result(0)->dtype, OPTIM_INT8);
+    assert_int_equal(op_rig.launch.combination, 1);
+    assert_int_equal(op_result(0)->dtype, OPTIM_INT8);
     CALL(TENSOR(OPTIM_INT64, 4));
     assert_refused(OP_ADD_LINE, "(x: int64); its OpDef lists (float32), (float16)");
 }
@@ -247,10 +28,10 @@ static void free_lists_multiply_and_followers_copy(void **state G_GNUC_UNUSED)
     struct op_description description;
     g_autoptr(GArray) seen = NULL;
 
-    input("x")->dtypes = TYPES(GRAPH_FLOAT, GRAPH_FLOAT16);
-    input("index")->dtypes = ANY_OF(GRAPH_INT16, GRAPH_INT32, GRAPH_INT64);
-    output("y")->dtypes.follows = "index";
-    assert_true(framework_describe(op.type, &description, NULL));
+    op_input("x")->dtypes = TYPES(GRAPH_FLOAT, GRAPH_FLOAT16);
+    op_input("index")->dtypes = ANY_OF(GRAPH_INT16, GRAPH_INT32, GRAPH_INT64);
+    op_output("y")->dtypes.follows = "index";
+    assert_true(framework_describe(op_rig.type, &description, NULL));
     for (guint i = 0; i < AT(description.outputs, struct port, 0)->dtypes->len; i++) {
         int x = *AT(AT(description.inputs, struct port, 0)->dtypes, int, i);
         int index = *AT(AT(description.inputs, struct port, 1)->dtypes, int, i);
@@ -274,17 +55,17 @@ static void assert_undefinable(const char *type, const char *part)
 
 static void lists_of_unequal_length_are_bad_input(void **state G_GNUC_UNUSED)
 {
-    input("x")->dtypes = TYPES(GRAPH_FLOAT, GRAPH_FLOAT16);
-    output("y")->dtypes = TYPES(GRAPH_FLOAT, GRAPH_FLOAT16, GRAPH_INT8);
-    assert_undefinable(op.type, "'y' lists 3 element types");
+    op_input("x")->dtypes = TYPES(GRAPH_FLOAT, GRAPH_FLOAT16);
+    op_output("y")->dtypes = TYPES(GRAPH_FLOAT, GRAPH_FLOAT16, GRAPH_INT8);
+    assert_undefinable(op_rig.type, "'y' lists 3 element types");
     assert_undefinable("Missing", "no OP_ADD(Missing)");
 }
 
 static void ports_that_follow_each_other_are_bad_input(void **state G_GNUC_UNUSED)
 {
-    input("x")->dtypes.follows = "w";
-    input("w")->dtypes.follows = "x";
-    assert_undefinable(op.type, "not an input with types of its own");
+    op_input("x")->dtypes.follows = "w";
+    op_input("w")->dtypes.follows = "x";
+    assert_undefinable(op_rig.type, "not an input with types of its own");
 }
 
 static bool infer_int8(struct optim_node *node)
@@ -297,16 +78,16 @@ static void an_open_output_type_is_the_callers_else_inferred(void **state G_GNUC
 {
     struct output_form *form;
 
-    output("y")->dtypes = TYPES(GRAPH_FLOAT, GRAPH_INT8, GRAPH_INT32);
-    define(OPTIM_STEP_INFER_DTYPE, infer_int8, INFER_LINE);
+    op_output("y")->dtypes = TYPES(GRAPH_FLOAT, GRAPH_INT8, GRAPH_INT32);
+    op_define(OPTIM_STEP_INFER_DTYPE, infer_int8, INFER_LINE);
     CALL(FLOATS(4));
-    assert_int_equal(result(0)->dtype, OPTIM_INT8);
+    assert_int_equal(op_result(0)->dtype, OPTIM_INT8);
     form = EXPECT_OUTPUT(4);
     form->has_dtype = true;
     AT(form->tensors, struct tensor, 0)->dtype = OPTIM_INT32;
     CALL(FLOATS(4));
     assert_no_fault();
-    assert_int_equal(result(0)->dtype, OPTIM_INT32);
+    assert_int_equal(op_result(0)->dtype, OPTIM_INT32);
 }
 
 /* Drops the last dimension. It fails for a vector, and crashes for a tensor of three. */
@@ -323,7 +104,7 @@ static bool infer_rows(struct optim_node *node)
 
 static void the_callers_shape_beats_the_inferred_one(void **state G_GNUC_UNUSED)
 {
-    define(OPTIM_STEP_INFER_SHAPE, infer_rows, INFER_LINE);
+    op_define(OPTIM_STEP_INFER_SHAPE, infer_rows, INFER_LINE);
     CALL(FLOATS(3, 8));
     assert_no_fault();
     assert_shape(0, "[3]");
@@ -338,17 +119,17 @@ static void the_callers_shape_beats_the_inferred_one(void **state G_GNUC_UNUSED)
 
 static void an_infer_shape_that_fails_or_crashes_is_a_warning(void **state G_GNUC_UNUSED)
 {
-    define(OPTIM_STEP_INFER_SHAPE, infer_rows, INFER_LINE);
+    op_define(OPTIM_STEP_INFER_SHAPE, infer_rows, INFER_LINE);
     CALL(FLOATS(8));
     assert_only_fault(FAULT_API_LIMIT, SEVERITY_WARNING, INFER_LINE, "InferShape failed.");
     CALL(FLOATS(2, 2, 2));
     assert_only_fault(FAULT_API_LIMIT, SEVERITY_WARNING, INFER_LINE, "it crashed");
-    assert_int_equal(op.launches, 2);
+    assert_int_equal(op_rig.launches, 2);
 }
 
 static void a_guessed_shape_is_said_to_be_one(void **state G_GNUC_UNUSED)
 {
-    output("y")->shape_follows = NULL;
+    op_output("y")->shape_follows = NULL;
     CALL(FLOATS(3, 8));
     assert_shape(0, "[3, 8]");
     assert_only_fault(FAULT_API_LIMIT, SEVERITY_WARNING, PORT_LINE, "guessed to be that of 'x'");
@@ -356,13 +137,13 @@ static void a_guessed_shape_is_said_to_be_one(void **state G_GNUC_UNUSED)
 
 static void outputs_start_poisoned_unless_they_have_an_initial_value(void **state G_GNUC_UNUSED)
 {
-    output("sum")->initial_values =
+    op_output("sum")->initial_values =
         (struct optim_list){optim_keep(&(double){2.5}, sizeof(double)), 1};
     CALL(FLOATS(4));
-    assert_int_equal(gm_count_unwritten(result(0)->data, 16), 16);
-    assert_int_equal((uint8_t)result(0)->data[15], 0xff);
-    assert_int_equal(gm_count_unwritten(result(1)->data, 16), 0);
-    assert_true(((float *)result(1)->data)[3] == 2.5F);
+    assert_int_equal(gm_count_unwritten(op_result(0)->data, 16), 16);
+    assert_int_equal((uint8_t)op_result(0)->data[15], 0xff);
+    assert_int_equal(gm_count_unwritten(op_result(1)->data, 16), 0);
+    assert_true(((float *)op_result(1)->data)[3] == 2.5F);
 }
 
 static void expect_in_place(void **arguments)
@@ -375,10 +156,10 @@ static void an_output_named_like_an_input_is_that_input(void **state G_GNUC_UNUS
 {
     struct optim_argument x = FLOATS(4);
 
-    output("x");
-    op.kernel = expect_in_place;
+    op_output("x");
+    op_rig.kernel = expect_in_place;
     CALL(x);
-    assert_ptr_equal(result(1), x.tensor);
+    assert_ptr_equal(op_result(1), x.tensor);
 }
 
 static void nothing_is_launched_for_empty_outputs(void **state G_GNUC_UNUSED)
@@ -386,14 +167,14 @@ static void nothing_is_launched_for_empty_outputs(void **state G_GNUC_UNUSED)
     CALL(FLOATS(0, 8));
     assert_no_fault();
     assert_shape(0, "[0, 8]");
-    assert_int_equal(op.launches, 0);
+    assert_int_equal(op_rig.launches, 0);
 }
 
 static bool tile_without_bias(struct optim_node *node)
 {
     assert_null(optim_operand_of(&node->inputs, 1, 0));
     assert_ptr_equal(optim_operand_at(&node->inputs, 1), optim_operand_of(&node->inputs, 2, 0));
-    return tile(node);
+    return op_tile(node);
 }
 
 static void expect_no_bias(void **arguments)
@@ -404,10 +185,10 @@ static void expect_no_bias(void **arguments)
 
 static void an_input_that_is_left_out_is_null_and_takes_no_index(void **state G_GNUC_UNUSED)
 {
-    input("bias")->presence = OPTIM_ONE_OR_NONE;
-    input("scale");
-    define(OPTIM_STEP_TILE, tile_without_bias, TILING_LINE);
-    op.kernel = expect_no_bias;
+    op_input("bias")->presence = OPTIM_ONE_OR_NONE;
+    op_input("scale");
+    op_define(OPTIM_STEP_TILE, tile_without_bias, TILING_LINE);
+    op_rig.kernel = expect_no_bias;
     CALL(FLOATS(4), NONE, FLOATS(1));
     assert_no_fault();
     CALL(FLOATS(4));
@@ -416,7 +197,7 @@ static void an_input_that_is_left_out_is_null_and_takes_no_index(void **state G_
 
 static void expect_descriptors(void **arguments)
 {
-    const struct optim_tensor *const *given = (void *)op.tensors->pdata;
+    const struct optim_tensor *const *given = (void *)op_rig.tensors->pdata;
     const uint64_t words[] = {56,
                               2,
                               3,
@@ -435,9 +216,9 @@ static void a_list_reaches_the_kernel_as_a_descriptor(void **state G_GNUC_UNUSED
 {
     struct optim_argument first = FLOATS(3, 8);
 
-    input("x")->presence = OPTIM_ANY_NUMBER;
-    output("y")->presence = OPTIM_ANY_NUMBER;
-    op.kernel = expect_descriptors;
+    op_input("x")->presence = OPTIM_ANY_NUMBER;
+    op_output("y")->presence = OPTIM_ANY_NUMBER;
+    op_rig.kernel = expect_descriptors;
     CALL(LIST(first, FLOATS(5, 1)));
     assert_no_fault();
     assert_shape(0, "[3, 8]");
@@ -447,27 +228,28 @@ static void a_list_reaches_the_kernel_as_a_descriptor(void **state G_GNUC_UNUSED
 static bool tile_by_values(struct optim_node *node)
 {
     node->tiling.key =
-        ((int32_t *)optim_operand_address(&node->inputs.items[1], line(LOG_LINE)))[1];
+        ((int32_t *)optim_operand_address(&node->inputs.items[1], op_line(LOG_LINE)))[1];
     if (node->tiling.key == 0)
-        optim_operand_address(&node->inputs.items[0], line(LOG_LINE));
-    return tile(node);
+        optim_operand_address(&node->inputs.items[0], op_line(LOG_LINE));
+    return op_tile(node);
 }
 
 static void the_host_reads_only_the_inputs_that_it_declares(void **state G_GNUC_UNUSED)
 {
-    input("axes")->dtypes = TYPES(GRAPH_INT32);
-    optim_define_host_read(op.type, 1);
-    define(OPTIM_STEP_TILE, tile_by_values, TILING_LINE);
+    op_input("axes")->dtypes = TYPES(GRAPH_INT32);
+    optim_define_host_read(op_rig.type, 1);
+    op_define(OPTIM_STEP_TILE, tile_by_values, TILING_LINE);
     CALL(FLOATS(4), LIST(INTEGER(5), INTEGER(7)));
     assert_no_fault();
-    assert_int_equal(op.launch.tiling_key, 7);
+    assert_int_equal(op_rig.launch.tiling_key, 7);
     CALL(FLOATS(4), LIST(INTEGER(5), INTEGER(0)));
     assert_only_fault(FAULT_API_LIMIT, SEVERITY_WARNING, LOG_LINE, "ValueDepend");
 }
 
 static void an_attribute_of_the_wrong_kind_is_refused(void **state G_GNUC_UNUSED)
 {
-    optim_interface_attribute(op.interface, "axis", line(PORT_LINE))->kind = OPTIM_ATTRIBUTE_INT;
+    optim_interface_attribute(op_rig.interface, "axis", op_line(PORT_LINE))->kind =
+        OPTIM_ATTRIBUTE_INT;
     CALL(FLOATS(4), INTEGER(1));
     assert_no_fault();
     CALL(FLOATS(4), REAL(1.5));
@@ -490,10 +272,10 @@ static void write_shape(void **arguments)
 
 static void a_kernel_may_give_its_outputs_shape(void **state G_GNUC_UNUSED)
 {
-    output("y")->kernel_gives_shape = true;
+    op_output("y")->kernel_gives_shape = true;
     CALL(FLOATS(3, 8));
     assert_only_fault(FAULT_UNWRITTEN_OUTPUT, SEVERITY_ERROR, OP_ADD_LINE, "the shape of 'y'");
-    op.kernel = write_shape;
+    op_rig.kernel = write_shape;
     computed_size = 24;
     EXPECT_OUTPUT(5);
     CALL(FLOATS(3, 8));
@@ -513,79 +295,79 @@ static bool tile_badly(struct optim_node *node)
     struct optim_tiling_buffer *buffer = &node->tiling.buffer;
 
     if (mistake == LOGS) {
-        optim_host_log(line(LOG_LINE), "rows must be %d\n", 8);
-        optim_host_log(line(LOG_LINE + 1), "the check failed");
+        optim_host_log(op_line(LOG_LINE), "rows must be %d\n", 8);
+        optim_host_log(op_line(LOG_LINE + 1), "the check failed");
     }
     if (mistake == PRINTS)
         printf("tiling begins\nthe rank is wrong\n");
-    optim_tiling_save(buffer->data, buffer->capacity, "data", 4, line(LOG_LINE));
+    optim_tiling_save(buffer->data, buffer->capacity, "data", 4, op_line(LOG_LINE));
     buffer->bytes = mistake == NO_SIZE ? 0 : mistake == TOO_LARGE ? buffer->capacity + 1 : 4;
-    buffer->sized_at = line(LOG_LINE);
-    return mistake == NO_BLOCKS || (mistake > PRINTS && tile(node));
+    buffer->sized_at = op_line(LOG_LINE);
+    return mistake == NO_BLOCKS || (mistake > PRINTS && op_tile(node));
 }
 
 static void a_failing_tiling_function_is_a_refusal_in_its_own_words(void **state G_GNUC_UNUSED)
 {
-    define(OPTIM_STEP_TILE, tile_badly, TILING_LINE);
+    op_define(OPTIM_STEP_TILE, tile_badly, TILING_LINE);
     CALL(FLOATS(LOGS));
     assert_refused(LOG_LINE, "failed: rows must be 8; the check failed");
     CALL(FLOATS(PRINTS));
     assert_refused(TILING_LINE, "failed: the rank is wrong");
-    assert_int_equal(op.launches, 0);
+    assert_int_equal(op_rig.launches, 0);
 }
 
 static void tiling_that_cannot_be_launched_is_a_fault(void **state G_GNUC_UNUSED)
 {
-    define(OPTIM_STEP_TILE, tile_badly, TILING_LINE);
+    op_define(OPTIM_STEP_TILE, tile_badly, TILING_LINE);
     CALL(FLOATS(NO_BLOCKS));
     assert_only_fault(FAULT_API_LIMIT, SEVERITY_ERROR, TILING_LINE, "SetBlockDim");
     CALL(FLOATS(NO_SIZE));
     assert_only_fault(FAULT_UNINITIALIZED, SEVERITY_ERROR, LOG_LINE, "SetDataSize");
     CALL(FLOATS(TOO_LARGE));
     assert_only_fault(FAULT_BUFFER_OVERFLOW, SEVERITY_ERROR, LOG_LINE, "do not fit");
-    assert_int_equal(op.outcome.status, CALL_ABORTED);
-    assert_int_equal(op.launches, 0);
+    assert_int_equal(op_rig.outcome.status, CALL_ABORTED);
+    assert_int_equal(op_rig.launches, 0);
     CALL(FLOATS(TOO_LARGE + 1));
     assert_no_fault();
-    assert_int_equal(op.launch.tiling_bytes, 4);
+    assert_int_equal(op_rig.launch.tiling_bytes, 4);
 }
 
 static bool tile_with_workspace(struct optim_node *node)
 {
     node->tiling.workspace_bytes[0] = OPTIM_SYSTEM_WORKSPACE_BYTES + 100;
-    return tile(node);
+    return op_tile(node);
 }
 
 static void expect_workspace(void **arguments)
 {
-    assert_ptr_equal(arguments[2], op.launch.workspace);
+    assert_ptr_equal(arguments[2], op_rig.launch.workspace);
     assert_int_equal(gm_count_unwritten(arguments[2], 1000), 100);
     assert_int_equal(((uint8_t *)arguments[2])[99], 0xff);
 }
 
 static void the_kernel_gets_the_users_part_of_the_workspace_poisoned(void **state G_GNUC_UNUSED)
 {
-    define(OPTIM_STEP_TILE, tile_with_workspace, TILING_LINE);
-    op.kernel = expect_workspace;
+    op_define(OPTIM_STEP_TILE, tile_with_workspace, TILING_LINE);
+    op_rig.kernel = expect_workspace;
     CALL(FLOATS(4));
-    assert_int_equal(op.launches, 1);
+    assert_int_equal(op_rig.launches, 1);
 }
 
 static bool construct_for_another_chip(struct optim_node *node G_GNUC_UNUSED)
 {
-    optim_define_interface(op.type, NULL, op.interface);
-    optim_define_interface(op.type, "ascend310p", optim_interface_new(NULL));
+    optim_define_interface(op_rig.type, NULL, op_rig.interface);
+    optim_define_interface(op_rig.type, "ascend310p", optim_interface_new(NULL));
     return true;
 }
 
 static void a_chip_without_a_configuration_is_a_warning(void **state G_GNUC_UNUSED)
 {
-    define(OPTIM_STEP_DEFINE, construct_for_another_chip, OP_ADD_LINE);
+    op_define(OPTIM_STEP_DEFINE, construct_for_another_chip, OP_ADD_LINE);
     CALL(FLOATS(4));
     assert_only_fault(FAULT_API_LIMIT, SEVERITY_WARNING, OP_ADD_LINE, "AddConfig(\"ascend910b\")");
 }
 
-#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+#define TEST(name) cmocka_unit_test_setup_teardown(name, op_set_up, op_tear_down)
 
 int main(void)
 {

@@ -1,0 +1,4 @@
+/* A real include name for optim/opdef.h. */
+#pragma once
+
+#include "optim/opdef.h"
