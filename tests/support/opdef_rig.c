@@ -74,7 +74,7 @@ int op_set_up(void **state G_GNUC_UNUSED)
 {
     static int serial;
 
-    memset(&op, 0, sizeof op);
+    memset(&op_rig, 0, sizeof op_rig);
     op_rig.type = internf("Op%d", ++serial);
     op_rig.interface = optim_interface_new(NULL);
     op_rig.tensors = g_ptr_array_new();
