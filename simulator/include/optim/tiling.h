@@ -33,10 +33,6 @@ OPTIM_TILINGS(optim_library_tiling)
 #undef __global__
 #define __global__ inline
 
-#define REGISTER_TILING_DEFAULT(...) static_assert(sizeof(__VA_ARGS__))
-#define REGISTER_TILING_FOR_TILINGKEY(condition, ...) static_assert(sizeof(__VA_ARGS__))
-#define REGISTER_NONE_TILING
-
 namespace optim
 {
 template <class T>

@@ -61,6 +61,13 @@ enum KernelMetaType {
 #define KERNEL_TASK_TYPE(key, type) KERNEL_TASK_TYPE_DEFAULT(type)
 #define ENABLE_DETERMINISTIC()
 
+/* These only tell the build which struct the tiling is, and optim/tiling.h has it look. */
+#ifndef OPTIM_SURVEY
+#define REGISTER_TILING_DEFAULT(...) static_assert(sizeof(__VA_ARGS__))
+#define REGISTER_TILING_FOR_TILINGKEY(condition, ...) static_assert(sizeof(__VA_ARGS__))
+#define REGISTER_NONE_TILING
+#endif
+
 namespace AscendC
 {
 constexpr int32_t MIX = 0;
