@@ -1,75 +1,56 @@
-/* The calls that put elements in their places: Gather, Brcb and the arithmetic progressions. */
+/* The calls that put elements in their places: Copy, Brcb and the arithmetic progressions. */
 #include "simulator/device/access.h"
 #include "simulator/device/element.h"
+#include "simulator/device/repeat.h"
 #include "simulator/device/sync.h"
-#include "simulator/device/vector.h"
-#include "simulator/device/walk.h"
 
-enum {
-    GATHERED_PER_CYCLE = 5, /* asc-devkit, the table of theoretical vector rates */
-    REPEAT_BLOCKS = REPEAT_BYTES / BLOCK_BYTES,
-};
-
-/* In bytes from the start of the source. */
-static uint64_t gathered_offset(const struct optim_vector *call, int64_t index)
+/* In counter mode, each repeat of Copy is a row of as many elements as the mask counts. */
+static void copy_rows(const struct optim_vector *call, const struct optim_repeats *repeats)
 {
-    return call->scalar +
-           element_load(core->ub + call->selector->address + index * 4, OPTIM_UINT32);
-}
+    struct repeated row = {call, {{0}}, mask_sweep(0, vector_lanes(call)), 0};
+    struct sweep rows = row.sweep;
+    struct optim_strides strides[2];
 
-/* The source counts as read from the lowest element that is gathered to the highest. */
-static struct span gathered_span(const struct optim_vector *call)
-{
-    uint32_t size = element_bytes(call->from_dtype);
-    uint64_t lowest = UINT64_MAX;
-    uint64_t highest = 0;
-    uint64_t any_bits = 0;
-
-    for (int64_t i = 0; i < call->count; i++) {
-        uint64_t offset = gathered_offset(call, i);
-
-        lowest = MIN(lowest, offset);
-        highest = MAX(highest, offset);
-        any_bits |= offset;
+    rows.repeats = narrow_repeats(repeats->asked);
+    if (rows.repeats == 0 || row.sweep.repeats == 0)
+        return;
+    for (int i = 0; i < 2; i++) {
+        strides[i] = narrow_strides(repeats->strides[i], repeats->limits, &rows, 1);
+        strides[i].block = (uint16_t)repeats->strides[i].block;
+        row.strides[i] = (struct optim_strides){strides[i].block, strides[i].block * REPEAT_BLOCKS};
     }
-    access_operand(&(struct span){.bytes = highest + size, .count = 1}, call->from[0], BLOCK_BYTES,
-                   "source");
-    if (any_bits % size != 0)
-        core_fault(FAULT_MISALIGNED, SEVERITY_ERROR,
-                   "has an offset that is no multiple of %" PRIu32 " B. Offsets and their base "
-                   "count bytes: multiply indices by the element's size.",
-                   size);
-    return (struct span){SPACE_UB, .address = call->from[0]->address + lowest, .bytes = size,
-                         .count = (highest - lowest) / size + 1, .pitch = size};
+
+    struct event event = vector_event(call, rows.repeats * row.sweep.repeats);
+
+    for (uint32_t repeat = 0; repeat < rows.repeats; repeat++) {
+        struct optim_local to = vector_view(call->to, repeat * strides[0].repeat * BLOCK_BYTES);
+        struct optim_local from =
+            vector_view(call->from[0], repeat * strides[1].repeat * BLOCK_BYTES);
+        struct optim_vector one = {call->operation, call->to_dtype, call->from_dtype, &to,
+                                   .from = {&from}};
+
+        row.call = &one;
+        repeat_part(&row, &event);
+    }
+    for (int i = 0; i < 2; i++)
+        event.spans[i] = (struct span){SPACE_UB,
+                                       i == 0,
+                                       false,
+                                       (i ? call->from[0] : call->to)->address,
+                                       span_extent(&event.spans[i]),
+                                       (uint64_t)rows.repeats,
+                                       (uint64_t)strides[i].repeat * BLOCK_BYTES};
+    event.asked_repeats = repeats->asked;
+    event_emit_cost(&event);
 }
 
-void gather_check(struct event *event, const struct optim_vector *call)
+void copy_repeats(const struct optim_vector *call, const struct optim_repeats *repeats)
 {
-    uint64_t count = (uint64_t)call->count;
-    uint64_t bytes = count * element_bytes(call->to_dtype);
-    const struct span *to = vector_operand(event, call->to, bytes, true, "destination");
-
-    narrow_repeats((int64_t)(bytes / REPEAT_BYTES));
-    access_check_overlap(to, vector_operand(event, call->selector, count * 4, false, "offsets"),
-                         count);
-
-    struct span from = gathered_span(call);
-
-    access_check_apart(to, &from, "source");
-    event->spans[event->span_count++] = from;
-    event->repeats = (call->count + GATHERED_PER_CYCLE - 1) / GATHERED_PER_CYCLE;
-}
-
-void gather_compute(const struct optim_vector *call)
-{
-    uint32_t size = element_bytes(call->to_dtype);
-
-    for (int64_t i = 0; i < call->count; i++) {
-        /* A destination that lies over the offsets has been reported, but may have changed them. */
-        uint64_t from = MIN(call->from[0]->address + gathered_offset(call, i), core->ub_bytes);
-
-        element_store(core->ub + call->to->address + i * size, call->to_dtype,
-                      element_load(core->ub + from, call->to_dtype));
+    if (core->state.vector.mask.is_counter) {
+        mask_set_for(repeats, vector_lanes(call));
+        copy_rows(call, repeats);
+    } else {
+        repeat_elementwise(call, repeats);
     }
 }
 
@@ -88,39 +69,40 @@ static void spread_over_blocks(const struct walk *to, const struct walk *from,
     }
 }
 
-void optim_broadcast_blocks(const struct optim_local *to, const struct optim_local *from,
-                            enum optim_dtype dtype, int64_t repeats, struct optim_strides strides,
-                            struct optim_site site)
+void broadcast_blocks(const struct optim_local *to, const struct optim_local *from,
+                      enum optim_dtype dtype, int64_t repeats, struct optim_strides strides)
 {
-    core_enter("Brcb", site);
     optim_set_mask_words(UINT64_MAX, UINT64_MAX);
 
     uint32_t size = element_bytes(dtype);
-    struct sweep sweep = {narrow_repeats(repeats), REPEAT_BLOCKS, first_lanes(REPEAT_BLOCKS),
-                          first_lanes(REPEAT_BLOCKS)};
+    struct sweep sweep =
+        sweep_of_count((uint64_t)narrow_repeats(repeats) * REPEAT_BLOCKS, REPEAT_BLOCKS);
     struct event event = CORE_EVENT(EVENT_INSTRUCTION, .pipe = PIPE_VECTOR, .dtype = dtype,
                                     .repeats = sweep.repeats, .asked_repeats = repeats);
     struct walk walks[2];
 
     if (sweep.repeats == 0)
         return;
+    strides = narrow_strides(strides, (struct optim_strides){UINT16_MAX, UINT16_MAX}, &sweep,
+                             BLOCK_BYTES);
     if (strides.block == 0)
         core_fatal(FAULT_API_LIMIT, "has a dstBlkStride of 0, which is undefined. Use %d or more.",
                    1);
 
-    /* Each lane of the destination is a whole block. */
-    walk_plan(&walks[0],
-              (struct operand_layout){to, "destination", true, BLOCK_BYTES, BLOCK_BYTES,
-                                      strides.block * BLOCK_BYTES, strides.repeat * BLOCK_BYTES},
-              &sweep);
-    walk_plan(&walks[1],
-              (struct operand_layout){from, "source", false, size, BLOCK_BYTES, BLOCK_BYTES,
-                                      size * REPEAT_BLOCKS},
-              &sweep);
+    walk_plan(&walks[0], block_layout(to, strides), &sweep);
+    walk_plan(&walks[1], dense_layout(from, "source", size, REPEAT_BLOCKS), &sweep);
     if (walk_overwrites(&walks[0], &walks[1]) != OVERWRITES_NOTHING)
         access_report_overlap("source");
     walk_emit(&event, walks, 2);
     spread_over_blocks(&walks[0], &walks[1], dtype);
+}
+
+void optim_broadcast_blocks(const struct optim_local *to, const struct optim_local *from,
+                            enum optim_dtype dtype, int64_t repeats, struct optim_strides strides,
+                            struct optim_site site)
+{
+    core_enter("Brcb", site);
+    broadcast_blocks(to, from, dtype, repeats, strides);
 }
 
 /* first + index x difference, as the scalar unit computes it. */
@@ -133,53 +115,99 @@ static uint64_t term(const struct optim_progression *call, uint64_t first, int64
                            call->dtype);
 }
 
-static void store_first_terms(const struct optim_progression *call, int64_t count)
+/* The scalar unit writes the terms of these lanes, in blocks that are `pitch` bytes apart. */
+static void store_terms(const struct optim_progression *call, struct lane_mask lanes,
+                        uint32_t pitch)
 {
     uint32_t size = element_bytes(call->dtype);
 
-    for (int64_t i = 0; i < count; i++) {
-        struct span span = {
-            SPACE_UB,      true,       .address = call->to->address + (uint64_t)i * size,
-            .bytes = size, .count = 1, .pitch = size};
+    for (uint32_t lane = 0; lane < REPEAT_BYTES / size; lane++) {
+        uint32_t offset = lane * size / BLOCK_BYTES * pitch + lane * size % BLOCK_BYTES;
+        struct span span = ub_span(call->to->address + offset, size, true);
 
+        if (!lane_is_set(lanes, lane))
+            continue;
+        access_ub(call->to, (uint32_t)span.address, size, true);
         event_emit(&CORE_EVENT(EVENT_SCALAR, .pipe = PIPE_SCALAR, .dtype = call->dtype,
                                .span_count = 1, .spans = {span}));
-        element_store(core->ub + span.address, call->dtype, term(call, call->first, i));
+        element_store(core->ub + span.address, call->dtype, term(call, call->first, lane));
     }
     sync_hand_over(OPTIM_PIPE_S, OPTIM_PIPE_V);
+}
+
+/* One Adds, which makes the terms at `offset` from those `step` terms and `back` bytes before. */
+static void add_step(const struct optim_progression *call, uint32_t offset, uint32_t back,
+                     int64_t step, struct optim_mask mask)
+{
+    uint32_t block_stride = call->repeats ? call->repeats->strides[0].block : 1;
+    struct optim_local to = vector_view(call->to, offset);
+    struct optim_local from = vector_view(call->to, offset - back);
+
+    repeat_issue(
+        &(struct optim_vector){
+            OPTIM_OP_Adds, call->dtype, call->dtype, &to, {&from}, .scalar = term(call, 0, step)},
+        &(struct optim_repeats){call->api, true, mask, 1,
+                                .strides = {{block_stride, 0}, {block_stride, 0}}});
+    sync_drain_vector();
 }
 
 /* The scalar unit writes one block. Adds makes each further block of the first repeat, and then
  * each repeat, from the one before it; so rounding errors add up, and every step waits for the
  * last. */
-void optim_progression(const struct optim_progression *call, struct optim_site site)
+static void fill_first_repeat(const struct optim_progression *call, uint32_t count, uint32_t pitch)
+{
+    uint32_t block = BLOCK_BYTES / element_bytes(call->dtype);
+
+    store_terms(call, first_lanes(MIN(count, block)), pitch);
+    for (uint32_t done = block; done < count; done += block)
+        add_step(call, done / block * pitch, pitch, block,
+                 (struct optim_mask){NULL, MIN(block, count - done)});
+}
+
+static void progress_by_count(const struct optim_progression *call)
 {
     uint32_t size = element_bytes(call->dtype);
-    int64_t block = BLOCK_BYTES / size;
-    int64_t count = call->count;
+    uint32_t block = BLOCK_BYTES / size, lanes = REPEAT_BYTES / size;
+    uint64_t count = (uint64_t)call->count;
 
+    if (call->fills_block && count > block)
+        count = round_up(count, block);
+    access_operand(&(struct span){.is_write = true, .bytes = count * size, .count = 1}, call->to,
+                   count > block ? BLOCK_BYTES : size, "destination");
+    fill_first_repeat(call, (uint32_t)MIN(count, lanes), BLOCK_BYTES);
+    for (uint32_t done = lanes; done < count; done += lanes)
+        add_step(call, done * size, REPEAT_BYTES, lanes,
+                 (struct optim_mask){NULL, (int64_t)MIN(lanes, count - done)});
+    vector_forget_mask();
+}
+
+/* Under a mask of bits, the scalar unit writes all of the first repeat. */
+static void progress_by_repeats(const struct optim_progression *call)
+{
+    struct optim_vector fill = {OPTIM_OP_Duplicate, call->dtype, call->dtype, .to = call->to};
+    struct optim_mask mask = call->repeats->mask;
+    struct repeated repeated;
+    struct walk walk;
+
+    if (!repeated_read(&repeated, &fill, call->repeats))
+        return;
+    walk_plan(&walk, repeated_layout(&repeated, 0), &repeated.sweep);
+    if (mask.words)
+        store_terms(call, repeated.sweep.mask, walk.layout.block_pitch);
+    else
+        fill_first_repeat(call, (uint32_t)MIN((uint64_t)mask.count, repeated.sweep.lanes),
+                          walk.layout.block_pitch);
+    for (uint32_t repeat = 1; repeat < repeated.sweep.repeats; repeat++)
+        add_step(call, repeat * walk.layout.repeat_pitch, walk.layout.repeat_pitch,
+                 repeated.sweep.lanes, mask);
+}
+
+void optim_progression(const struct optim_progression *call, struct optim_site site)
+{
     core_enter(call->api, site);
     vector_forget_mask();
-    if (!vector_has_work(count))
-        return;
-    if (call->fills_block && count > block)
-        count = (int64_t)round_up((uint64_t)count, (uint64_t)block);
-    access_operand(&(struct span){.is_write = true, .bytes = (uint64_t)count * size, .count = 1},
-                   call->to, count > block ? BLOCK_BYTES : size, "destination");
-    store_first_terms(call, MIN(count, block));
-    for (int64_t done = block, step = block; done < count; done += step) {
-        step = done < block * REPEAT_BLOCKS ? block : block * REPEAT_BLOCKS;
-
-        struct optim_local to = vector_view(call->to, (uint32_t)done * size);
-        struct optim_local from = vector_view(call->to, (uint32_t)(done - step) * size);
-
-        vector_issue(&(struct optim_vector){OPTIM_OP_Adds,
-                                            call->dtype,
-                                            call->dtype,
-                                            &to,
-                                            {&from},
-                                            MIN(step, count - done),
-                                            .scalar = term(call, 0, step)});
-        sync_drain_vector();
-    }
+    if (call->repeats)
+        progress_by_repeats(call);
+    else if (vector_has_work(call->count))
+        progress_by_count(call);
 }

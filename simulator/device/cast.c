@@ -1,5 +1,6 @@
-/* Cast. Floats round by the mode and overflow as in IEEE 754; integers saturate, and take NaN as
- * 0. Most pairs go through float lanes, and the rest one element at a time. */
+/* Cast. Floats round by the mode and overflow as in IEEE 754; integers saturate, unless that is
+ * turned off, and take NaN as 0. Most pairs go through float lanes, and the rest one element at a
+ * time. */
 #include "base/float16.h"
 #include "simulator/device/element.h"
 #include "simulator/device/lanes.h"
@@ -11,17 +12,6 @@
 static const char *const mode_names[] = {"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CAST_CEIL",
                                          "CAST_ROUND", "CAST_TRUNC", "CAST_ODD"};
 
-void optim_set_deq_scale(float scale)
-{
-    core->state.vector.has_deq_scale = true;
-    core->state.vector.deq_scale = scale;
-}
-
-static bool is_dequantising(const struct optim_vector *call)
-{
-    return call->from_dtype == OPTIM_INT32 && call->to_dtype == OPTIM_FLOAT16;
-}
-
 void cast_check(const struct optim_vector *call)
 {
     unsigned modes = optim_cast_modes(call->from_dtype, call->to_dtype);
@@ -32,11 +22,7 @@ void cast_check(const struct optim_vector *call)
                    dtype_names[call->from_dtype], dtype_names[call->to_dtype],
                    is_known ? mode_names[call->rounding] : "an unknown mode",
                    mode_names[modes & OPTIM_MODES_NONE ? OPTIM_ROUND_NONE : OPTIM_ROUND_RINT]);
-    if (is_dequantising(call) && !core->state.vector.has_deq_scale)
-        core_fault(
-            FAULT_UNINITIALIZED, SEVERITY_ERROR,
-            "from int32 to float16 multiplies by a scale that nothing has set. Call %s first.",
-            "SetDeqScale((half)1)");
+    deq_check(call);
 }
 
 static bool rounds_up(uint64_t kept, uint64_t rest, uint64_t half, bool is_negative,
@@ -78,27 +64,22 @@ static int64_t whole_float_to_int64(float value)
     return value >= 0x1p63F ? INT64_MAX : value <= -0x1p63F ? INT64_MIN : (int64_t)value;
 }
 
-static uint16_t dequantise(int64_t value)
+/* The low bits of a whole float, however large. */
+static uint64_t whole_float_wrapped(float value)
 {
-    float scaled = (float)value * core->state.vector.deq_scale;
+    uint64_t magnitude = isfinite(value) ? (uint64_t)fmodf(fabsf(value), 0x1p64F) : 0;
 
-    return isnan(scaled) ? 0x7fff : optim_float16_narrow(scaled); /* the NaN of the lanes */
+    return value < 0 ? 0 - magnitude : magnitude;
 }
 
 static uint64_t cast_wide_integer(const struct optim_vector *call, int64_t value)
 {
-    switch (call->to_dtype) {
-    case OPTIM_INT16:
-        return (uint64_t)CLAMP(value, INT16_MIN, INT16_MAX);
-    case OPTIM_INT32:
-        return (uint64_t)CLAMP(value, INT32_MIN, INT32_MAX);
-    case OPTIM_FLOAT16:
-        return dequantise(value);
-    case OPTIM_FLOAT32:
+    if (call->to_dtype == OPTIM_FLOAT32)
         return optim_float_bits(integer_to_float(value, call->rounding));
-    default:
+    if (call->to_dtype == OPTIM_INT64 || core->state.vector.wraps_casts)
         return (uint64_t)value;
-    }
+    return (uint64_t)(call->to_dtype == OPTIM_INT16 ? CLAMP(value, INT16_MIN, INT16_MAX)
+                                                    : CLAMP(value, INT32_MIN, INT32_MAX));
 }
 
 static void cast_wide_integers(const struct optim_vector *call, uint8_t *to, const uint8_t *from,
@@ -115,6 +96,26 @@ static void cast_wide_integers(const struct optim_vector *call, uint8_t *to, con
     for (size_t i = 0; i < count; i++)
         element_store(to + i * element_bytes(call->to_dtype), call->to_dtype,
                       cast_wide_integer(call, values[i]));
+}
+
+static bool is_dequantising(const struct optim_vector *call)
+{
+    return call->from_dtype == OPTIM_INT32 && call->to_dtype == OPTIM_FLOAT16;
+}
+
+static void store_integers(uint8_t *to, union chunk *wholes, enum optim_dtype dtype, size_t count)
+{
+    bool wraps = core->state.vector.wraps_casts;
+
+    if (dtype != OPTIM_INT64 && !wraps) {
+        lanes_best()->to_integers(wholes, dtype, count);
+        lanes_store_exactly(to, wholes, dtype, count);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        element_store(to + i * element_bytes(dtype), dtype,
+                      wraps ? whole_float_wrapped(wholes->reals[i])
+                            : (uint64_t)whole_float_to_int64(wholes->reals[i]));
 }
 
 /* Whether storing floats is not enough: it rounds to nearest, and only to a narrower float. */
@@ -134,37 +135,59 @@ static void cast_in_lanes(const struct optim_vector *call, uint8_t *to, const ui
     lanes->load(&chunk, from, call->from_dtype, count);
     if (!dtype_is_float(call->from_dtype))
         lanes->to_reals(&chunk, count);
-    if (needs_rounding(call))
-        lanes->round(&chunk, call->to_dtype, call->rounding, count);
-    if (call->to_dtype == OPTIM_INT64) {
+    if (is_dequantising(call))
         for (size_t i = 0; i < count; i++)
-            element_store(to + i * sizeof(int64_t), OPTIM_INT64,
-                          (uint64_t)whole_float_to_int64(chunk.reals[i]));
-        return;
-    }
-    if (!dtype_is_float(call->to_dtype))
-        lanes->to_integers(&chunk, call->to_dtype, count);
-    lanes_store_exactly(to, &chunk, call->to_dtype, count);
+            chunk.reals[i] *= core->state.vector.deq.scale;
+    else if (needs_rounding(call))
+        lanes->round(&chunk, call->to_dtype, call->rounding, count);
+    if (dtype_is_float(call->to_dtype))
+        store_results(to, &chunk, call->to_dtype, count);
+    else
+        store_integers(to, &chunk, call->to_dtype, count);
 }
 
 /* Whether a detour through the nearest float changes nothing. */
 static bool suits_lanes(const struct optim_vector *call)
 {
     if (call->from_dtype == OPTIM_INT32)
-        return call->to_dtype == OPTIM_FLOAT32 && call->rounding <= OPTIM_ROUND_RINT;
+        return is_dequantising(call) ||
+               (call->to_dtype == OPTIM_FLOAT32 && call->rounding <= OPTIM_ROUND_RINT);
     return call->from_dtype != OPTIM_INT64;
+}
+
+/* Between half and int4, by way of int8. The first of two elements is in the low bits. */
+static void cast_nibbles(const struct optim_vector *call, uint8_t *to, const uint8_t *from,
+                         size_t count)
+{
+    int8_t bytes[CHUNK_LANES + LANE_GROUP] = {0};
+
+    if (call->from_dtype == OPTIM_INT8) {
+        for (size_t i = 0; i < count; i++)
+            bytes[i] = (int8_t)(((from[i / 2] >> i % 2 * 4 & 0xf) ^ 8) - 8);
+        cast_in_lanes(call, to, (const uint8_t *)bytes, count);
+        return;
+    }
+    cast_in_lanes(call, (uint8_t *)bytes, from, count);
+    for (size_t i = 0; i < count && !core->state.vector.wraps_casts; i++)
+        bytes[i] = (int8_t)CLAMP(bytes[i], -8, 7);
+    for (size_t i = 0; i < count; i += 2)
+        to[i / 2] = (uint8_t)((bytes[i] & 0xf) | (bytes[i + 1] & 0xf) << 4);
+}
+
+void cast_elements(const struct optim_vector *call, uint8_t *to, const uint8_t *from, size_t count)
+{
+    if (call->is_int4)
+        cast_nibbles(call, to, from, count);
+    else if (suits_lanes(call))
+        cast_in_lanes(call, to, from, count);
+    else
+        cast_wide_integers(call, to, from, count);
 }
 
 void cast_compute(const struct optim_vector *call)
 {
-    for (size_t done = 0; done < (size_t)call->count; done += CHUNK_LANES) {
-        size_t count = MIN((size_t)call->count - done, CHUNK_LANES);
-        uint8_t *to = core->ub + call->to->address + done * element_bytes(call->to_dtype);
-        uint8_t *from = core->ub + call->from[0]->address + done * element_bytes(call->from_dtype);
-
-        if (suits_lanes(call))
-            cast_in_lanes(call, to, from, count);
-        else
-            cast_wide_integers(call, to, from, count);
-    }
+    for (size_t done = 0; done < (size_t)call->count; done += CHUNK_LANES)
+        cast_elements(call, core->ub + call->to->address + done * element_bytes(call->to_dtype),
+                      core->ub + call->from[0]->address + done * element_bytes(call->from_dtype),
+                      MIN((size_t)call->count - done, CHUNK_LANES));
 }

@@ -25,6 +25,11 @@
         }                                                                                          \
     }
 
+LANE_INLINE ints rectified_short(ints x)
+{
+    return choose_ints(x > INT16_MAX, (ints){0} + INT16_MAX, x & (x > 0));
+}
+
 /* clang-format off */
 LANE_FUNCTION(add,               reals, *a + *b)
 LANE_FUNCTION(subtract,          reals, *a - *b)
@@ -37,17 +42,22 @@ LANE_FUNCTION(add_product,       reals, *old + *a * *b)
 LANE_FUNCTION(scale_and_add,     reals, *old * *a + *b)
 LANE_FUNCTION(absolute,          reals, magnitude_of(*a))
 LANE_FUNCTION(relu,              reals, maximum(*a, all(0)))
+LANE_FUNCTION(add_relu,          reals, maximum(*a + *b, all(0)))
+LANE_FUNCTION(sub_relu,          reals, maximum(*a - *b, all(0)))
+LANE_FUNCTION(fused_relu,        reals, maximum(*old * *a + *b, all(0)))
 LANE_FUNCTION(exponential,       reals, exponential(*a))
 LANE_FUNCTION(logarithm,         reals, logarithm(*a))
 LANE_FUNCTION(square_root,       reals, square_root(*a))
 LANE_FUNCTION(rough_rsqrt,       reals, rough_rsqrt(*a))
 LANE_FUNCTION(rough_inverse,     reals, rough_inverse(*a))
 LANE_FUNCTION(add_integers,      words, *a + *b)
-LANE_FUNCTION(subtract_integers, words, *a - *b)
-LANE_FUNCTION(multiply_integers, words, *a * *b)
-LANE_FUNCTION(maximum_integers,  ints,  choose_ints(*a > *b, *a, *b))
-LANE_FUNCTION(minimum_integers,  ints,  choose_ints(*a < *b, *a, *b))
+LANE_FUNCTION(sub_integers,      words, *a - *b)
+LANE_FUNCTION(mul_integers,      words, *a * *b)
+LANE_FUNCTION(max_integers,      ints,  choose_ints(*a > *b, *a, *b))
+LANE_FUNCTION(min_integers,      ints,  choose_ints(*a < *b, *a, *b))
 LANE_FUNCTION(relu_integers,     ints,  *a & (*a > 0))
+LANE_FUNCTION(add_relu_shorts,   ints,  rectified_short(*a + *b))
+LANE_FUNCTION(sub_relu_shorts,   ints,  rectified_short(*a - *b))
 LANE_FUNCTION(and_bits,          words, *a & *b)
 LANE_FUNCTION(or_bits,           words, *a | *b)
 LANE_FUNCTION(not_bits,          words, ~*a)

@@ -7,14 +7,9 @@
 
 #include <math.h>
 
-static size_t repeat_lanes(const struct optim_vector *call)
-{
-    return REPEAT_BYTES / element_bytes(call->from_dtype);
-}
-
 static bool is_one_instruction(const struct optim_vector *call)
 {
-    return call->with_index && (size_t)call->count <= repeat_lanes(call);
+    return call->with_index && (size_t)call->count <= vector_lanes(call);
 }
 
 /* A round leaves a value and an index for each repeat. With an index, every round's are kept. */
@@ -26,7 +21,7 @@ uint64_t reduce_work_bytes(const struct optim_vector *call)
     if (!call->work || is_one_instruction(call))
         return 0;
     do {
-        left = 2 * (round_up(left, repeat_lanes(call)) / repeat_lanes(call));
+        left = 2 * (round_up(left, vector_lanes(call)) / vector_lanes(call));
         bytes = round_up(bytes, BLOCK_BYTES) + left * element_bytes(call->from_dtype);
     } while (call->with_index && left > 2);
     return bytes;
@@ -41,6 +36,11 @@ void reduce_synchronise(const struct optim_vector *call)
     sync_hand_over(OPTIM_PIPE_S, OPTIM_PIPE_MTE3);
 }
 
+static bool is_sum(const struct optim_vector *call)
+{
+    return reduce_neutral_value(call) == 0;
+}
+
 static void combine(const struct optim_vector *call, union chunk *out, const union chunk *a,
                     const union chunk *b, size_t count)
 {
@@ -50,6 +50,8 @@ static void combine(const struct optim_vector *call, union chunk *out, const uni
     lanes->on_reals[call->operation](out, a, b, count);
     if (call->from_dtype == OPTIM_FLOAT32)
         return;
+    if (is_sum(call))
+        saturate_lanes(out, call->from_dtype, count);
     lanes->store(narrowed, out, call->from_dtype, count);
     lanes->load(out, narrowed, call->from_dtype, count);
 }
@@ -102,8 +104,8 @@ static void fold_all(const struct optim_vector *call, union chunk *total)
         total->reals[i] = next.reals[i] = reduce_neutral_value(call);
     for (size_t done = 0; done < (size_t)call->count; done += CHUNK_LANES) {
         size_t count = load_part(call, &chunk, done);
-        size_t filled = round_up(count, repeat_lanes(call));
-        size_t repeats = filled / repeat_lanes(call);
+        size_t filled = round_up(count, vector_lanes(call));
+        size_t repeats = filled / vector_lanes(call);
 
         for (size_t i = count; i < filled; i++)
             chunk.reals[i] = reduce_neutral_value(call);
@@ -141,7 +143,9 @@ void reduce_compute(const struct optim_vector *call)
     /* What the card leaves there is not documented, so no kernel may depend on it. */
     if (reduce_work_bytes(call) > 0)
         memset(core->ub + call->work->address, core->poison, reduce_work_bytes(call));
-    lanes_store_exactly(to, &total, call->to_dtype, 1);
+    store_results(to, &total, call->to_dtype, 1);
+    *(is_sum(call) ? &core->state.vector.sum : &core->state.vector.extreme) =
+        (struct result_register){true, {element_load(to, call->to_dtype) | index << 32}};
     if (call->with_index)
         element_store(to + element_bytes(call->to_dtype), call->to_dtype, index);
 }

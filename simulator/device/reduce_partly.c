@@ -15,12 +15,14 @@ static uint32_t group_lanes(const struct repeated *repeated)
     return vector_form(repeated->call) == OPTIM_FORM_PER_PAIR ? 2 : repeated->sweep.lanes / 8;
 }
 
+static bool has_index(const struct optim_vector *call)
+{
+    return call->operation == OPTIM_OP_WholeReduceMax || call->operation == OPTIM_OP_WholeReduceMin;
+}
+
 static enum optim_order order_of(const struct optim_vector *call)
 {
-    bool has_order =
-        call->operation == OPTIM_OP_WholeReduceMax || call->operation == OPTIM_OP_WholeReduceMin;
-
-    return has_order ? (enum optim_order)call->mode : OPTIM_ONLY_VALUE;
+    return has_index(call) ? (enum optim_order)call->mode : OPTIM_ONLY_VALUE;
 }
 
 static uint32_t result_bytes(const struct optim_vector *call)
@@ -30,23 +32,10 @@ static uint32_t result_bytes(const struct optim_vector *call)
     return element_bytes(call->to_dtype) * (order_of(call) == OPTIM_ONLY_VALUE ? 1 : 2);
 }
 
-static struct lane_mask groups_of(struct lane_mask mask, uint32_t lanes, uint32_t group)
-{
-    struct lane_mask groups = {{0}};
-
-    for (uint32_t lane = 0; lane < lanes; lane++)
-        groups.words[0] |= (uint64_t)lane_is_set(mask, lane) << lane / group;
-    return groups;
-}
-
 /* Results lie side by side, and their repeat stride counts whole repeats' results. */
 static void plan_results(struct walk *walk, const struct repeated *repeated)
 {
-    const struct sweep *from = &repeated->sweep;
-    uint32_t group = group_lanes(repeated);
-    struct sweep sweep = {from->repeats, from->lanes / group,
-                          groups_of(from->mask, from->lanes, group),
-                          groups_of(from->last, from->lanes, group)};
+    struct sweep sweep = sweep_of_groups(&repeated->sweep, group_lanes(repeated));
     struct operand_layout layout = repeated_layout(repeated, 0);
     uint32_t bytes = sweep.lanes * result_bytes(repeated->call);
 
@@ -57,22 +46,40 @@ static void plan_results(struct walk *walk, const struct repeated *repeated)
     walk_plan(walk, layout, &sweep);
 }
 
-/* Adds the index of the first lane that has the value, which is at the start of `result`. */
-static void add_index(const struct optim_vector *call, uint8_t *result, const union chunk *lanes,
-                      struct lane_mask mask, float value)
+static uint32_t first_lane_with(const union chunk *lanes, struct lane_mask mask, float value)
 {
-    uint32_t size = element_bytes(call->to_dtype);
     uint32_t index = 0;
 
     while (!lane_is_set(mask, index) ||
            !(lanes->reals[index] == value || isnan(lanes->reals[index])))
         index++;
-    if (order_of(call) == OPTIM_ONLY_INDEX) {
+    return index;
+}
+
+/* The register keeps the first extreme of all repeats. */
+static void note_extreme(const struct optim_vector *call, uint64_t value, uint64_t index)
+{
+    struct result_register *best = &core->state.vector.extreme;
+    float known = element_to_real(best->words[0], call->to_dtype);
+    float candidate = element_to_real(value, call->to_dtype);
+    bool is_no_better =
+        call->operation == OPTIM_OP_WholeReduceMax ? candidate <= known : candidate >= known;
+
+    if (!best->is_set || !(is_no_better || isnan(known)))
+        *best = (struct result_register){true, {value | index << 32}};
+}
+
+/* `result` starts with the value. */
+static void add_index(const struct optim_vector *call, uint8_t *result, uint32_t index)
+{
+    uint32_t size = element_bytes(call->to_dtype);
+
+    if (call->mode == OPTIM_ONLY_INDEX) {
         element_store(result, OPTIM_UINT32, index);
-        return;
+    } else if (call->mode != OPTIM_ONLY_VALUE) {
+        memcpy(result + size, result, size);
+        element_store(result + (call->mode == OPTIM_VALUE_INDEX ? size : 0), call->to_dtype, index);
     }
-    memcpy(result + size, result, size);
-    element_store(result + (order_of(call) == OPTIM_VALUE_INDEX ? size : 0), call->to_dtype, index);
 }
 
 static void reduce_one_repeat(const struct repeated *repeated, const struct walk *walks,
@@ -80,7 +87,6 @@ static void reduce_one_repeat(const struct repeated *repeated, const struct walk
 {
     const struct optim_vector *call = repeated->call;
     const struct sweep *sweep = &repeated->sweep;
-    struct lane_mask mask = repeat + 1 == sweep->repeats ? sweep->last : sweep->mask;
     uint32_t group = group_lanes(repeated);
 
     g_assert(group > 0);
@@ -94,9 +100,15 @@ static void reduce_one_repeat(const struct repeated *repeated, const struct walk
     lanes_best()->load(&lanes, row, call->from_dtype, sweep->lanes);
     memcpy(&folded, &lanes, sweep->lanes * sizeof(float));
     reduce_fold(call, &folded, sweep->lanes, results);
-    lanes_store_exactly(row, &folded, call->to_dtype, results);
-    if (order_of(call) != OPTIM_ONLY_VALUE)
-        add_index(call, row, &lanes, mask, folded.reals[0]);
+
+    uint32_t index =
+        has_index(call) ? first_lane_with(&lanes, sweep_mask(sweep, repeat), folded.reals[0]) : 0;
+
+    store_results(row, &folded, call->to_dtype, results);
+    if (has_index(call)) {
+        note_extreme(call, element_load(row, call->to_dtype), (uint64_t)repeat * group + index);
+        add_index(call, row, index);
+    }
     walk_store(&walks[0], repeat, row);
 }
 
@@ -115,6 +127,8 @@ void reduce_partly(const struct repeated *repeated)
         event.cost = COST_SIMPLE;
     event.asked_repeats = repeated->asked_repeats;
     walk_emit(&event, walks, 2);
+    if (has_index(call))
+        core->state.vector.extreme.is_set = false;
     for (int64_t repeat = 0; repeat < repeated->sweep.repeats; repeat++)
         reduce_one_repeat(repeated, walks, repeat);
 }
@@ -131,8 +145,7 @@ static void reduce_round(const struct optim_vector *whole, const struct optim_lo
     struct optim_vector call = {operation, whole->to_dtype, whole->from_dtype,
                                 to,        {from},          .mode = (int)order};
 
-    reduce_partly(
-        &(struct repeated){&call, (const struct optim_strides[]){{1, 1}, {1, stride}}, sweep, 0});
+    reduce_partly(&(struct repeated){&call, {{1, 1}, {1, stride}}, sweep, 0});
     sync_drain_vector();
 }
 
@@ -161,13 +174,29 @@ static void pick_extreme(const struct repeated *repeated, uint64_t *value, uint6
 /* Reduces `count` elements of the work tensor, in place, and then into the destination. */
 static void finish_rounds(const struct optim_vector *call, uint64_t count, uint32_t lanes)
 {
-    const uint32_t stride = REPEAT_BYTES / BLOCK_BYTES;
-
     for (; count > lanes; count = round_up(count, lanes) / lanes)
-        reduce_round(call, call->work, call->work, sweep_of_count(count, lanes), stride,
+        reduce_round(call, call->work, call->work, sweep_of_count(count, lanes), REPEAT_BLOCKS,
                      OPTIM_ONLY_VALUE);
-    reduce_round(call, call->to, call->work, sweep_of_count(count, lanes), stride,
+    reduce_round(call, call->to, call->work, sweep_of_count(count, lanes), REPEAT_BLOCKS,
                  call->with_index ? OPTIM_VALUE_INDEX : OPTIM_ONLY_VALUE);
+}
+
+void reduce_by_register(const struct optim_vector *call)
+{
+    struct optim_vector counted = *call;
+    struct sweep sweep = mask_sweep(1, vector_lanes(call));
+
+    if (sweep.repeats == 0)
+        return;
+    if (core->state.vector.mask.is_counter) {
+        counted.count = (int64_t)mask_count();
+        vector_issue(&counted);
+        return;
+    }
+    reduce_round(call, call->to, call->from[0], sweep, REPEAT_BLOCKS, OPTIM_ONLY_VALUE);
+    reduce_synchronise(call);
+    core->state.vector.sum = (struct result_register){
+        true, {element_load(core->ub + call->to->address, call->to_dtype)}};
 }
 
 void reduce_repeats(const struct repeated *repeated)

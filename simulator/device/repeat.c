@@ -1,87 +1,92 @@
-/* The mask register, and element-wise instructions in their repeat form. Each repeat's lanes are
- * put in order in rows beyond the chip's UB, where the count form's arithmetic works on them. */
+/* Element-wise instructions in their repeat form. Each repeat's lanes are put in order in rows
+ * beyond the chip's UB, where the count form's arithmetic works on them. */
 #include "simulator/device/repeat.h"
 
 #include "simulator/device/access.h"
 #include "simulator/device/element.h"
-#include "simulator/device/vector.h"
 
-/* More than go through UB, even a block at a time. */
-enum { MAX_COUNTED_REPEATS = UB_ROOM / BLOCK_BYTES, FIRST_ROW = UB_ROOM * 3 / 4 };
+enum { FIRST_ROW = UB_ROOM * 3 / 4 };
 
-void optim_set_counter_mode(bool is_on)
+static enum optim_dtype dtype_of_operand(const struct optim_vector *call, int index)
 {
-    core->state.vector.mask.is_counter = is_on;
+    return index == 0 ? call->to_dtype : call->from_dtype;
 }
 
-void optim_set_mask_words(uint64_t high, uint64_t low)
+static const struct optim_local *tensor_of_operand(const struct optim_vector *call, int index)
 {
-    core->state.vector.mask.off[0] = ~low;
-    core->state.vector.mask.off[1] = ~high;
+    return index == 0 ? call->to : call->from[index - 1];
 }
 
-static void set_mask_lanes(int64_t count, uint32_t lanes)
+static bool is_packed(const struct optim_vector *call, int index)
 {
-    struct lane_mask mask = first_lanes((uint64_t)count == lanes ? MAX_LANES : (uint64_t)count);
-
-    if (count < 0 || count > lanes)
-        core_fault(FAULT_API_LIMIT, SEVERITY_WARNING,
-                   "has a mask of %" PRId64 ", but a repeat has %" PRIu32 " elements of its type, "
-                   "and no more take part. Use more repeats, or the form with a count.",
-                   count, lanes);
-    optim_set_mask_words(mask.words[1], mask.words[0]);
+    return call->is_int4 && dtype_of_operand(call, index) == OPTIM_INT8;
 }
 
-void optim_set_mask_lanes(int64_t count, enum optim_dtype dtype, struct optim_site site)
+static bool is_whole_reduction(const struct optim_vector *call)
 {
-    core_enter("SetVectorMask", site);
-    set_mask_lanes(count, MIN(REPEAT_BYTES / element_bytes(dtype), MAX_LANES));
+    return vector_form(call) == OPTIM_FORM_SUM || vector_form(call) == OPTIM_FORM_EXTREME;
 }
 
-struct sweep sweep_of_count(uint64_t count, uint32_t lanes)
+struct repeated repeated_over(const struct optim_vector *call, const struct optim_repeats *repeats,
+                              struct sweep sweep)
 {
-    if (count / lanes >= MAX_COUNTED_REPEATS)
-        core_fatal(FAULT_API_LIMIT,
-                   "runs in counter mode, where its mask counts %" PRIu64
-                   " elements. Set the count "
-                   "with SetVectorMask<T, MaskMode::COUNTER>, or call SetMaskNorm first.",
-                   count);
-    return (struct sweep){(int64_t)(round_up(count, lanes) / lanes), lanes, first_lanes(lanes),
-                          first_lanes((count + lanes - 1) % lanes + 1)};
+    struct repeated repeated = {call, {{0}}, sweep, repeats->asked};
+
+    for (int i = vector_form(call) == OPTIM_FORM_COMPARE; i < 3; i++)
+        if (tensor_of_operand(call, i) && sweep.repeats > 0)
+            repeated.strides[i] = narrow_strides(repeats->strides[i], repeats->limits, &sweep,
+                                                 element_bytes(dtype_of_operand(call, i)));
+    return repeated;
 }
 
-static struct sweep read_mask(const struct optim_repeats *repeats, uint32_t lanes, bool is_narrowed)
+bool repeated_read(struct repeated *repeated, const struct optim_vector *call,
+                   const struct optim_repeats *repeats)
 {
-    const uint64_t *off = core->state.vector.mask.off;
-    struct lane_mask all = first_lanes(lanes);
+    bool has_field = !core->state.vector.mask.is_counter && !is_whole_reduction(call);
 
-    if (repeats->sets_mask && repeats->mask.words)
-        optim_set_mask_words(lanes > 64 ? repeats->mask.words[1] : 0, repeats->mask.words[0]);
-    else if (repeats->sets_mask)
-        set_mask_lanes(repeats->mask.count, lanes);
-    if (core->state.vector.mask.is_counter)
-        return sweep_of_count(~off[0], lanes);
-
-    struct lane_mask mask = {{all.words[0] & ~off[0], all.words[1] & ~off[1]}};
-    int64_t count = is_narrowed ? narrow_repeats(repeats->asked) : repeats->asked;
-
-    return (struct sweep){mask.words[0] || mask.words[1] ? count : 0, lanes, mask, mask};
+    mask_set_for(repeats, vector_lanes(call));
+    *repeated =
+        repeated_over(call, repeats,
+                      mask_sweep(has_field ? narrow_repeats(repeats->asked) : repeats->asked,
+                                 vector_lanes(call)));
+    if (!has_field)
+        repeated->asked_repeats = 0;
+    return vector_has_work(repeated->sweep.repeats);
 }
 
 struct operand_layout repeated_layout(const struct repeated *repeated, int index)
 {
     static const char *const roles[] = {"destination", "source", "second source"};
     const struct optim_vector *call = repeated->call;
+    bool fills_half = index == 0 && is_requantising(call);
 
     return (struct operand_layout){
-        .tensor = index == 0 ? call->to : call->from[index - 1],
+        .tensor = tensor_of_operand(call, index),
         .role = roles[index],
         .is_write = index == 0,
-        .lane_bytes = element_bytes(index == 0 ? call->to_dtype : call->from_dtype),
+        .lane_bytes = element_bytes(dtype_of_operand(call, index)),
         .alignment = BLOCK_BYTES,
         .block_pitch = repeated->strides[index].block * BLOCK_BYTES,
         .repeat_pitch = repeated->strides[index].repeat * BLOCK_BYTES,
+        .block_lanes = fills_half ? BLOCK_BYTES / 2 : 0,
+        .first_byte = fills_half && call->mode & OPTIM_DEQ_HIGH_HALF ? BLOCK_BYTES / 2 : 0,
     };
+}
+
+/* The sweep through a tensor of int4, whose lanes are bytes. */
+static struct sweep sweep_of_pairs(const struct sweep *sweep)
+{
+    const uint64_t even = UINT64_MAX / 3;
+
+    for (int i = 0; i < 4; i++) {
+        uint64_t word = (i < 2 ? sweep->mask : sweep->last).words[i % 2];
+
+        if ((word & even) != (word >> 1 & even))
+            core_fatal(FAULT_API_LIMIT,
+                       "takes one of the two %s in a byte. Give it an even count or mask.",
+                       "int4b_t");
+    }
+    return sweep_of_groups(sweep, 2);
 }
 
 /* A repeat may read what an earlier one wrote only to add up in one place, and the reference
@@ -102,10 +107,26 @@ static void check_overlap(const struct optim_vector *call, const struct walk *wa
     if (accumulates)
         core_fault(FAULT_API_LIMIT, SEVERITY_WARNING,
                    "reads as its %s what an earlier repeat wrote. The reference allows that only "
-                   "for the second source of Add, Sub, Mul, Max and Min.",
+                   "for the second source of Add, Sub, Mul, Max, Min, AddRelu and SubRelu.",
                    from->role);
     else
         access_report_overlap(from->role);
+}
+
+int repeated_plan(struct walk *walks, const struct repeated *repeated)
+{
+    const struct optim_vector *call = repeated->call;
+    int count = call->from[1] ? 3 : call->from[0] ? 2 : 1;
+
+    for (int i = 0; i < count; i++) {
+        struct sweep sweep =
+            is_packed(call, i) ? sweep_of_pairs(&repeated->sweep) : repeated->sweep;
+
+        walk_plan(&walks[i], repeated_layout(repeated, i), &sweep);
+        if (i > 0)
+            check_overlap(call, walks, i);
+    }
+    return count;
 }
 
 static void compute_repeats(const struct repeated *repeated, const struct walk *walks, int count)
@@ -127,49 +148,104 @@ static void compute_repeats(const struct repeated *repeated, const struct walk *
     }
 }
 
-static void repeat_elementwise(const struct repeated *repeated)
+/* Plans the walk through what the instruction reads besides its sources, if anything. */
+static bool plan_other_input(struct walk *walk, const struct repeated *repeated,
+                             const struct walk *to)
 {
-    const struct optim_vector *call = repeated->call;
-    int count = call->from[1] ? 3 : call->from[0] ? 2 : 1;
-    struct event event = vector_event(call, repeated->sweep.repeats);
-    struct walk walks[EVENT_MAX_SPANS];
+    const struct deq_register *deq = &core->state.vector.deq;
 
-    vector_validate(call);
-    for (int i = 0; i < count; i++) {
-        walk_plan(&walks[i], repeated_layout(repeated, i), &repeated->sweep);
-        if (i > 0)
-            check_overlap(call, walks, i);
+    if (vector_reads_destination(repeated->call)) {
+        *walk = *to;
+        walk->layout.is_write = false;
+        return true;
     }
-    if (vector_reads_destination(call)) {
-        walks[count] = walks[0];
-        walks[count].layout.is_write = false;
+    if (!is_requantising(repeated->call) || deq->kind != DEQ_TABLE)
+        return false;
+
+    struct sweep words = sweep_of_count(DEQ_TABLE_WORDS, DEQ_TABLE_WORDS);
+
+    walk_plan(walk, dense_layout(&deq->table, "table of scales", sizeof(uint64_t), 0), &words);
+    return true;
+}
+
+void repeat_part(const struct repeated *repeated, struct event *instruction)
+{
+    struct walk walks[EVENT_MAX_SPANS];
+    int count = repeated_plan(walks, repeated);
+
+    instruction->span_count = count + plan_other_input(&walks[count], repeated, &walks[0]);
+    for (int i = instruction->span_count - 1; i >= 0; i--) {
+        walk_emit_accesses(*instruction, &walks[i]);
+        instruction->spans[i] = walk_outline(&walks[i]);
     }
-    event.asked_repeats = repeated->asked_repeats;
-    walk_emit(&event, walks, count + vector_reads_destination(call));
     compute_repeats(repeated, walks, count);
+}
+
+static void run_elementwise(const struct repeated *repeated)
+{
+    struct event event = vector_event(repeated->call, repeated->sweep.repeats);
+
+    vector_validate(repeated->call);
+    repeat_part(repeated, &event);
+    event.asked_repeats = repeated->asked_repeats;
+    event_emit_cost(&event);
+}
+
+void repeat_elementwise(const struct optim_vector *call, const struct optim_repeats *repeats)
+{
+    struct repeated repeated;
+
+    if (repeated_read(&repeated, call, repeats))
+        run_elementwise(&repeated);
+}
+
+struct repeated repeated_of_count(const struct optim_vector *call)
+{
+    uint32_t lanes = vector_lanes(call);
+    struct repeated repeated = {
+        call, {{0}}, sweep_of_count((uint64_t)MIN(call->count, MAX_COUNTED_LANES), lanes), 0};
+
+    for (int i = 0; i < 3; i++) {
+        uint32_t bytes = is_requantising(call) ? REPEAT_BYTES
+                         : is_packed(call, i)  ? lanes / 2
+                                               : lanes * element_bytes(dtype_of_operand(call, i));
+
+        repeated.strides[i] = (struct optim_strides){1, bytes / BLOCK_BYTES};
+    }
+    return repeated;
+}
+
+void repeat_count(const struct optim_vector *call)
+{
+    struct repeated repeated = repeated_of_count(call);
+
+    run_elementwise(&repeated);
+}
+
+static void repeat_reduction(const struct optim_vector *call, const struct optim_repeats *repeats)
+{
+    struct repeated repeated;
+
+    if (repeated_read(&repeated, call, repeats))
+        (is_whole_reduction(call) ? reduce_repeats : reduce_partly)(&repeated);
+}
+
+void repeat_issue(const struct optim_vector *call, const struct optim_repeats *repeats)
+{
+    static void (*const special[])(const struct optim_vector *, const struct optim_repeats *) = {
+        [OPTIM_FORM_COPY] = copy_repeats,           [OPTIM_FORM_COMPARE] = compare_repeats,
+        [OPTIM_FORM_SELECT] = select_repeats,       [OPTIM_FORM_GATHER] = gather_repeats,
+        [OPTIM_FORM_SUM] = repeat_reduction,        [OPTIM_FORM_EXTREME] = repeat_reduction,
+        [OPTIM_FORM_PER_REPEAT] = repeat_reduction, [OPTIM_FORM_PER_BLOCK] = repeat_reduction,
+        [OPTIM_FORM_PER_PAIR] = repeat_reduction,
+    };
+
+    (special[vector_form(call)] ? special[vector_form(call)] : repeat_elementwise)(call, repeats);
 }
 
 void optim_repeat(const struct optim_vector *call, const struct optim_repeats *repeats,
                   struct optim_site site)
 {
-    enum optim_form form = vector_form(call);
-    bool is_whole_reduction = form == OPTIM_FORM_SUM || form == OPTIM_FORM_EXTREME;
-    uint32_t lanes =
-        REPEAT_BYTES / MAX(element_bytes(call->to_dtype), element_bytes(call->from_dtype));
-
     core_enter(repeats->api, site);
-
-    struct repeated repeated = {
-        call, repeats->strides, read_mask(repeats, lanes, !is_whole_reduction),
-        core->state.vector.mask.is_counter || is_whole_reduction ? 0 : repeats->asked};
-
-    if (!vector_has_work(repeated.sweep.repeats))
-        return;
-    if (is_whole_reduction)
-        reduce_repeats(&repeated);
-    else if (form == OPTIM_FORM_PER_REPEAT || form == OPTIM_FORM_PER_BLOCK ||
-             form == OPTIM_FORM_PER_PAIR)
-        reduce_partly(&repeated);
-    else
-        repeat_elementwise(&repeated);
+    repeat_issue(call, repeats);
 }

@@ -4,18 +4,44 @@
 
 #include "simulator/device/access.h"
 #include "simulator/device/element.h"
-#include "simulator/device/lanes.h"
+#include "simulator/device/repeat.h"
 
-#define OPERATION(name, form, types, cost, ...) {#name, OPTIM_FORM_##form, COST_##cost},
+/* A row's cost: its class, and how many times each repeat is charged that. */
+#define RATE_SIMPLE COST_SIMPLE, 1
+#define RATE_DIVIDE COST_DIVIDE, 1
+#define RATE_TRANSCENDENTAL COST_TRANSCENDENTAL, 1
+#define RATE_REDUCE COST_REDUCE, 1
+#define RATE_HALF_RATE COST_SIMPLE, 2
+#define RATE_EIGHT_STEPS COST_SIMPLE, 8
+
+#define OPERATION(name, form, types, cost, ...) {#name, OPTIM_FORM_##form, RATE_##cost},
 static const struct operation {
     const char *name;
     enum optim_form form;
     enum vector_cost cost;
+    int passes;
 } operations[] = {OPTIM_OPERATIONS(OPERATION)};
 
 enum optim_form vector_form(const struct optim_vector *call)
 {
     return operations[call->operation].form;
+}
+
+uint32_t vector_lanes(const struct optim_vector *call)
+{
+    return REPEAT_BYTES / MAX(element_bytes(call->to_dtype), element_bytes(call->from_dtype));
+}
+
+bool vector_has_reserve(void)
+{
+    uint32_t room = core->ub_bytes - RESERVED_BYTES;
+
+    if (core->pool.bytes > room)
+        core_fault(FAULT_BUFFER_OVERFLOW, SEVERITY_ERROR,
+                   "overwrites the last %d B of UB in this mode, but the kernel's buffers take "
+                   "%" PRIu32 " B. Keep them within %" PRIu32 " B.",
+                   RESERVED_BYTES, core->pool.bytes, room);
+    return core->pool.bytes <= room;
 }
 
 static const struct span *add_operand(struct event *event, const struct optim_local *tensor,
@@ -24,7 +50,7 @@ static const struct span *add_operand(struct event *event, const struct optim_lo
 {
     struct span *span = &event->spans[event->span_count++];
 
-    *span = (struct span){.is_write = is_write, .bytes = bytes, .count = 1, .pitch = bytes};
+    *span = ub_span(tensor->address, bytes, is_write);
     access_operand(span, tensor, alignment, role);
     return span;
 }
@@ -102,6 +128,21 @@ static void spread_scalar(union chunk *chunk, const struct optim_vector *call)
                  (uint32_t)chunk->integers[0]);
 }
 
+/* The result is rounded to the type of the sources before it is converted. */
+static void store_narrowed(const struct optim_vector *call, uint8_t *to, union chunk *results,
+                           size_t count)
+{
+    uint8_t wide[sizeof(union chunk)];
+
+    store_results(wide, results, call->from_dtype, count);
+    cast_elements(call, to, wide, count);
+    if (call->operation != OPTIM_OP_AddDeqRelu)
+        return;
+    lanes_best()->load(results, to, call->to_dtype, count);
+    lanes_best()->on_reals[OPTIM_OP_Relu](results, results, results, count);
+    store_results(to, results, call->to_dtype, count);
+}
+
 static void compute_elementwise(const struct optim_vector *call)
 {
     const struct lanes *lanes = lanes_best();
@@ -123,7 +164,10 @@ static void compute_elementwise(const struct optim_vector *call)
         if (vector_reads_destination(call))
             lanes->load(&out, results, call->to_dtype, count);
         function(&out, first, second, count);
-        lanes_store_exactly(results, &out, call->to_dtype, count);
+        if (vector_form(call) == OPTIM_FORM_NARROWING)
+            store_narrowed(call, results, &out, count);
+        else
+            store_results(results, &out, call->to_dtype, count);
     }
 }
 
@@ -133,27 +177,43 @@ static void compute_fill(const struct optim_vector *call)
                  call->to_dtype, call->scalar);
 }
 
+static void compute_copy(const struct optim_vector *call)
+{
+    memmove(core->ub + call->to->address, core->ub + call->from[0]->address,
+            (size_t)call->count * element_bytes(call->to_dtype));
+}
+
+static void validate_narrowing(const struct optim_vector *call)
+{
+    deq_check(call);
+    if (call->operation == OPTIM_OP_AddDeqRelu)
+        vector_has_reserve();
+}
+
 static const struct form {
     void (*check)(struct event *event, const struct optim_vector *call); /* fills in the spans */
     void (*compute)(const struct optim_vector *call);
-    void (*synchronise)(const struct optim_vector *call); /* may be NULL */
     void (*validate)(const struct optim_vector *call);    /* what is no tensor; may be NULL */
-} forms[] = {
+    void (*synchronise)(const struct optim_vector *call); /* of a reduction; else NULL */
+} forms[OPTIM_FORM_PER_PAIR + 1] = {
     [OPTIM_FORM_UNARY] = {vector_check_elementwise, compute_elementwise, NULL, NULL},
     [OPTIM_FORM_BINARY] = {vector_check_elementwise, compute_elementwise, NULL, NULL},
     [OPTIM_FORM_SCALAR] = {vector_check_elementwise, compute_elementwise, NULL, NULL},
     [OPTIM_FORM_ACCUMULATE] = {check_accumulation, compute_elementwise, NULL, NULL},
     [OPTIM_FORM_FILL] = {vector_check_elementwise, compute_fill, NULL, NULL},
-    [OPTIM_FORM_CAST] = {vector_check_elementwise, cast_compute, NULL, cast_check},
-    [OPTIM_FORM_SUM] = {check_reduction, reduce_compute, reduce_synchronise, NULL},
-    [OPTIM_FORM_EXTREME] = {check_reduction, reduce_compute, reduce_synchronise, NULL},
+    [OPTIM_FORM_CAST] = {vector_check_elementwise, cast_compute, cast_check, NULL},
+    [OPTIM_FORM_SUM] = {check_reduction, reduce_compute, NULL, reduce_synchronise},
+    [OPTIM_FORM_EXTREME] = {check_reduction, reduce_compute, NULL, reduce_synchronise},
     [OPTIM_FORM_LOGIC] = {vector_check_elementwise, compute_elementwise, NULL, NULL},
-    [OPTIM_FORM_SHIFT] = {vector_check_elementwise, shift_compute, NULL, shift_validate},
+    [OPTIM_FORM_SHIFT] = {vector_check_elementwise, shift_compute, shift_validate, NULL},
     [OPTIM_FORM_PRODUCT] = {check_accumulation, compute_elementwise, NULL, NULL},
     [OPTIM_FORM_FUSED] = {check_accumulation, compute_elementwise, NULL, NULL},
-    [OPTIM_FORM_COMPARE] = {compare_check, compare_compute, NULL, NULL},
-    [OPTIM_FORM_SELECT] = {select_check, select_compute, NULL, NULL},
-    [OPTIM_FORM_GATHER] = {gather_check, gather_compute, NULL, NULL},
+    [OPTIM_FORM_NARROWING] = {vector_check_elementwise, compute_elementwise, validate_narrowing,
+                              NULL},
+    [OPTIM_FORM_REQUANTISE] = {vector_check_elementwise, requantise_compute, deq_check, NULL},
+    [OPTIM_FORM_COPY] = {vector_check_elementwise, compute_copy, NULL, NULL},
+    [OPTIM_FORM_COMPARE] = {compare_check, compare_compute, compare_validate, NULL},
+    [OPTIM_FORM_SELECT] = {select_check, select_compute, select_validate, NULL},
 };
 
 bool vector_has_work(int64_t count)
@@ -168,8 +228,10 @@ bool vector_has_work(int64_t count)
 
 struct event vector_event(const struct optim_vector *call, int64_t repeats)
 {
+    const struct operation *row = &operations[call->operation];
+
     return CORE_EVENT(EVENT_INSTRUCTION, .pipe = PIPE_VECTOR, .dtype = call->from_dtype,
-                      .cost = operations[call->operation].cost, .repeats = repeats);
+                      .cost = row->cost, .repeats = repeats * row->passes);
 }
 
 void vector_validate(const struct optim_vector *call)
@@ -183,13 +245,13 @@ void vector_compute(const struct optim_vector *call)
     forms[vector_form(call)].compute(call);
 }
 
-void vector_issue(const struct optim_vector *call)
+static void issue_contiguous(const struct optim_vector *call)
 {
     const struct form *form = &forms[vector_form(call)];
-    int64_t widest = MAX(element_bytes(call->to_dtype), element_bytes(call->from_dtype));
-    struct event event =
-        vector_event(call, (call->count * widest + REPEAT_BYTES - 1) / REPEAT_BYTES);
+    int64_t lanes = vector_lanes(call);
+    struct event event = vector_event(call, (call->count + lanes - 1) / lanes);
 
+    event.is_lanewise = !form->synchronise;
     vector_validate(call);
     form->check(&event, call);
     event_emit(&event);
@@ -198,10 +260,38 @@ void vector_issue(const struct optim_vector *call)
     form->compute(call);
 }
 
+void vector_issue(const struct optim_vector *call)
+{
+    if (vector_form(call) == OPTIM_FORM_GATHER)
+        gather_count(call);
+    else if (call->is_int4 || is_requantising(call))
+        repeat_count(call);
+    else
+        issue_contiguous(call);
+}
+
 void optim_vector(const struct optim_vector *call, struct optim_site site)
 {
     core_enter(operations[call->operation].name, site);
-    vector_forget_mask();
-    if (vector_has_work(call->count))
+    if (vector_form(call) != OPTIM_FORM_COMPARE && !call->by_register)
+        vector_forget_mask();
+    if (!vector_has_work(call->count))
+        return;
+    if (call->by_register)
+        reduce_by_register(call);
+    else
         vector_issue(call);
+}
+
+struct optim_local optim_local_at(uint64_t address)
+{
+    uint32_t offset = (uint32_t)(address - (uintptr_t)core->ub);
+
+    for (uint32_t i = 0; i < core->pool.count; i++) {
+        struct optim_local buffer = pool_tensor(&core->pool.buffers[i]);
+
+        if (offset - buffer.address < buffer.bytes)
+            return vector_view(&buffer, offset - buffer.address);
+    }
+    return (struct optim_local){offset, 0, BUFFER_BORROWED};
 }

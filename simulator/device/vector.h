@@ -2,17 +2,13 @@
  * after every check, with operands that are safe to touch. */
 #pragma once
 
-#include "simulator/device/core.h"
-#include "simulator/device/lanes.h"
+#include "simulator/device/registers.h"
 
 enum optim_form vector_form(const struct optim_vector *call);
 bool vector_reads_destination(const struct optim_vector *call);
 
-/* Every call with a count leaves normal mode and a full mask behind. */
-static inline void vector_forget_mask(void)
-{
-    core->state.vector.mask = (struct mask_register){0};
-}
+/* The elements of a repeat, which the wider of its two types decides. */
+uint32_t vector_lanes(const struct optim_vector *call);
 
 /* The steps of an instruction that its repeat form shares: an event that has no spans yet, the
  * checks of what is not a tensor, and the arithmetic. */
@@ -36,19 +32,31 @@ const struct span *vector_operand(struct event *event, const struct optim_local 
                                   uint64_t bytes, bool is_write, const char *role);
 /* The same for the destination and the sources, which may coincide but not overlap. */
 void vector_check_elementwise(struct event *event, const struct optim_vector *call);
+/* Reports it if the kernel's buffers reach into the top of UB, which some calls overwrite. */
+bool vector_has_reserve(void);
+enum { RESERVED_BYTES = 8 * 1024 };
 
+void compare_validate(const struct optim_vector *call);
 void compare_check(struct event *event, const struct optim_vector *call);
 void compare_compute(const struct optim_vector *call);
+void select_validate(const struct optim_vector *call);
 void select_check(struct event *event, const struct optim_vector *call);
 void select_compute(const struct optim_vector *call);
-void gather_check(struct event *event, const struct optim_vector *call);
-void gather_compute(const struct optim_vector *call);
 void shift_validate(const struct optim_vector *call);
 void shift_compute(const struct optim_vector *call);
 
 /* Reports a rounding mode or a missing scale that the card would not accept. */
 void cast_check(const struct optim_vector *call);
 void cast_compute(const struct optim_vector *call);
+/* Converts up to a chunk of elements as the call says. `to` may lie over `from`. */
+void cast_elements(const struct optim_vector *call, uint8_t *to, const uint8_t *from, size_t count);
+
+/* Whether it is CastDeq from int16. From int32 that is a plain Cast. */
+bool is_requantising(const struct optim_vector *call);
+enum { DEQ_TABLE_WORDS = 16 };
+/* Reports it if the call needs another form of SetDeqScale than the last. */
+void deq_check(const struct optim_vector *call);
+void requantise_compute(const struct optim_vector *call);
 
 /* How much of its work tensor a reduction overwrites. */
 uint64_t reduce_work_bytes(const struct optim_vector *call);
@@ -59,3 +67,5 @@ void reduce_compute(const struct optim_vector *call);
 float reduce_neutral_value(const struct optim_vector *call);
 /* Combines neighbours, up a tree, until `results` are left at the start of the chunk. */
 void reduce_fold(const struct optim_vector *call, union chunk *chunk, size_t lanes, size_t results);
+/* ReduceSum without isSetMask. */
+void reduce_by_register(const struct optim_vector *call);

@@ -15,6 +15,30 @@ struct lane_mask first_lanes(uint64_t count)
     return (struct lane_mask){{low_bits(count), count > 64 ? low_bits(count - 64) : 0}};
 }
 
+struct sweep sweep_of_count(uint64_t count, uint32_t lanes)
+{
+    return (struct sweep){(int64_t)(round_up(count, lanes) / lanes), lanes, first_lanes(lanes),
+                          first_lanes((count + lanes - 1) % lanes + 1)};
+}
+
+static struct lane_mask groups_of(struct lane_mask mask, uint32_t lanes, uint32_t group)
+{
+    struct lane_mask groups = {{0}};
+
+    for (uint32_t lane = 0; lane < lanes; lane += MIN(group, 64))
+        if (mask.words[lane / 64] >> lane % 64 & low_bits(group))
+            groups.words[0] |= (uint64_t)1 << lane / group;
+    return groups;
+}
+
+struct sweep sweep_of_groups(const struct sweep *sweep, uint32_t group)
+{
+    g_assert(group > 1);
+    return (struct sweep){sweep->repeats, sweep->lanes / group,
+                          groups_of(sweep->mask, sweep->lanes, group),
+                          groups_of(sweep->last, sweep->lanes, group)};
+}
+
 int64_t narrow_repeats(int64_t asked)
 {
     if (asked < 0 || asked > MAX_REPEATS)
@@ -25,25 +49,83 @@ int64_t narrow_repeats(int64_t asked)
     return (uint8_t)asked;
 }
 
+uint32_t narrow_field(uint32_t asked, uint32_t limit, const char *name)
+{
+    if (!limit || asked <= limit)
+        return asked;
+    core_fault(FAULT_API_LIMIT, SEVERITY_ERROR,
+               "has a %s of %" PRId32 ", which does not fit its field and becomes %" PRIu32
+               ". Keep it within %" PRIu32 ", with more calls if need be.",
+               name, (int32_t)asked, asked & limit, limit);
+    return asked & limit;
+}
+
+struct optim_strides narrow_strides(struct optim_strides asked, struct optim_strides limits,
+                                    const struct sweep *sweep, uint32_t lane_bytes)
+{
+    struct lane_mask first = sweep_mask(sweep, 0);
+    bool leaves_block = first.words[1] || first.words[0] >> BLOCK_BYTES / lane_bytes;
+
+    return (struct optim_strides){
+        leaves_block ? narrow_field(asked.block, limits.block, "block stride") : 1,
+        sweep->repeats > 1 ? narrow_field(asked.repeat, limits.repeat, "repeat stride")
+                           : (uint16_t)asked.repeat};
+}
+
+struct operand_layout dense_layout(const struct optim_local *tensor, const char *role,
+                                   uint32_t lane_bytes, uint32_t lanes)
+{
+    return (struct operand_layout){.tensor = tensor,
+                                   .role = role,
+                                   .lane_bytes = lane_bytes,
+                                   .alignment = BLOCK_BYTES,
+                                   .block_pitch = BLOCK_BYTES,
+                                   .repeat_pitch = lanes * lane_bytes};
+}
+
+struct operand_layout block_layout(const struct optim_local *tensor, struct optim_strides strides)
+{
+    struct operand_layout layout = dense_layout(tensor, "destination", BLOCK_BYTES, strides.repeat);
+
+    layout.is_write = true;
+    layout.block_pitch = strides.block * BLOCK_BYTES;
+    return layout;
+}
+
+static uint32_t block_lanes(const struct operand_layout *layout)
+{
+    return layout->block_lanes ? layout->block_lanes : BLOCK_BYTES / layout->lane_bytes;
+}
+
+static void add_run(struct lane_runs *runs, struct lane_run run, uint32_t lane_bytes)
+{
+    struct lane_run *open = runs->count ? &runs->items[runs->count - 1] : NULL;
+
+    if (open && open->offset + open->bytes == run.offset &&
+        (run.lane - open->lane) * lane_bytes == open->bytes)
+        open->bytes += run.bytes;
+    else
+        runs->items[runs->count++] = run;
+    runs->extent = MAX(runs->extent, run.offset + run.bytes);
+}
+
 static void find_runs(struct lane_runs *runs, const struct operand_layout *layout,
                       struct lane_mask mask, uint32_t lanes)
 {
     uint32_t size = layout->lane_bytes;
+    uint32_t step = block_lanes(layout);
 
     runs->count = runs->extent = 0;
-    for (uint32_t lane = 0; lane < lanes; lane++) {
-        uint32_t offset =
-            lane * size / BLOCK_BYTES * layout->block_pitch + lane * size % BLOCK_BYTES;
-        struct lane_run *open = runs->count ? &runs->items[runs->count - 1] : NULL;
+    for (uint32_t lane = 0, offset = layout->first_byte; lane < lanes;
+         lane += step, offset += layout->block_pitch)
+        for (uint64_t bits = mask.words[lane / 64] >> lane % 64 & low_bits(step); bits;) {
+            uint32_t first = (uint32_t)__builtin_ctzll(bits);
+            uint32_t count = (uint32_t)__builtin_ctzll(~(bits >> first));
 
-        if (!lane_is_set(mask, lane))
-            continue;
-        if (open && lane_is_set(mask, lane - 1) && open->offset + open->bytes == offset)
-            open->bytes += size;
-        else
-            runs->items[runs->count++] = (struct lane_run){offset, lane, size};
-        runs->extent = MAX(runs->extent, offset + size);
-    }
+            add_run(runs, (struct lane_run){offset + first * size, lane + first, count * size},
+                    size);
+            bits &= ~low_bits(first + count);
+        }
 }
 
 void walk_plan(struct walk *walk, struct operand_layout layout, const struct sweep *sweep)
@@ -107,11 +189,11 @@ static enum overwriting visit_blocks(struct block_write *writes, uint64_t first_
     for (const struct lane_run *run = runs_of(walk, repeat)->items; run < runs_end(walk, repeat);
          run++) {
         uint64_t start = start_of(walk, repeat) + run->offset;
-        uint32_t block_lanes = BLOCK_BYTES / walk->layout.lane_bytes;
-        uint32_t lane = run->lane / block_lanes * block_lanes;
+        uint32_t step = block_lanes(&walk->layout);
+        uint32_t lane = run->lane / step * step;
 
         for (uint64_t block = start / BLOCK_BYTES; block * BLOCK_BYTES < start + run->bytes;
-             block++, lane += block_lanes) {
+             block++, lane += step) {
             struct block_write *write = &writes[block - first_block];
 
             if (walk->layout.is_write && !write->repeat)
@@ -155,9 +237,9 @@ static struct span span_at(const struct walk *walk, uint64_t address, uint64_t b
     return (struct span){SPACE_UB, walk->layout.is_write, false, address, bytes, count, pitch};
 }
 
-/* One span for the timing model: it has the operand's extent, and shows a stride between blocks,
+/* It has the operand's extent, and shows a stride between blocks,
  * on which conflicts between banks depend. */
-static struct span outline(const struct walk *walk)
+struct span walk_outline(const struct walk *walk)
 {
     const struct operand_layout *layout = &walk->layout;
     const struct lane_runs *first = runs_of(walk, 0);
@@ -182,25 +264,26 @@ static void emit_runs(struct event *part, const struct walk *walk, int64_t first
     }
 }
 
-static void emit_accesses(struct event part, const struct walk *walk)
+void walk_emit_accesses(struct event instruction, const struct walk *walk)
 {
-    int64_t alike =
-        walk->repeats -
-        (walk->last.extent == walk->runs.extent && walk->last.count == walk->runs.count ? 0 : 1);
+    bool ends_alike =
+        walk->last.count == walk->runs.count &&
+        !memcmp(walk->last.items, walk->runs.items, walk->runs.count * sizeof(struct lane_run));
+    int64_t alike = walk->repeats - !ends_alike;
 
-    part.span_count = 1;
+    instruction.span_count = 1;
     if (alike > 0)
-        emit_runs(&part, walk, 0, alike);
+        emit_runs(&instruction, walk, 0, alike);
     if (alike < walk->repeats)
-        emit_runs(&part, walk, alike, 1);
+        emit_runs(&instruction, walk, alike, 1);
 }
 
 void walk_emit(struct event *event, const struct walk *walks, int count)
 {
     /* Backwards, since an instruction reads before it writes. */
     for (int i = count - 1; i >= 0; i--) {
-        emit_accesses(*event, &walks[i]);
-        event->spans[i] = outline(&walks[i]);
+        walk_emit_accesses(*event, &walks[i]);
+        event->spans[i] = walk_outline(&walks[i]);
     }
     event->span_count = count;
     event_emit_cost(event);
