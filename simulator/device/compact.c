@@ -122,9 +122,9 @@ uint64_t optim_compact(const struct optim_compaction *call, struct optim_site si
     struct cursor start = start_of(call);
     uint64_t row_repeats =
         round_up((uint64_t)start.call.count * start.size, REPEAT_BYTES) / REPEAT_BYTES;
-    struct event event =
-        CORE_EVENT(EVENT_INSTRUCTION, .pipe = PIPE_VECTOR, .dtype = call->dtype,
-                   .repeats = (int64_t)(start.call.repeats * row_repeats * CYCLES_PER_REPEAT));
+    struct event event = CORE_EVENT(
+        EVENT_INSTRUCTION, .pipe = PIPE_VECTOR, .dtype = call->dtype, .cost = COST_SERIAL,
+        .repeats = (int64_t)(start.call.repeats * row_repeats * CYCLES_PER_REPEAT));
 
     if (event.repeats == 0)
         return 0;

@@ -58,7 +58,14 @@ struct span {
 };
 
 /* What the timing model charges a vector instruction by; chips name a cost for each. */
-enum vector_cost { COST_SIMPLE, COST_DIVIDE, COST_TRANSCENDENTAL, COST_REDUCE, COST_COUNT };
+enum vector_cost {
+    COST_SIMPLE,
+    COST_DIVIDE,
+    COST_TRANSCENDENTAL,
+    COST_REDUCE,
+    COST_SERIAL, /* its `repeats` are steps of a few elements, too slow for banks to matter */
+    COST_COUNT
+};
 
 enum { EVENT_MAX_SPANS = 4 };
 

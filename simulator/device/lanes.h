@@ -20,7 +20,7 @@ union chunk {
     int32_t integers[CHUNK_LANES];
 };
 
-/* `out` may be `a` or `b`. Only an accumulating operation reads it. */
+/* `out` may be `a` or `b`. */
 typedef void lane_function(union chunk *out, const union chunk *a, const union chunk *b,
                            size_t count);
 

@@ -9,7 +9,7 @@
 /* Runs a statement for each vector `i` of the first `count` lanes. */
 #define FOR_VECTORS for (size_t i = 0; i < (count + LANES - 1) / LANES; i++)
 
-/* A lane_function whose result is an expression of the vectors *a, *b and *old. */
+/* A lane_function whose result is an expression of the vectors *a and *b. */
 #define LANE_FUNCTION(name, type, expression)                                                      \
     static LANE_TARGET void each_##name(union chunk *out, const union chunk *first,                \
                                         const union chunk *second, size_t count)                   \
@@ -18,10 +18,9 @@
         {                                                                                          \
             const type *a = (const type *)first + i;                                               \
             const type *b = (const type *)second + i;                                              \
-            type *old = (type *)out + i;                                                           \
                                                                                                    \
             (void)b;                                                                               \
-            *old = (expression);                                                                   \
+            ((type *)out)[i] = (expression);                                                       \
         }                                                                                          \
     }
 
@@ -38,13 +37,10 @@ LANE_FUNCTION(divide,            reals, *a / *b)
 LANE_FUNCTION(maximum,           reals, maximum(*a, *b))
 LANE_FUNCTION(minimum,           reals, minimum(*a, *b))
 LANE_FUNCTION(leaky_relu,        reals, choose((ints)*a < 0, *a * *b, *a))
-LANE_FUNCTION(add_product,       reals, *old + *a * *b)
-LANE_FUNCTION(scale_and_add,     reals, *old * *a + *b)
 LANE_FUNCTION(absolute,          reals, magnitude_of(*a))
 LANE_FUNCTION(relu,              reals, maximum(*a, all(0)))
 LANE_FUNCTION(add_relu,          reals, maximum(*a + *b, all(0)))
 LANE_FUNCTION(sub_relu,          reals, maximum(*a - *b, all(0)))
-LANE_FUNCTION(fused_relu,        reals, maximum(*old * *a + *b, all(0)))
 LANE_FUNCTION(exponential,       reals, exponential(*a))
 LANE_FUNCTION(logarithm,         reals, logarithm(*a))
 LANE_FUNCTION(square_root,       reals, square_root(*a))

@@ -44,16 +44,9 @@ static bool is_sum(const struct optim_vector *call)
 static void combine(const struct optim_vector *call, union chunk *out, const union chunk *a,
                     const union chunk *b, size_t count)
 {
-    const struct lanes *lanes = lanes_best();
-    uint8_t narrowed[sizeof(union chunk)];
-
-    lanes->on_reals[call->operation](out, a, b, count);
-    if (call->from_dtype == OPTIM_FLOAT32)
-        return;
+    lanes_best()->on_reals[call->operation](out, a, b, count);
     if (is_sum(call))
-        saturate_lanes(out, call->from_dtype, count);
-    lanes->store(narrowed, out, call->from_dtype, count);
-    lanes->load(out, narrowed, call->from_dtype, count);
+        round_results(out, call->from_dtype, count);
 }
 
 void reduce_fold(const struct optim_vector *call, union chunk *chunk, size_t lanes, size_t results)

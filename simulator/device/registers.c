@@ -85,7 +85,7 @@ bool optim_saturates(enum optim_saturation kind)
     return kind == OPTIM_SATURATE_FLOATS && core->state.vector.saturates_floats;
 }
 
-void saturate_lanes(union chunk *chunk, enum optim_dtype dtype, size_t count)
+static void saturate_lanes(union chunk *chunk, enum optim_dtype dtype, size_t count)
 {
     if (!core->state.vector.saturates_floats || (dtype != OPTIM_FLOAT16 && dtype != OPTIM_BFLOAT16))
         return;
@@ -94,6 +94,17 @@ void saturate_lanes(union chunk *chunk, enum optim_dtype dtype, size_t count)
 
     for (size_t i = 0; i < count; i++)
         chunk->reals[i] = isnan(chunk->reals[i]) ? 0 : CLAMP(chunk->reals[i], -largest, largest);
+}
+
+void round_results(union chunk *chunk, enum optim_dtype dtype, size_t count)
+{
+    uint8_t elements[sizeof(union chunk)];
+
+    if (dtype == OPTIM_FLOAT32)
+        return;
+    saturate_lanes(chunk, dtype, count);
+    lanes_best()->store(elements, chunk, dtype, count);
+    lanes_best()->load(chunk, elements, dtype, count);
 }
 
 void store_results(uint8_t *to, union chunk *from, enum optim_dtype dtype, size_t count)

@@ -19,9 +19,11 @@ uint64_t mask_count(void);
 /* The lanes that it chooses: in normal mode, of each of `repeats` repeats. */
 struct sweep mask_sweep(int64_t repeats, uint32_t lanes);
 
-/* In saturation mode, half and bfloat16 results are finite, and NaN becomes 0. */
-void saturate_lanes(union chunk *chunk, enum optim_dtype dtype, size_t count);
-/* Saturates, and stores exactly `count` elements. */
+/* In saturation mode, these two make half and bfloat16 results finite, and NaN 0. */
+
+/* Gives float lanes the values that they would have as elements. */
+void round_results(union chunk *chunk, enum optim_dtype dtype, size_t count);
+/* Stores exactly `count` elements. */
 void store_results(uint8_t *to, union chunk *from, enum optim_dtype dtype, size_t count);
 
 /* Reports it if the register has no value. `setter` is what would give it one. */

@@ -11,6 +11,7 @@
 #define RATE_DIVIDE COST_DIVIDE, 1
 #define RATE_TRANSCENDENTAL COST_TRANSCENDENTAL, 1
 #define RATE_REDUCE COST_REDUCE, 1
+#define RATE_SERIAL COST_SERIAL, 1
 #define RATE_HALF_RATE COST_SIMPLE, 2
 #define RATE_EIGHT_STEPS COST_SIMPLE, 8
 
@@ -143,6 +144,19 @@ static void store_narrowed(const struct optim_vector *call, uint8_t *to, union c
     store_results(to, results, call->to_dtype, count);
 }
 
+/* The product is rounded to the destination's type before the row's function adds to it. */
+static void accumulate(const struct optim_vector *call, union chunk *out, const union chunk *first,
+                       const union chunk *second, size_t count)
+{
+    const struct lanes *lanes = lanes_best();
+    bool scales_destination = vector_form(call) == OPTIM_FORM_FUSED;
+    union chunk product;
+
+    lanes->on_reals[OPTIM_OP_Mul](&product, first, scales_destination ? out : second, count);
+    round_results(&product, call->to_dtype, count);
+    lanes->on_reals[call->operation](out, &product, scales_destination ? second : out, count);
+}
+
 static void compute_elementwise(const struct optim_vector *call)
 {
     const struct lanes *lanes = lanes_best();
@@ -161,9 +175,12 @@ static void compute_elementwise(const struct optim_vector *call)
         const union chunk *second =
             call->from[1] ? lanes_of(&b, call->from[1], call->from_dtype, done, count) : &b;
 
-        if (vector_reads_destination(call))
+        if (vector_reads_destination(call)) {
             lanes->load(&out, results, call->to_dtype, count);
-        function(&out, first, second, count);
+            accumulate(call, &out, first, second, count);
+        } else {
+            function(&out, first, second, count);
+        }
         if (vector_form(call) == OPTIM_FORM_NARROWING)
             store_narrowed(call, results, &out, count);
         else

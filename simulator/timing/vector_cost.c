@@ -16,6 +16,7 @@ static const struct {
     [COST_DIVIDE] = {MODEL_DIVIDE_CYCLES, true},
     [COST_TRANSCENDENTAL] = {MODEL_TRANSCENDENTAL_CYCLES, true},
     [COST_REDUCE] = {MODEL_REDUCE_CYCLES, false},
+    [COST_SERIAL] = {MODEL_SIMPLE_CYCLES, false},
 };
 
 /* Where an operand's first repeat lies. Operands that advance alike meet alike in every repeat. */
@@ -93,7 +94,7 @@ double vector_cycles(const struct chip *chip, const struct event *event)
     if (costs[event->cost].by_lane && dtype_size(event->dtype) == 2)
         repeat_cycles *= 2;
 
-    double cycles = (double)event->repeats * repeat_cycles * bank_factor(chip, event);
-
-    return MAX(cycles, chip->model[MODEL_VECTOR_LEAST_CYCLES].value);
+    if (event->cost != COST_SERIAL)
+        repeat_cycles *= bank_factor(chip, event);
+    return MAX((double)event->repeats * repeat_cycles, chip->model[MODEL_VECTOR_LEAST_CYCLES].value);
 }

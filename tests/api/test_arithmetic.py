@@ -3,7 +3,7 @@ import numpy as np
 
 from family import Family
 from lanes import REALS, awkward, name_of
-from operands import Out, bfloat16, half, random, single
+from operands import Out, Scratch, bfloat16, half, random, single
 
 COUNT = 1203  # more than the device takes at once, and no multiple of any vector width
 NUMBERS = *REALS, np.int16, np.int32
@@ -33,8 +33,8 @@ def rectified(function):
 
 
 def fused(a, b, c):
-    """The product is rounded to float, and the sum to the type of c."""
-    return (a.astype(single) * np.asarray(b, single) + c.astype(single)).astype(c.dtype)
+    """The product is rounded to the type of c, and so is the sum."""
+    return (a.astype(single) * np.asarray(b, single)).astype(c.dtype) + c
 
 
 # Each is a function of the sources, with its types.
@@ -139,7 +139,7 @@ x = random(single, 4096)
 cases.check("a count of 0 does nothing", "Abs(x, x, 0);", x=x)
 cases.check("MulAddDst has half the rate of FusedMulAdd", """
 FusedMulAdd(z, x, x, 4096);
-MulAddDst(z, x, x, 4096);""", x=0 * x, z=Out(0 * x, before=0 * x),
+MulAddDst(z, x, x, 4096);""", x=x, z=Scratch(single, 4096, before=x),
             evidence=lambda sites: 1.5 < sites[1]["busy_us"] / sites[0]["busy_us"] < 2.1)
 cases.fault("an operand starts on a block", "Abs(x, x[65], 8);", "misaligned", x=x)
 cases.fault("operands may not partly overlap", "Abs(x[8], x, 64);", "api_limit", "overlaps", x=x)

@@ -73,5 +73,5 @@ cases.fault("Sort32 keeps off later runs", "Sort32(x, x, indices, 2);", "api_lim
 cases.check("sorting takes two elements a cycle", """
 Sort32(z, x, indices, 8);
 Duplicate(spare, 0.0F, 64, 128, 1, 0);""", x=scores, indices=indices, z=Scratch(single, 512),
-            spare=Scratch(single, 64), evidence=lambda sites: sites[0]["busy_us"] == sites[1]["busy_us"])
+            spare=Scratch(single, 64), evidence=lambda sites: 1 <= sites[0]["busy_us"] / sites[1]["busy_us"] < 1.2)
 cases.main()

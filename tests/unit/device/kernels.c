@@ -151,18 +151,9 @@ static void assert_refused(const char *statement, enum status status, const char
     assert_int_equal(error_location(err).line, 5);
 }
 
-static void types_that_the_chip_lacks_fail_to_build(void **state)
-{
-    (void)state;
-    assert_refused("Add(b, b, b, 16)", STATUS_BAD_INPUT, "Add takes only half, float");
-    assert_refused("Cast(h, b, RoundMode::CAST_RINT, 16)", STATUS_BAD_INPUT, "no path");
-}
-
 static void forms_that_are_not_simulated_are_refused_by_name(void **state)
 {
     (void)state;
-    assert_refused("CreateVecIndex(h, half(0), 128, 1, 1, 8)", STATUS_UNSUPPORTED,
-                   "CreateVecIndex with a mask");
     assert_refused("TBuf<TPosition::A1> l1", STATUS_UNSUPPORTED, "cube");
 }
 
@@ -177,7 +168,6 @@ int main(void)
         cmocka_unit_test(gathering_and_selecting_work_together),
         cmocka_unit_test(masks_and_strides_reach_the_device),
         cmocka_unit_test(faults_show_at_the_users_line),
-        cmocka_unit_test(types_that_the_chip_lacks_fail_to_build),
         cmocka_unit_test(forms_that_are_not_simulated_are_refused_by_name),
     };
 

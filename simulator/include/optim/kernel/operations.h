@@ -69,7 +69,8 @@ enum optim_form {
     OPTIM_FORM_PER_PAIR,   /* the same for each two neighbours */
 };
 
-/* X(name, form, types, cost, function of float lanes, function of integer lanes) */
+/* X(name, form, types, cost, function of float lanes, function of integer lanes). Where the
+ * destination is read too, the function is what follows the product. */
 /* clang-format off */
 #define OPTIM_ARITHMETIC(X)                                                                        \
     X(Add,             BINARY,     NUMBERS,         SIMPLE,         add,           add_integers)   \
@@ -83,7 +84,7 @@ enum optim_form {
     X(Maxs,            SCALAR,     NUMBERS,         SIMPLE,         maximum,       max_integers)   \
     X(Mins,            SCALAR,     NUMBERS,         SIMPLE,         minimum,       min_integers)   \
     X(LeakyRelu,       SCALAR,     REALS,           SIMPLE,         leaky_relu,    none)           \
-    X(Axpy,            ACCUMULATE, REALS,           SIMPLE,         add_product,   none)           \
+    X(Axpy,            ACCUMULATE, REALS,           SIMPLE,         add,           none)           \
     X(Abs,             UNARY,      REALS,           SIMPLE,         absolute,      none)           \
     X(Relu,            UNARY,      REALS_AND_INT32, SIMPLE,         relu,          relu_integers)  \
     X(Exp,             UNARY,      REALS,           TRANSCENDENTAL, exponential,   none)           \
@@ -97,12 +98,12 @@ enum optim_form {
     X(Not,             UNARY,      SHORTS,          SIMPLE,         none,          not_bits)       \
     X(ShiftLeft,       SHIFT,      INTEGERS,        SIMPLE,         none,          none)           \
     X(ShiftRight,      SHIFT,      INTEGERS,        SIMPLE,         none,          none)           \
-    X(MulAddDst,       PRODUCT,    REALS,           HALF_RATE,      add_product,   none)           \
-    X(FusedMulAdd,     FUSED,      REALS,           SIMPLE,         scale_and_add, none)           \
+    X(MulAddDst,       PRODUCT,    REALS,           HALF_RATE,      add,           none)           \
+    X(FusedMulAdd,     FUSED,      REALS,           SIMPLE,         add,           none)           \
     X(AddRelu,         BINARY,     REALS_AND_INT16, SIMPLE,         add_relu,      add_relu_shorts)\
     X(SubRelu,         BINARY,     REALS_AND_INT16, SIMPLE,         sub_relu,      sub_relu_shorts)\
-    X(MulAddRelu,      FUSED,      REALS,           SIMPLE,         fused_relu,    none)           \
-    X(FusedMulAddRelu, FUSED,      REALS,           SIMPLE,         fused_relu,    none)
+    X(MulAddRelu,      FUSED,      REALS,           SIMPLE,         add_relu,      none)           \
+    X(FusedMulAddRelu, FUSED,      REALS,           SIMPLE,         add_relu,      none)
 
 #define OPTIM_CONVERSIONS(X)                                                                       \
     X(Cast,            CAST,       WORDS,           SIMPLE,         none,          none)           \
@@ -118,7 +119,7 @@ enum optim_form {
     X(Compares,        COMPARE,    REALS_AND_INT32, SIMPLE,         none,          none)           \
     X(CompareScalar,   COMPARE,    REALS_AND_INT32, SIMPLE,         none,          none)           \
     X(Select,          SELECT,     REALS,           SIMPLE,         none,          none)           \
-    X(Gather,          GATHER,     WORDS,           SIMPLE,         none,          none)           \
+    X(Gather,          GATHER,     WORDS,           SERIAL,         none,          none)           \
     X(Copy,            COPY,       WORDS,           SIMPLE,         none,          none)
 
 #define OPTIM_REDUCTIONS(X)                                                                        \
