@@ -41,6 +41,9 @@
     X(SCALAR_NEXT_LINE_CYCLES)                                                                     \
     X(SCALAR_MISS_CYCLES)                                                                          \
     X(SCALAR_CACHE_BYTES)                                                                          \
+    X(CLEAN_CACHE_CYCLES)                                                                          \
+    X(CROSS_CORE_CYCLES)                                                                           \
+    X(ATOMIC_STORE_FACTOR)                                                                         \
     X(HOST_CALL_US)                                                                                \
     X(HOST_TRANSFER_US)                                                                            \
     X(HOST_LINK_GB_PER_S)
@@ -69,9 +72,10 @@ struct chip {
 
 #define CHIP_DEFAULT "Ascend910B1"
 enum {
-    CHIP_CORE_LIMIT = 64,      /* no chip has more vector cores */
-    CHIP_UB_LIMIT = 256 << 10, /* no chip has more UB */
-    CHIP_BLOCK_BYTES = 32,     /* the unit in which UB is laid out, and DataCopy moves data */
+    CHIP_CORE_LIMIT = 64,       /* no chip has more vector cores */
+    CHIP_CACHE_LINE_BYTES = 64, /* of the scalar unit's data cache */
+    CHIP_UB_LIMIT = 256 << 10,  /* no chip has more UB */
+    CHIP_BLOCK_BYTES = 32,      /* the unit in which UB is laid out, and DataCopy moves data */
 };
 
 /* Finds a chip by name, in any case and with or without "Ascend". The result lives as long as the

@@ -44,6 +44,18 @@ static inline struct allocation *allocation_at(const void *address)
 void allocation_mark(struct allocation *allocation, const void *address, size_t bytes,
                      bool written);
 
+/* The same for a store of the scalar unit, which is nearly always within one word of marks. */
+static inline void allocation_mark_element(struct allocation *allocation, const uint8_t *address,
+                                           size_t bytes)
+{
+    size_t at = (size_t)(address - allocation->base);
+
+    if (at < allocation->bytes && at % 64 + bytes <= 64)
+        allocation->written[at / 64] |= UINT64_MAX >> (64 - bytes) << at % 64;
+    else
+        allocation_mark(allocation, address, bytes, true);
+}
+
 /* While this is on, released memory stays as it is, as it does in the card's caching allocator: a
  * launch may still use it, and observers never see one address stand for two tensors. */
 void gm_keep_released(bool keep);

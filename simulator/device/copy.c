@@ -1,7 +1,11 @@
 /* DataCopy and DataCopyPad. Every form comes down to rows of one length, at one pitch on each side.
  */
+#include "simulator/device/copy.h"
+
 #include "simulator/device/access.h"
+#include "simulator/device/atomic.h"
 #include "simulator/device/element.h"
+#include "simulator/device/polling.h"
 
 enum { MAX_ROWS = 4095, MAX_ROW_BYTES = 2097151 };
 
@@ -143,13 +147,27 @@ static void check_overlap(const struct transfer *transfer)
     }
 }
 
-/* With no padding asked for, the card repeats the row's first element. With padding but no value
- * it leaves anything at all. */
+static bool has_stray_padding(const struct optim_padding *padding)
+{
+    return (padding->left || padding->right) && !padding->has_value &&
+           !core->state.copying.has_padding;
+}
+
+void optim_set_padding(uint64_t bits)
+{
+    core->state.copying.has_padding = true;
+    core->state.copying.padding_bits = bits;
+}
+
+/* With no padding asked for, the card repeats the row's first element. With padding it takes the
+ * value from a register, which a copy that has a value sets. Without SetPadValue, that is anything
+ * at all. */
 static void pad_row(const struct optim_copy *copy, const struct transfer *transfer, uint8_t *row)
 {
     const struct optim_padding *padding = &copy->padding;
     uint64_t data_end = transfer->left + transfer->row_bytes;
-    uint64_t bits = padding->has_value ? padding->bits : core->poison * (UINT64_MAX / UINT8_MAX);
+    uint64_t bits = has_stray_padding(padding) ? core->poison * (UINT64_MAX / UINT8_MAX)
+                                               : core->state.copying.padding_bits;
 
     if (padding->left == 0 && padding->right == 0)
         bits = element_load(row, copy->dtype);
@@ -163,6 +181,10 @@ static void move_rows(const struct optim_copy *copy, const struct transfer *tran
     for (uint64_t i = 0; i < transfer->to.count; i++) {
         uint8_t *row = to + i * transfer->to.pitch;
 
+        if (copy->to.global && atomic_is_on()) {
+            atomic_store(row, from + i * transfer->from.pitch, transfer->row_bytes);
+            continue;
+        }
         memmove(row + transfer->left, from + i * transfer->from.pitch, transfer->row_bytes);
         if (copy->to.global)
             gm_mark(row, transfer->row_bytes, true);
@@ -178,6 +200,9 @@ static void emit_copy(const struct optim_copy *copy, const struct transfer *tran
                    .span_count = 2, .spans = {transfer->to, transfer->from});
 
     event.pipe = copy->from.global ? PIPE_LOAD : copy->to.global ? PIPE_STORE : PIPE_VECTOR;
+    event.number = (int64_t)transfer->left;
+    event.has_stray_padding = has_stray_padding(&copy->padding);
+    event.is_atomic = event.pipe == PIPE_STORE && atomic_is_on();
     event.is_lanewise = event.pipe == PIPE_VECTOR;
     if (event.pipe == PIPE_VECTOR)
         event.repeats = (int64_t)(round_up(transfer->row_bytes, REPEAT_BYTES) / REPEAT_BYTES *
@@ -201,9 +226,8 @@ static void copy_nothing(const struct optim_copy *copy)
     emit_copy(copy, &nothing);
 }
 
-void optim_copy(const struct optim_copy *copy, struct optim_site site)
+void copy_issue(const struct optim_copy *copy)
 {
-    core_enter(copy->form == OPTIM_COPY_PAD ? "DataCopyPad" : "DataCopy", site);
     check_limits(copy);
 
     struct transfer transfer = plan_transfer(copy);
@@ -218,6 +242,20 @@ void optim_copy(const struct optim_copy *copy, struct optim_site site)
 
     if (copy->to.local && copy->from.local)
         check_overlap(&transfer);
+    if (copy->from.global)
+        polling_read(&transfer.from, READ_COPIED);
+    if (copy->to.global)
+        polling_write(&transfer.to, copy->dtype);
+    if (copy->to.global && atomic_is_on())
+        atomic_check_store(copy->dtype);
+    if (copy->padding.has_value)
+        core->state.copying.padding_bits = copy->padding.bits;
     emit_copy(copy, &transfer);
     move_rows(copy, &transfer, to, from);
+}
+
+void optim_copy(const struct optim_copy *copy, struct optim_site site)
+{
+    core_enter(copy->form == OPTIM_COPY_PAD ? "DataCopyPad" : "DataCopy", site);
+    copy_issue(copy);
 }

@@ -3,6 +3,7 @@
 
 #include "base/chip.h"
 #include "simulator/device/event.h"
+#include "simulator/device/polling_state.h"
 #include "simulator/device/pool_state.h"
 #include "simulator/device/vector_state.h"
 #include "simulator/faults/faults.h"
@@ -25,6 +26,16 @@ struct flag {
     struct optim_site site;
 };
 
+/* The registers that copies obey. */
+struct copy_modes {
+    enum optim_atomic atomic;
+    struct optim_site atomic_site;
+    bool has_atomic_type;
+    enum optim_dtype atomic_type;
+    bool has_padding; /* from SetPadValue */
+    uint64_t padding_bits;
+};
+
 /* What each block starts afresh. */
 struct block_state {
     void *pipe; /* the newest TPipe */
@@ -32,12 +43,14 @@ struct block_state {
     uint8_t events_taken[PIPE_COUNT][PIPE_COUNT]; /* a bit for each id */
     struct flag flags[PIPE_COUNT][PIPE_COUNT][EVENT_IDS];
     struct vector_state vector;
+    struct copy_modes copying;
+    struct watch watch;
 };
 
 struct core {
-    int block; /* -1 outside a launch */
-    uint32_t block_count;
-    const char *api; /* the call that is under way, or else the last one */
+    int block;            /* -1 outside a launch */
+    uint32_t block_count; /* blockDim */
+    const char *api;      /* the call that is under way, or else the last one */
     struct optim_site site;
     uint8_t poison;
     uint32_t ub_bytes;
@@ -46,7 +59,8 @@ struct core {
     struct pool pool;
 };
 
-extern struct core *const core;
+/* Points elsewhere while a block waits for others, and back when it goes on. */
+extern struct core *core;
 
 /* Every call from a kernel starts with this; its faults and events then know where they are. */
 static inline void core_enter(const char *api, struct optim_site site)

@@ -18,13 +18,14 @@ enum event_kind {
     EVENT_LAUNCH_END,   /* also after a fault stopped the launch */
     EVENT_BLOCK_BEGIN,  /* number: the block's index */
     EVENT_BLOCK_RESUME, /* the same */
-    EVENT_BLOCK_END,    /* of the running block. A stopped launch may leave blocks without one */
+    EVENT_BLOCK_END,    /* of the running block. A launch that is stopped leaves some without */
     EVENT_PIPE_INIT,    /* a TPipe was made or reset: the earlier buffers are gone */
     EVENT_BUFFER,       /* InitBuffer. spans[0]: the slots; number: 1 for a queue, 0 for a TBuf */
     EVENT_QUEUE_CALL,   /* AllocTensor, EnQue, DeQue or FreeTensor (api), on the slot spans[0];
                          * number: 1 for AllocTensor. Its flags follow as events of their own */
     EVENT_INSTRUCTION,  /* a copy or a vector call, on `pipe` */
-    EVENT_SCALAR,       /* one element read or written by the scalar unit: spans[0] */
+    EVENT_SCALAR,       /* one element read or written by the scalar unit: spans[0]. See
+                         * scalar_events.h */
     EVENT_SET_FLAG,     /* `pipe` signals `to_pipe` once its earlier work is done; number: flag */
     EVENT_WAIT_FLAG,    /* `to_pipe` waits for the oldest unconsumed set of that flag */
     EVENT_BARRIER,      /* `pipe` drains; PIPE_COUNT is PIPE_ALL */

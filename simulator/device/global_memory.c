@@ -133,6 +133,11 @@ bool gm_contains(const void *address)
     return allocation_at(address) != NULL;
 }
 
+bool gm_same_tensor(const void *address, const void *other)
+{
+    return allocation_at(address) == allocation_at(other);
+}
+
 const char *gm_lasting_name(const void *address)
 {
     const struct allocation *allocation = allocation_at(address);

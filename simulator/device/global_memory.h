@@ -16,6 +16,7 @@ enum gm_role {
 void *gm_allocate(size_t bytes, enum gm_role role, const char *name, struct optim_site site);
 void gm_release(void *base);
 bool gm_contains(const void *address);
+bool gm_same_tensor(const void *address, const void *other);
 /* How a fault's cause names the tensor at `address`. Only arguments have names that outlast a
  * change to the operator, so all that it allocates itself goes by one. */
 const char *gm_lasting_name(const void *address);

@@ -1,21 +1,14 @@
-/* One call of an operator on the simulated chip, and its launches. Blocks run one after another,
- * each on a core that starts afresh. */
+/* One call of an operator on the simulated chip, and its launches. */
 #include "simulator/device/machine.h"
 
 #include "simulator/device/allocation.h"
-#include "simulator/device/pool.h"
-#include "simulator/device/sync.h"
-#include "simulator/include/optim/launch.h"
+#include "simulator/device/budget.h"
+#include "simulator/device/meeting.h"
+#include "simulator/device/polling.h"
+#include "simulator/device/task.h"
 #include "simulator/timing/timing.h"
 
-#include <setjmp.h>
-#include <string.h>
-
 enum { MAX_BLOCKS = 65535 };
-
-static _Alignas(GM_PADDING) uint8_t ub[UB_ROOM];
-static struct core only_core = {.block = -1, .ub = ub, .pool.first_serial = 1};
-struct core *const core = &only_core;
 
 static struct machine_settings settings;
 
@@ -26,12 +19,9 @@ static struct stop {
     struct optim_site site;
 } stop;
 
-static struct {
-    bool is_running;
-    const char *name;
-    struct optim_site entry;
-    jmp_buf exit;
-} launch;
+/* Not on the stack, which a signal may take away before the launch is ended. */
+static struct launch launch;
+static struct optim_launch_extras next_extras;
 
 void machine_begin(const struct machine_settings *new_settings)
 {
@@ -41,15 +31,17 @@ void machine_begin(const struct machine_settings *new_settings)
     stop = (struct stop){.status = CALL_FINISHED};
     core->poison = settings.poison;
     core->ub_bytes = (uint32_t)settings.chip->ub_bytes;
+    next_extras = (struct optim_launch_extras){0};
+    budget_begin(settings.instruction_limit);
     gm_keep_released(true);
     faults_begin(settings.auto_sync_off);
     timing_begin(settings.chip);
 }
 
-static void emit_launch_event(enum event_kind kind, int64_t number)
+static void emit_launch_event(enum event_kind kind)
 {
-    event_emit(
-        &(struct event){.kind = kind, .site = launch.entry, .api = launch.name, .number = number});
+    event_emit(&(struct event){
+        .kind = kind, .site = launch.entry, .api = launch.name, .number = launch.blocks});
 }
 
 static void announce_launch(bool begins)
@@ -58,21 +50,28 @@ static void announce_launch(bool begins)
         settings.on_launch(begins);
 }
 
+static void begin_launch(void)
+{
+    announce_launch(true);
+    budget_begin_launch();
+    polling_begin_launch(launch.blocks);
+    emit_launch_event(EVENT_LAUNCH_BEGIN);
+}
+
 static void end_launch(void)
 {
-    if (core->block >= 0)
-        emit_launch_event(EVENT_BLOCK_END, core->block);
+    scheduler_leave();
+    hard_flags_clear();
+    soft_flags_clear();
     announce_launch(false);
-    emit_launch_event(EVENT_LAUNCH_END, core->block_count);
-    launch.is_running = false;
-    core->block = -1;
-    core_enter(NULL, (struct optim_site){0});
+    emit_launch_event(EVENT_LAUNCH_END);
 }
 
 void machine_end(struct outcome *outcome)
 {
-    if (launch.is_running)
+    if (scheduler_launch())
         end_launch();
+    budget_end(outcome);
     outcome->faults = faults_end();
     timing_end(&outcome->evidence);
     gm_keep_released(false);
@@ -98,12 +97,17 @@ int machine_block(void)
     return core->block;
 }
 
+bool machine_is_stack_guard(const void *address)
+{
+    return scheduler_guards(address);
+}
+
 void machine_unsupported(struct optim_site site, const char *what)
 {
     if (stop.status == CALL_FINISHED)
         stop = (struct stop){CALL_UNSUPPORTED, intern(what), site};
-    if (launch.is_running)
-        longjmp(launch.exit, 1);
+    if (scheduler_launch())
+        scheduler_stop();
 }
 
 static void abort_call(struct optim_site site, const char *name)
@@ -113,42 +117,21 @@ static void abort_call(struct optim_site site, const char *name)
 
 void launch_abort(void)
 {
-    g_assert(launch.is_running);
+    g_assert(scheduler_launch());
     abort_call(core->site, launch.name);
-    longjmp(launch.exit, 1);
-}
-
-static void run_block(int block, void (*body)(void *), void *arguments)
-{
-    core->block = block;
-    core_enter(launch.name, launch.entry);
-    memset(&core->state, 0, sizeof core->state);
-    memset(core->ub, core->poison, core->ub_bytes);
-    pool_forget();
-    emit_launch_event(EVENT_BLOCK_BEGIN, block);
-    body(arguments);
-    pool_check_event_supply();
-    sync_check_leftovers();
-    emit_launch_event(EVENT_BLOCK_END, block);
-    core->block = -1;
-}
-
-static void run_blocks(void (*body)(void *), void *arguments)
-{
-    for (uint32_t block = 0; block < core->block_count; block++)
-        run_block((int)block, body, arguments);
+    scheduler_stop();
 }
 
 struct optim_launch_extras *optim_next_launch(void)
 {
-    static struct optim_launch_extras extras;
-
-    return &extras;
+    return &next_extras;
 }
 
 int optim_launch(const char *name, struct optim_site entry, uint32_t block_dim,
                  void (*body)(void *), void *arguments)
 {
+    launch = (struct launch){name, entry, block_dim, 0, next_extras, body, arguments};
+    next_extras = (struct optim_launch_extras){0};
     if (stop.status != CALL_FINISHED)
         return 1;
     if (block_dim == 0 || block_dim > MAX_BLOCKS) {
@@ -159,14 +142,13 @@ int optim_launch(const char *name, struct optim_site entry, uint32_t block_dim,
         abort_call(entry, name);
         return 1;
     }
-    launch.name = name;
-    launch.entry = entry;
-    core->block_count = block_dim;
-    announce_launch(true);
-    emit_launch_event(EVENT_LAUNCH_BEGIN, block_dim);
-    launch.is_running = true;
-    if (setjmp(launch.exit) == 0)
-        run_blocks(body, arguments);
+    task_resolve(&launch);
+    if (launch.extras.task == OPTIM_TASK_CUBE) {
+        machine_unsupported(entry, "a kernel that runs on cube cores only");
+        return 1;
+    }
+    begin_launch();
+    scheduler_run(&launch);
     end_launch();
     return stop.status != CALL_FINISHED;
 }

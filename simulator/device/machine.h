@@ -24,6 +24,8 @@ const struct machine_settings *machine_settings(void);
 struct optim_site machine_last_site(void);
 /* The block that is running, or -1. */
 int machine_block(void);
+/* Whether a crash at `address` is the overflow of a stack that a waiting block was given. */
+bool machine_is_stack_guard(const void *address);
 
 /* Marks the call as CALL_UNSUPPORTED. Inside a launch it does not return. */
 void machine_unsupported(struct optim_site site, const char *what);

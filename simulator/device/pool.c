@@ -45,6 +45,7 @@ static void wait_for_freed_slots(void)
 
 static void reset_modes(void)
 {
+    optim_set_atomic(OPTIM_ATOMIC_NONE, core->site);
     optim_set_counter_mode(false);
     optim_set_mask_words(UINT64_MAX, UINT64_MAX);
 }

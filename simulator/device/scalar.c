@@ -1,47 +1,86 @@
 /* Single elements: GetValue, SetValue, and loads and stores through the kernel's own pointers.
  * Some kernels do nothing else, so the common case here is kept to a few instructions. */
 #include "simulator/device/access.h"
+#include "simulator/device/budget.h"
 #include "simulator/device/element.h"
-#include "simulator/include/optim/launch.h"
+#include "simulator/device/polling.h"
+#include "simulator/device/scalar_events.h"
+#include "simulator/faults/scalar_checks.h"
+#include "simulator/include/optim/kernel/cores_abi.h"
 #include "simulator/protocol.h"
+#include "simulator/timing/timing.h"
 
 #include <dlfcn.h>
 
-static inline void emit_access(struct span span, enum optim_dtype dtype)
-{
-    /* Kept between calls: clearing a whole event would cost more than the access. */
-    static struct event event = {.kind = EVENT_SCALAR, .pipe = PIPE_SCALAR, .span_count = 1};
+/* Each caller has constant traits, and keeps only the code for those. */
+#define SPECIALISED static inline __attribute__((always_inline))
 
-    core_copy_site(&event.site);
-    event.api = core->api;
-    event.dtype = dtype;
-    event.spans[0] = span;
-    event_emit(&event);
+enum { ACCESSES_BETWEEN_LOOKS = 1 << 16 };
+
+static uint32_t traits_of(enum optim_dtype dtype, bool is_write)
+{
+    return dtype * TRAIT_DTYPE + (is_write ? TRAIT_WRITE : 0);
 }
 
-static inline void touch_gm(const uint8_t *address, uint64_t bytes, bool is_write,
-                            enum optim_dtype dtype)
+static G_GNUC_NO_INLINE void watch(uint64_t address, uint64_t bytes, uint32_t traits)
 {
-    struct allocation *allocation = access_gm(address, bytes, is_write);
+    struct span span = {SPACE_GM, traits & TRAIT_WRITE, false, address, bytes, 1, bytes};
 
-    emit_access((struct span){SPACE_GM, is_write, allocation->role == GM_ARGUMENT,
-                              (uintptr_t)address, bytes, 1, bytes},
-                dtype);
-    if (is_write)
-        allocation_mark(allocation, address, bytes, true);
+    budget_spend(0);
+    if (budget_left % ACCESSES_BETWEEN_LOOKS == 0)
+        polling_look();
+    if (traits & TRAIT_UB)
+        polling_element(address);
+    else if (span.is_write)
+        polling_write(&span, (enum optim_dtype)(traits / TRAIT_DTYPE));
+    else
+        polling_read(&span, traits & TRAIT_UNCACHED ? READ_UNCACHED : READ_CACHED);
 }
 
-static inline void touch_ub(uint32_t address, uint64_t bytes, bool is_write, enum optim_dtype dtype)
+/* Counts the access, and gives its event. */
+SPECIALISED struct event *begin_access(uint64_t address, uint64_t bytes, uint32_t traits)
 {
-    emit_access((struct span){SPACE_UB, is_write, false, address, bytes, 1, bytes}, dtype);
+    bool writes_gm = (traits & (TRAIT_WRITE | TRAIT_UB)) == TRAIT_WRITE;
+    int64_t left = --budget_left;
+
+    if (G_UNLIKELY(left < 0 || (left & (ACCESSES_BETWEEN_LOOKS - 1)) == 0 || polling_is_watching ||
+                   (writes_gm && polling_may_hold) || traits & TRAIT_UNCACHED))
+        watch(address, bytes, traits);
+
+    struct event *event = scalar_event(core->site, core->api, traits);
+
+    event->spans[0].address = address;
+    event->spans[0].bytes = bytes;
+    event->spans[0].pitch = bytes;
+    return event;
 }
 
-static inline uint8_t *global_element(const struct optim_global *tensor, uint64_t index,
-                                      enum optim_dtype dtype, bool is_write)
+SPECIALISED void touch_gm(const uint8_t *address, uint64_t bytes, uint32_t traits)
+{
+    struct allocation *allocation = access_gm(address, bytes, traits & TRAIT_WRITE);
+    struct event *event = begin_access((uintptr_t)address, bytes, traits);
+
+    event->spans[0].is_argument = allocation->role == GM_ARGUMENT;
+    faults_observe_scalar_gm(event);
+    timing_observe_scalar_gm(event);
+    if (traits & TRAIT_WRITE)
+        allocation_mark_element(allocation, address, bytes);
+}
+
+SPECIALISED void touch_ub(uint32_t address, uint64_t bytes, uint32_t traits)
+{
+    const struct event *event = begin_access(address, bytes, traits | TRAIT_UB);
+
+    faults_observe_scalar_ub(event);
+    timing_observe_scalar_ub(event);
+}
+
+SPECIALISED uint8_t *global_element(const struct optim_global *tensor, uint64_t index,
+                                    enum optim_dtype dtype, bool is_write)
 {
     uint8_t *address = (uint8_t *)((uintptr_t)tensor->address + index * element_bytes(dtype));
 
-    touch_gm(address, element_bytes(dtype), is_write, dtype);
+    touch_gm(address, element_bytes(dtype), traits_of(dtype, is_write));
     return address;
 }
 
@@ -54,12 +93,12 @@ static inline uint32_t local_address(const struct optim_local *tensor, uint32_t 
     return address;
 }
 
-static inline uint8_t *local_element(const struct optim_local *tensor, uint32_t index,
-                                     enum optim_dtype dtype, bool is_write)
+SPECIALISED uint8_t *local_element(const struct optim_local *tensor, uint32_t index,
+                                   enum optim_dtype dtype, bool is_write)
 {
     uint32_t address = local_address(tensor, index, dtype, is_write);
 
-    touch_ub(address, element_bytes(dtype), is_write, dtype);
+    touch_ub(address, element_bytes(dtype), traits_of(dtype, is_write));
     return core->ub + address;
 }
 
@@ -98,13 +137,42 @@ void *optim_local_element(const struct optim_local *tensor, uint32_t index, enum
     return core->ub + local_address(tensor, index, dtype, false);
 }
 
+uint64_t optim_uncached_get(const void *address, enum optim_dtype dtype, struct optim_site site)
+{
+    core_enter("ReadGmByPassDCache", site);
+    touch_gm(address, element_bytes(dtype), traits_of(dtype, false) | TRAIT_UNCACHED);
+    return element_load(address, dtype);
+}
+
+void optim_uncached_set(void *address, enum optim_dtype dtype, uint64_t bits,
+                        struct optim_site site)
+{
+    core_enter("WriteGmByPassDCache", site);
+    touch_gm(address, element_bytes(dtype), traits_of(dtype, true) | TRAIT_UNCACHED);
+    element_store(address, dtype, bits);
+}
+
+/* Stores reach GM at once here, so only the observers have a cache to clean. */
+void optim_clean_cache(const void *address, bool is_entire, struct optim_site site)
+{
+    struct span line = {.space = SPACE_GM,
+                        .address =
+                            (uintptr_t)address / CHIP_CACHE_LINE_BYTES * CHIP_CACHE_LINE_BYTES,
+                        .bytes = CHIP_CACHE_LINE_BYTES,
+                        .count = 1};
+
+    core_enter("DataCacheCleanAndInvalid", site);
+    polling_refresh();
+    event_emit(&CORE_EVENT(EVENT_CACHE_CLEAN, .span_count = !is_entire, .spans = {line}));
+}
+
 /* The code location (see protocol.h) of the call that returns to `code`. */
 static struct optim_site site_of_code(const void *code)
 {
     static struct known_site {
         const void *code;
         struct optim_site site;
-    } cache[1021];
+    } cache[1024];
     struct known_site *known = &cache[(uintptr_t)code % G_N_ELEMENTS(cache)];
     Dl_info library;
 
@@ -133,12 +201,12 @@ static G_GNUC_NO_INLINE void touch_raw(const uint8_t *address, uint64_t bytes, b
         return;
     core_enter("pointer access", site_of_code(code));
     if (in_ub >= UB_ROOM) {
-        touch_gm(address, bytes, is_write, dtype);
+        touch_gm(address, bytes, traits_of(dtype, is_write));
         return;
     }
     if (in_ub + bytes > (core->pool.count ? core->pool.bytes : core->ub_bytes))
         access_ub_beyond_pool(in_ub + bytes, is_write);
-    touch_ub((uint32_t)in_ub, bytes, is_write, dtype);
+    touch_ub((uint32_t)in_ub, bytes, traits_of(dtype, is_write));
 }
 
 void optim_raw_access(const void *address, uint64_t bytes, int is_write, const void *code)

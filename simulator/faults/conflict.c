@@ -74,10 +74,36 @@ static const char *core_fix(const struct conflict *conflict)
     if (conflict->kind == CONFLICT_CACHE_LINE)
         return "Give each core whole 64 B lines, or collect the values in UB and write them with "
                "DataCopyPad";
+    if (conflict->kind == CONFLICT_STALE_LINE)
+        return "Call DataCacheCleanAndInvalid on the line before this, or read it with a copy";
+    if (conflict->kind == CONFLICT_UNFINISHED_STORE)
+        return conflict->earlier.is_cached
+                   ? "Call DataCacheCleanAndInvalid after that store and before the wait, or write "
+                     "with DataCopyPad"
+                   : "Set the flag on PIPE_MTE3";
+    if (conflict->now.is_atomic || conflict->earlier.is_atomic)
+        return "Put SyncAll between the atomic stores and any other use of their GM";
     if (conflict->now.is_write && conflict->earlier.is_write)
         return "Give each core a range of its own, and write a tail with DataCopyPad instead of "
                "rounding it up";
-    return "Let a core read only what no other writes, or split the work into two launches";
+    return "Let a core read only what no other writes, put SyncAll between the two, or split the "
+           "work into two launches";
+}
+
+static const char *core_trouble(const struct conflict *conflict)
+{
+    switch (conflict->kind) {
+    case CONFLICT_CACHE_LINE:
+        return "A scalar store writes its whole line back, so one of the two can be lost";
+    case CONFLICT_STALE_LINE:
+        return "This core's data cache may hold the line as it was before";
+    case CONFLICT_UNFINISHED_STORE:
+        return conflict->earlier.is_cached
+                   ? "The cores wait for each other, but that store may still be in its data cache"
+                   : "The cores wait for each other, but that store may still be under way";
+    default:
+        return "Cores run at the same time, so either can come first";
+    }
 }
 
 static const char *excuse(const struct conflict *conflict, bool is_unchanged)
@@ -124,6 +150,10 @@ static const char *cause_of(const struct gist *gist)
     case CONFLICT_CORES:
         return internf("%s of %s", now->is_write && earlier->is_write ? "writes" : "read and write",
                        now->tensor);
+    case CONFLICT_UNFINISHED_STORE:
+        return internf("unfinished store to %s", now->tensor);
+    case CONFLICT_STALE_LINE:
+        return internf("stale line of %s", now->tensor);
     case CONFLICT_CACHE_LINE:
     case CONFLICT_CACHED_NEIGHBOURS:
         return internf("shared line of %s", now->tensor);
@@ -155,16 +185,14 @@ static void tell_cores(const struct conflict *conflict, const struct gist *gist,
     const struct actor *earlier = &conflict->earlier;
     bool is_line = conflict->kind == CONFLICT_CACHE_LINE;
 
-    fault_report_cause(
-        FAULT_CORE_RACE, gist->severity, cause_of(gist), now->site,
-        "On core %d, %s %s %s that %s at %s %s on %s. %s.%s %s.", conflict->block, now->api,
-        verb(now), is_line ? "into a 64 B line of GM" : "GM", earlier->api, place(earlier->site),
-        verb(earlier),
-        conflict->earlier_block == SEVERAL_BLOCKS ? "another core"
-                                                  : internf("core %d", conflict->earlier_block),
-        is_line ? "A scalar store writes its whole line back, so one of the two can be lost"
-                : "Cores run at the same time, so either can come first",
-        remark, core_fix(conflict));
+    fault_report_cause(FAULT_CORE_RACE, gist->severity, cause_of(gist), now->site,
+                       "On core %d, %s %s %s that %s at %s %s on %s. %s.%s %s.", conflict->block,
+                       now->api, verb(now), is_line ? "into a 64 B line of GM" : "GM", earlier->api,
+                       place(earlier->site), verb(earlier),
+                       conflict->earlier_block == SEVERAL_BLOCKS
+                           ? "another core"
+                           : internf("core %d", conflict->earlier_block),
+                       core_trouble(conflict), remark, core_fix(conflict));
 }
 
 static const char *cache_trouble(const struct conflict *conflict)
@@ -172,7 +200,7 @@ static const char *cache_trouble(const struct conflict *conflict)
     if (conflict->kind == CONFLICT_CACHED_NEIGHBOURS)
         return "A scalar store writes its whole line back from the data cache, with what the line "
                "held before the copy";
-    if (conflict->now.pipe == PIPE_SCALAR)
+    if (conflict->now.is_cached)
         return "The data cache may hold the line as it was before the copy";
     return conflict->now.is_write
                ? "The scalar store waits in the data cache, and may land on top of the copy"
@@ -186,7 +214,8 @@ static void tell_cache(const struct conflict *conflict, const struct gist *gist,
     fault_report_cause(
         FAULT_PIPE_HAZARD, gist->severity, cause_of(gist), now->site,
         "On core %d, %s %s %s that %s at %s wrote. %s.%s Keep the values in UB and move them with "
-        "DataCopyPad, so that no 64 B line is used both by elements and by copies.",
+        "DataCopyPad, so that no 64 B line is used both by elements and by copies, or put "
+        "DataCacheCleanAndInvalid between the two.",
         conflict->block, now->api, verb(now),
         conflict->kind == CONFLICT_CACHED_BYTES ? "GM" : "into a 64 B line of GM",
         conflict->earlier.api, place(conflict->earlier.site), cache_trouble(conflict), remark);
@@ -195,7 +224,8 @@ static void tell_cache(const struct conflict *conflict, const struct gist *gist,
 static void tell(const struct conflict *conflict, bool is_unchanged)
 {
     const char *remark = excuse(conflict, is_unchanged);
-    bool is_doubtful = *remark || conflict->kind == CONFLICT_CACHED_NEIGHBOURS;
+    bool is_doubtful = *remark || conflict->kind == CONFLICT_CACHED_NEIGHBOURS ||
+                       conflict->kind == CONFLICT_STALE_LINE;
     struct gist gist = {conflict->kind, is_doubtful ? SEVERITY_WARNING : SEVERITY_ERROR,
                         conflict->now.site, party_of(&conflict->now), party_of(&conflict->earlier)};
 
@@ -208,6 +238,8 @@ static void tell(const struct conflict *conflict, bool is_unchanged)
         tell_pipes(conflict, &gist, remark);
         break;
     case CONFLICT_CORES:
+    case CONFLICT_UNFINISHED_STORE:
+    case CONFLICT_STALE_LINE:
     case CONFLICT_CACHE_LINE:
         tell_cores(conflict, &gist, remark);
         break;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "simulator/device/event.h"
+#include "simulator/faults/order.h"
 #include "simulator/observe/spans.h"
 
 /* An API call that read or wrote memory. */
@@ -10,6 +11,8 @@ struct actor {
     const char *api;
     enum pipe pipe;
     bool is_write;
+    bool is_atomic;
+    bool is_cached; /* it went through the scalar unit's data cache */
     uint64_t in_gm; /* an address in the tensor that the call used; 0 if it stayed in UB */
 };
 
@@ -17,8 +20,12 @@ static inline struct actor actor_of(const struct event *event, const struct span
 {
     const struct span *gm = span_in(event, SPACE_GM);
 
-    return (struct actor){event->site, event->api,
-                          event->kind == EVENT_SCALAR ? PIPE_SCALAR : event->pipe, span->is_write,
+    return (struct actor){event->site,
+                          event->api,
+                          event->kind == EVENT_SCALAR ? PIPE_SCALAR : event->pipe,
+                          span->is_write,
+                          event->is_atomic,
+                          event->kind == EVENT_SCALAR && !event->is_uncached,
                           gm ? gm->address : 0};
 }
 
@@ -26,12 +33,12 @@ enum conflict_kind {
     CONFLICT_PIPES_IN_UB,
     CONFLICT_PIPES_IN_GM,
     CONFLICT_CORES,
-    CONFLICT_CACHE_LINE,   /* other bytes of one line, which a scalar store writes back whole */
+    CONFLICT_UNFINISHED_STORE, /* the cores wait for each other, but not for that store */
+    CONFLICT_STALE_LINE,       /* another core has written what this one's cache holds */
+    CONFLICT_CACHE_LINE,       /* other bytes of one line, which a scalar store writes back whole */
     CONFLICT_CACHED_BYTES, /* a copy passes by what the scalar unit's cache holds of the bytes */
     CONFLICT_CACHED_NEIGHBOURS, /* a copy and a scalar store of one core share a line */
 };
-
-enum { SEVERAL_BLOCKS = -1 };
 
 struct conflict {
     enum conflict_kind kind;

@@ -1,16 +1,13 @@
 /* Keeps the list of faults, and deals the events out to the checks. */
 #include "simulator/faults/faults.h"
 
-#include "simulator/faults/conflict.h"
-#include "simulator/faults/data_cache.h"
-#include "simulator/faults/hazards.h"
-#include "simulator/faults/races.h"
-#include "simulator/observe/spans.h"
+#include "simulator/faults/scalar_checks.h"
+
+bool faults_has_several_blocks;
 
 static struct call {
     GArray *faults;
     bool auto_sync_off;
-    bool has_several_blocks; /* in the running launch */
 } call;
 
 G_GNUC_PRINTF(2, 0) static void report(struct fault fault, const char *format, va_list arguments)
@@ -48,13 +45,19 @@ void fault_report(enum fault_kind kind, enum severity severity, struct optim_sit
     va_end(arguments);
 }
 
+static void forget(void)
+{
+    conflicts_clear();
+    data_cache_clear();
+    races_clear();
+    undefined_clear();
+}
+
 void faults_begin(bool auto_sync_off)
 {
     g_clear_pointer(&call.faults, g_array_unref);
     call = (struct call){.auto_sync_off = auto_sync_off};
-    conflicts_clear();
-    data_cache_clear();
-    races_clear();
+    forget();
 }
 
 static void observe_instruction(const struct event *event)
@@ -64,47 +67,50 @@ static void observe_instruction(const struct event *event)
     hazards_instruction(event);
     if (gm)
         data_cache_copy(event, gm);
-    if (gm && call.has_several_blocks)
+    if (gm && faults_has_several_blocks)
         races_copy(event, gm);
 }
 
-static void observe_scalar(const struct event *event)
+/* An event that may change which block runs, or what it knows of the others. */
+static void follow(const struct event *event)
 {
-    if (event->spans[0].space == SPACE_UB) {
-        hazards_scalar_ub(event);
-        return;
-    }
-    data_cache_scalar(event);
-    if (call.has_several_blocks)
-        races_scalar(event);
+    data_cache_follow(event);
+    races_follow(event);
 }
 
-G_GNUC_NO_INLINE static void observe(const struct event *event)
+static void observe(const struct event *event)
 {
-    if (conflicts_are_waiting)
-        conflicts_settle();
     switch (event->kind) {
     case EVENT_LAUNCH_BEGIN:
-        call.has_several_blocks = event->number > 1;
+        faults_has_several_blocks = event->number > 1;
+        follow(event);
         break;
     case EVENT_LAUNCH_END:
+        data_cache_clear();
         races_clear();
         break;
     case EVENT_BLOCK_BEGIN:
-        hazards_begin_block((int)event->number, call.auto_sync_off);
-        data_cache_begin_block((int)event->number);
-        races_begin_block((int)event->number);
+    case EVENT_BLOCK_RESUME:
+        hazards_run_block(event, call.auto_sync_off);
+        follow(event);
         break;
     case EVENT_INSTRUCTION:
         observe_instruction(event);
-        break;
-    case EVENT_SCALAR:
-        observe_scalar(event);
         break;
     case EVENT_SET_FLAG:
     case EVENT_WAIT_FLAG:
     case EVENT_BARRIER:
         hazards_sync(event);
+        break;
+    case EVENT_SIGNAL:
+    case EVENT_AWAIT:
+        hazards_sync(event);
+        follow(event);
+        break;
+    case EVENT_BLOCK_END:
+    case EVENT_POLL:
+    case EVENT_CACHE_CLEAN:
+        follow(event);
         break;
     default:
         break;
@@ -113,19 +119,22 @@ G_GNUC_NO_INLINE static void observe(const struct event *event)
 
 void faults_observe(const struct event *event)
 {
-    /* By far the commonest event, so spared the other cases' set-up. */
-    if (event->kind == EVENT_SCALAR && !conflicts_are_waiting)
-        observe_scalar(event);
-    else
+    if (event->kind != EVENT_SCALAR) {
+        if (conflicts_are_waiting)
+            conflicts_settle();
         observe(event);
+        undefined_observe(event);
+    } else if (event->spans[0].space == SPACE_GM) {
+        faults_observe_scalar_gm(event);
+    } else {
+        faults_observe_scalar_ub(event);
+    }
 }
 
 GArray *faults_end(void)
 {
     if (conflicts_are_waiting)
         conflicts_settle();
-    conflicts_clear();
-    data_cache_clear();
-    races_clear();
+    forget();
     return g_steal_pointer(&call.faults);
 }

@@ -38,26 +38,41 @@ struct window {
     uint64_t end;
 };
 
-static struct core {
+struct core {
     int block;
     bool auto_sync_off;
     struct clock issued;
     struct clock clocks[PIPE_COUNT];
+    struct clock signalled; /* to other cores */
     struct flag_order flags;
-} core;
+};
 
-/* Outside `core`, as a new block need not clear them. */
-static struct clock flag_clocks[FLAG_SLOTS];
-static struct gm_copy loads[RECENT_COPIES]; /* by serial */
-static struct gm_copy stores[RECENT_COPIES];
+/* A new block need not clear more than `core`. */
+static struct seat {
+    struct core core;
+    struct clock flag_clocks[FLAG_SLOTS];
+    struct gm_copy loads[RECENT_COPIES]; /* by serial */
+    struct gm_copy stores[RECENT_COPIES];
+} * seat;
+
+static struct core *core;
 static struct window windows[2][SAFE_WINDOWS]; /* for reading and for writing, by address */
 static uint64_t epoch;
 
-void hazards_begin_block(int block, bool auto_sync_off)
+void hazards_run_block(const struct event *event, bool auto_sync_off)
 {
-    core = (struct core){.block = block, .auto_sync_off = auto_sync_off};
-    ub_shadow_clear();
+    static struct seat *seats[SEAT_LIMIT];
+
+    if (!seats[event->seat])
+        seats[event->seat] = g_new(struct seat, 1);
+    seat = seats[event->seat];
+    core = &seat->core;
+    ub_shadow_use(event->seat);
     epoch++;
+    if (event->kind == EVENT_BLOCK_BEGIN) {
+        *core = (struct core){.block = (int)event->number, .auto_sync_off = auto_sync_off};
+        ub_shadow_clear();
+    }
 }
 
 static void join(struct clock *into, const struct clock *from)
@@ -69,10 +84,10 @@ static void join(struct clock *into, const struct clock *from)
 /* What is certain once `pipe` has finished all that it was given. */
 static struct clock drained(enum pipe pipe)
 {
-    struct clock clock = core.clocks[pipe];
+    struct clock clock = core->clocks[pipe];
 
-    join(&clock, &core.clocks[PIPE_SCALAR]);
-    clock.done[pipe] = core.issued.done[pipe];
+    join(&clock, &core->clocks[PIPE_SCALAR]);
+    clock.done[pipe] = core->issued.done[pipe];
     return clock;
 }
 
@@ -80,23 +95,35 @@ static void wait_for(enum pipe waiter, enum pipe pipe)
 {
     struct clock clock = drained(pipe);
 
-    join(&core.clocks[waiter], &clock);
+    join(&core->clocks[waiter], &clock);
+}
+
+bool hazards_stores_are_done(enum pipe pipe)
+{
+    return drained(pipe).done[PIPE_STORE] == core->issued.done[PIPE_STORE];
 }
 
 void hazards_sync(const struct event *event)
 {
     if (event->kind == EVENT_SET_FLAG) {
-        int slot = flag_order_set(&core.flags, event);
+        int slot = flag_order_set(&core->flags, event);
 
         if (slot >= 0)
-            flag_clocks[slot] = drained(event->pipe);
+            seat->flag_clocks[slot] = drained(event->pipe);
     } else if (event->kind == EVENT_WAIT_FLAG) {
-        int slot = flag_order_wait(&core.flags, event);
+        int slot = flag_order_wait(&core->flags, event);
 
         if (slot >= 0)
-            join(&core.clocks[event->to_pipe], &flag_clocks[slot]);
+            join(&core->clocks[event->to_pipe], &seat->flag_clocks[slot]);
+    } else if (event->kind == EVENT_SIGNAL) {
+        struct clock clock = drained(event->pipe);
+
+        join(&core->signalled, &clock);
+    } else if (event->kind == EVENT_AWAIT) {
+        /* A core's own signal is among those that it waits for. */
+        join(&core->clocks[PIPE_SCALAR], &core->signalled);
     } else if (event->pipe == PIPE_COUNT) {
-        core.clocks[PIPE_SCALAR] = core.issued;
+        core->clocks[PIPE_SCALAR] = core->issued;
     } else {
         wait_for(event->pipe, event->pipe);
     }
@@ -106,17 +133,17 @@ static void order_after(const struct actor *now, const struct ub_access *earlier
 {
     enum pipe pipe = earlier->actor.pipe;
 
-    if (earlier->serial <= core.clocks[now->pipe].done[pipe])
+    if (earlier->serial <= core->clocks[now->pipe].done[pipe])
         return;
     /* The scalar unit keeps its own order, and the vector unit reads before it writes. */
     if (pipe == now->pipe && (pipe == PIPE_SCALAR || !earlier->actor.is_write))
         return;
-    if (!core.auto_sync_off &&
+    if (!core->auto_sync_off &&
         (now->pipe == PIPE_SCALAR || (now->pipe == PIPE_VECTOR && pipe == PIPE_VECTOR)))
         wait_for(now->pipe, pipe);
     else
         conflict_report(
-            &(struct conflict){CONFLICT_PIPES_IN_UB, *now, earlier->actor, .block = core.block});
+            &(struct conflict){CONFLICT_PIPES_IN_UB, *now, earlier->actor, .block = core->block});
 }
 
 static void check_history(const struct actor *now, const struct ub_history *history)
@@ -163,15 +190,16 @@ static uint64_t first_run_after(const struct span *runs, uint64_t address)
 /* How many of the latest copies on `pipe` may still be running when `waiter` goes on. */
 static uint64_t unordered_copies(enum pipe waiter, enum pipe pipe)
 {
-    return MIN(core.issued.done[pipe] - core.clocks[waiter].done[pipe], RECENT_COPIES);
+    return MIN(core->issued.done[pipe] - core->clocks[waiter].done[pipe], RECENT_COPIES);
 }
 
 void hazards_each_running_store(uint64_t start, uint64_t end, store_visitor *visit)
 {
-    if (!core.auto_sync_off)
+    if (!core->auto_sync_off)
         return;
     for (uint64_t back = unordered_copies(PIPE_SCALAR, PIPE_STORE); back-- > 0;) {
-        const struct gm_copy *copy = &stores[(core.issued.done[PIPE_STORE] - back) % RECENT_COPIES];
+        const struct gm_copy *copy =
+            &seat->stores[(core->issued.done[PIPE_STORE] - back) % RECENT_COPIES];
         const struct span *runs = &copy->runs;
 
         if (copy->end <= start)
@@ -198,7 +226,7 @@ static void check_gm_run(const struct gm_copy *now, uint64_t start, const struct
         uint64_t from = MAX(start, other);
         uint64_t read_end = read == now ? end : other + runs->bytes;
         struct conflict conflict = {CONFLICT_PIPES_IN_GM, now->actor, earlier->actor,
-                                    .block = core.block,
+                                    .block = core->block,
                                     .in_read_tail = !read->actor.is_write && read->whole_blocks &&
                                                     read_end - from < CHIP_BLOCK_BYTES};
 
@@ -208,13 +236,14 @@ static void check_gm_run(const struct gm_copy *now, uint64_t start, const struct
 
 static void check_gm(const struct gm_copy *now, enum pipe pipe, const struct gm_copy *copies)
 {
-    uint64_t last = core.issued.done[pipe];
+    uint64_t last = core->issued.done[pipe];
     uint64_t unordered = unordered_copies(now->actor.pipe, pipe);
 
     for (uint64_t back = 0; back < unordered; back++) {
         const struct gm_copy *earlier = &copies[(last - back) % RECENT_COPIES];
 
-        if (earlier->runs.address < now->end && now->runs.address < earlier->end)
+        if (earlier->runs.address < now->end && now->runs.address < earlier->end &&
+            !(now->actor.is_atomic && earlier->actor.is_atomic))
             for (uint64_t i = 0; i < now->runs.count; i++)
                 check_gm_run(now, now->runs.address + i * now->runs.pitch, earlier);
     }
@@ -229,18 +258,18 @@ static void use_gm(const struct event *event, const struct span *span, uint64_t 
 
     if (span_bytes(span) == 0)
         copy.end = 0;
-    check_gm(&copy, PIPE_STORE, stores);
+    check_gm(&copy, PIPE_STORE, seat->stores);
     if (span->is_write)
-        check_gm(&copy, PIPE_LOAD, loads);
-    (span->is_write ? stores : loads)[serial % RECENT_COPIES] = copy;
+        check_gm(&copy, PIPE_LOAD, seat->loads);
+    (span->is_write ? seat->stores : seat->loads)[serial % RECENT_COPIES] = copy;
 }
 
 void hazards_instruction(const struct event *event)
 {
-    uint64_t serial = core.issued.done[event->pipe] + 1;
+    uint64_t serial = core->issued.done[event->pipe] + 1;
 
     epoch++;
-    join(&core.clocks[event->pipe], &core.clocks[PIPE_SCALAR]);
+    join(&core->clocks[event->pipe], &core->clocks[PIPE_SCALAR]);
     for (int i = 0; i < event->span_count; i++)
         if (event->spans[i].space == SPACE_UB)
             check_ub(event, &event->spans[i]);
@@ -250,7 +279,7 @@ void hazards_instruction(const struct event *event)
     for (int i = event->span_count - 1; i >= 0; i--)
         if (event->spans[i].space == SPACE_UB)
             record_ub(event, &event->spans[i], serial);
-    core.issued.done[event->pipe] = serial;
+    core->issued.done[event->pipe] = serial;
 }
 
 /* A scalar read is over before anything later is issued, so it needs no record. Nor does a write,
@@ -260,8 +289,8 @@ G_GNUC_NO_INLINE static void check_scalar(const struct event *event, struct wind
     const struct span *span = &event->spans[0];
 
     check_ub(event, span);
-    if (span->is_write && core.auto_sync_off) {
-        record_ub(event, span, ++core.issued.done[PIPE_SCALAR]);
+    if (span->is_write && core->auto_sync_off) {
+        record_ub(event, span, ++core->issued.done[PIPE_SCALAR]);
         return;
     }
     *window = (struct window){.epoch = epoch, .start = span->address};

@@ -3,11 +3,14 @@
 
 #include "simulator/faults/conflict.h"
 
-void hazards_begin_block(int block, bool auto_sync_off);
+/* A block begins or resumes. */
+void hazards_run_block(const struct event *event, bool auto_sync_off);
 void hazards_instruction(const struct event *event);
 void hazards_scalar_ub(const struct event *event);
-/* A flag or a barrier. */
+/* A flag or a barrier, within the core or with others. */
 void hazards_sync(const struct event *event);
+/* Whether every store so far is done once `pipe` has drained. */
+bool hazards_stores_are_done(enum pipe pipe);
 
 /* Visits the bytes within [start, end) of GM that copies may still be writing, as the scalar unit
  * sees it. There are none where the compiler makes it wait. */

@@ -17,19 +17,23 @@ static void widen(struct page_mask *mask, uint32_t start, uint32_t end)
     mask->end = MAX(mask->end, end);
 }
 
-G_GNUC_NO_INLINE static void add_bits(struct page_mask *mask, uint32_t start, uint32_t end)
+void page_mask_add_bits(struct page_mask *mask, uint32_t start, uint32_t end)
 {
-    make_bitmap(mask);
-    bits_fill(mask->bits, start, end, true);
+    if (mask->end) {
+        make_bitmap(mask);
+        bits_fill(mask->bits, start, end, true);
+    }
     widen(mask, start, end);
 }
 
-void page_mask_add(struct page_mask *mask, uint32_t start, uint32_t end)
+void page_mask_remove(struct page_mask *mask, uint32_t start, uint32_t end)
 {
-    if (mask->bits || (mask->end && (start > mask->end || end < mask->start)))
-        add_bits(mask, start, end);
-    else
-        widen(mask, start, end);
+    if (start <= mask->start && end >= mask->end) {
+        page_mask_clear(mask);
+        return;
+    }
+    make_bitmap(mask);
+    bits_fill(mask->bits, start, end, false);
 }
 
 void page_mask_merge(struct page_mask *into, struct page_mask *from)
@@ -65,4 +69,12 @@ bool page_mask_find(const struct page_mask *mask, uint32_t *start, uint32_t *end
     *start = from;
     *end = to;
     return true;
+}
+
+bool page_mask_covers(const struct page_mask *mask, uint32_t start, uint32_t end)
+{
+    uint32_t from = start;
+    uint32_t to = end;
+
+    return page_mask_find(mask, &from, &to) && from == start && to == end;
 }

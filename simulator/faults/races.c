@@ -1,111 +1,62 @@
-/* Each page of GM lists the source lines that have used it, with the bytes that each used in the
- * latest block to come by, and in all blocks before that. So memory grows with the pages and the
- * lines, and not with the accesses or the blocks. A read looks only at the list of writers, which
- * for an input is empty. */
+/* An access is checked against the shares of its pages that are not ordered before it. A read looks
+ * only at the list of writers, which for an input is empty. */
 #include "simulator/faults/races.h"
 
-#include "simulator/faults/conflict.h"
-#include "simulator/faults/page_mask.h"
-#include "simulator/observe/address_map.h"
-#include "simulator/observe/spans.h"
-
-enum { CACHE_LINE_BYTES = 64, SHORTCUTS = 1024 };
-
-struct share {
-    struct page_mask mask;
-    int block; /* or SEVERAL_BLOCKS */
-};
-
-/* What one source line did to one page. */
-struct visitor {
-    struct visitor *next;
-    struct actor actor;
-    bool whole_blocks; /* a copy whose length may have been rounded up */
-    struct share latest;
-    struct share before;
-};
-
-struct page {
-    struct visitor *readers;
-    struct visitor *writers;
-};
+#include "simulator/faults/hazards.h"
+#include "simulator/faults/visitors.h"
 
 /* The part of an access that lies in one page, in offsets from `base`. */
 struct visit {
     struct actor actor;
     bool whole_blocks;
-    struct page *page;
+    struct visitors *page;
     uint64_t base;
     uint32_t start;
     uint32_t end;
     uint64_t run_end; /* an address */
 };
 
-/* Addresses at which one scalar call meets no other block, so that it only needs recording. */
-struct shortcut {
-    uint64_t epoch;
-    uint64_t start;
-    uint64_t end;
-    struct visitor *visitor;
-};
+struct race_shortcut race_shortcuts[RACE_SHORTCUTS];
+uint64_t race_epoch = 1;
 
-static struct shortcut shortcuts[SHORTCUTS];
-static uint64_t epoch = 1; /* a shortcut lasts for one block */
-static struct address_map pages;
-static GPtrArray *visitors; /* owns them */
-static int running_block;
-
-static void visitor_free(void *data)
-{
-    struct visitor *visitor = data;
-
-    page_mask_clear(&visitor->latest.mask);
-    page_mask_clear(&visitor->before.mask);
-    g_free(visitor);
-}
+static GArray *polls; /* struct optim_site: reads that wait for a flag, and so race by design */
 
 void races_clear(void)
 {
-    epoch++;
-    address_map_clear(&pages);
-    g_clear_pointer(&visitors, g_ptr_array_unref);
+    race_epoch++;
+    visitors_clear();
+    order_clear();
+    g_clear_pointer(&polls, g_array_unref);
 }
 
-void races_begin_block(int block)
+static bool is_poll(struct optim_site site)
 {
-    epoch++;
-    running_block = block;
-}
-
-static struct page *page_at(uint64_t address)
-{
-    return address_map_at(&pages, address / PAGE_BYTES, sizeof(struct page));
+    EACH (const struct optim_site, poll, polls)
+        if (poll->line == site.line && poll->file == site.file)
+            return true;
+    return false;
 }
 
 static uint32_t line_start(uint32_t start)
 {
-    return start / CACHE_LINE_BYTES * CACHE_LINE_BYTES;
+    return start / CHIP_CACHE_LINE_BYTES * CHIP_CACHE_LINE_BYTES;
 }
 
 static uint32_t line_end(uint32_t end)
 {
-    return line_start(end + CACHE_LINE_BYTES - 1);
+    return line_start(end + CHIP_CACHE_LINE_BYTES - 1);
 }
 
-static bool covers(const struct page_mask *mask, uint32_t start, uint32_t end)
+/* Whether the running block has just stored these bytes itself, which was judged at the time. */
+static bool is_own_data(const struct visitors *page, uint32_t start, uint32_t end)
 {
-    uint32_t from = start;
-    uint32_t to = end;
+    uint64_t tick = order_now(LANE_DIRECT).tick;
 
-    return page_mask_find(mask, &from, &to) && from == start && to == end;
-}
-
-/* Whether the running block has itself written these bytes, which was judged at the time. */
-static bool is_own_data(const struct page *page, uint32_t start, uint32_t end)
-{
     for (const struct visitor *writer = page->writers; writer; writer = writer->next)
-        if (writer->latest.block == running_block && covers(&writer->latest.mask, start, end))
-            return true;
+        for (const struct share *share = writer->shares; share; share = share->next)
+            if (share->stamp.tick == tick && !writer->actor.is_atomic &&
+                page_mask_covers(&share->mask, start, end))
+                return true;
     return false;
 }
 
@@ -117,13 +68,22 @@ static bool is_in_read_tail(const struct visit *visit, const struct visitor *oth
     if (!visit->actor.is_write)
         return visit->whole_blocks && visit->run_end - (visit->base + start) < CHIP_BLOCK_BYTES;
     return !other->actor.is_write && other->whole_blocks &&
-           !covers(&share->mask, start, start + CHIP_BLOCK_BYTES);
+           !page_mask_covers(&share->mask, start, start + CHIP_BLOCK_BYTES);
 }
 
+/* If the cores did wait for each other, what is missing is the wait for the store itself. */
 static struct conflict conflict_with(enum conflict_kind kind, const struct visit *visit,
                                      const struct visitor *other, const struct share *share)
 {
-    return (struct conflict){kind, visit->actor, other->actor, running_block, share->block, false};
+    struct stamp issued = share->stamp;
+
+    issued.lane = LANE_DIRECT;
+    return (struct conflict){order_is_before(&issued) ? CONFLICT_UNFINISHED_STORE : kind,
+                             visit->actor,
+                             other->actor,
+                             order_now(LANE_DIRECT).block,
+                             share->stamp.block,
+                             false};
 }
 
 static bool check_bytes(const struct visit *visit, const struct visitor *other,
@@ -131,6 +91,9 @@ static bool check_bytes(const struct visit *visit, const struct visitor *other,
 {
     bool met = false;
 
+    if ((visit->actor.is_atomic && other->actor.is_atomic) ||
+        (!other->actor.is_write && is_poll(other->actor.site)))
+        return false;
     for (uint32_t start = visit->start, end = visit->end;
          page_mask_find(&share->mask, &start, &end); start = end, end = visit->end) {
         struct conflict conflict = conflict_with(CONFLICT_CORES, visit, other, share);
@@ -150,7 +113,7 @@ static bool check_lines(const struct visit *visit, const struct visitor *other,
     uint32_t start = line_start(visit->start);
     uint32_t end = line_end(visit->end);
 
-    if ((visit->actor.pipe != PIPE_SCALAR && other->actor.pipe != PIPE_SCALAR) ||
+    if ((!visit->actor.is_cached && !other->actor.is_cached) ||
         !page_mask_find(&share->mask, &start, &end))
         return false;
 
@@ -158,6 +121,16 @@ static bool check_lines(const struct visit *visit, const struct visitor *other,
 
     conflict_report(&conflict);
     return true;
+}
+
+static bool check_overlap(const struct visit *visit, const struct visitor *other,
+                          const struct share *share)
+{
+    uint32_t start = visit->start;
+    uint32_t end = visit->end;
+
+    (void)other;
+    return page_mask_find(&share->mask, &start, &end);
 }
 
 typedef bool check_function(const struct visit *, const struct visitor *, const struct share *);
@@ -168,55 +141,15 @@ static inline bool check_others(const struct visit *visit, const struct visitor 
 {
     bool met = false;
 
-    for (const struct visitor *other = list; other; other = other->next) {
-        if (other->latest.block != running_block)
-            met |= check(visit, other, &other->latest);
-        if (other->before.mask.end)
-            met |= check(visit, other, &other->before);
-    }
+    for (const struct visitor *other = list; other; other = other->next)
+        for (const struct share *share = other->shares; share; share = share->next)
+            if (share->mask.start < line_end(visit->end) &&
+                line_start(visit->start) < share->mask.end && !order_is_before(&share->stamp))
+                met |= check(visit, other, share);
     return met;
 }
 
-static struct visitor *add_visitor(struct visitor **list, const struct visit *visit)
-{
-    struct visitor *visitor = g_new(struct visitor, 1);
-
-    *visitor = (struct visitor){*list, visit->actor, visit->whole_blocks,
-                                .latest = {.block = running_block}};
-    if (!visitors)
-        visitors = g_ptr_array_new_with_free_func(visitor_free);
-    g_ptr_array_add(visitors, visitor);
-    return *list = visitor;
-}
-
-static bool is_same_call(const struct actor *actor, struct optim_site site, const char *api,
-                         bool is_write)
-{
-    return actor->site.line == site.line && actor->site.file == site.file && actor->api == api &&
-           actor->is_write == is_write;
-}
-
-static struct visitor *record(const struct visit *visit)
-{
-    const struct actor *actor = &visit->actor;
-    struct visitor **list = actor->is_write ? &visit->page->writers : &visit->page->readers;
-    struct visitor *visitor = *list;
-
-    while (visitor && !(is_same_call(&visitor->actor, actor->site, actor->api, actor->is_write) &&
-                        visitor->whole_blocks == visit->whole_blocks))
-        visitor = visitor->next;
-    if (!visitor)
-        visitor = add_visitor(list, visit);
-    if (visitor->latest.block != running_block) {
-        visitor->before.block = visitor->before.mask.end ? SEVERAL_BLOCKS : visitor->latest.block;
-        page_mask_merge(&visitor->before.mask, &visitor->latest.mask);
-        visitor->latest.block = running_block;
-    }
-    page_mask_add(&visitor->latest.mask, visit->start, visit->end);
-    return visitor;
-}
-
-static struct visitor *check_and_record(const struct visit *visit)
+static struct page_mask *check_and_record(const struct visit *visit)
 {
     bool met_writer = check_others(visit, visit->page->writers, check_bytes);
 
@@ -226,36 +159,89 @@ static struct visitor *check_and_record(const struct visit *visit)
         if (!met_writer)
             check_others(visit, visit->page->writers, check_lines);
     }
-    return record(visit);
+
+    struct page_mask *mask = visitors_enter(visit->page, &visit->actor, visit->whole_blocks);
+
+    page_mask_add(mask, visit->start, visit->end);
+    return mask;
 }
 
-/* Yields the visitor of the run's last page. */
-static struct visitor *visit_run(struct actor actor, bool whole_blocks, uint64_t start,
-                                 uint64_t end)
+static struct page_mask *catch_up(const struct visit *visit)
 {
-    struct visitor *visitor = NULL;
-
-    for (uint64_t base = start / PAGE_BYTES * PAGE_BYTES; base < end; base += PAGE_BYTES)
-        visitor = check_and_record(&(struct visit){actor, whole_blocks, page_at(base), base,
-                                                   (uint32_t)(MAX(start, base) - base),
-                                                   (uint32_t)MIN(end - base, PAGE_BYTES), end});
-    return visitor;
+    if (check_others(visit, visit->page->writers, check_overlap))
+        order_catch_up();
+    return NULL;
 }
 
-void races_copy(const struct event *event, const struct span *span)
+/* Hands the span to `act` a page at a time, and yields what that did last. */
+static inline struct page_mask *visit_span(const struct event *event, const struct span *span,
+                                           struct page_mask *(*act)(const struct visit *))
 {
     struct span runs = span_joined(span);
+    struct visit visit = {.actor = actor_of(event, span),
+                          .whole_blocks = event->kind == EVENT_INSTRUCTION &&
+                                          span->bytes % CHIP_BLOCK_BYTES == 0};
+    struct page_mask *mask = NULL;
 
     for (uint64_t i = 0; i < runs.count; i++) {
         uint64_t start = runs.address + i * runs.pitch;
 
-        visit_run(actor_of(event, span), span->bytes % CHIP_BLOCK_BYTES == 0, start,
-                  start + runs.bytes);
+        visit.run_end = start + runs.bytes;
+        for (visit.base = start / PAGE_BYTES * PAGE_BYTES; visit.base < visit.run_end;
+             visit.base += PAGE_BYTES) {
+            visit.page = visitors_at(visit.base);
+            visit.start = (uint32_t)(MAX(start, visit.base) - visit.base);
+            visit.end = (uint32_t)MIN(visit.run_end - visit.base, PAGE_BYTES);
+            mask = act(&visit);
+        }
     }
+    return mask;
+}
+
+void races_copy(const struct event *event, const struct span *span)
+{
+    visit_span(event, span, check_and_record);
+}
+
+void races_follow(const struct event *event)
+{
+    switch (event->kind) {
+    case EVENT_LAUNCH_BEGIN:
+        order_begin_launch((int)event->number);
+        break;
+    case EVENT_BLOCK_END:
+        visitors_end_block();
+        G_GNUC_FALLTHROUGH;
+    case EVENT_BLOCK_BEGIN:
+    case EVENT_BLOCK_RESUME:
+        order_follow(event);
+        break;
+    case EVENT_SIGNAL:
+        order_signal(event, hazards_stores_are_done(event->pipe));
+        break;
+    case EVENT_AWAIT:
+        order_await(event);
+        break;
+    case EVENT_POLL:
+        if (!is_poll(event->site))
+            APPEND(&polls, &event->site);
+        visit_span(event, &event->spans[0], catch_up);
+        break;
+    case EVENT_CACHE_CLEAN:
+        if (event->span_count)
+            visitors_clean_line(event->spans[0].address);
+        else
+            visitors_clean_all();
+        break;
+    default:
+        return;
+    }
+    race_epoch++;
 }
 
 /* Narrows the shortcut to the side of the mask's lines on which `address` lies. */
-static void steer_clear(struct shortcut *shortcut, const struct page_mask *mask, uint64_t address)
+static void steer_clear(struct race_shortcut *shortcut, const struct page_mask *mask,
+                        uint64_t address)
 {
     uint64_t base = address / PAGE_BYTES * PAGE_BYTES;
     uint64_t start = base + line_start(mask->start);
@@ -266,42 +252,25 @@ static void steer_clear(struct shortcut *shortcut, const struct page_mask *mask,
         shortcut->start = MAX(shortcut->start, base + line_end(mask->end));
 }
 
-static void steer_clear_of_others(struct shortcut *shortcut, const struct visitor *list,
+static void steer_clear_of_others(struct race_shortcut *shortcut, const struct visitor *list,
                                   uint64_t address)
 {
-    for (const struct visitor *other = list; other; other = other->next) {
-        if (other->latest.block != running_block)
-            steer_clear(shortcut, &other->latest.mask, address);
-        steer_clear(shortcut, &other->before.mask, address);
-    }
+    for (const struct visitor *other = list; other; other = other->next)
+        for (const struct share *share = other->shares; share; share = share->next)
+            if (!order_is_before(&share->stamp))
+                steer_clear(shortcut, &share->mask, address);
 }
 
-G_GNUC_NO_INLINE static void visit_element(const struct event *event, struct shortcut *shortcut)
+void races_check_scalar(const struct event *event, struct race_shortcut *shortcut)
 {
     const struct span *span = &event->spans[0];
     uint64_t last = span->address + span->bytes - 1;
     uint64_t base = last / PAGE_BYTES * PAGE_BYTES;
-    struct visitor *visitor = visit_run(actor_of(event, span), false, span->address, last + 1);
-    const struct page *page = page_at(last);
+    struct page_mask *mask = visit_span(event, span, check_and_record);
+    const struct visitors *page = visitors_at(last);
 
-    *shortcut = (struct shortcut){epoch, base, base + PAGE_BYTES, visitor};
+    *shortcut = (struct race_shortcut){event, race_epoch, base, base + PAGE_BYTES, mask};
     steer_clear_of_others(shortcut, page->writers, last);
     if (span->is_write)
         steer_clear_of_others(shortcut, page->readers, last);
-}
-
-void races_scalar(const struct event *event)
-{
-    const struct span *span = &event->spans[0];
-    uint64_t key = span->address / PAGE_BYTES + ((uint64_t)event->site.line << 24) +
-                   ((uint64_t)span->is_write << 23);
-    struct shortcut *shortcut = &shortcuts[address_mix(key) % SHORTCUTS];
-    uint32_t start = (uint32_t)(span->address % PAGE_BYTES);
-
-    if (shortcut->epoch == epoch && span->address >= shortcut->start &&
-        span->address + span->bytes <= shortcut->end &&
-        is_same_call(&shortcut->visitor->actor, event->site, event->api, span->is_write))
-        page_mask_add(&shortcut->visitor->latest.mask, start, start + (uint32_t)span->bytes);
-    else
-        visit_element(event, shortcut);
 }

@@ -1,5 +1,5 @@
 /* UB is cut into segments of equal history. A bitmap marks where each begins, and only the first
- * cell of a segment holds its history, so an access costs by the segments that it meets and not
+ * cell of a segment names its history, so an access costs by the segments that it meets and not
  * by its length. A read splits segments at its two ends; a write also merges those between. */
 #include "simulator/faults/ub_shadow.h"
 
@@ -10,16 +10,44 @@
 
 enum { CELL_BYTES = 2, CELLS = CHIP_UB_LIMIT / CELL_BYTES };
 
-static uint64_t starts[CELLS / 64 + 1]; /* cell 0 always begins a segment */
-static struct ub_history histories[CELLS + 1];
-static uint32_t last_start; /* no segment begins beyond it */
+struct entry {
+    struct ub_history history;
+    uint32_t next_free;
+};
+
+struct shadow {
+    uint64_t starts[CELLS / 64 + 1]; /* cell 0 always begins a segment, and has entry 0 */
+    uint32_t last_start;             /* no segment begins beyond it */
+    uint32_t entry_of[CELLS + 1];
+    GArray *entries;
+    uint32_t first_free; /* 0 for none */
+};
+
+static struct shadow *shadow;
+
+void ub_shadow_use(int seat)
+{
+    static struct shadow *shadows[SEAT_LIMIT];
+
+    if (!shadows[seat]) {
+        shadows[seat] = g_new0(struct shadow, 1);
+        shadows[seat]->entries = g_array_new(false, false, sizeof(struct entry));
+    }
+    shadow = shadows[seat];
+}
+
+static struct entry *entry_at(uint32_t cell)
+{
+    return &g_array_index(shadow->entries, struct entry, shadow->entry_of[cell]);
+}
 
 void ub_shadow_clear(void)
 {
-    memset(starts, 0, (last_start / 64 + 1) * sizeof(*starts));
-    starts[0] = 1;
-    histories[0] = (struct ub_history){0};
-    last_start = 0;
+    memset(shadow->starts, 0, (shadow->last_start / 64 + 1) * sizeof(uint64_t));
+    shadow->starts[0] = 1;
+    shadow->last_start = shadow->first_free = 0;
+    g_array_set_size(shadow->entries, 1);
+    *entry_at(0) = (struct entry){0};
 }
 
 static uint32_t cell_of(uint64_t address)
@@ -29,26 +57,40 @@ static uint32_t cell_of(uint64_t address)
 
 static uint32_t segment_of(uint32_t cell)
 {
-    return bits_previous(starts, MIN(cell, last_start));
+    return bits_previous(shadow->starts, MIN(cell, shadow->last_start));
 }
 
 const struct ub_history *ub_shadow_at(uint64_t address, uint64_t limit, uint64_t *end)
 {
     uint32_t cell = cell_of(address);
-    uint32_t beyond = MIN(cell_of(limit + CELL_BYTES - 1), last_start + 1);
-    uint32_t next = bits_next(starts, cell + 1, beyond, true);
+    uint32_t beyond = MIN(cell_of(limit + CELL_BYTES - 1), shadow->last_start + 1);
+    uint32_t next = bits_next(shadow->starts, cell + 1, beyond, true);
 
     *end = next == beyond ? limit : (uint64_t)next * CELL_BYTES;
-    return &histories[segment_of(cell)];
+    return &entry_at(segment_of(cell))->history;
 }
 
 static void split(uint32_t cell)
 {
-    if (bits_test(starts, cell))
+    if (bits_test(shadow->starts, cell))
         return;
-    histories[cell] = histories[segment_of(cell)];
-    bits_fill(starts, cell, cell + 1, true);
-    last_start = MAX(last_start, cell);
+    if (shadow->first_free) {
+        shadow->entry_of[cell] = shadow->first_free;
+        shadow->first_free = entry_at(cell)->next_free;
+    } else {
+        shadow->entry_of[cell] = shadow->entries->len;
+        g_array_set_size(shadow->entries, shadow->entries->len + 1);
+    }
+    entry_at(cell)->history = entry_at(segment_of(cell))->history;
+    bits_fill(shadow->starts, cell, cell + 1, true);
+    shadow->last_start = MAX(shadow->last_start, cell);
+}
+
+static void join_previous(uint32_t cell)
+{
+    bits_fill(shadow->starts, cell, cell + 1, false);
+    entry_at(cell)->next_free = shadow->first_free;
+    shadow->first_free = shadow->entry_of[cell];
 }
 
 void ub_shadow_record(uint64_t start, uint64_t end, const struct ub_access *access)
@@ -58,15 +100,18 @@ void ub_shadow_record(uint64_t start, uint64_t end, const struct ub_access *acce
 
     split(first);
     split(beyond);
-    for (uint32_t cell = first; cell < beyond; cell = bits_next(starts, cell + 1, beyond, true)) {
+    for (uint32_t cell = first; cell < beyond;
+         cell = bits_next(shadow->starts, cell + 1, beyond, true)) {
+        struct ub_history *history = &entry_at(cell)->history;
+
         if (!access->actor.is_write) {
-            histories[cell].reads[access->actor.pipe] = *access;
+            history->reads[access->actor.pipe] = *access;
         } else if (cell == first) {
-            histories[cell].write = *access;
+            history->write = *access;
             for (int pipe = 0; pipe < PIPE_COUNT; pipe++)
-                histories[cell].reads[pipe].serial = 0;
+                history->reads[pipe].serial = 0;
         } else {
-            bits_fill(starts, cell, cell + 1, false);
+            join_previous(cell);
         }
     }
 }

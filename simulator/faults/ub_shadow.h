@@ -14,6 +14,8 @@ struct ub_history {
     struct ub_access reads[PIPE_COUNT]; /* the last of each pipe */
 };
 
+/* The rest is about the UB of this seat, until another is named. Clear it before its first use. */
+void ub_shadow_use(int seat);
 void ub_shadow_clear(void);
 
 /* The history of the byte at `address`, which every byte from there to `*end` shares. `*end` is at

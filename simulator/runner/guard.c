@@ -161,7 +161,8 @@ static const char *crash_cause(bool in_kernel)
     if (stop.signal == SIGSEGV && !in_kernel && gm_contains(stop.address))
         return "it read or wrote device memory through a pointer; copy it to the host first, with "
                "cpu(), item(), copy_() or aclrtMemcpy";
-    if (stop.signal == SIGSEGV && depth < 64 * STACK_BYTES)
+    if (stop.signal == SIGSEGV &&
+        (depth < 64 * STACK_BYTES || machine_is_stack_guard(stop.address)))
         return "it overflowed its stack; check for endless recursion and large local arrays";
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
         if (signals[i].number == stop.signal)

@@ -5,11 +5,6 @@
 
 #include <string.h>
 
-struct buffer {
-    struct buffer_stats stats;
-    int64_t block_turns; /* in the running block */
-};
-
 struct slot {
     guint buffer;
     uint64_t start;
@@ -17,28 +12,39 @@ struct slot {
     uint64_t counted; /* accesses that end at or before this address add nothing new */
 };
 
-static struct ub {
-    GArray *buffers; /* struct buffer */
-    uint8_t *owners; /* for each block, its index in `slots`, or 0 */
-    uint64_t block_count;
+/* Of the block on one seat. */
+struct ub {
+    GArray *turns;                    /* int64_t, for each buffer */
     struct slot slots[UINT8_MAX + 1]; /* more than the 64 that the device allows */
     int slot_count;
     uint64_t allocated_bytes;
     uint64_t touched_bytes; /* outside the buffers */
-} ub;
+    uint8_t owners[];       /* for each block, its index in `slots`, or 0 */
+};
+
+static struct call {
+    GArray *buffers; /* struct buffer_stats */
+    uint64_t block_count;
+    struct ub *seats[SEAT_LIMIT];
+} call;
+
+static struct ub *ub;
 
 static void release(void)
 {
-    g_clear_pointer(&ub.buffers, g_array_unref);
-    g_free(ub.owners);
-    ub = (struct ub){0};
+    g_clear_pointer(&call.buffers, g_array_unref);
+    for (int seat = 0; seat < SEAT_LIMIT; seat++) {
+        if (call.seats[seat])
+            g_array_unref(call.seats[seat]->turns);
+        g_free(call.seats[seat]);
+    }
+    call = (struct call){0};
 }
 
 void buffers_begin(const struct chip *chip)
 {
     release();
-    ub.block_count = (uint64_t)chip->ub_bytes / CHIP_BLOCK_BYTES;
-    ub.owners = g_malloc0(ub.block_count + 1);
+    call.block_count = (uint64_t)chip->ub_bytes / CHIP_BLOCK_BYTES;
 }
 
 static int compare_buffers(const void *left, const void *right)
@@ -51,10 +57,8 @@ static int compare_buffers(const void *left, const void *right)
 
 GArray *buffers_end(void)
 {
-    GArray *list = NULL;
+    GArray *list = g_steal_pointer(&call.buffers);
 
-    EACH (const struct buffer, buffer, ub.buffers)
-        APPEND(&list, &buffer->stats);
     if (list)
         g_array_sort(list, compare_buffers);
     release();
@@ -63,63 +67,72 @@ GArray *buffers_end(void)
 
 void buffers_reset(void)
 {
-    if (ub.slot_count)
-        memset(ub.owners, 0, ub.block_count);
-    ub.slot_count = 0;
+    if (ub->slot_count)
+        memset(ub->owners, 0, call.block_count);
+    ub->slot_count = 0;
 }
 
-void buffers_begin_block(void)
+void buffers_resume_block(int seat)
 {
+    if (!call.seats[seat]) {
+        call.seats[seat] = g_malloc0(sizeof(struct ub) + call.block_count + 1);
+        call.seats[seat]->turns = g_array_new(false, true, sizeof(int64_t));
+    }
+    ub = call.seats[seat];
+}
+
+void buffers_begin_block(int seat)
+{
+    buffers_resume_block(seat);
     buffers_reset();
-    ub.allocated_bytes = ub.touched_bytes = 0;
-    EACH (struct buffer, buffer, ub.buffers)
-        buffer->block_turns = 0;
+    ub->allocated_bytes = ub->touched_bytes = 0;
+    g_array_set_size(ub->turns, 0);
 }
 
 static guint buffer_index(const struct event *event)
 {
-    struct buffer wanted = {.stats = {.at = {intern(event->site.file), event->site.line},
-                                      .is_queue = event->number != 0}};
+    struct buffer_stats wanted = {.at = {intern(event->site.file), event->site.line},
+                                  .is_queue = event->number != 0};
 
-    for (guint i = 0; i < LENGTH(ub.buffers); i++) {
-        const struct buffer_stats *stats = &AT(ub.buffers, struct buffer, i)->stats;
+    for (guint i = 0; i < LENGTH(call.buffers); i++) {
+        const struct buffer_stats *stats = AT(call.buffers, struct buffer_stats, i);
 
-        if (compare_buffers(stats, &wanted.stats) == 0 && stats->is_queue == wanted.stats.is_queue)
+        if (compare_buffers(stats, &wanted) == 0 && stats->is_queue == wanted.is_queue)
             return i;
     }
-    APPEND(&ub.buffers, &wanted);
-    return ub.buffers->len - 1;
+    APPEND(&call.buffers, &wanted);
+    return call.buffers->len - 1;
 }
 
 static uint64_t block_of(uint64_t address)
 {
-    return MIN(address / CHIP_BLOCK_BYTES, ub.block_count);
+    return MIN(address / CHIP_BLOCK_BYTES, call.block_count);
 }
 
 void buffers_add(const struct event *event)
 {
     const struct span *slots = &event->spans[0];
     guint index = buffer_index(event);
-    struct buffer_stats *stats = &AT(ub.buffers, struct buffer, index)->stats;
+    struct buffer_stats *stats = AT(call.buffers, struct buffer_stats, index);
 
     stats->slots = MAX(stats->slots, (int)slots->count);
     stats->slot_bytes = MAX(stats->slot_bytes, (int64_t)slots->bytes);
-    ub.allocated_bytes = MAX(ub.allocated_bytes, span_end(slots));
-    for (uint64_t i = 0; i < slots->count && ub.slot_count < UINT8_MAX; i++) {
+    ub->allocated_bytes = MAX(ub->allocated_bytes, span_end(slots));
+    for (uint64_t i = 0; i < slots->count && ub->slot_count < UINT8_MAX; i++) {
         uint64_t start = slots->address + i * slots->pitch;
         uint64_t first = block_of(start);
 
-        ub.slots[++ub.slot_count] = (struct slot){index, start, slots->bytes, 0};
-        memset(ub.owners + first, ub.slot_count,
+        ub->slots[++ub->slot_count] = (struct slot){index, start, slots->bytes, 0};
+        memset(ub->owners + first, ub->slot_count,
                block_of(start + slots->bytes + CHIP_BLOCK_BYTES - 1) - first);
     }
 }
 
 static struct slot *slot_at(uint64_t address)
 {
-    uint8_t owner = ub.owners[block_of(address)];
+    uint8_t owner = ub->owners[block_of(address)];
 
-    return owner ? &ub.slots[owner] : NULL;
+    return owner ? &ub->slots[owner] : NULL;
 }
 
 void buffers_count_turn(const struct span *slot)
@@ -129,10 +142,14 @@ void buffers_count_turn(const struct span *slot)
     if (!found)
         return;
 
-    struct buffer *buffer = AT(ub.buffers, struct buffer, found->buffer);
+    struct buffer_stats *stats = AT(call.buffers, struct buffer_stats, found->buffer);
 
-    buffer->block_turns++;
-    buffer->stats.turns = MAX(buffer->stats.turns, buffer->block_turns);
+    if (ub->turns->len <= found->buffer)
+        g_array_set_size(ub->turns, found->buffer + 1);
+
+    int64_t turns = ++*AT(ub->turns, int64_t, found->buffer);
+
+    stats->turns = MAX(stats->turns, turns);
 }
 
 /* An access that runs on into the next slot uses that one too. */
@@ -144,11 +161,11 @@ G_GNUC_NO_INLINE void buffers_touch(const struct span *span, enum pipe pipe)
         struct slot *slot = slot_at(at);
 
         if (!slot || at >= slot->start + slot->bytes) {
-            ub.touched_bytes = MAX(ub.touched_bytes, end);
+            ub->touched_bytes = MAX(ub->touched_bytes, end);
             return;
         }
 
-        struct buffer_stats *stats = &AT(ub.buffers, struct buffer, slot->buffer)->stats;
+        struct buffer_stats *stats = AT(call.buffers, struct buffer_stats, slot->buffer);
         int64_t reach = (int64_t)MIN(end - slot->start, slot->bytes);
 
         stats->touched_bytes = MAX(stats->touched_bytes, reach);
@@ -163,11 +180,12 @@ G_GNUC_NO_INLINE void buffers_touch(const struct span *span, enum pipe pipe)
 
 void buffers_touch_element(const struct span *element)
 {
-    if (element->address + element->bytes > ub.slots[ub.owners[block_of(element->address)]].counted)
+    if (element->address + element->bytes >
+        ub->slots[ub->owners[block_of(element->address)]].counted)
         buffers_touch(element, PIPE_SCALAR);
 }
 
 int64_t buffers_peak_bytes(void)
 {
-    return (int64_t)(ub.allocated_bytes ? ub.allocated_bytes : ub.touched_bytes);
+    return (int64_t)(ub->allocated_bytes ? ub->allocated_bytes : ub->touched_bytes);
 }

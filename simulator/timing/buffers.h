@@ -8,7 +8,9 @@ void buffers_begin(const struct chip *chip);
 /* The list for struct evidence. */
 GArray *buffers_end(void);
 
-void buffers_begin_block(void);
+/* The rest is about the block on this seat, until another is named. */
+void buffers_begin_block(int seat);
+void buffers_resume_block(int seat);
 /* The TPipe was made anew: UB has no buffers. */
 void buffers_reset(void);
 void buffers_add(const struct event *event);

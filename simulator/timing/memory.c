@@ -11,7 +11,7 @@
 enum {
     LINE_BYTES = 512,
     SECTOR_BYTES = 128, /* the smallest request */
-    SCALAR_LINE_BYTES = 64,
+    SCALAR_LINE_BYTES = CHIP_CACHE_LINE_BYTES,
     SCALAR_SETS = LINE_BYTES / SCALAR_LINE_BYTES,
 };
 
@@ -65,13 +65,18 @@ void memory_end(void)
     memory = (struct memory){0};
 }
 
+static void empty_scalar_cache(void)
+{
+    for (int set = 0; set < SCALAR_SETS; set++)
+        memory.scalar_clocks[set] += memory.scalar_ways;
+    memset(memory.newest_scalar_lines, 0, sizeof(memory.newest_scalar_lines));
+}
+
 void memory_begin_block(int side_by_side)
 {
     memory.side_by_side = side_by_side;
     memory.block_stamp = ++memory.clock;
-    for (int set = 0; set < SCALAR_SETS; set++)
-        memory.scalar_clocks[set] += memory.scalar_ways;
-    memset(memory.newest_scalar_lines, 0, sizeof(memory.newest_scalar_lines));
+    empty_scalar_cache();
 }
 
 static uint64_t round_down(uint64_t value, uint64_t unit)
@@ -277,6 +282,31 @@ double memory_scalar(const struct span *span)
     if (first == last && first == newest[span->is_write])
         return MODEL(SCALAR_HIT_CYCLES);
     return use_scalar_lines(first, last, span);
+}
+
+double memory_scalar_uncached(const struct span *span)
+{
+    add_traffic(move_burst(span->address, span->address + span->bytes, span));
+    return MODEL(SCALAR_HIT_CYCLES) + MODEL(SCALAR_MISS_CYCLES);
+}
+
+/* Writing a line back is taken to be as slow as fetching one. Its traffic was counted at the store.
+ */
+double memory_clean_line(uint64_t address)
+{
+    uint64_t number = address / SCALAR_LINE_BYTES;
+    uint32_t *entry = scalar_line(number);
+    bool was_stored = is_in_scalar_cache(number, *entry) && (*entry & 1);
+
+    *entry = 0;
+    memset(memory.newest_scalar_lines[number % SCALAR_SETS], 0, sizeof *memory.newest_scalar_lines);
+    return MODEL(SCALAR_HIT_CYCLES) + (was_stored ? MODEL(SCALAR_MISS_CYCLES) : 0);
+}
+
+double memory_clean_cache(void)
+{
+    empty_scalar_cache();
+    return MODEL(CLEAN_CACHE_CYCLES);
 }
 
 static double traffic_us(struct traffic traffic, uint64_t footprint_bytes)

@@ -18,12 +18,17 @@ struct transfer {
 void memory_begin(const struct chip *chip);
 void memory_end(void);
 
-/* What follows is one of `side_by_side` blocks that fill L2 at the same time. */
+/* What follows is one of `side_by_side` blocks that fill L2 at the same time. Its data
+ * cache starts empty, also where it only resumes. */
 void memory_begin_block(int side_by_side);
 
 struct transfer memory_copy(const struct span *span);
 /* The cycles of one scalar access. */
 double memory_scalar(const struct span *span);
+double memory_scalar_uncached(const struct span *span);
+/* And those of DataCacheCleanAndInvalid. */
+double memory_clean_line(uint64_t address);
+double memory_clean_cache(void);
 /* Traffic of a library kernel, which is taken to move whole lines well. */
 void memory_stream(const struct span *span);
 

@@ -23,42 +23,59 @@ struct lane {
     uint64_t access_count;
 };
 
-static struct core {
-    const struct chip *chip;
+struct core {
     struct lane lanes[PIPE_COUNT]; /* the scalar unit's `free` is the time of the next issue */
     double all_done;               /* the latest `done` */
     struct flag_order flags;
-} core;
+};
 
-/* Outside `core`, as a new block need not clear them. */
-static struct access accesses[PIPE_COUNT][RECENT_ACCESSES];
-static double flag_times[FLAG_SLOTS];
+/* A new block need not clear more than `core`. */
+static struct seat {
+    struct core core;
+    struct access accesses[PIPE_COUNT][RECENT_ACCESSES];
+    double flag_times[FLAG_SLOTS];
+} * seat;
 
-#define MODEL(name) (core.chip->model[MODEL_##name].value)
+static const struct chip *chip;
+static struct core *core;
+static struct lane *scalar;
 
-static struct lane *const scalar = &core.lanes[PIPE_SCALAR];
+#define MODEL(name) (chip->model[MODEL_##name].value)
 
-void replay_begin(const struct chip *chip)
+void replay_resume(int number)
 {
-    core = (struct core){.chip = chip};
+    static struct seat *seats[SEAT_LIMIT];
+
+    if (!seats[number])
+        seats[number] = g_new(struct seat, 1);
+    seat = seats[number];
+    core = &seat->core;
+    scalar = &core->lanes[PIPE_SCALAR];
+}
+
+void replay_begin(const struct chip *on, int number)
+{
+    chip = on;
+    replay_resume(number);
+    *core = (struct core){0};
 }
 
 struct block_time replay_end(void)
 {
-    struct block_time time = {.cycles = MAX(core.all_done, scalar->free)};
+    struct block_time time = {.cycles = MAX(core->all_done, scalar->free)};
 
     for (int pipe = 0; pipe < PIPE_COUNT; pipe++)
-        time.pipe_cycles[pipe] = core.lanes[pipe].working;
+        time.pipe_cycles[pipe] = core->lanes[pipe].working;
     return time;
 }
 
 static void remember(enum pipe pipe, const struct span *span, double done)
 {
-    uint64_t count = core.lanes[pipe].access_count++;
-    struct access *slot = &accesses[pipe][count % RECENT_ACCESSES];
+    uint64_t count = core->lanes[pipe].access_count++;
+    struct access *slot = &seat->accesses[pipe][count % RECENT_ACCESSES];
 
     if (count >= RECENT_ACCESSES) { /* the oldest joins the next, so that no wait is lost */
-        struct access *next = &accesses[pipe][(count + 1) % RECENT_ACCESSES];
+        struct access *next = &seat->accesses[pipe][(count + 1) % RECENT_ACCESSES];
 
         next->start = MIN(next->start, slot->start);
         next->end = MAX(next->end, slot->end);
@@ -70,11 +87,11 @@ static void remember(enum pipe pipe, const struct span *span, double done)
 /* Whether `span` depends on an instruction of `pipe` that is done later than `after`. */
 static bool depends(const struct span *span, enum pipe pipe, double after)
 {
-    uint64_t count = core.lanes[pipe].access_count;
+    uint64_t count = core->lanes[pipe].access_count;
     uint64_t end = span_end(span);
 
     for (uint64_t back = 1; back <= MIN(count, RECENT_ACCESSES); back++) {
-        const struct access *access = &accesses[pipe][(count - back) % RECENT_ACCESSES];
+        const struct access *access = &seat->accesses[pipe][(count - back) % RECENT_ACCESSES];
 
         if (access->done <= after)
             break;
@@ -94,7 +111,7 @@ double replay_scalar(double cycles)
 
 double replay_instruction(const struct event *event, double busy, double latency)
 {
-    struct lane *lane = &core.lanes[event->pipe];
+    struct lane *lane = &core->lanes[event->pipe];
 
     replay_scalar(MODEL(CALL_CYCLES));
 
@@ -111,7 +128,7 @@ double replay_instruction(const struct event *event, double busy, double latency
     lane->free = start + busy;
     lane->done = done;
     lane->working += working;
-    core.all_done = MAX(core.all_done, done);
+    core->all_done = MAX(core->all_done, done);
     for (int i = 0; i < event->span_count; i++)
         if (event->spans[i].space == SPACE_UB)
             remember(event->pipe, &event->spans[i], done);
@@ -132,7 +149,7 @@ static double read_back(double ready)
 /* When everything that was given to `pipe`, waits included, is behind it. */
 static double drained(enum pipe pipe)
 {
-    return MAX(core.lanes[pipe].free, core.lanes[pipe].done);
+    return MAX(core->lanes[pipe].free, core->lanes[pipe].done);
 }
 
 G_GNUC_NO_INLINE static double wait_for_results(const struct span *span, double settled)
@@ -148,7 +165,7 @@ G_GNUC_NO_INLINE static double wait_for_results(const struct span *span, double 
 double replay_scalar_ub(const struct span *span)
 {
     double settled = scalar->free - MODEL(READ_BACK_CYCLES);
-    double working = core.all_done > settled ? wait_for_results(span, settled) : 0;
+    double working = core->all_done > settled ? wait_for_results(span, settled) : 0;
 
     return working + replay_scalar(MODEL(SCALAR_UB_CYCLES));
 }
@@ -157,25 +174,35 @@ static double hold_until(enum pipe pipe, double time)
 {
     if (pipe == PIPE_SCALAR)
         return read_back(time);
-    core.lanes[pipe].free = MAX(core.lanes[pipe].free, time);
+    core->lanes[pipe].free = MAX(core->lanes[pipe].free, time);
     return 0;
+}
+
+double replay_done(enum pipe pipe)
+{
+    return MAX(drained(pipe), scalar->free);
+}
+
+void replay_idle_until(double time)
+{
+    scalar->free = MAX(scalar->free, time);
 }
 
 double replay_sync(const struct event *event)
 {
     if (event->kind == EVENT_SET_FLAG) {
-        int slot = flag_order_set(&core.flags, event);
+        int slot = flag_order_set(&core->flags, event);
 
         if (slot >= 0)
-            flag_times[slot] = MAX(drained(event->pipe), scalar->free);
+            seat->flag_times[slot] = replay_done(event->pipe);
         return 0;
     }
     if (event->kind == EVENT_WAIT_FLAG) {
-        int slot = flag_order_wait(&core.flags, event);
+        int slot = flag_order_wait(&core->flags, event);
 
-        return slot >= 0 ? hold_until(event->to_pipe, flag_times[slot]) : 0;
+        return slot >= 0 ? hold_until(event->to_pipe, seat->flag_times[slot]) : 0;
     }
     if (event->pipe == PIPE_COUNT)
-        return read_back(MAX(core.all_done, scalar->free));
+        return read_back(MAX(core->all_done, scalar->free));
     return event->pipe == PIPE_SCALAR ? 0 : hold_until(event->pipe, drained(event->pipe));
 }

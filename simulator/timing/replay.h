@@ -13,7 +13,9 @@ struct block_time {
     double pipe_cycles[PIPE_COUNT];
 };
 
-void replay_begin(const struct chip *chip);
+/* The rest is about the block on this seat, until another is named. */
+void replay_begin(const struct chip *on, int number);
+void replay_resume(int number);
 struct block_time replay_end(void);
 
 /* It holds its pipe for `busy` cycles, and its result is there `latency` cycles later. */
@@ -23,3 +25,8 @@ double replay_scalar(double cycles);
 double replay_scalar_ub(const struct span *span);
 /* A flag or a barrier. */
 double replay_sync(const struct event *event);
+
+/* When `pipe` will have done all that it was given. */
+double replay_done(enum pipe pipe);
+/* The scalar unit issues nothing before then. */
+void replay_idle_until(double time);

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { SHORTCUTS = 2048 };
+enum { SHORTCUTS = 2048, SCALAR_SHORTCUTS = 512 };
 
 struct site {
     struct site_stats stats;
@@ -33,6 +33,10 @@ struct copy_run {
 static GPtrArray *sites;
 static struct shortcut shortcuts[SHORTCUTS]; /* open addressing, at most half full */
 static int shortcut_count;
+static struct scalar_shortcut {
+    const struct event *event;
+    struct site *site;
+} scalar_shortcuts[SCALAR_SHORTCUTS]; /* by the event's number */
 static struct copy_run run;
 
 static void clear_shortcuts(void)
@@ -45,6 +49,7 @@ void sites_clear(void)
 {
     g_clear_pointer(&sites, g_ptr_array_unref);
     clear_shortcuts();
+    memset(scalar_shortcuts, 0, sizeof scalar_shortcuts);
     run.site = NULL;
 }
 
@@ -99,13 +104,15 @@ G_GNUC_NO_INLINE static struct site *add_shortcut(const struct event *event, enu
     return site;
 }
 
-static inline struct site *count_call(const struct event *event, enum site_kind kind,
-                                      uint64_t bytes, double cycles)
+static struct site *site_of(const struct event *event, enum site_kind kind)
 {
     struct site *site = shortcut_for(event, kind)->site;
 
-    if (G_UNLIKELY(!site))
-        site = add_shortcut(event, kind);
+    return G_LIKELY(site) ? site : add_shortcut(event, kind);
+}
+
+static inline struct site *count_call(struct site *site, uint64_t bytes, double cycles)
+{
     site->cycles += cycles;
     site->stats.calls++;
     site->stats.bytes += (int64_t)bytes;
@@ -149,7 +156,7 @@ void sites_count(const struct event *event, enum site_kind kind, double cycles)
 {
     const struct span *span = measured_span(event, kind);
     uint64_t bytes = kind == SITE_SYNC || !event->span_count ? 0 : span_bytes(span);
-    struct site *site = count_call(event, kind, bytes, cycles);
+    struct site *site = count_call(site_of(event, kind), bytes, cycles);
 
     site->stats.max_repeat = MAX(site->stats.max_repeat, event->asked_repeats);
     if (kind != SITE_COPY_IN && kind != SITE_COPY_OUT && kind != SITE_COPY_LOCAL) {
@@ -161,13 +168,26 @@ void sites_count(const struct event *event, enum site_kind kind, double cycles)
     site->stats.stepped_calls += continues_run(site, event, bytes);
 }
 
-void sites_count_scalar(const struct event *event, double cycles)
+G_GNUC_NO_INLINE static void count_new_scalar(const struct event *event, double cycles,
+                                              struct scalar_shortcut *shortcut)
 {
     const struct span *span = &event->spans[0];
 
-    count_call(event, span->space == SPACE_GM ? SITE_SCALAR_GM : SITE_SCALAR_UB, span->bytes,
-               cycles);
+    shortcut->event = event;
+    shortcut->site = site_of(event, span->space == SPACE_GM ? SITE_SCALAR_GM : SITE_SCALAR_UB);
+    count_call(shortcut->site, span->bytes, cycles);
+}
+
+void sites_count_scalar(const struct event *event, double cycles)
+{
+    struct scalar_shortcut *shortcut =
+        &scalar_shortcuts[(uint64_t)event->number % SCALAR_SHORTCUTS];
+
     run.site = NULL;
+    if (G_LIKELY(shortcut->event == event))
+        count_call(shortcut->site, event->spans[0].bytes, cycles);
+    else
+        count_new_scalar(event, cycles, shortcut);
 }
 
 void sites_begin_block(void)

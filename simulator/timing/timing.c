@@ -10,6 +10,7 @@
 #include "simulator/timing/replay.h"
 #include "simulator/timing/sites.h"
 #include "simulator/timing/vector_cost.h"
+#include "simulator/timing/waits.h"
 
 #include <math.h>
 #include <string.h>
@@ -28,6 +29,8 @@ struct launch {
     bool has_pipe;
     int64_t ub_peak_bytes;
     double miss_latency;
+    struct core_time *seats[SEAT_LIMIT]; /* NULL where no block is */
+    int seat;
 };
 
 static struct call {
@@ -65,7 +68,7 @@ static void begin_launch(int block_dim)
 }
 
 /* A block beyond the first wave goes to the core that is free first. */
-static void begin_block(int64_t block)
+static void begin_block(int64_t block, int seat)
 {
     struct launch *launch = &call.launch;
 
@@ -78,17 +81,26 @@ static void begin_block(int64_t block)
                 call.core = &launch->cores[i];
         call.core->time.cycles += MODEL(BLOCK_RESTART_US) * call.chip->clock_mhz;
     }
-    replay_begin(call.chip);
+    launch->seats[seat] = call.core;
+    launch->seat = seat;
+    replay_begin(call.chip, seat);
     memory_begin_block(launch->core_count);
-    buffers_begin_block();
+    buffers_begin_block(seat);
+    sites_begin_block();
+}
+
+static void resume_block(int seat)
+{
+    call.core = call.launch.seats[seat];
+    call.launch.seat = seat;
+    replay_resume(seat);
+    memory_begin_block(call.launch.core_count);
+    buffers_resume_block(seat);
     sites_begin_block();
 }
 
 static void end_block(void)
 {
-    if (!call.core)
-        return;
-
     struct block_time time = replay_end();
     int64_t peak_bytes = buffers_peak_bytes();
 
@@ -96,7 +108,7 @@ static void end_block(void)
     for (int pipe = 0; pipe < PIPE_COUNT; pipe++)
         call.core->time.pipe_cycles[pipe] += time.pipe_cycles[pipe];
     call.launch.ub_peak_bytes = MAX(call.launch.ub_peak_bytes, peak_bytes);
-    call.core = NULL;
+    call.core = call.launch.seats[call.launch.seat] = NULL;
 }
 
 static double start_up_us(const struct launch *launch)
@@ -139,7 +151,12 @@ static void end_launch(void)
 
     if (!launch->cores)
         return;
-    end_block();
+    for (int seat = 0; seat < SEAT_LIMIT; seat++)
+        if (launch->seats[seat]) {
+            resume_block(seat);
+            end_block();
+        }
+    waits_clear();
 
     struct core_summary cores = summarise_cores(launch);
     double mhz = call.chip->clock_mhz;
@@ -178,10 +195,13 @@ static void run_copy(const struct event *event, const struct span *gm)
 {
     struct transfer transfer = memory_copy(gm);
     double latency = MODEL(COPY_LATENCY_CYCLES) + (transfer.missed ? call.launch.miss_latency : 0);
+    double busy = transfer.cycles * (event->is_atomic ? MODEL(ATOMIC_STORE_FACTOR) : 1);
 
     count_gm(gm, span_bytes(gm));
     sites_count(event, gm->is_write ? SITE_COPY_OUT : SITE_COPY_IN,
-                replay_instruction(event, transfer.cycles, latency));
+                replay_instruction(event, busy, latency));
+    if (gm->is_write)
+        waits_note_store(gm, PIPE_STORE);
 }
 
 static void run_vector(const struct event *event)
@@ -206,17 +226,50 @@ static void run_instruction(const struct event *event)
             buffers_touch(&event->spans[i], event->pipe);
 }
 
-static void run_scalar(const struct event *event)
+G_GNUC_NO_INLINE static void run_uncached(const struct event *event)
 {
     const struct span *span = &event->spans[0];
 
-    if (span->space == SPACE_GM) {
-        count_gm(span, span->bytes);
+    sites_count_scalar(event, replay_scalar(memory_scalar_uncached(span)));
+    if (span->is_write)
+        waits_note_store(span, PIPE_SCALAR);
+}
+
+void timing_observe_scalar_gm(const struct event *event)
+{
+    const struct span *span = &event->spans[0];
+
+    count_gm(span, span->bytes);
+    if (G_UNLIKELY(event->is_uncached))
+        run_uncached(event);
+    else
         sites_count_scalar(event, replay_scalar(memory_scalar(span)));
-    } else {
-        buffers_touch_element(span);
-        sites_count_scalar(event, replay_scalar_ub(span));
-    }
+}
+
+void timing_observe_scalar_ub(const struct event *event)
+{
+    buffers_touch_element(&event->spans[0]);
+    sites_count_scalar(event, replay_scalar_ub(&event->spans[0]));
+}
+
+static void run_cleaning(const struct event *event)
+{
+    const struct span *line = event->span_count ? &event->spans[0] : NULL;
+
+    sites_count(event, SITE_SYNC,
+                replay_scalar(line ? memory_clean_line(line->address) : memory_clean_cache()));
+    waits_note_store(line, PIPE_SCALAR);
+}
+
+/* Idling for the slowest core is no work, but the wait's own latency is. */
+static void run_await(const struct event *event)
+{
+    double cycles = event->repeats ? (double)event->repeats *
+                                         (MODEL(COPY_LATENCY_CYCLES) + MODEL(READ_BACK_CYCLES))
+                                   : MODEL(CROSS_CORE_CYCLES);
+
+    waits_await(event);
+    sites_count(event, SITE_SYNC, replay_scalar(cycles));
 }
 
 static void run_sync(const struct event *event)
@@ -257,7 +310,7 @@ static void run_host_work(const struct event *event)
     sites_settle(1 / call.chip->clock_mhz);
 }
 
-G_GNUC_NO_INLINE static void run_event(const struct event *event)
+void timing_observe(const struct event *event)
 {
     switch (event->kind) {
     case EVENT_LAUNCH_BEGIN:
@@ -269,8 +322,10 @@ G_GNUC_NO_INLINE static void run_event(const struct event *event)
         end_launch();
         break;
     case EVENT_BLOCK_BEGIN:
-        end_block();
-        begin_block(event->number);
+        begin_block(event->number, event->seat);
+        break;
+    case EVENT_BLOCK_RESUME:
+        resume_block(event->seat);
         break;
     case EVENT_BLOCK_END:
         end_block();
@@ -289,7 +344,22 @@ G_GNUC_NO_INLINE static void run_event(const struct event *event)
         run_instruction(event);
         break;
     case EVENT_SCALAR:
-        run_scalar(event);
+        if (event->spans[0].space == SPACE_GM)
+            timing_observe_scalar_gm(event);
+        else
+            timing_observe_scalar_ub(event);
+        break;
+    case EVENT_SIGNAL:
+        waits_signal(event);
+        break;
+    case EVENT_AWAIT:
+        run_await(event);
+        break;
+    case EVENT_POLL:
+        waits_poll(&event->spans[0]);
+        break;
+    case EVENT_CACHE_CLEAN:
+        run_cleaning(event);
         break;
     case EVENT_SET_FLAG:
     case EVENT_WAIT_FLAG:
@@ -302,17 +372,7 @@ G_GNUC_NO_INLINE static void run_event(const struct event *event)
     case EVENT_RESULT:
         memory_note_result(&event->spans[0]);
         break;
-    default:
-        break;
     }
-}
-
-void timing_observe(const struct event *event)
-{
-    if (event->kind == EVENT_SCALAR) /* by far the commonest, so spared the other cases' set-up */
-        run_scalar(event);
-    else
-        run_event(event);
 }
 
 double timing_elapsed_us(void)

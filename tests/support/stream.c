@@ -1,6 +1,7 @@
 /* Like the device, this emits a store's event first and moves its bytes afterwards. */
 #include "tests/support/stream.h"
 
+#include "simulator/device/scalar_events.h"
 #include "simulator/faults/faults.h"
 #include "simulator/timing/timing.h"
 
@@ -67,8 +68,11 @@ const struct outcome *stream_end(void)
 void stream_emit(int line, struct event event)
 {
     event.site = (struct optim_site){"kernel.cpp", line};
-    faults_observe(&event);
-    timing_observe(&event);
+
+    const struct event *lasting = event.kind == EVENT_SCALAR ? scalar_event_like(&event) : &event;
+
+    faults_observe(lasting);
+    timing_observe(lasting);
 }
 
 static void end_block(void)

@@ -115,6 +115,17 @@ model:
   scalar_cache_bytes:
     value: 32768
     source: asc-devkit, the hardware constraints of architecture 2201
+  clean_cache_cycles: # DataCacheCleanAndInvalid of the entire cache
+    value: 512
+    uncalibrated: asc-devkit says only that it is slow; taken as a cycle for each line
+
+  # Between cores.
+  cross_core_cycles: # from the last core's flag until a core goes on, in SyncAll or CrossCoreWaitFlag
+    value: 600
+    uncalibrated: no measurement is published; taken as a load that misses L2 on a busy chip
+  atomic_store_factor: # how much longer an atomic store holds its pipe
+    value: 2
+    uncalibrated: no measurement is published; taken as a read and a write
 
   # A tensor call of the host code, besides its traffic.
   host_call_us: # on the device

@@ -148,13 +148,12 @@ inline void DataCacheCleanAndInvalid(const LocalTensor<T> &)
 {
 }
 
+/* Hints, which change no result. The timing model gives them neither a cost nor a gain. */
 template <class Offset>
-inline void DataCachePreload(const GlobalTensor<uint64_t> &, Offset, optim::Here at = optim::Here())
+inline void DataCachePreload(const GlobalTensor<uint64_t> &, Offset)
 {
-    optim_preload_cache(at);
 }
 
-/* Instructions are always at hand here. */
 inline void ICachePreLoad(int64_t) {}
 
 inline int64_t GetICachePreloadStatus()
@@ -185,9 +184,9 @@ inline void DataSyncBarrier()
 }
 } // namespace AscendC
 
-inline uint8_t *GetSysWorkSpacePtr(optim::Here at = optim::Here())
+inline uint8_t *GetSysWorkSpacePtr()
 {
-    return optim_system_workspace(at);
+    return optim_system_workspace();
 }
 
 namespace AscendC

@@ -36,12 +36,11 @@ void optim_await_turn(struct optim_site site);
 void optim_pass_turn(struct optim_site site);
 
 uint8_t *optim_user_workspace(uint8_t *workspace);
-uint8_t *optim_system_workspace(struct optim_site site);
+uint8_t *optim_system_workspace(void);
 void optim_set_system_workspace(uint8_t *workspace, bool is_forced);
 
 /* The scalar unit's data cache. */
 void optim_clean_cache(const void *address, bool is_entire, struct optim_site site);
-void optim_preload_cache(struct optim_site site);
 uint64_t optim_uncached_get(const void *address, enum optim_dtype dtype, struct optim_site site);
 void optim_uncached_set(void *address, enum optim_dtype dtype, uint64_t bits,
                         struct optim_site site);

@@ -55,10 +55,8 @@ enum KernelMetaType {
     KERNEL_TYPE_MIX_VECTOR_CORE,
 };
 
-#define KERNEL_TASK_TYPE_DEFAULT(type)                                                             \
-    OPTIM_UNSUPPORTED_UNLESS((type) == KERNEL_TYPE_AIV_ONLY || (type) == KERNEL_TYPE_MIX_AIV_1_0,  \
-                             #type)
-#define KERNEL_TASK_TYPE(key, type) KERNEL_TASK_TYPE_DEFAULT(type)
+#define KERNEL_TASK_TYPE_DEFAULT(type) OPTIM_TASK_TYPE(OPTIM_ANY_TILING_KEY, type)
+#define KERNEL_TASK_TYPE(key, type) OPTIM_TASK_TYPE(key, type)
 #define ENABLE_DETERMINISTIC()
 
 /* These only tell the build which struct the tiling is, and optim/tiling.h has it look. */
@@ -174,7 +172,7 @@ inline T sqrt(T value, None...)
 
 inline int64_t get_block_idx()
 {
-    return optim_block_index();
+    return optim_block_index() / optim_task_ratio();
 }
 
 inline int64_t get_subblockid()

@@ -1,0 +1,30 @@
+/* Kernels that wait for another core by reading a flag in GM until it changes.
+ *
+ * A core that repeats exactly the same accesses, and writes no GM, is such a loop: it gives the
+ * other cores a turn, and its reads count as waits from then on, on every core. Any of these
+ * functions but polling_note may let other cores run, so they come before the access's event. */
+#pragma once
+
+#include "simulator/device/core.h"
+#include "simulator/observe/address_map.h"
+
+/* While this is false, scalar accesses need not be told. */
+extern bool polling_is_watching;
+/* While this is false, nor need scalar stores that might set a flag. */
+extern bool polling_may_hold;
+
+void polling_begin_launch(int blocks);
+/* Watches the scalar accesses that follow. */
+void polling_look(void);
+
+/* Any other use of memory. */
+static inline void polling_note(uint64_t address)
+{
+    core->state.watch.trail.addresses += address_mix(address + 1);
+}
+
+void polling_element(uint64_t address);
+void polling_refresh(void);
+enum read_path { READ_CACHED, READ_UNCACHED, READ_COPIED };
+void polling_read(const struct span *span, enum read_path path);
+void polling_write(const struct span *span, enum optim_dtype dtype);

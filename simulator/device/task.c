@@ -1,0 +1,92 @@
+/* Only vector cores run. A mixed launch is taken to give its cube cores nothing to do: code that
+ * does is refused where it names their instructions or waits for them. */
+#include "simulator/device/task.h"
+
+#include "simulator/include/optim/kernel/cores_abi.h"
+
+#include <string.h>
+
+#define SYSTEM_WORKSPACE_BYTES ((uintptr_t)16 << 20)
+
+struct declaration {
+    const char *function;
+    int64_t tiling_key;
+    enum optim_task task;
+};
+
+static GArray *declarations; /* of every kernel that the process has loaded */
+
+void optim_declare_task(const char *function, int64_t tiling_key, enum optim_task task)
+{
+    APPEND(&declarations, &((struct declaration){intern(function), tiling_key, task}));
+}
+
+/* A declaration outside any function holds for every kernel, and one for a tiling key beats the
+ * default. -1 if it does not apply. */
+static int precedence(const struct declaration *declaration, const struct launch *launch)
+{
+    size_t length = strcspn(launch->name, "<");
+    bool is_own = strlen(declaration->function) == length &&
+                  strncmp(declaration->function, launch->name, length) == 0;
+    bool is_global = !*declaration->function || strcmp(declaration->function, "top level") == 0;
+
+    if (!is_own && !is_global)
+        return -1;
+    if (declaration->tiling_key == OPTIM_ANY_TILING_KEY)
+        return is_own;
+    return (uint64_t)declaration->tiling_key == launch->extras.tiling_key ? 2 : -1;
+}
+
+static int ratio_of(enum optim_task task)
+{
+    return task == OPTIM_TASK_MIXED_1_2 ? 2 : 1;
+}
+
+void task_resolve(struct launch *launch)
+{
+    int best = launch->extras.task == OPTIM_TASK_UNSTATED ? -1 : G_MAXINT;
+
+    EACH (const struct declaration, declaration, declarations)
+        if (precedence(declaration, launch) > best) {
+            best = precedence(declaration, launch);
+            launch->extras.task = declaration->task;
+        }
+    launch->blocks = (int)launch->block_dim * ratio_of(launch->extras.task);
+}
+
+bool task_is_mixed(void)
+{
+    enum optim_task task = scheduler_launch()->extras.task;
+
+    return task == OPTIM_TASK_MIXED_1_1 || task == OPTIM_TASK_MIXED_1_2;
+}
+
+int64_t optim_task_ratio(void)
+{
+    return scheduler_launch() ? ratio_of(scheduler_launch()->extras.task) : 1;
+}
+
+/* As on the card, the argument counts for nothing once the workspace is known. */
+uint8_t *optim_user_workspace(uint8_t *workspace)
+{
+    uint8_t *known = scheduler_launch()->extras.user_workspace;
+
+    return known ? known : (uint8_t *)((uintptr_t)workspace + SYSTEM_WORKSPACE_BYTES);
+}
+
+void optim_set_system_workspace(uint8_t *workspace, bool is_forced)
+{
+    void **known = &scheduler_launch()->extras.user_workspace;
+
+    if (workspace && (is_forced || !*known))
+        *known = (void *)((uintptr_t)workspace + SYSTEM_WORKSPACE_BYTES);
+}
+
+/* Kernels test it for null, and leave its bytes to the cube's library. So where the launch was given
+ * the user's part alone there is no memory behind it, and a use is out of bounds. */
+uint8_t *optim_system_workspace(void)
+{
+    uint8_t *user = scheduler_launch()->extras.user_workspace;
+
+    return user ? (uint8_t *)((uintptr_t)user - SYSTEM_WORKSPACE_BYTES) : NULL;
+}

@@ -1,0 +1,32 @@
+/* faults_observe for an EVENT_SCALAR. It is by far the commonest event, so what each check does
+ * with an access that is plainly harmless is inline. */
+#pragma once
+
+#include "simulator/faults/data_cache.h"
+#include "simulator/faults/hazards.h"
+#include "simulator/faults/races.h"
+#include "simulator/faults/undefined.h"
+
+extern bool faults_has_several_blocks; /* in the running launch */
+
+static inline __attribute__((always_inline)) void
+faults_observe_scalar_gm(const struct event *event)
+{
+    if (G_UNLIKELY(conflicts_are_waiting))
+        conflicts_settle();
+    if (G_UNLIKELY(event->is_uncached))
+        data_cache_copy(event, &event->spans[0]);
+    else
+        data_cache_scalar(event);
+    if (faults_has_several_blocks)
+        races_scalar(event);
+    undefined_scalar(event);
+}
+
+static inline void faults_observe_scalar_ub(const struct event *event)
+{
+    if (G_UNLIKELY(conflicts_are_waiting))
+        conflicts_settle();
+    hazards_scalar_ub(event);
+    undefined_scalar(event);
+}
