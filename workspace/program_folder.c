@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "workspace/file_kinds.h"
+#include "workspace/instructions.h"
 #include "workspace/layout.h"
 #include "workspace/op_side.h"
 #include "workspace/outline.h"
@@ -19,6 +20,11 @@
 /* How far above a named source its CMakeLists.txt may be. */
 enum { SOURCE_DEPTH = 2 };
 
+/* How the vendor's project templates are told to build for an A2 card, and not for CPU debugging.
+ */
+static const char *const card_presets[] = {"CMAKE_ASC_ARCHITECTURES=" A2_ARCHITECTURE,
+                                           "CMAKE_ASC_RUN_MODE=npu", "RUN_MODE=npu",
+                                           "SOC_VERSION=Ascend910B1"};
 static const char *const source_folders[] = {".", "src"};
 
 static bool code_has(const char *path, const char *pattern)
@@ -76,11 +82,31 @@ static GArray *sources_that(const GArray *sources, bool (*test)(const char *path
     return passing;
 }
 
+/* What the project's own cmake command sets, of the variables that have no default. */
+static void add_documented_presets(const char *folder, GArray **presets)
+{
+    g_autofree char *instructions = instructions_read(folder);
+    g_autoptr(GArray) words = NULL;
+    g_autoptr(GArray) defaults = NULL;
+    GArray *targets = cmake_targets_configure(folder, NULL, &defaults);
+
+    cmake_targets_free(&targets);
+    instructions_find(instructions, "\\b(?=cmake[^\\n;&]* -D)", "cmake", NULL, &words);
+    EACH (const char *, word, words) {
+        const char *preset = g_str_has_prefix(*word, "-D") ? *word + 2 : "";
+
+        if (*preset && !variables_get(defaults, internf("%.*s", (int)strcspn(preset, "="), preset)))
+            strings_add(presets, preset);
+    }
+}
+
 static GArray *configure(const char *folder, const GArray *defines, GArray **variables)
 {
     g_autoptr(GArray) presets = NULL;
 
-    strings_add(&presets, "CMAKE_ASC_ARCHITECTURES=" A2_ARCHITECTURE);
+    add_documented_presets(folder, &presets);
+    for (size_t i = 0; i < G_N_ELEMENTS(card_presets); i++)
+        strings_add(&presets, card_presets[i]);
     EACH (const char *, define, defines)
         strings_add(&presets, *define);
     return cmake_targets_configure(folder, presets, variables);

@@ -1,25 +1,24 @@
 /* Finds a program's scripts by their names, and their arguments in the commands that the project
- * gives its readers. Those commands are only ever read as words, never run. */
+ * gives its readers. */
 #include "workspace/program_plan.h"
 
 #include "base/files.h"
 #include "workspace/file_kinds.h"
+#include "workspace/instructions.h"
 #include "workspace/outline.h"
 
 #include <string.h>
 
 #define PREPARE_NAME "^(gen|generate|make)_?(\\w+_)?(data|golden|input)\\w*\\.py$"
+#define PYTHON "python[\\d.]*[ \\t]+"
 #define CHECK_NAME "^(verify|check|compare)\\w*\\.py$"
-/* Up to a comment, a redirection or the next command. */
-#define COMMAND_WORDS "((?:[ \\t]+[^\\s#;&|<>`]+(?![^\\s#;&|`]))*)"
 
 static const char *const script_folders[] = {"scripts", ".", "script", "test", "tests"};
-static const char *const instruction_files[] = {"run.sh", "README.md", "README_en.md"};
 
 struct planner {
     const struct program_choice *choice;
     const struct program_setup *setup;
-    GString *instructions;
+    const char *instructions;
 };
 
 static const char *in_folder(const struct planner *planner, const char *name)
@@ -28,79 +27,6 @@ static const char *in_folder(const struct planner *planner, const char *name)
         g_canonicalize_filename(name, path_join(planner->choice->root, planner->choice->folder));
 
     return intern(path);
-}
-
-static void append_file(GString *text, const char *path)
-{
-    g_autoptr(GBytes) content = file_read(path, NULL);
-
-    if (content)
-        g_string_append_printf(text, "%s\n", (const char *)g_bytes_get_data(content, NULL));
-}
-
-static const char *first_match(const char *text, const char *pattern)
-{
-    g_autoptr(GArray) matches = code_matches(text, pattern);
-
-    return matches ? *AT(matches, const char *, 0) : NULL;
-}
-
-/* What the build has for it comes first, so that scripts and program are of one scenario. */
-static const char *variable_value(const struct planner *planner, const char *name)
-{
-    const char *prefix = internf("%s=", name);
-
-    EACH (const char *, variable, planner->setup->variables)
-        if (g_str_has_prefix(*variable, prefix))
-            return *variable + strlen(prefix);
-    return first_match(planner->instructions->str,
-                       internf("^[ \\t]*(?:export )?%s=\"?([\\w.-]+)", name));
-}
-
-/* NULL if it has a variable that is not known. */
-static const char *expand(const struct planner *planner, const char *word)
-{
-    g_auto(GStrv) parts = g_regex_split_simple("\\$\\{?(\\w*)\\}?", word, G_REGEX_RAW, 0);
-    const char *expanded = "";
-
-    for (int i = 0; parts[i]; i++) {
-        const char *part = i % 2 ? variable_value(planner, parts[i]) : parts[i];
-
-        if (!part || (i % 2 && !*parts[i]))
-            return NULL;
-        expanded = internf("%s%s", expanded, part);
-    }
-    return expanded;
-}
-
-/* A word that cannot be expanded is left out, and with it the option whose value it is. */
-static GArray *split_command(const struct planner *planner, const char *text)
-{
-    g_auto(GStrv) words = NULL;
-    GArray *arguments = NULL;
-    bool follows_option = false;
-
-    g_shell_parse_argv(text, NULL, &words, NULL);
-    for (char **word = words; word && *word; word++) {
-        const char *expanded = expand(planner, *word);
-
-        if (expanded)
-            strings_add(&arguments, expanded);
-        else if (follows_option && **word != '-')
-            g_array_set_size(arguments, arguments->len - 1);
-        follows_option = expanded && *expanded == '-' && !strchr(expanded, '=');
-    }
-    return arguments;
-}
-
-/* The arguments in the first command that begins as the pattern `start` says; NULL for none. */
-static const char *documented_words(const struct planner *planner, const char *start,
-                                    const char *name)
-{
-    g_autofree char *escaped = g_regex_escape_string(name, -1);
-
-    return first_match(planner->instructions->str,
-                       internf("%s%s(?![\\w.])" COMMAND_WORDS, start, escaped));
 }
 
 /* SCENARIO_NUM and -scenarioNum are one name. */
@@ -117,12 +43,10 @@ static const char *letters_of(const char *name)
 /* The script's options that are named like one of the build's variables. */
 static GArray *options_for_variables(const struct planner *planner, const char *path)
 {
-    g_autoptr(GString) code = g_string_new(NULL);
+    g_autoptr(GBytes) code = file_read(path, NULL);
     GArray *arguments = NULL;
-
-    append_file(code, path);
-
-    g_autoptr(GArray) options = code_matches(code->str, "add_argument\\(\\s*[\"'](-[\\w-]+)");
+    g_autoptr(GArray) options = code_matches(code ? g_bytes_get_data(code, NULL) : "",
+                                             "add_argument\\(\\s*[\"'](-[\\w-]+)");
 
     EACH (const char *, option, options)
         EACH (const char *, variable, planner->setup->variables)
@@ -146,19 +70,20 @@ static const char *script_named(const struct planner *planner, const char *patte
     return NULL;
 }
 
+/* The build's variables come first, so that scripts and program are of one scenario. */
 static struct script find_script(const struct planner *planner, const char *pattern)
 {
     const char *path = script_named(planner, pattern);
+    struct script script = {0};
 
     if (!path)
-        return (struct script){0};
-
-    const char *words = documented_words(planner, "python[\\d.]*[ \\t]+\\S*?", name_of(path));
-
-    return (struct script){path_below(planner->choice->root, path),
-                           words ? split_command(planner, words)
-                                 : options_for_variables(planner, path),
-                           words != NULL};
+        return script;
+    script.path = path_below(planner->choice->root, path);
+    script.has_arguments = instructions_find(planner->instructions, PYTHON "\\S*?", name_of(path),
+                                             planner->setup->variables, &script.arguments);
+    if (!script.has_arguments)
+        script.arguments = options_for_variables(planner, path);
+    return script;
 }
 
 static bool read_script(const struct planner *planner, const struct stated_words *stated, int line,
@@ -182,12 +107,13 @@ static bool read_script(const struct planner *planner, const struct stated_words
 
 static GArray *program_arguments(const struct planner *planner, const struct stated_words *stated)
 {
-    const char *executable = planner->setup->executable;
-    const char *words = executable ? documented_words(planner, "^[ \\t]*\\./", executable) : NULL;
+    const struct program_setup *setup = planner->setup;
+    GArray *arguments = stated->words ? g_array_copy(stated->words) : NULL;
 
-    if (stated->is_stated)
-        return stated->words ? g_array_copy(stated->words) : NULL;
-    return words ? split_command(planner, words) : NULL;
+    if (!stated->is_stated && setup->executable)
+        instructions_find(planner->instructions, "^[ \\t]*\\./", setup->executable,
+                          setup->variables, &arguments);
+    return arguments;
 }
 
 bool program_plan_read(struct program_plan *plan, const struct program_choice *choice,
@@ -195,16 +121,14 @@ bool program_plan_read(struct program_plan *plan, const struct program_choice *c
                        GError **err)
 {
     static const struct operator_settings no_settings;
-    g_autoptr(GString) instructions = g_string_new(NULL);
+    g_autofree char *instructions = instructions_read(path_join(choice->root, choice->folder));
     struct planner planner = {choice, setup, instructions};
 
     settings = settings ? settings : &no_settings;
-    for (size_t i = 0; i < G_N_ELEMENTS(instruction_files); i++)
-        append_file(instructions, in_folder(&planner, instruction_files[i]));
     *plan = (struct program_plan){
         .arguments = program_arguments(&planner, &settings->arguments),
         .run_folder =
-            first_match(instructions->str, "python[\\d.]*[ \\t]+(\\.\\./)") ? "build" : ".",
+            g_regex_match_simple(PYTHON "\\.\\./", instructions, G_REGEX_RAW, 0) ? "build" : ".",
         .other_architecture = setup->other_architecture,
     };
     return read_script(&planner, &settings->prepare, settings->line, PREPARE_NAME, &plan->prepare,

@@ -46,6 +46,8 @@ static struct pass pass_begin(const struct unit *unit, const struct toolchain *t
     words_add_all(&pass.command, toolchain->command);
     words_add_all(&pass.command, toolchain->flags[unit->target->side]);
     words_add_all(&pass.command, unit->target->flags);
+    if (unit->target->holds_host_code) /* as the vendor's compiler has it for such a source */
+        strings_add(&pass.command, "-D__NPU_DEVICE__");
     words_add(&pass.command, "-isystem", toolchain->include_dir, NULL);
     return pass;
 }

@@ -5,6 +5,7 @@
 
 #include <stdint.h>
 
+typedef void *aclmdlRI; /* of captured graphs, whose calls are refused by name */
 typedef void *aclrtContext;
 typedef void *aclrtEvent;
 typedef void *aclrtStream;
