@@ -20,4 +20,5 @@ add_dependencies(optim_driver optim-runner)
 
 optim_data(include include *)
 optim_data(../base include/base dtype_id.h float16.h)
+include(library_headers.cmake)
 optim_data(chips chips *.yaml)

@@ -1,4 +1,7 @@
-/* On the card, the tiling structs of the library calls. Many kernels include it and use none. */
+/* The tiling structs of the library's functions, under the names that kernels use. */
 #pragma once
 
-#include <stdint.h>
+#include "../optim/kernel/library_tilings.h"
+
+#define OPTIM_GLOBAL_TILING(name) using AscendC::tiling::name;
+OPTIM_TILINGS(OPTIM_GLOBAL_TILING)

@@ -1,4 +1,11 @@
-/* A real include name for optim/host.h. */
+/* The host's side of the library's functions: their scratch sizes and their tilings. */
 #pragma once
 
-#include "optim/host.h"
+#include "optim/tiling/classes.h"
+#include "optim/tiling/normalising.h"
+#include "optim/tiling/rows.h"
+
+/* Many vector operators open this namespace, and use nothing of it. */
+namespace matmul_tiling
+{
+}

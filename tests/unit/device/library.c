@@ -39,6 +39,13 @@ static const struct statement {
     [OPTIM_FN_Cos] = {cos, -6e4, 6e4, 34},        [OPTIM_FN_Floor] = {floor, -600, 600, 1},
     [OPTIM_FN_Ceil] = {ceil, -600, 600, 1},       [OPTIM_FN_Round] = {rint, -600, 600, 1},
     [OPTIM_FN_Trunc] = {trunc, -600, 600, 1},
+    /* The values of these are held to NumPy in tests/api. */
+    [OPTIM_FN_Tan].instructions = 33,   [OPTIM_FN_Asin].instructions = 56,
+    [OPTIM_FN_Acos].instructions = 58,  [OPTIM_FN_Atan].instructions = 73,
+    [OPTIM_FN_Sinh].instructions = 6,   [OPTIM_FN_Cosh].instructions = 5,
+    [OPTIM_FN_Asinh].instructions = 11, [OPTIM_FN_Acosh].instructions = 7,
+    [OPTIM_FN_Atanh].instructions = 6,  [OPTIM_FN_Erfc].instructions = 39,
+    [OPTIM_FN_Sign].instructions = 8,   [OPTIM_FN_Frac].instructions = 2,
 };
 /* clang-format on */
 
@@ -104,7 +111,7 @@ static void try_function(enum optim_function function, enum optim_dtype dtype, i
 static void every_function_follows_its_formula(void)
 {
     for (enum optim_function function = 0; function < OPTIM_FUNCTION_COUNT; function++)
-        for (int variant = 0; variant < 4 && function != OPTIM_FN_Power; variant++) {
+        for (int variant = 0; variant < 4 && statements[function].value; variant++) {
             try_function(function, OPTIM_FLOAT32, variant);
             try_function(function, OPTIM_FLOAT16, variant);
         }
@@ -190,8 +197,8 @@ static void a_call_costs_its_instructions_for_each_piece(void **state)
 {
     (void)state;
     for (enum optim_function function = 0; function < OPTIM_FUNCTION_COUNT; function++)
-        if (statements[function].value)
-            assert_int_equal(instructions_of((struct setting){function, 1024, 0, 4096}),
+        if (statements[function].instructions)
+            assert_int_equal(instructions_of((struct setting){function, 1024, 0, 8192}),
                              statements[function].instructions);
     assert_int_equal(instructions_of((struct setting){OPTIM_FN_Tanh, 1024, 0, 256}), 4 * 7);
     assert_int_equal(instructions_of((struct setting){OPTIM_FN_Gelu, 0, 2048, 512}), 4 * 13);

@@ -1,4 +1,5 @@
-/* The library's maths. The device knows which instructions each function stands for. */
+/* The library's element-wise maths. The device knows which instructions each function stands for.
+ */
 #pragma once
 
 #include "library_abi.h"
@@ -57,6 +58,49 @@ namespace AscendC
     OPTIM_UNARY(name, OPTIM_SCRATCH, OPTIM_HERE)                                                   \
     OPTIM_ON_SOURCE(name, .count = src.GetSize(), .scratch = &scratch.view)
 
+/* FORM(view of the scratch, ...) defines a function. What follows the view goes among its
+ * parameters, just before another one. */
+#define OPTIM_WITH_AND_WITHOUT_SCRATCH(FORM, name)                                                 \
+    FORM(name, nullptr, ) FORM(name, &scratch.view, OPTIM_SCRATCH, )
+
+#define OPTIM_GATES (OPTIM_REALS | OPTIM_TYPE(BFLOAT16))
+#define OPTIM_GATES_TEXT "half, bfloat16_t or float"
+
+/* A function of two tensors, with a count and without. `more` is what else it takes. */
+#define OPTIM_BINARY(name, types, more, bits, room, ...)                                           \
+    template <class T, bool = false>                                                               \
+    inline void name(OPTIM_TENSOR(T) dst, OPTIM_TENSOR(T) src0, OPTIM_TENSOR(T) src1,              \
+                     more() __VA_ARGS__ uint32_t count, OPTIM_HERE)                                \
+        OPTIM_CALL(name, types, .from = {&src0.view, &src1.view}, .scalar = bits, .count = count,  \
+                   .scratch = room) template <class T, bool = false>                               \
+        inline void name(OPTIM_TENSOR(T) dst, OPTIM_TENSOR(T) src0, OPTIM_TENSOR(T) src1,          \
+                         more() __VA_ARGS__ OPTIM_HERE)                                            \
+            OPTIM_CALL(name, types, .from = {&src0.view, &src1.view}, .scalar = bits,              \
+                       .count = src0.GetSize(), .scratch = room)
+#define OPTIM_NO_MORE()
+#define OPTIM_BETA() float beta,
+#define OPTIM_OF_REALS(name, ...) OPTIM_BINARY(name, REALS, OPTIM_NO_MORE, 0, __VA_ARGS__)
+#define OPTIM_OF_GATES(name, ...) OPTIM_BINARY(name, GATES, OPTIM_NO_MORE, 0, __VA_ARGS__)
+#define OPTIM_OF_SHORTS(name, ...) OPTIM_BINARY(name, SHORTS, OPTIM_NO_MORE, 0, __VA_ARGS__)
+#define OPTIM_WITH_BETA(name, ...)                                                                 \
+    OPTIM_BINARY(name, REALS, OPTIM_BETA, optim::to_bits(beta), __VA_ARGS__)
+
+#define OPTIM_CLAMP(name, room, ...)                                                               \
+    OPTIM_UNARY(name, __VA_ARGS__ T limit, uint32_t count, OPTIM_HERE)                             \
+    OPTIM_ON_SOURCE(name, .scalar = optim::to_bits(limit), .count = count, .scratch = room)
+
+/* With no terms, it is the plain instruction. */
+#define OPTIM_SERIES(name, room, ...)                                                              \
+    template <class T, uint8_t terms, bool isReuseSource = false>                                  \
+    inline void name(OPTIM_TENSOR(T) dst, OPTIM_TENSOR(T) src, __VA_ARGS__ uint32_t count,         \
+                     OPTIM_HERE)                                                                   \
+    {                                                                                              \
+        if constexpr (terms == 0)                                                                  \
+            name<T>(dst, src, static_cast<int32_t>(count), at);                                    \
+        else                                                                                       \
+            OPTIM_ON_SOURCE(name, .scalar = terms, .count = count, .scratch = room)                \
+    }
+
 #define OPTIM_GELU_FORM(name, scratch_view, ...)                                                   \
     template <class T, bool highPrecision = false, bool highPerformance = false>                   \
     inline void name(OPTIM_TENSOR(T) dst, OPTIM_TENSOR(T) src, __VA_ARGS__, OPTIM_HERE)            \
@@ -89,6 +133,28 @@ OPTIM_EVERY_FORM(Sin)
 OPTIM_EVERY_FORM(Cos)
 OPTIM_EVERY_FORM(Log2)
 OPTIM_EVERY_FORM(Trunc)
+OPTIM_EVERY_FORM(Tan)
+OPTIM_EVERY_FORM(Asin)
+OPTIM_EVERY_FORM(Acos)
+OPTIM_EVERY_FORM(Atan)
+OPTIM_EVERY_FORM(Sinh)
+OPTIM_EVERY_FORM(Cosh)
+OPTIM_EVERY_FORM(Asinh)
+OPTIM_EVERY_FORM(Acosh)
+OPTIM_EVERY_FORM(Atanh)
+OPTIM_EVERY_FORM(Erfc)
+OPTIM_EVERY_FORM(Sign)
+OPTIM_EVERY_FORM(Frac)
+OPTIM_COUNTED_WITH_SCRATCH(Lgamma)
+OPTIM_COUNTED_WITH_SCRATCH(Digamma)
+OPTIM_WITH_AND_WITHOUT_SCRATCH(OPTIM_SERIES, Exp)
+OPTIM_WITH_AND_WITHOUT_SCRATCH(OPTIM_CLAMP, ClampMax)
+OPTIM_WITH_AND_WITHOUT_SCRATCH(OPTIM_CLAMP, ClampMin)
+OPTIM_WITH_AND_WITHOUT_SCRATCH(OPTIM_OF_REALS, Fmod)
+OPTIM_WITH_AND_WITHOUT_SCRATCH(OPTIM_OF_SHORTS, Xor)
+OPTIM_WITH_AND_WITHOUT_SCRATCH(OPTIM_WITH_BETA, SwiGLU)
+OPTIM_WITH_AND_WITHOUT_SCRATCH(OPTIM_OF_REALS, GeGLU)
+OPTIM_WITH_AND_WITHOUT_SCRATCH(OPTIM_OF_GATES, ReGlu)
 OPTIM_COUNTED_WITH_SCRATCH(Floor)
 OPTIM_COUNTED_WITH_SCRATCH(Ceil)
 OPTIM_COUNTED_WITH_SCRATCH(Round)

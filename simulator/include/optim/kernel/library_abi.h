@@ -28,6 +28,28 @@ enum optim_function {
     OPTIM_FN_Ceil,
     OPTIM_FN_Round,
     OPTIM_FN_Trunc,
+    OPTIM_FN_Asin,
+    OPTIM_FN_Acos,
+    OPTIM_FN_Atan,
+    OPTIM_FN_Tan,
+    OPTIM_FN_Sinh,
+    OPTIM_FN_Cosh,
+    OPTIM_FN_Asinh,
+    OPTIM_FN_Acosh,
+    OPTIM_FN_Atanh,
+    OPTIM_FN_Erfc,
+    OPTIM_FN_Lgamma,
+    OPTIM_FN_Digamma,
+    OPTIM_FN_Exp,
+    OPTIM_FN_Sign,
+    OPTIM_FN_Frac,
+    OPTIM_FN_Fmod,
+    OPTIM_FN_Xor,
+    OPTIM_FN_ClampMax,
+    OPTIM_FN_ClampMin,
+    OPTIM_FN_SwiGLU,
+    OPTIM_FN_GeGLU,
+    OPTIM_FN_ReGlu,
     OPTIM_FUNCTION_COUNT
 };
 
@@ -36,7 +58,7 @@ struct optim_library {
     enum optim_dtype dtype;
     const struct optim_local *to;
     const struct optim_local *from[2]; /* for Power, NULL stands for the scalar */
-    uint64_t scalar;
+    uint64_t scalar; /* an element; for SwiGLU a float, for Exp a number of terms */
     int64_t count;
     const struct optim_local *scratch; /* NULL to borrow the UB that no buffer has */
     bool reuses_source;

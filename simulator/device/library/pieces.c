@@ -1,16 +1,17 @@
 /* Runs a library function: shares out its scratch, checks its operands against each other, and
  * gives its recipe one piece after another. */
-#include "simulator/device/library.h"
+#include "simulator/device/library/pieces.h"
 
 #include "simulator/device/access.h"
-#include "simulator/device/element.h"
+#include "simulator/device/library/matrix.h"
 #include "simulator/device/sync.h"
 #include "simulator/device/vector.h"
 
+#include <math.h>
+
 enum {
-    MAX_PARTS = 7,
+    MAX_PARTS = 13,
     PIECE_UNIT = 32,    /* elements */
-    MESSAGE_BYTES = 64, /* at the top of UB, which the library does not borrow */
     POWER_HEADER = 256, /* bytes of scratch that hold the constants of Power on floats */
 };
 
@@ -42,6 +43,48 @@ void piece_step(const struct piece *piece, enum optim_operation operation,
                                              .scalar = element_of_real(scalar, piece->dtype)});
 }
 
+static struct span span_of(const struct piece *piece, const struct optim_local *tensor,
+                           bool is_write)
+{
+    uint64_t bytes = (uint64_t)piece->count * element_bytes(piece->dtype);
+
+    return (struct span){SPACE_UB,       is_write,   .address = tensor->address,
+                         .bytes = bytes, .count = 1, .pitch = bytes};
+}
+
+/* The operands are those of the whole call, which have been checked. */
+void piece_charge(const struct piece *piece, enum optim_operation operation, int instructions,
+                  int64_t count)
+{
+    struct optim_vector model = {operation, piece->dtype, piece->dtype, .to = NULL};
+    uint64_t repeats = divide_up((uint64_t)count * element_bytes(piece->dtype), REPEAT_BYTES);
+    struct event event = vector_event(&model, (int64_t)repeats);
+
+    event.span_count = 2;
+    for (int i = 0; i < instructions; i++) {
+        event.spans[0] =
+            span_of(piece, i + 1 < instructions ? piece->temporary[0] : piece->to, true);
+        event.spans[1] = span_of(piece, piece->from[piece->from[1] ? i % 2 : 0], false);
+        event_emit(&event);
+        sync_drain_vector();
+    }
+}
+
+void piece_map(const struct piece *piece, double (*function)(double))
+{
+    enum optim_dtype dtype = piece->dtype;
+
+    for (int64_t i = 0; i < piece->count; i++) {
+        int64_t offset = i * element_bytes(dtype);
+        uint64_t bits = element_load(core->ub + piece->from[0]->address + offset, dtype);
+        double result = function(element_to_real(bits, dtype));
+
+        element_store(core->ub + piece->to->address + offset, dtype,
+                      isnan(result) ? element_of_real(optim_bits_float(INT32_MAX), dtype)
+                                    : element_of_real((float)result, dtype));
+    }
+}
+
 /* Which source of Power is a scalar, or -1. It is spread over a part of the scratch. */
 static int scalar_index(const struct optim_library *call)
 {
@@ -59,25 +102,12 @@ static uint32_t count_parts(const struct optim_library *call, bool widens)
     if (call->function == OPTIM_FN_Power)
         return recipe->parts + (call->dtype == OPTIM_INT32 ? 2U : 0U) +
                (scalar_index(call) >= 0 ? 1U : 0U);
-    if (call->function == OPTIM_FN_Sin || call->function == OPTIM_FN_Cos)
-        return recipe->parts - (call->reuses_source ? 1U : 0U);
-    return recipe->parts;
-}
-
-static struct optim_local find_scratch(const struct optim_library *call)
-{
-    uint32_t end = MAX(core->ub_bytes - MESSAGE_BYTES, core->pool.bytes);
-
-    if (!call->scratch)
-        return (struct optim_local){core->pool.bytes, end - core->pool.bytes, BUFFER_BORROWED};
-    access_operand(&(struct span){.is_write = true}, call->scratch, BLOCK_BYTES,
-                   "temporary buffer");
-    return *call->scratch;
+    return recipe->parts - (call->reuses_source && recipe->may_reuse_source ? 1U : 0U);
 }
 
 static void share_scratch(struct plan *plan, const struct optim_library *call)
 {
-    struct optim_local scratch = find_scratch(call);
+    struct optim_local scratch = scratch_find(call->scratch);
     bool has_header = call->function == OPTIM_FN_Power && dtype_is_float(call->dtype);
     uint32_t header = has_header ? POWER_HEADER : 0;
     uint32_t unit = call->function == OPTIM_FN_Sigmoid ? 1 : PIECE_UNIT;
@@ -85,16 +115,13 @@ static void share_scratch(struct plan *plan, const struct optim_library *call)
     uint32_t least = header + plan->part_count * unit * size;
 
     if (scratch.bytes < least)
-        core_fatal(FAULT_BUFFER_OVERFLOW,
-                   "needs %" PRIu32 " B of scratch or more, but %s %" PRIu32
-                   " B. Leave it more: with too little it also works in many small pieces.",
-                   least,
-                   call->scratch ? "its temporary buffer has"
-                                 : "the kernel's buffers leave it only",
-                   scratch.bytes);
+        scratch_lacks(call->scratch, least);
 
     uint32_t count = (scratch.bytes - header) / size / plan->part_count / unit * unit;
 
+    if (call->scratch)
+        access_operand(&(struct span){.is_write = true}, call->scratch, BLOCK_BYTES,
+                       "temporary buffer");
     plan->piece_count = count;
     for (uint32_t i = 0; i < plan->part_count; i++)
         plan->parts[i] = vector_view(&scratch, header + i * count * size);
@@ -103,7 +130,8 @@ static void share_scratch(struct plan *plan, const struct optim_library *call)
 static struct plan make_plan(const struct optim_library *call)
 {
     const struct recipe *recipe = &recipes[call->function];
-    bool widens = call->dtype == OPTIM_FLOAT16 && recipe->widened_parts > 0 &&
+    bool is_short = dtype_is_float(call->dtype) && call->dtype != OPTIM_FLOAT32;
+    bool widens = is_short && recipe->widened_parts > 0 &&
                   (call->high_precision || !recipe->widens_on_request);
     struct plan plan = {.widens = widens,
                         .dtype = widens ? OPTIM_FLOAT32 : call->dtype,
@@ -181,26 +209,34 @@ static void spread_scalar(const struct optim_library *call, const struct plan *p
                                       part_of_source(plan, scalar_index(call)), .scalar = bits});
 }
 
-/* Only Power needs its result apart from its source. */
+static enum optim_rounding narrowing(const struct optim_library *call)
+{
+    if (call->dtype == OPTIM_BFLOAT16)
+        return OPTIM_ROUND_RINT;
+    return call->function == OPTIM_FN_Erf || call->function == OPTIM_FN_Erfc ? OPTIM_ROUND_ROUND
+                                                                             : OPTIM_ROUND_NONE;
+}
+
 static void run_widened(const struct plan *plan, struct piece *piece)
 {
     const struct optim_library *call = piece->call;
+    const struct recipe *recipe = &recipes[call->function];
     const struct optim_local *to = piece->to;
 
     for (int i = 0; i < 2; i++) {
         if (!call->from[i])
             continue;
         piece_issue(piece,
-                    (struct optim_vector){OPTIM_OP_Cast, OPTIM_FLOAT32, OPTIM_FLOAT16,
+                    (struct optim_vector){OPTIM_OP_Cast, OPTIM_FLOAT32, call->dtype,
                                           part_of_source(plan, i), .from = {piece->from[i]}});
         piece->from[i] = part_of_source(plan, i);
     }
-    piece->to = part_of_source(plan, call->function == OPTIM_FN_Power ? 2 : 0);
-    recipes[call->function].run(piece);
-    piece_issue(piece, (struct optim_vector){
-                           OPTIM_OP_Cast, OPTIM_FLOAT16, OPTIM_FLOAT32, to, .from = {piece->to},
-                           .rounding = call->function == OPTIM_FN_Erf ? OPTIM_ROUND_ROUND
-                                                                      : OPTIM_ROUND_NONE});
+    piece->to = part_of_source(plan, recipe->in_place != IN_PLACE_WRONG ? 0
+                                     : piece->from[1]                   ? 2
+                                                                        : 1);
+    recipe->run(piece);
+    piece_issue(piece, (struct optim_vector){OPTIM_OP_Cast, call->dtype, OPTIM_FLOAT32, to,
+                                             .from = {piece->to}, .rounding = narrowing(call)});
 }
 
 static void run_piece(const struct optim_library *call, const struct plan *plan, int64_t first)
@@ -209,7 +245,8 @@ static void run_piece(const struct optim_library *call, const struct plan *plan,
     struct optim_local to = vector_view(call->to, offset);
     struct optim_local from[2];
     struct piece piece = {call, plan->dtype, MIN(call->count - first, plan->piece_count), &to,
-                          .temporary = {&plan->parts[0], &plan->parts[1], &plan->parts[2]}};
+                          .temporary = {&plan->parts[0], &plan->parts[1], &plan->parts[2],
+                                        &plan->parts[3], &plan->parts[4]}};
 
     for (int i = 0; i < 2; i++) {
         if (!call->from[i])

@@ -11,7 +11,7 @@ struct piece {
     int64_t count;
     const struct optim_local *to;
     const struct optim_local *from[2];
-    const struct optim_local *temporary[3];
+    const struct optim_local *temporary[5];
 };
 
 struct recipe {
@@ -21,9 +21,11 @@ struct recipe {
      * floats. The second is 0 if it never does. */
     uint8_t parts;
     uint8_t widened_parts;
-    /* What comes of a destination that is the source. */
+    /* What comes of a destination that is a source. If that is wrong, widened halves also have a
+     * part for their result. */
     enum { IN_PLACE_ALLOWED, IN_PLACE_UNPROMISED, IN_PLACE_WRONG } in_place;
     bool widens_on_request; /* only with highPrecision */
+    bool may_reuse_source;  /* of floats, in place of its last part */
 };
 
 extern const struct recipe recipes[OPTIM_FUNCTION_COUNT];
@@ -35,4 +37,9 @@ void piece_step(const struct piece *piece, enum optim_operation operation,
                 const struct optim_local *to, const struct optim_local *a,
                 const struct optim_local *b, float scalar);
 
-void power_run(const struct piece *piece);
+/* Charges instructions like `operation` on so many elements of the piece's operands, without
+ * running them. The last one counts as writing the result. */
+void piece_charge(const struct piece *piece, enum optim_operation operation, int instructions,
+                  int64_t count);
+/* For a recipe that charges for its instructions and works out their result by itself. */
+void piece_map(const struct piece *piece, double (*function)(double));

@@ -1,9 +1,7 @@
 /* Power. On the card most of its instructions build bit masks and select by them. Those are charged
  * by their number, on the same operands, and what they decide is computed an element at a time. */
-#include "simulator/device/access.h"
 #include "simulator/device/element.h"
-#include "simulator/device/library.h"
-#include "simulator/device/sync.h"
+#include "simulator/device/library/recipes.h"
 
 #include <math.h>
 
@@ -18,30 +16,10 @@ static const struct stretch integer_frame = {23, 5}; /* before, between and afte
 static const struct stretch squaring = {6, 2};
 static const struct stretch multiplying = {5, 2};
 
-static struct span span_of(const struct piece *piece, const struct optim_local *tensor,
-                           bool is_write)
-{
-    uint64_t bytes = (uint64_t)piece->count * sizeof(float);
-
-    return (struct span){SPACE_UB,       is_write,   .address = tensor->address,
-                         .bytes = bytes, .count = 1, .pitch = bytes};
-}
-
-/* The operands are those of the whole call, which have been checked. */
 static void charge(const struct piece *piece, struct stretch stretch)
 {
-    int64_t repeats = (piece->count * (int64_t)sizeof(float) + REPEAT_BYTES - 1) / REPEAT_BYTES;
-
-    for (int i = 0; i < stretch.full + stretch.on_bits; i++) {
-        bool is_last = i + 1 == stretch.full + stretch.on_bits;
-
-        event_emit(&CORE_EVENT(
-            EVENT_INSTRUCTION, .pipe = PIPE_VECTOR, .dtype = piece->dtype,
-            .repeats = i < stretch.on_bits ? (repeats + 31) / 32 : repeats, .span_count = 2,
-            .spans = {span_of(piece, is_last ? piece->to : piece->temporary[0], true),
-                      span_of(piece, piece->from[i % 2], false)}));
-        sync_drain_vector();
-    }
+    piece_charge(piece, OPTIM_OP_Select, stretch.on_bits, (piece->count + 31) / 32);
+    piece_charge(piece, OPTIM_OP_Select, stretch.full, piece->count);
 }
 
 static uint32_t word_at(const struct optim_local *tensor, int64_t index)
@@ -130,13 +108,7 @@ static void raise_integers(const struct piece *piece)
     charge_loop(piece, products, multiplying);
 }
 
-void power_run(const struct piece *piece)
+void recipe_power(const struct piece *piece)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(piece->temporary); i++) {
-        struct span span = span_of(piece, piece->temporary[i], true);
-
-        access_operand(&span, piece->temporary[i], BLOCK_BYTES, "temporary buffer");
-        memset(core->ub + span.address, core->poison, span.bytes);
-    }
     (piece->dtype == OPTIM_INT32 ? raise_integers : raise_reals)(piece);
 }
