@@ -16,6 +16,7 @@
 #include "optim/kernel/library_scaling.h"
 #include "optim/kernel/library_softmax.h"
 #include "optim/kernel/pipe.h"
+#include "optim/kernel/pointer_forms.h"
 #include "optim/kernel/pools.h"
 #include "optim/kernel/reduction.h"
 #include "optim/kernel/scalar.h"

@@ -2,7 +2,7 @@
 import numpy as np
 
 from family import Family
-from operands import Global, Out, half, int4, random, single, to_bfloat16
+from operands import Global, Out, Scratch, half, int4, random, single, to_bfloat16
 
 cases = Family("""
 constexpr auto tile = MakeLayout(MakeShape(MakeShape(2, 3), 4), MakeStride(MakeStride(1, 8), 2));
@@ -95,6 +95,28 @@ cases.check("block_idx and block_num are the launch's, unless the kernel has its
 { int block_num = 16; z.SetValue(block_idx * block_num, block_idx); }
 z.SetValue(block_idx * 16 + 1, block_num);""", blocks=2,
             z=Global(Out(np.int32([0, 2] + [0] * 14 + [1, 2]), before=np.zeros(32, np.int32))))
+
+POINTER = "#define UB(tensor) ((__ubuf__ float *)tensor.GetPhyAddr())\n"
+cases.check("intrinsics and internal copies take pointers", POINTER + """
+copy_gm_to_ubuf(UB(a), x.GetPhyAddr(), 0, 2, 1, 3, 0); pipe_barrier(PIPE_ALL);
+DataCopyPadGm2UBImpl(UB(a[16]), x.GetPhyAddr(3), DataCopyExtParams(1, 32, 0, 0, 0),
+                     DataCopyPadExtParams<float>()); pipe_barrier(PIPE_ALL);
+DuplicateImpl(UB(a[24]), 2.0f, 8);
+copy_ubuf_to_ubuf(UB(a[32]), UB(a), 0, 1, 1, 0, 0); pipe_barrier(PIPE_ALL);
+DataCopyUB2GMImpl(z.GetPhyAddr(), UB(a), {1, 5, 0, 0});""", x=Global(x), a=Scratch(single, 40),
+            z=Global(Out(np.concatenate([x[:8], x[32:40], x[3:11], np.full(8, 2, single), x[:8]]))))
+whole = np.arange(64, dtype=single)
+cases.check("vector intrinsics work under the core's mask", POINTER + """
+set_vector_mask(0, 0xf);
+vector_dup(UB(z), 5, 1, 1, 1, 8, 0);
+vcadd(UB(sum), UB(x), 1, 1, 1, 8, false);""", x=whole, z=Out(np.full(4, 5, single), size=64),
+            sum=Out(single([6])))
+tile = np.arange(256, dtype=np.int16).reshape(16, 16)
+cases.check("the internal transposition takes lists of pointers", """
+int16_t *to[16], *from[16];
+for (int i = 0; i < 16; i++)
+    to[i] = (int16_t *)z.GetPhyAddr(16 * i), from[i] = (int16_t *)x.GetPhyAddr(16 * i);
+TransDataTo5HDImpl(to, from, TransDataTo5HDParams(false, false, 1, 0, 0));""", x=tile, z=Out(tile.T))
 
 CLAIM = 'assert(n < 8, "%s is %+04ld, %.1f or %#x%%", "n", int64_t(n), half(n), n);'
 cases.check("an assertion that holds does nothing", CLAIM, n=7)

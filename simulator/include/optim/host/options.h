@@ -96,7 +96,7 @@ public:
     {
         if (device_ && !device_->is_cpu() && (!device_->is_privateuseone() || device_->index() > 0))
             optim::unsupported(site, ("the device " + device_->str()).c_str());
-        return {type_ ? optim::dtype_of(*type_, site) : otherwise.dtype,
+        return {type_ ? optim::held_dtype(*type_, site) : otherwise.dtype,
                 device_ ? !device_->is_cpu() : otherwise.on_device};
     }
     bool keeps_order(optional<MemoryFormat> format) const

@@ -85,7 +85,7 @@ inline c10::ScalarType scalar_type_of(optim_dtype dtype)
     return facts->type;
 }
 
-inline optim_dtype dtype_of(c10::ScalarType type, optim_site site)
+inline optim_dtype held_dtype(c10::ScalarType type, optim_site site)
 {
     const TypeFacts &facts = facts_of(type);
 

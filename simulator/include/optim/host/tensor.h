@@ -141,7 +141,7 @@ public:
     }
     Tensor view(ScalarType type, OPTIM_HERE) const
     {
-        return derive(optim_tensor_view_dtype, {"view", here}, optim::dtype_of(type, here));
+        return derive(optim_tensor_view_dtype, {"view", here}, optim::held_dtype(type, here));
     }
     Tensor view_as(const Tensor &other, OPTIM_HERE) const { return view(other.sizes(), here); }
     Tensor reshape(IntArrayRef sizes, OPTIM_HERE) const

@@ -60,11 +60,9 @@ enum KernelMetaType {
 #define ENABLE_DETERMINISTIC()
 
 /* These only tell the build which struct the tiling is, and optim/tiling.h has it look. */
-#ifndef OPTIM_SURVEY
 #define REGISTER_TILING_DEFAULT(...) static_assert(sizeof(__VA_ARGS__))
 #define REGISTER_TILING_FOR_TILINGKEY(condition, ...) static_assert(sizeof(__VA_ARGS__))
 #define REGISTER_NONE_TILING
-#endif
 
 namespace AscendC
 {

@@ -98,6 +98,11 @@ struct AscendCUtils {
     static int32_t GetC0Count(int32_t element_bytes) { return DEFAULT_C0_SIZE / element_bytes; }
     static int32_t GetDefaultBlockNum() { return DEFAULT_BLK_NUM; }
 
+    static void SetOverflow(uint64_t mode, optim::Here at = optim::Here())
+    {
+        SetSaturationFlag<SaturationMode::FLOAT>(mode != 1, at);
+    }
+
     template <class T, bool isSetMask = true>
     static void SetMask(uint64_t high, uint64_t low)
     {
