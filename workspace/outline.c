@@ -66,7 +66,7 @@ static bool is_directive(const char *at, const char *name)
 /* The #else, #elif or #endif that ends the `#if 0` at `at`. */
 static const char *skip_dead_block(const char *at)
 {
-    for (int depth = 0; (at = strchrnul(at + 1, '#')) && *at;) {
+    for (int depth = 0; *(at = skip_blanks(strchrnul(at, '\n')));) {
         if (depth == 0 && (is_directive(at, "el") || is_directive(at, "endif")))
             break;
         depth += is_directive(at, "if") - is_directive(at, "endif");
