@@ -24,6 +24,7 @@ title.precision: {en: "{op}: precision ({clock}, {soc})", zh: "{op} 精度验证
 title.review: {en: "{op}: review ({clock}, {soc})", zh: "{op} 优化排查报告（{clock}，{soc}）"}
 title.static_review: {en: "{op}: review of the source only", zh: "{op} 优化排查报告（仅源码）"}
 title.bench: {en: "{op}: time per case ({clock}, {soc})", zh: "{op} 各用例耗时（{clock}，{soc}）"}
+title.profile: {en: "{op}: where the time goes ({clock}, {soc})", zh: "{op} 耗时分析（{clock}，{soc}）"}
 title.verify_passed:
   en: "{op}: passed ({clock}, on {cores} and {other} cores)"
   zh: "{op}：通过（{clock}，{cores} 核与 {other} 核）"

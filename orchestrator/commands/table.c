@@ -10,6 +10,8 @@ const struct command commands[] = {
     {"verify", "<op>", "Check the working tree's operator for precision and faults",
      "optim verify rms_norm", command_verify},
     {"bench", "<op>", "Time each case", "optim bench rms_norm --csv --soc 910b4", command_bench},
+    {"profile", "<op>", "Show where the time goes, by pipe and by line", "optim profile rms_norm",
+     command_profile},
     {"try", "<op>", "Put your own diff through the gate, as one round",
      "optim try rms_norm --patch bigger-tiles.diff", command_try},
     {"log", "<op>", "Show a run", "optim log rms_norm --run 2", command_log},
@@ -23,7 +25,7 @@ const struct command commands[] = {
 #define SWITCH(member) NULL, FLAG_SWITCH, offsetof(struct options, member), 0, 0
 #define VALUE(shown, type, member) shown, FLAG_##type, offsetof(struct options, member), 0, 0
 #define NUMBER(member, least, most) "N", FLAG_INTEGER, offsetof(struct options, member), least, most
-#define RUNNING " run review verify bench try "
+#define RUNNING " run review verify bench profile try "
 
 const struct flag flags[] = {
     {"--rounds", NUMBER(rounds, 0, 1000), " run ", "At most N rounds (3)"},

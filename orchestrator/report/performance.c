@@ -3,33 +3,35 @@
 #include "orchestrator/report/reports.h"
 #include "orchestrator/report/sections.h"
 
-static void add_title(struct document *document, const struct run *run, const char *key)
+void add_performance_title(struct document *document, const char *op,
+                           const struct backend_facts *backend, const char *key)
 {
     add_heading(document, 1,
-                SAY(key, WITH("op", "%s", run->op), WITH_TEXT("clock", say_clock(&run->backend)),
-                    WITH("soc", "%s", run->backend.soc)));
-    add_paragraph(document, SAY("times.caption", WITH_TEXT("clock", say_clock(&run->backend))));
+                SAY(key, WITH("op", "%s", op), WITH_TEXT("clock", say_clock(backend)),
+                    WITH("soc", "%s", backend->soc)));
+    add_paragraph(document, SAY("times.caption", WITH_TEXT("clock", say_clock(backend))));
 }
 
-static void add_profile(struct document *document, const struct run *run, const GArray *evidence)
+void add_breakdown(struct document *document, const GArray *cases, const GArray *evidence,
+                   const struct backend_facts *backend)
 {
     add_heading(document, 2, text_lookup("heading.times"));
-    add_times_table(document, run->cases, evidence);
+    add_times_table(document, cases, evidence);
     add_heading(document, 2, text_lookup("heading.pipes"));
     add_paragraph(document, text_lookup("times.pipes"));
-    add_pipes_table(document, run->cases, evidence);
+    add_pipes_table(document, cases, evidence);
     add_heading(document, 2, text_lookup("heading.hot_lines"));
     add_hot_lines(document, evidence);
     add_heading(document, 2, text_lookup("heading.analysis"));
     add_bullet(document, SAY("insight.limit", WITH_TEXT("limit", say_bottleneck(evidence))));
     add_bullet(document, say_floor(evidence));
-    add_checks_not_run(document, &run->backend);
+    add_checks_not_run(document, backend);
 }
 
 void report_baseline(struct document *document, const struct run *run)
 {
-    add_title(document, run, "title.baseline");
-    add_profile(document, run, run->evidence);
+    add_performance_title(document, run->op, &run->backend, "title.baseline");
+    add_breakdown(document, run->cases, run->evidence, &run->backend);
     add_heading(document, 2, text_lookup("heading.conditions"));
     add_conditions(document, run);
     add_table(document);
@@ -49,8 +51,8 @@ void report_baseline(struct document *document, const struct run *run)
 
 void report_simulator(struct document *document, const struct run *run)
 {
-    add_title(document, run, "title.simulator");
+    add_performance_title(document, run->op, &run->backend, "title.simulator");
     add_paragraph(document, SAY("times.of", WITH("branch", "%s", run_branch(run, "result")),
                                 WITH("commit", "%.12s", run_result_commit(run))));
-    add_profile(document, run, run_result_evidence(run));
+    add_breakdown(document, run->cases, run_result_evidence(run), &run->backend);
 }

@@ -16,6 +16,12 @@ void add_conditions(struct document *document, const struct run *run);
 /* performance.c: <op>_baseline_report.md and <op>_simulator_report.md. */
 void report_baseline(struct document *document, const struct run *run);
 void report_simulator(struct document *document, const struct run *run);
+/* Their heading, from the catalogue's `key`, and their body, which `optim profile` shows too. The
+ * lists are of struct run_case and of struct evidence. */
+void add_performance_title(struct document *document, const char *op,
+                           const struct backend_facts *backend, const char *key);
+void add_breakdown(struct document *document, const GArray *cases, const GArray *evidence,
+                   const struct backend_facts *backend);
 
 /* precision.c: <op>_precision_report.md and .json, of the result. */
 void report_precision(struct document *document, const struct run *run);
