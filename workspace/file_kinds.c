@@ -79,9 +79,14 @@ static bool holds(const char *folder, const char *name, GFileTest test)
     return g_file_test(path, test);
 }
 
+const char *host_folder_in(const char *folder)
+{
+    return holds(folder, HOST_FOLDER, G_FILE_TEST_IS_DIR) ? HOST_FOLDER : "op_plugin";
+}
+
 bool is_operator_folder(const char *folder)
 {
-    return holds(folder, HOST_FOLDER, G_FILE_TEST_IS_DIR) &&
+    return holds(folder, host_folder_in(folder), G_FILE_TEST_IS_DIR) &&
            holds(folder, KERNEL_FOLDER, G_FILE_TEST_IS_DIR);
 }
 

@@ -16,6 +16,9 @@ bool is_source(const char *path);
 /* One of the reports that optim writes beside an operator. */
 bool is_report(const char *path);
 
+/* HOST_FOLDER, or in an operator's `folder` that has none, cann-bench's name for it. */
+const char *host_folder_in(const char *folder);
+
 /* These look at the folder, whose path is absolute. */
 bool is_operator_folder(const char *folder);
 bool is_project_root(const char *folder);

@@ -41,17 +41,6 @@ static const char *folder_below(const struct search *search, const char *above, 
     return path_below(search->root, path);
 }
 
-/* A library's build may list each folder of its headers, which are then included by name alone. */
-static const char *subfolder_with(const struct search *search, const char *folder, const char *name)
-{
-    g_autoptr(GArray) entries = folder_list(path_join(search->root, folder));
-
-    EACH (const char *, entry, entries)
-        if (existing_file(search->root, path_join(folder, *entry), name))
-            return path_join(folder, *entry);
-    return NULL;
-}
-
 static const char *shared_folder_with(const struct search *search, const char *name)
 {
     for (const char *above = search->folder;; above = path_parent(above)) {
@@ -60,9 +49,6 @@ static const char *shared_folder_with(const struct search *search, const char *n
 
             if (existing_file(search->root, folder, name))
                 return folder;
-            if (g_str_has_prefix(shared_folders[i], "common/") && !strchr(name, '/') &&
-                subfolder_with(search, folder, name))
-                return subfolder_with(search, folder, name);
         }
         if (strcmp(above, ".") == 0)
             return NULL;

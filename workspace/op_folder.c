@@ -55,7 +55,7 @@ void op_folder_read(struct op_folder *folder, const char *root, const char *path
 {
     *folder = (struct op_folder){
         .root = root, .path = path, .name = intern(name_of(path_join(root, path)))};
-    folder->host = read_side(folder, HOST_FOLDER);
+    folder->host = read_side(folder, host_folder_in(path_join(root, path)));
     folder->kernel = read_side(folder, KERNEL_FOLDER);
     if (layout_is_opdef(path_join(root, path))) {
         folder->layout = LAYOUT_OPDEF;

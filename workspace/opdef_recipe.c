@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "workspace/file_kinds.h"
+#include "workspace/layout.h"
 #include "workspace/op_side.h"
 #include "workspace/opdef.h"
 #include "workspace/outline.h"
@@ -12,6 +13,7 @@
 #define OTHER_CHIP "[/_](arch(?!22|32)\\d\\d|ascend(950|310\\w*|910_95)|kirin\\w+|apt|regbase)[/.]"
 /* The aclnn layer and the graph engine call the operator, and are no part of it. */
 #define CALLER_HEADER "^(opdev/|aclnn|.*/aclnn_|register/register\\.h|graph/operator_reg\\.h)"
+#define PROTOTYPE(name) "(?<!return|else)(?<=[\\w>&*])\\s+[&*]?" name "\\s*\\([^;{}]*\\)\\s*;"
 
 static bool is_for_other_chip(const struct op_folder *folder, const char *path)
 {
@@ -100,51 +102,56 @@ static void choose_listed_outside(struct side *host, const struct cmake_target *
     }
 }
 
-/* Whether the chosen sources use a function of `source` that they only declare. */
-static bool is_called(const struct side *host, const struct outline *source,
-                      const char *declarations)
+/* Whether `code`, which is all that the chosen sources reach, declares a function of `source` and
+ * names it once more, and they do not define it. */
+static bool is_called(const struct side *host, const struct outline *source, const char *code)
 {
     EACH (const char *, name, source->functions) {
-        bool used = false;
+        g_autoptr(GArray) mentions = code_matches(code, internf("\\b(%s)\\b", *name));
         bool defined = false;
 
-        EACH (const struct outline, user, host->reached) {
-            used = used || outline_mentions(user, *name);
-            defined = defined || strings_contain(user->functions, *name);
-        }
-        if (used && !defined &&
-            g_regex_match_simple(
-                internf("(?<!return|else)(?<=[\\w>&*])\\s+[&*]?%s\\s*\\([^;{}]*\\)\\s*;", *name),
-                declarations, G_REGEX_RAW, 0))
+        EACH (const struct outline, own, host->reached)
+            defined = defined || strings_contain(own->functions, *name);
+        if (LENGTH(mentions) > 1 && !defined &&
+            g_regex_match_simple(internf(PROTOTYPE("%s"), *name), code, G_REGEX_RAW, 0))
             return true;
     }
     return false;
 }
 
-/* Another chip's tiling that the common one turns to, or the source of a library's shared header:
- * X.cpp in the `src` beside the `inc` or `include` that holds X.h. */
+/* The sources that may define what a header declares: X.cpp in the `src` beside the `inc` or
+ * `include` that holds X.h, or those of the operator that it belongs to. */
+static void add_sources_for(GArray **paths, const char *root, const char *header)
+{
+    g_autoptr(GRegex) shared = g_regex_new("\\binc(?:lude)?/(.*)\\.h$", G_REGEX_RAW, 0, NULL);
+    g_autofree char *twin = g_regex_replace(shared, header, -1, 0, "src/\\1.cpp", 0, NULL);
+    const char *host = strstr(header, HOST_FOLDER "/");
+    const char *owner = host ? internf("%.*s", (int)(host - header), header) : NULL;
+    g_autoptr(GArray) neighbours = owner && is_operator_folder(path_join(root, owner))
+                                       ? layout_sources(root, internf("%s" HOST_FOLDER, owner))
+                                       : NULL;
+
+    if (twin && is_translation_unit(twin) && path_is_file(path_join(root, twin)))
+        strings_add_once(paths, twin);
+    EACH (const char *, neighbour, neighbours)
+        strings_add_once(paths, *neighbour);
+}
+
+/* Such as another chip's tiling that the common one turns to, or a neighbouring operator's. */
 static GArray *read_spares(const struct side *host)
 {
-    const struct op_folder *folder = host->inputs->folder;
-    g_autoptr(GRegex) header = g_regex_new("\\binc(?:lude)?/(.*)\\.h$", G_REGEX_RAW, 0, NULL);
+    const char *root = host->inputs->folder->root;
     g_autoptr(GArray) paths = NULL;
     GArray *spares = NULL;
 
-    EACH (const struct outline, source, folder->host)
-        if (!is_caller(source))
-            strings_add(&paths, source->path);
-    EACH (const char *, file, host->files) {
-        g_autofree char *twin = g_regex_replace(header, *file, -1, 0, "src/\\1.cpp", 0, NULL);
-
-        if (twin && is_translation_unit(twin) && path_is_file(path_join(folder->root, twin)))
-            strings_add_once(&paths, twin);
-    }
+    EACH (const char *, file, host->files)
+        add_sources_for(&paths, root, *file);
     EACH (const char *, path, paths) {
         struct outline outline;
 
         if (side_has_reached(host, *path))
             continue;
-        outline_read(&outline, folder->root, *path);
+        outline_read(&outline, root, *path);
         APPEND(&spares, &outline);
     }
     return spares;
@@ -153,17 +160,17 @@ static GArray *read_spares(const struct side *host)
 /* Chooses one more source that the link needs, if there is one. */
 static bool choose_spare(struct side *host)
 {
-    g_autoptr(GString) declarations = g_string_new(NULL);
+    g_autoptr(GString) reached = g_string_new(NULL);
     GArray *spares = read_spares(host);
     const char *needed = NULL;
 
     EACH (const char *, file, spares ? host->files : NULL) {
         g_autofree char *code = code_read(path_join(host->inputs->folder->root, *file));
 
-        g_string_append(declarations, code);
+        g_string_append(reached, code);
     }
     EACH (const struct outline, spare, spares)
-        if (!needed && is_called(host, spare, declarations->str))
+        if (!needed && !is_caller(spare) && is_called(host, spare, reached->str))
             needed = spare->path;
     outlines_free(&spares);
     if (needed)

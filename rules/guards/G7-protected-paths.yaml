@@ -6,7 +6,7 @@ pattern:
   match: |
     (?x) ^ (?!
         design\.md \z
-      | op_(?:host|kernel) / (?: (?! (?i:tests?|testing|ut|st|cmake|build) / | \. ) [^/]+ / )*
+      | op_(?:host|plugin|kernel) / (?: (?! (?i:tests?|testing|ut|st|cmake|build) / | \. ) [^/]+ / )*
         [^/]+ \. (?: c | cc | cpp | cxx | cce | asc | h | hh | hpp | hxx | inc | inl | tpp ) \z
     ) [\s\S]
 messages:

@@ -111,7 +111,7 @@ static void a_source_that_the_link_needs_is_found(void **state)
     put_file("common/src/tiling/split.cpp", "int Split(int length) { return 1; }");
     put_opdef("abs", "abs", "AbsDef", "");
     shell("echo 'using Abs = AbsDef;' >> abs/op_host/abs.cpp");
-    put_file("abs/op_host/tiling.cpp", "#include \"split.h\"\nint Newer(int);\n"
+    put_file("abs/op_host/tiling.cpp", "#include \"tiling/split.h\"\nint Newer(int);\n"
                                        "int Tile() { return Split(Newer(c->Size())); }");
     put_file("abs/op_host/a_arch35.cpp", "int Newer(int) { return 0; }");
     put_file("abs/op_host/b_arch35.cpp", "static int Size() { return 0; }");
