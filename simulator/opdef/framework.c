@@ -55,14 +55,31 @@ static bool run_stages(struct invocation *invocation)
            (!has_work(invocation) || (tiling_run(invocation) && kernel_launch(invocation)));
 }
 
-static void return_outputs(const struct optim_operands *outputs, GArray **returned)
+/* A caller that does not expect an optional output, and gets nothing in it, had no use for it. */
+static bool is_unused(const struct invocation *invocation, size_t port,
+                      const struct optim_tensor *tensor)
 {
-    for (size_t i = 0; i < outputs->count; i++) {
-        struct optim_argument result = {.name = outputs->items[i].name,
-                                        .kind = OPTIM_ARGUMENT_TENSOR,
-                                        .tensor = optim_tensor_retain(outputs->items[i].tensor)};
+    return AT(invocation->definition->outputs, struct defined_port, port)->declared.presence ==
+               OPTIM_ONE_OR_NONE &&
+           !invocation_output_form(invocation, port) &&
+           gm_count_unwritten(tensor->data, tensor_extent(tensor)) == tensor_extent(tensor);
+}
 
-        APPEND(returned, &result);
+static void return_outputs(const struct invocation *invocation, GArray **returned)
+{
+    const struct optim_operands *outputs = &invocation->node.outputs;
+
+    for (size_t i = 0; i < outputs->port_count; i++) {
+        for (size_t k = 0; k < outputs->ports[i].count; k++) {
+            const struct optim_operand *output = optim_operand_of(outputs, i, k);
+            struct optim_argument *result =
+                APPEND(returned, &(struct optim_argument){.name = output->name});
+
+            if (is_unused(invocation, i, output->tensor))
+                continue;
+            result->kind = OPTIM_ARGUMENT_TENSOR;
+            result->tensor = optim_tensor_retain(output->tensor);
+        }
     }
 }
 
@@ -80,6 +97,6 @@ void framework_call(const struct framework_call *call, GArray **returned, struct
     }
     invocation_init(&invocation, definition, call, outcome);
     if (run_stages(&invocation))
-        return_outputs(&invocation.node.outputs, returned);
+        return_outputs(&invocation, returned);
     invocation_clear(&invocation);
 }

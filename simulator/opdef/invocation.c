@@ -98,6 +98,15 @@ const struct optim_argument *invocation_argument(const struct invocation *invoca
     return position < list->count ? &list->items[position] : &none;
 }
 
+const struct output_form *invocation_output_form(const struct invocation *invocation, size_t port)
+{
+    const GArray *forms = invocation->call->outputs;
+
+    return port < LENGTH(forms) && LENGTH(AT(forms, struct output_form, port)->tensors)
+               ? AT(forms, struct output_form, port)
+               : NULL;
+}
+
 void operands_lay_out(struct invocation *invocation, struct optim_operands *operands,
                       const GArray *ports, const size_t *counts)
 {

@@ -37,6 +37,8 @@ bool invocation_abort(struct invocation *invocation, struct optim_site site);
 /* The argument at a position; None where the caller's list has ended. */
 const struct optim_argument *invocation_argument(const struct invocation *invocation,
                                                  size_t position);
+/* NULL if the caller does not know the output. */
+const struct output_form *invocation_output_form(const struct invocation *invocation, size_t port);
 
 /* Makes the named operands of ports that have `counts` tensors each. */
 void operands_lay_out(struct invocation *invocation, struct optim_operands *operands,

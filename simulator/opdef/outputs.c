@@ -12,16 +12,6 @@ static const struct optim_port *output_port(const struct invocation *invocation,
     return &AT(invocation->definition->outputs, struct defined_port, port)->declared;
 }
 
-/* NULL if the caller does not know the output. */
-static const struct output_form *callers_form(const struct invocation *invocation, size_t port)
-{
-    const GArray *forms = invocation->call->outputs;
-
-    return port < LENGTH(forms) && LENGTH(AT(forms, struct output_form, port)->tensors)
-               ? AT(forms, struct output_form, port)
-               : NULL;
-}
-
 static struct optim_operand *input_named(const struct invocation *invocation, const char *name,
                                          size_t instance)
 {
@@ -42,7 +32,7 @@ static size_t count_tensors(const struct invocation *invocation, size_t port)
 {
     const struct optim_port *declared = output_port(invocation, port);
     const struct optim_operands *inputs = &invocation->node.inputs;
-    const struct output_form *form = callers_form(invocation, port);
+    const struct output_form *form = invocation_output_form(invocation, port);
     int same = definition_input(invocation->definition, declared->name);
     int model = declared->shape_follows
                     ? definition_input(invocation->definition, declared->shape_follows)
@@ -66,7 +56,7 @@ bool outputs_lay_out(struct invocation *invocation)
         counts[i] = count_tensors(invocation, i);
     operands_lay_out(invocation, &invocation->node.outputs, ports, counts);
     for (size_t i = 0; i < LENGTH(ports); i++) {
-        const struct output_form *form = callers_form(invocation, i);
+        const struct output_form *form = invocation_output_form(invocation, i);
 
         if (form && form->tensors->len != counts[i])
             return invocation_refuse(invocation, output_port(invocation, i)->site,
@@ -172,7 +162,7 @@ static bool choose_shape(struct invocation *invocation, size_t port, size_t inst
 {
     struct optim_operand *output = optim_operand_of(&invocation->node.outputs, port, instance);
     const struct optim_port *declared = output_port(invocation, port);
-    const struct output_form *form = callers_form(invocation, port);
+    const struct output_form *form = invocation_output_form(invocation, port);
     const struct optim_operand *followed =
         input_named(invocation, declared->shape_follows, instance);
 

@@ -146,6 +146,16 @@ static void outputs_start_poisoned_unless_they_have_an_initial_value(void **stat
     assert_true(((float *)op_result(1)->data)[3] == 2.5F);
 }
 
+static void an_optional_output_that_nobody_wants_or_writes_is_none(void **state G_GNUC_UNUSED)
+{
+    op_output("y")->presence = OPTIM_ONE_OR_NONE;
+    CALL(FLOATS(4));
+    assert_null(op_result(0));
+    EXPECT_OUTPUT(4);
+    CALL(FLOATS(4));
+    assert_non_null(op_result(0));
+}
+
 static void expect_in_place(void **arguments)
 {
     assert_ptr_equal(arguments[2], arguments[0]);
@@ -381,6 +391,7 @@ int main(void)
         TEST(an_infer_shape_that_fails_or_crashes_is_a_warning),
         TEST(a_guessed_shape_is_said_to_be_one),
         TEST(outputs_start_poisoned_unless_they_have_an_initial_value),
+        TEST(an_optional_output_that_nobody_wants_or_writes_is_none),
         TEST(an_output_named_like_an_input_is_that_input),
         TEST(nothing_is_launched_for_empty_outputs),
         TEST(an_input_that_is_left_out_is_null_and_takes_no_index),
