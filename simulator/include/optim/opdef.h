@@ -3,6 +3,9 @@
  * here: projects define those names themselves, and get ours only by including them. */
 #pragma once
 
+/* Some kernels share a header with their host, and so include these without using them. */
+#ifndef OPTIM_MSOPGEN_KERNEL
+
 #include "host/standard.h"
 
 #include "host/platform.h"
@@ -24,3 +27,5 @@ using std::string;
 using std::vector;
 } // namespace optim::leaked
 using namespace optim::leaked;
+
+#endif
