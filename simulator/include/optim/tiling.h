@@ -6,6 +6,8 @@
 
 #include <kernel_tiling/kernel_tiling.h>
 
+#define OPTIM_MSOPGEN_KERNEL
+
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
 #define TILING_KEY_LIST(...) (OPTIM_ANY_KEY(__VA_ARGS__))
 #define OPTIM_ANY_KEY(key, ...) TILING_KEY_IS(key) __VA_OPT__(|| OPTIM_ANY_KEY_2(__VA_ARGS__))
@@ -19,6 +21,9 @@
 #ifdef OPTIM_SURVEY
 
 // Marks for driver/survey.c. This text is never compiled.
+#undef REGISTER_TILING_DEFAULT
+#undef REGISTER_TILING_FOR_TILINGKEY
+#undef REGISTER_NONE_TILING
 #define TILING_KEY_VAR optim_tiling_key
 #define REGISTER_TILING_DEFAULT(...) optim_default_tiling(__VA_ARGS__)
 #define REGISTER_TILING_FOR_TILINGKEY(...) optim_other_tilings
