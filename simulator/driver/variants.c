@@ -113,12 +113,14 @@ static const char *choose_for_key(struct variant_plan *plan)
                        "with GET_TPL_TILING_KEY, from values that are selected",
                        plan->tiling_key);
     }
-    if (!survey->tested_keys || survey->tests_other_keys ||
-        strings_contain(survey->tested_keys, plan->tiling_key))
+    if (survey->tests_other_keys || strings_contain(survey->tested_keys, plan->tiling_key) ||
+        (!survey->tested_keys && strcmp(plan->tiling_key, "0") == 0))
         return NULL;
-    return internf("the host set the tiling key %s, but the kernel tests only for %s, so a card "
-                   "has no kernel for it; add a TILING_KEY_IS branch, or set another key",
-                   plan->tiling_key, strings_join(survey->tested_keys, ", "));
+    return internf("the host set the tiling key %s, but the kernel tests %s%s, so a card has no "
+                   "kernel for it; add a TILING_KEY_IS branch, or set another key",
+                   plan->tiling_key,
+                   survey->tested_keys ? "only for " : "for none and is built only for 0",
+                   strings_join(survey->tested_keys, ", "));
 }
 
 static bool build_library(const struct workshop *shop, const struct variant_plan *plan,
