@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "simulator/driver/project_path.h"
+#include "simulator/driver/tokens.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -227,6 +228,29 @@ static const char *missing_overload(const struct attempt *attempt,
                    count == 1 ? "" : "s");
 }
 
+/* Whether `name` is still at `at` once the same command has only preprocessed. */
+static bool outlasts_preprocessing(const struct attempt *attempt, const char *name,
+                                   struct location at)
+{
+    g_autoptr(GArray) command = NULL;
+    g_auto(ProcessResult) result = {0};
+
+    for (guint i = 0; i < attempt->command->len; i++) {
+        if (strcmp(*AT(attempt->command, const char *, i), "-o") == 0)
+            i++;
+        else
+            strings_add(&command, *AT(attempt->command, const char *, i));
+    }
+    strings_add(&command, "-E");
+    if (!tool_run(command, attempt->root, 0, &result, NULL))
+        return false;
+    for (struct token token = token_first(result.out->str); *token.start; token_advance(&token))
+        if (token.at.line == at.line && token_is(&token, name) &&
+            project_path(token.at.file, attempt->fallback) == at.file)
+            return true;
+    return false;
+}
+
 /* The compiler takes an unknown macro for a function, and stumbles over its arguments instead. */
 static const char *missing_macro(const struct attempt *attempt, const struct complaint *complaint)
 {
@@ -234,7 +258,7 @@ static const char *missing_macro(const struct attempt *attempt, const struct com
                                source_line(attempt, complaint->at), "name");
 
     if (!name || !is_vendors(attempt, bare_scope(attempt), name) ||
-        matches(internf("#define %s\\b", name), attempt->toolchain->headers->str))
+        !outlasts_preprocessing(attempt, name, complaint->at))
         return NULL;
     return name;
 }

@@ -10,8 +10,9 @@ struct attempt {
     const struct toolchain *toolchain;
     enum side side;
     const char *root;
-    const char *fallback; /* an alias (project_path.h), or NULL */
-    const char *source;   /* NULL when linking */
+    const char *fallback;  /* an alias (project_path.h), or NULL */
+    const char *source;    /* NULL when linking */
+    const GArray *command; /* the compiler's; NULL when linking */
 };
 
 /* Both yield false and set `*err`. A name that the simulator lacks is STATUS_UNSUPPORTED, a mistake

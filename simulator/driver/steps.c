@@ -116,8 +116,8 @@ static bool pass_run(const struct pass *pass, struct process_result *result, GEr
 {
     const struct target *target = pass->unit->target;
     const struct build_request *request = target->request;
-    struct attempt attempt = {pass->toolchain, target->side, request->root, target->fallback,
-                              pass->unit->source};
+    struct attempt attempt = {pass->toolchain,  target->side,       request->root,
+                              target->fallback, pass->unit->source, pass->command};
 
     return tool_run(pass->command, request->root, request->timeout_s, result, err) &&
            (result->exit_code == 0 || fail_compile(&attempt, result->errors->str, err));

@@ -222,10 +222,9 @@ static bool compute_identity(struct toolchain *toolchain, GError **err)
 
         if (!text)
             return false;
-        g_string_append_printf(toolchain->headers, "%s %zu\n%s", *header, g_bytes_get_size(text),
+        g_string_append_printf(facts, "%s %zu\n%s", *header, g_bytes_get_size(text),
                                (const char *)g_bytes_get_data(text, NULL));
     }
-    g_string_append(facts, toolchain->headers->str);
     toolchain->identity = digest_bytes(facts->str, facts->len);
     return true;
 }
@@ -236,7 +235,6 @@ struct toolchain *toolchain_open(const char *compiler, GError **err)
     const char *chosen = users_choice(compiler);
 
     toolchain->include_dir = paths_data("include");
-    toolchain->headers = g_string_new(NULL);
     toolchain->library_names = g_hash_table_new(g_str_hash, g_str_equal);
     add_library_dir(toolchain, toolchain->include_dir);
     if (!find_compiler(toolchain, chosen, err) || !probe_compiler(toolchain, err))
@@ -285,7 +283,6 @@ static void toolchain_clear(void *data)
     for (int side = 0; side < SIDE_COUNT; side++)
         g_clear_pointer(&toolchain->flags[side], g_array_unref);
     g_clear_pointer(&toolchain->flatten_flags, g_array_unref);
-    g_string_free(toolchain->headers, true);
     g_array_unref(toolchain->library_dirs);
     g_hash_table_unref(toolchain->library_names);
     vendor_names_free(toolchain->vendor_names);

@@ -16,7 +16,6 @@ struct toolchain {
     GArray *flags[SIDE_COUNT];
     GArray *flatten_flags;     /* more, for a kernel that is inlined into one function */
     const char *include_dir;   /* our headers */
-    GString *headers;          /* their names and text */
     GArray *library_dirs;      /* those, and the compiler's own */
     GHashTable *library_names; /* what lies directly in any of them */
     struct vendor_names *vendor_names;

@@ -97,11 +97,31 @@ static void a_hosts_mistake_is_told_from_a_gap_in_the_simulator(void **state)
         expect_error(*state, false, &mistakes[i]);
 }
 
+static void what_only_clang_takes_is_built_unless_the_user_chose_gcc(void **state)
+{
+    static const char top[] = "struct S { template <int> int f() { return 1; }"
+                              "template <> int f<2>() { return 2; } };";
+    g_autoptr(Simulation) op =
+        simulation_of_sources(kernel_with(top, "*x = S().f<2>();"), host_with("", ""));
+    g_autoptr(GError) error = NULL;
+
+    (void)state;
+    g_unsetenv("CXX");
+    simulation_built(op);
+    expect_error("g++", true, &(struct mistake){top, "", STATUS_BAD_INPUT, "specialization"});
+
+    /* Then the error that counts is not that of g++. */
+    simulation_write(op, "op_kernel/op.cpp", kernel_with(top, "*x = lenght;"));
+    assert_false(simulation_build(op, &error));
+    assert_non_null(strstr(error->message, "lenght"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         WITH_EACH_COMPILER(a_kernels_mistake_is_told_from_a_gap_in_the_simulator),
         WITH_EACH_COMPILER(a_hosts_mistake_is_told_from_a_gap_in_the_simulator),
+        cmocka_unit_test(what_only_clang_takes_is_built_unless_the_user_chose_gcc),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
