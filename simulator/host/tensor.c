@@ -267,11 +267,12 @@ struct optim_tensor *optim_tensor_from_blob(void *data, struct optim_ints sizes,
         return NULL;
     if (!optim_tensor_elements(&view))
         return allocate_temporary(&view, by);
-    if (gm_contains(data) != view.on_device)
-        return refuse_tensor(by, "the pointer is to %s memory, but the options say otherwise",
-                             view.on_device ? "host" : "device");
+    /* torch takes the options at their word, so a "host" tensor can carry a device pointer to a
+     * kernel. Its memory stays closed to the host. */
     if (!view.on_device)
         return adopt(&view, storage_borrow(data));
+    if (!gm_contains(data))
+        return refuse_tensor(by, "the pointer is to host memory, but the options say otherwise");
     view.storage = storage_holding(data, tensor_extent(&view));
     if (!view.storage)
         return refuse_tensor(by, "the shape %s does not fit in the allocation at that address",

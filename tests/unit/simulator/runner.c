@@ -73,6 +73,13 @@ static void a_strided_result_is_saved_in_order_and_for_free(void **state)
     assert_true(outcome->evidence.host_us == 0);
 }
 
+static void a_host_tensor_over_device_memory_carries_its_pointer_to_a_kernel(void **state)
+{
+    (void)state;
+    assert_clean(play("blob", 6));
+    assert_memory_equal(simulate_result(probe, 0), doubled, sizeof doubled);
+}
+
 static void an_unwritten_output_is_counted_and_blamed_on_its_last_store(void **state)
 {
     const struct fault *fault = assert_fault(play("twice", 4), FAULT_UNWRITTEN_OUTPUT);
@@ -402,6 +409,7 @@ int main(void)
         cmocka_unit_test(a_closure_is_called_with_what_it_captured),
         cmocka_unit_test(a_signature_that_cannot_be_adapted_is_refused_when_called),
         cmocka_unit_test(tensor_calls_move_data_and_take_time),
+        cmocka_unit_test(a_host_tensor_over_device_memory_carries_its_pointer_to_a_kernel),
         cmocka_unit_test(a_returned_list_gives_a_result_for_each_item),
         cmocka_unit_test(broadcasting_and_cutting_up_give_what_torch_gives),
         cmocka_unit_test(short_floats_have_their_limits_and_round_as_in_torch),
