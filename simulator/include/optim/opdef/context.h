@@ -43,7 +43,7 @@ inline gert::Shape *shape_of(optim_operand *operand)
     return operand ? &shapes_of(operand)->MutableOriginShape() : nullptr;
 }
 
-inline ge::DataType dtype_of(optim_operand *operand)
+inline ge::DataType type_of_operand(optim_operand *operand)
 {
     return operand ? ge::DataType(operand->dtype) : ge::DT_UNDEFINED;
 }
@@ -123,11 +123,11 @@ public:
 class InferDataTypeContext : public ExtendedKernelContext
 {
 public:
-    OPTIM_INPUT_GETTERS(ge::DataType, DataType, optim::dtype_of)
+    OPTIM_INPUT_GETTERS(ge::DataType, DataType, optim::type_of_operand)
 
     ge::DataType GetOutputDataType(size_t index) const
     {
-        return optim::dtype_of(optim_operand_at(&outputs, index));
+        return optim::type_of_operand(optim_operand_at(&outputs, index));
     }
 
     ge::graphStatus SetOutputDataType(size_t index, ge::DataType dtype)
