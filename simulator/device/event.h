@@ -68,6 +68,10 @@ enum vector_cost {
     COST_COUNT
 };
 
+/* For the path of scalar accesses, on which a call costs as much as a check. Such a function is
+ * given the event's span apart, so that the compiler knows what the caller does of it. */
+#define SCALAR_PATH static inline __attribute__((always_inline))
+
 enum { EVENT_MAX_SPANS = 4 };
 
 struct event {

@@ -12,15 +12,7 @@
 
 #include <dlfcn.h>
 
-/* Each caller has constant traits, and keeps only the code for those. */
-#define SPECIALISED static inline __attribute__((always_inline))
-
 enum { ACCESSES_BETWEEN_LOOKS = 1 << 16 };
-
-static uint32_t traits_of(enum optim_dtype dtype, bool is_write)
-{
-    return dtype * TRAIT_DTYPE + (is_write ? TRAIT_WRITE : 0);
-}
 
 static G_GNUC_NO_INLINE void watch(uint64_t address, uint64_t bytes, uint32_t traits)
 {
@@ -38,49 +30,51 @@ static G_GNUC_NO_INLINE void watch(uint64_t address, uint64_t bytes, uint32_t tr
 }
 
 /* Counts the access, and gives its event. */
-SPECIALISED struct event *begin_access(uint64_t address, uint64_t bytes, uint32_t traits)
+SCALAR_PATH const struct event *begin_access(const struct span *span, uint32_t traits)
 {
-    bool writes_gm = (traits & (TRAIT_WRITE | TRAIT_UB)) == TRAIT_WRITE;
+    bool writes_gm = span->is_write && span->space == SPACE_GM;
     int64_t left = --budget_left;
 
     if (G_UNLIKELY(left < 0 || (left & (ACCESSES_BETWEEN_LOOKS - 1)) == 0 || polling_is_watching ||
                    (writes_gm && polling_may_hold) || traits & TRAIT_UNCACHED))
-        watch(address, bytes, traits);
+        watch(span->address, span->bytes, traits);
 
-    struct event *event = scalar_event(core->site, core->api, traits);
+    struct event *event = scalar_event(&core->site, core->api, traits);
 
-    event->spans[0].address = address;
-    event->spans[0].bytes = bytes;
-    event->spans[0].pitch = bytes;
+    event->spans[0].is_argument = span->is_argument;
+    event->spans[0].address = span->address;
+    event->spans[0].bytes = event->spans[0].pitch = span->bytes;
     return event;
 }
 
-SPECIALISED void touch_gm(const uint8_t *address, uint64_t bytes, uint32_t traits)
+SCALAR_PATH void touch_gm(const uint8_t *address, uint64_t bytes, bool is_write, uint32_t traits)
 {
-    struct allocation *allocation = access_gm(address, bytes, traits & TRAIT_WRITE);
-    struct event *event = begin_access((uintptr_t)address, bytes, traits);
+    struct allocation *allocation = access_gm(address, bytes, is_write);
+    struct span span = {
+        SPACE_GM, is_write, allocation->role == GM_ARGUMENT, (uintptr_t)address, bytes, 1, bytes};
+    const struct event *event = begin_access(&span, traits + is_write * TRAIT_WRITE);
 
-    event->spans[0].is_argument = allocation->role == GM_ARGUMENT;
-    faults_observe_scalar_gm(event);
+    faults_observe_scalar_gm(event, &span);
     timing_observe_scalar_gm(event);
-    if (traits & TRAIT_WRITE)
+    if (is_write)
         allocation_mark_element(allocation, address, bytes);
 }
 
-SPECIALISED void touch_ub(uint32_t address, uint64_t bytes, uint32_t traits)
+SCALAR_PATH void touch_ub(uint32_t address, uint64_t bytes, bool is_write, uint32_t traits)
 {
-    const struct event *event = begin_access(address, bytes, traits | TRAIT_UB);
+    struct span span = {SPACE_UB, is_write, false, address, bytes, 1, bytes};
+    const struct event *event = begin_access(&span, traits + TRAIT_UB + is_write * TRAIT_WRITE);
 
-    faults_observe_scalar_ub(event);
+    faults_observe_scalar_ub(event, &span);
     timing_observe_scalar_ub(event);
 }
 
-SPECIALISED uint8_t *global_element(const struct optim_global *tensor, uint64_t index,
+SCALAR_PATH uint8_t *global_element(const struct optim_global *tensor, uint64_t index,
                                     enum optim_dtype dtype, bool is_write)
 {
     uint8_t *address = (uint8_t *)((uintptr_t)tensor->address + index * element_bytes(dtype));
 
-    touch_gm(address, element_bytes(dtype), traits_of(dtype, is_write));
+    touch_gm(address, element_bytes(dtype), is_write, dtype * TRAIT_DTYPE);
     return address;
 }
 
@@ -93,12 +87,12 @@ static inline uint32_t local_address(const struct optim_local *tensor, uint32_t 
     return address;
 }
 
-SPECIALISED uint8_t *local_element(const struct optim_local *tensor, uint32_t index,
+SCALAR_PATH uint8_t *local_element(const struct optim_local *tensor, uint32_t index,
                                    enum optim_dtype dtype, bool is_write)
 {
     uint32_t address = local_address(tensor, index, dtype, is_write);
 
-    touch_ub(address, element_bytes(dtype), traits_of(dtype, is_write));
+    touch_ub(address, element_bytes(dtype), is_write, dtype * TRAIT_DTYPE);
     return core->ub + address;
 }
 
@@ -140,7 +134,7 @@ void *optim_local_element(const struct optim_local *tensor, uint32_t index, enum
 uint64_t optim_uncached_get(const void *address, enum optim_dtype dtype, struct optim_site site)
 {
     core_enter("ReadGmByPassDCache", site);
-    touch_gm(address, element_bytes(dtype), traits_of(dtype, false) | TRAIT_UNCACHED);
+    touch_gm(address, element_bytes(dtype), false, dtype * TRAIT_DTYPE + TRAIT_UNCACHED);
     return element_load(address, dtype);
 }
 
@@ -148,7 +142,7 @@ void optim_uncached_set(void *address, enum optim_dtype dtype, uint64_t bits,
                         struct optim_site site)
 {
     core_enter("WriteGmByPassDCache", site);
-    touch_gm(address, element_bytes(dtype), traits_of(dtype, true) | TRAIT_UNCACHED);
+    touch_gm(address, element_bytes(dtype), true, dtype * TRAIT_DTYPE + TRAIT_UNCACHED);
     element_store(address, dtype, bits);
 }
 
@@ -167,23 +161,31 @@ void optim_clean_cache(const void *address, bool is_entire, struct optim_site si
 }
 
 /* The code location (see protocol.h) of the call that returns to `code`. */
-static struct optim_site site_of_code(const void *code)
+static struct known_site {
+    const void *code;
+    struct optim_site site;
+} known_sites[1024];
+
+static G_GNUC_NO_INLINE const struct optim_site *look_up_code(const void *code,
+                                                              struct known_site *known)
 {
-    static struct known_site {
-        const void *code;
-        struct optim_site site;
-    } cache[1024];
-    struct known_site *known = &cache[(uintptr_t)code % G_N_ELEMENTS(cache)];
     Dl_info library;
 
-    if (known->code == code && known->site.file)
-        return known->site;
     if (!dladdr(code, &library))
-        return core->site;
+        return &core->site;
     known->code = code;
     known->site = (struct optim_site){internf(CODE_LOCATION_PREFIX "%s", library.dli_fname),
                                       (int)((uintptr_t)code - 1 - (uintptr_t)library.dli_fbase)};
-    return known->site;
+    return &known->site;
+}
+
+SCALAR_PATH void enter_code(const void *code)
+{
+    struct known_site *known = &known_sites[(uintptr_t)code % G_N_ELEMENTS(known_sites)];
+    const struct optim_site *site =
+        G_LIKELY(known->code == code && code) ? &known->site : look_up_code(code, known);
+
+    core_enter("pointer access", (struct optim_site){site->file, site->line});
 }
 
 /* Apart from optim_raw_access, so that the many calls which end there need no stack frame. */
@@ -199,14 +201,17 @@ static G_GNUC_NO_INLINE void touch_raw(const uint8_t *address, uint64_t bytes, b
 
     if (core->block < 0 || bytes == 0)
         return;
-    core_enter("pointer access", site_of_code(code));
+    enter_code(code);
     if (in_ub >= UB_ROOM) {
-        touch_gm(address, bytes, traits_of(dtype, is_write));
+        if (is_write) /* each with its own copy of the path */
+            touch_gm(address, bytes, true, dtype * TRAIT_DTYPE);
+        else
+            touch_gm(address, bytes, false, dtype * TRAIT_DTYPE);
         return;
     }
     if (in_ub + bytes > (core->pool.count ? core->pool.bytes : core->ub_bytes))
         access_ub_beyond_pool(in_ub + bytes, is_write);
-    touch_ub((uint32_t)in_ub, bytes, traits_of(dtype, is_write));
+    touch_ub((uint32_t)in_ub, bytes, is_write, dtype * TRAIT_DTYPE);
 }
 
 void optim_raw_access(const void *address, uint64_t bytes, int is_write, const void *code)

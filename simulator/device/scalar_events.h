@@ -21,14 +21,15 @@ static inline struct scalar_event **scalar_event_bucket(int line, uint32_t trait
     return &scalar_events[((uint32_t)line * 4 + traits % 4) % SCALAR_EVENT_BUCKETS];
 }
 
-struct event *scalar_event_add(struct optim_site site, const char *api, uint32_t traits);
+struct event *scalar_event_add(const struct optim_site *site, const char *api, uint32_t traits);
 
-static inline struct event *scalar_event(struct optim_site site, const char *api, uint32_t traits)
+SCALAR_PATH struct event *scalar_event(const struct optim_site *site, const char *api,
+                                       uint32_t traits)
 {
-    for (struct scalar_event *known = *scalar_event_bucket(site.line, traits); G_LIKELY(known);
+    for (struct scalar_event *known = *scalar_event_bucket(site->line, traits); G_LIKELY(known);
          known = known->next)
-        if (G_LIKELY(known->traits == traits && known->event.site.line == site.line &&
-                     known->event.site.file == site.file && known->event.api == api))
+        if (G_LIKELY(known->traits == traits && known->event.site.line == site->line &&
+                     known->event.site.file == site->file && known->event.api == api))
             return &known->event;
     return scalar_event_add(site, api, traits);
 }

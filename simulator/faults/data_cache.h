@@ -35,9 +35,8 @@ extern uint64_t cache_epoch;           /* of the running block */
 void data_cache_check_scalar(const struct event *event);
 
 /* An access to a line that is cached, and that nothing else has written, only needs recording. */
-static inline void data_cache_scalar(const struct event *event)
+SCALAR_PATH void data_cache_scalar(const struct event *event, const struct span *span)
 {
-    const struct span *span = &event->spans[0];
     const struct cache_view *view =
         address_map_at(&cache_views, span->address / CACHE_PAGE_BYTES, sizeof *view);
     uint64_t line = span->address / CHIP_CACHE_LINE_BYTES % CACHE_PAGE_LINES;

@@ -125,9 +125,9 @@ void faults_observe(const struct event *event)
         observe(event);
         undefined_observe(event);
     } else if (event->spans[0].space == SPACE_GM) {
-        faults_observe_scalar_gm(event);
+        faults_observe_scalar_gm(event, event->spans);
     } else {
-        faults_observe_scalar_ub(event);
+        faults_observe_scalar_ub(event, event->spans);
     }
 }
 

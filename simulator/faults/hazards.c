@@ -15,8 +15,6 @@
 
 enum {
     RECENT_COPIES = 256, /* an older copy on the same core is taken to be done */
-    SAFE_WINDOWS = 1024,
-    WINDOW_SPACING = 256,
 };
 
 struct clock {
@@ -29,13 +27,6 @@ struct gm_copy {
     struct span runs;
     struct actor actor;
     bool whole_blocks;
-};
-
-/* Bytes that the scalar unit may use without another look, until the next instruction. */
-struct window {
-    uint64_t epoch;
-    uint64_t start;
-    uint64_t end;
 };
 
 struct core {
@@ -56,8 +47,9 @@ static struct seat {
 } * seat;
 
 static struct core *core;
-static struct window windows[2][SAFE_WINDOWS]; /* for reading and for writing, by address */
-static uint64_t epoch;
+
+struct safe_window safe_windows[2][SAFE_WINDOWS];
+uint64_t safe_epoch;
 
 void hazards_run_block(const struct event *event, bool auto_sync_off)
 {
@@ -68,7 +60,7 @@ void hazards_run_block(const struct event *event, bool auto_sync_off)
     seat = seats[event->seat];
     core = &seat->core;
     ub_shadow_use(event->seat);
-    epoch++;
+    safe_epoch++;
     if (event->kind == EVENT_BLOCK_BEGIN) {
         *core = (struct core){.block = (int)event->number, .auto_sync_off = auto_sync_off};
         ub_shadow_clear();
@@ -268,7 +260,7 @@ void hazards_instruction(const struct event *event)
 {
     uint64_t serial = core->issued.done[event->pipe] + 1;
 
-    epoch++;
+    safe_epoch++;
     join(&core->clocks[event->pipe], &core->clocks[PIPE_SCALAR]);
     for (int i = 0; i < event->span_count; i++)
         if (event->spans[i].space == SPACE_UB)
@@ -284,7 +276,7 @@ void hazards_instruction(const struct event *event)
 
 /* A scalar read is over before anything later is issued, so it needs no record. Nor does a write,
  * where the compiler orders it. */
-G_GNUC_NO_INLINE static void check_scalar(const struct event *event, struct window *window)
+void hazards_check_scalar(const struct event *event, struct safe_window *window)
 {
     const struct span *span = &event->spans[0];
 
@@ -293,17 +285,7 @@ G_GNUC_NO_INLINE static void check_scalar(const struct event *event, struct wind
         record_ub(event, span, ++core->issued.done[PIPE_SCALAR]);
         return;
     }
-    *window = (struct window){.epoch = epoch, .start = span->address};
+    *window = (struct safe_window){.epoch = safe_epoch, .start = span->address};
     ub_shadow_at(span->address, (span->address / WINDOW_SPACING + 1) * WINDOW_SPACING,
                  &window->end);
-}
-
-void hazards_scalar_ub(const struct event *event)
-{
-    const struct span *span = &event->spans[0];
-    struct window *window = &windows[span->is_write][span->address / WINDOW_SPACING % SAFE_WINDOWS];
-
-    if (window->epoch != epoch || span->address < window->start ||
-        span->address + span->bytes > window->end)
-        check_scalar(event, window);
 }

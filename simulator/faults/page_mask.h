@@ -16,7 +16,8 @@ struct page_mask {
 void page_mask_add_bits(struct page_mask *mask, uint32_t start, uint32_t end);
 
 /* Inline, for scalar accesses: most extend a range, or fall into one word of a bitmap. */
-static inline void page_mask_add(struct page_mask *mask, uint32_t start, uint32_t end)
+__attribute__((always_inline)) static inline void page_mask_add(struct page_mask *mask,
+                                                                uint32_t start, uint32_t end)
 {
     if (mask->bits ? start / 64 != (end - 1) / 64
                    : start > mask->end || end < mask->start || !mask->end) {

@@ -27,9 +27,8 @@ extern uint64_t race_epoch;
 
 void races_check_scalar(const struct event *event, struct race_shortcut *shortcut);
 
-static inline void races_scalar(const struct event *event)
+SCALAR_PATH void races_scalar(const struct event *event, const struct span *span)
 {
-    const struct span *span = &event->spans[0];
     uint64_t page = span->address / PAGE_BYTES;
     /* The pages of one call take different places, and each call starts somewhere else. */
     struct race_shortcut *shortcut =

@@ -9,24 +9,23 @@
 
 extern bool faults_has_several_blocks; /* in the running launch */
 
-static inline __attribute__((always_inline)) void
-faults_observe_scalar_gm(const struct event *event)
+SCALAR_PATH void faults_observe_scalar_gm(const struct event *event, const struct span *span)
 {
     if (G_UNLIKELY(conflicts_are_waiting))
         conflicts_settle();
     if (G_UNLIKELY(event->is_uncached))
         data_cache_copy(event, &event->spans[0]);
     else
-        data_cache_scalar(event);
+        data_cache_scalar(event, span);
     if (faults_has_several_blocks)
-        races_scalar(event);
+        races_scalar(event, span);
     undefined_scalar(event);
 }
 
-static inline void faults_observe_scalar_ub(const struct event *event)
+SCALAR_PATH void faults_observe_scalar_ub(const struct event *event, const struct span *span)
 {
     if (G_UNLIKELY(conflicts_are_waiting))
         conflicts_settle();
-    hazards_scalar_ub(event);
+    hazards_scalar_ub(event, span);
     undefined_scalar(event);
 }

@@ -98,9 +98,14 @@ static uint16_t pieces(uint64_t from, uint64_t to)
 
 static uint64_t piece_bytes(unsigned mask)
 {
-    if (mask == 0 || mask == UINT16_MAX)
-        return mask ? LINE_BYTES : 0;
-    return (uint64_t)__builtin_popcount(mask) * CHIP_BLOCK_BYTES;
+    /* Not the built-in count of bits, which is a call on a plain x86-64. */
+    uint64_t bytes = 0;
+
+    if (mask == UINT16_MAX)
+        return LINE_BYTES;
+    for (; mask; mask &= mask - 1)
+        bytes += CHIP_BLOCK_BYTES;
+    return bytes;
 }
 
 /* Blocks are replayed in turn but run together: while this one brought in a line, so did each of
@@ -262,8 +267,8 @@ static double use_scalar_line(uint64_t number, const struct span *span)
 }
 
 /* More than one line only where a raw pointer copies a whole struct. */
-G_GNUC_NO_INLINE static double use_scalar_lines(uint64_t first, uint64_t last,
-                                                const struct span *span)
+G_GNUC_NO_INLINE __attribute__((flatten)) static double
+use_scalar_lines(uint64_t first, uint64_t last, const struct span *span)
 {
     double cycles = 0;
 

@@ -16,16 +16,9 @@ struct access {
     double done;
 };
 
-struct lane {
-    double free;    /* when its next instruction may start */
-    double done;    /* when all of its results are there */
-    double working; /* cycles with an instruction under way */
-    uint64_t access_count;
-};
-
 struct core {
-    struct lane lanes[PIPE_COUNT]; /* the scalar unit's `free` is the time of the next issue */
-    double all_done;               /* the latest `done` */
+    struct pipe_time lanes[PIPE_COUNT]; /* the scalar unit's `free` is the time of the next issue */
+    double all_done;                    /* the latest `done` */
     struct flag_order flags;
 };
 
@@ -38,7 +31,7 @@ static struct seat {
 
 static const struct chip *chip;
 static struct core *core;
-static struct lane *scalar;
+struct pipe_time *scalar_lane;
 
 #define MODEL(name) (chip->model[MODEL_##name].value)
 
@@ -50,7 +43,7 @@ void replay_resume(int number)
         seats[number] = g_new(struct seat, 1);
     seat = seats[number];
     core = &seat->core;
-    scalar = &core->lanes[PIPE_SCALAR];
+    scalar_lane = &core->lanes[PIPE_SCALAR];
 }
 
 void replay_begin(const struct chip *on, int number)
@@ -62,7 +55,7 @@ void replay_begin(const struct chip *on, int number)
 
 struct block_time replay_end(void)
 {
-    struct block_time time = {.cycles = MAX(core->all_done, scalar->free)};
+    struct block_time time = {.cycles = MAX(core->all_done, scalar_lane->free)};
 
     for (int pipe = 0; pipe < PIPE_COUNT; pipe++)
         time.pipe_cycles[pipe] = core->lanes[pipe].working;
@@ -102,20 +95,13 @@ static bool depends(const struct span *span, enum pipe pipe, double after)
     return false;
 }
 
-double replay_scalar(double cycles)
-{
-    scalar->free += cycles;
-    scalar->working += cycles;
-    return cycles;
-}
-
 double replay_instruction(const struct event *event, double busy, double latency)
 {
-    struct lane *lane = &core->lanes[event->pipe];
+    struct pipe_time *lane = &core->lanes[event->pipe];
 
     replay_scalar(MODEL(CALL_CYCLES));
 
-    double start = MAX(scalar->free, lane->free);
+    double start = MAX(scalar_lane->free, lane->free);
 
     if (event->pipe == PIPE_VECTOR)
         for (int i = 0; i < event->span_count; i++)
@@ -140,10 +126,10 @@ static double read_back(double ready)
 {
     double resumed = ready + MODEL(READ_BACK_CYCLES);
 
-    if (resumed <= scalar->free)
+    if (resumed <= scalar_lane->free)
         return 0;
-    scalar->free = MAX(scalar->free, ready);
-    return replay_scalar(resumed - scalar->free);
+    scalar_lane->free = MAX(scalar_lane->free, ready);
+    return replay_scalar(resumed - scalar_lane->free);
 }
 
 /* When everything that was given to `pipe`, waits included, is behind it. */
@@ -164,7 +150,7 @@ G_GNUC_NO_INLINE static double wait_for_results(const struct span *span, double 
 
 double replay_scalar_ub(const struct span *span)
 {
-    double settled = scalar->free - MODEL(READ_BACK_CYCLES);
+    double settled = scalar_lane->free - MODEL(READ_BACK_CYCLES);
     double working = core->all_done > settled ? wait_for_results(span, settled) : 0;
 
     return working + replay_scalar(MODEL(SCALAR_UB_CYCLES));
@@ -180,12 +166,12 @@ static double hold_until(enum pipe pipe, double time)
 
 double replay_done(enum pipe pipe)
 {
-    return MAX(drained(pipe), scalar->free);
+    return MAX(drained(pipe), scalar_lane->free);
 }
 
 void replay_idle_until(double time)
 {
-    scalar->free = MAX(scalar->free, time);
+    scalar_lane->free = MAX(scalar_lane->free, time);
 }
 
 double replay_sync(const struct event *event)
@@ -203,6 +189,6 @@ double replay_sync(const struct event *event)
         return slot >= 0 ? hold_until(event->to_pipe, seat->flag_times[slot]) : 0;
     }
     if (event->pipe == PIPE_COUNT)
-        return read_back(MAX(core->all_done, scalar->free));
+        return read_back(MAX(core->all_done, scalar_lane->free));
     return event->pipe == PIPE_SCALAR ? 0 : hold_until(event->pipe, drained(event->pipe));
 }

@@ -8,6 +8,15 @@
 #include "base/chip.h"
 #include "simulator/device/event.h"
 
+struct pipe_time {
+    double free;    /* when its next instruction may start */
+    double done;    /* when all of its results are there */
+    double working; /* cycles with an instruction under way */
+    uint64_t access_count;
+};
+
+extern struct pipe_time *scalar_lane; /* of the running block */
+
 struct block_time {
     double cycles;
     double pipe_cycles[PIPE_COUNT];
@@ -21,7 +30,13 @@ struct block_time replay_end(void);
 /* It holds its pipe for `busy` cycles, and its result is there `latency` cycles later. */
 double replay_instruction(const struct event *event, double busy, double latency);
 /* Work of the scalar unit that needs nothing from another pipe. */
-double replay_scalar(double cycles);
+static inline double replay_scalar(double cycles)
+{
+    scalar_lane->free += cycles;
+    scalar_lane->working += cycles;
+    return cycles;
+}
+
 double replay_scalar_ub(const struct span *span);
 /* A flag or a barrier. */
 double replay_sync(const struct event *event);

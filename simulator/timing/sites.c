@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { SHORTCUTS = 2048, SCALAR_SHORTCUTS = 512 };
+enum { SHORTCUTS = 2048 };
 
 struct site {
     struct site_stats stats;
@@ -33,11 +33,10 @@ struct copy_run {
 static GPtrArray *sites;
 static struct shortcut shortcuts[SHORTCUTS]; /* open addressing, at most half full */
 static int shortcut_count;
-static struct scalar_shortcut {
-    const struct event *event;
-    struct site *site;
-} scalar_shortcuts[SCALAR_SHORTCUTS]; /* by the event's number */
 static struct copy_run run;
+
+struct scalar_tally scalar_tallies[SCALAR_TALLIES];
+bool sites_saw_scalar;
 
 static void clear_shortcuts(void)
 {
@@ -49,7 +48,7 @@ void sites_clear(void)
 {
     g_clear_pointer(&sites, g_ptr_array_unref);
     clear_shortcuts();
-    memset(scalar_shortcuts, 0, sizeof scalar_shortcuts);
+    memset(scalar_tallies, 0, sizeof scalar_tallies);
     run.site = NULL;
 }
 
@@ -111,13 +110,12 @@ static struct site *site_of(const struct event *event, enum site_kind kind)
     return G_LIKELY(site) ? site : add_shortcut(event, kind);
 }
 
-static inline struct site *count_call(struct site *site, uint64_t bytes, double cycles)
+static void count_calls(struct site *site, int64_t calls, uint64_t bytes, double cycles)
 {
     site->cycles += cycles;
-    site->stats.calls++;
-    site->stats.bytes += (int64_t)bytes;
+    site->stats.calls += calls;
+    site->stats.bytes += calls * (int64_t)bytes;
     site->stats.max_bytes = MAX(site->stats.max_bytes, (int64_t)bytes);
-    return site;
 }
 
 /* The second copy of a run sets the steps, which the later ones have to keep. */
@@ -156,8 +154,12 @@ void sites_count(const struct event *event, enum site_kind kind, double cycles)
 {
     const struct span *span = measured_span(event, kind);
     uint64_t bytes = kind == SITE_SYNC || !event->span_count ? 0 : span_bytes(span);
-    struct site *site = count_call(site_of(event, kind), bytes, cycles);
+    struct site *site = site_of(event, kind);
 
+    count_calls(site, 1, bytes, cycles);
+    if (sites_saw_scalar)
+        run.site = NULL;
+    sites_saw_scalar = false;
     site->stats.max_repeat = MAX(site->stats.max_repeat, event->asked_repeats);
     if (kind != SITE_COPY_IN && kind != SITE_COPY_OUT && kind != SITE_COPY_LOCAL) {
         run.site = NULL;
@@ -168,26 +170,20 @@ void sites_count(const struct event *event, enum site_kind kind, double cycles)
     site->stats.stepped_calls += continues_run(site, event, bytes);
 }
 
-G_GNUC_NO_INLINE static void count_new_scalar(const struct event *event, double cycles,
-                                              struct scalar_shortcut *shortcut)
+static void empty_tally(struct scalar_tally *tally)
 {
-    const struct span *span = &event->spans[0];
-
-    shortcut->event = event;
-    shortcut->site = site_of(event, span->space == SPACE_GM ? SITE_SCALAR_GM : SITE_SCALAR_UB);
-    count_call(shortcut->site, span->bytes, cycles);
+    if (tally->event)
+        count_calls(tally->site, tally->calls, tally->bytes, tally->cycles);
+    tally->event = NULL;
 }
 
-void sites_count_scalar(const struct event *event, double cycles)
+void sites_begin_tally(struct scalar_tally *tally, const struct event *event, double cycles)
 {
-    struct scalar_shortcut *shortcut =
-        &scalar_shortcuts[(uint64_t)event->number % SCALAR_SHORTCUTS];
+    const struct span *span = &event->spans[0];
+    struct site *site = site_of(event, span->space == SPACE_GM ? SITE_SCALAR_GM : SITE_SCALAR_UB);
 
-    run.site = NULL;
-    if (G_LIKELY(shortcut->event == event))
-        count_call(shortcut->site, event->spans[0].bytes, cycles);
-    else
-        count_new_scalar(event, cycles, shortcut);
+    empty_tally(tally);
+    *tally = (struct scalar_tally){event, span->bytes, 1, cycles, site};
 }
 
 void sites_begin_block(void)
@@ -197,6 +193,8 @@ void sites_begin_block(void)
 
 void sites_settle(double us_per_cycle)
 {
+    for (int i = 0; i < SCALAR_TALLIES; i++)
+        empty_tally(&scalar_tallies[i]);
     for (guint i = 0; i < LENGTH(sites); i++) {
         struct site *site = sites->pdata[i];
 
