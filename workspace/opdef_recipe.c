@@ -12,7 +12,8 @@
 /* CANN's libraries mark a chip's own files by folder or by suffix. A2 is arch22, or arch32. */
 #define OTHER_CHIP "[/_](arch(?!22|32)\\d\\d|ascend(950|310\\w*|910_95)|kirin\\w+|apt|regbase)[/.]"
 /* The aclnn layer and the graph engine call the operator, and are no part of it. */
-#define CALLER_HEADER "^(opdev/|aclnn|.*/aclnn_|register/register\\.h|graph/operator_reg\\.h)"
+#define CALLER_HEADER                                                                              \
+    "^(?!.*_log\\.h)(opdev/|aclnn|.*/aclnn_|register/register\\.h|graph/operator_reg\\.h)"
 #define PROTOTYPE(name) "(?<!return|else)(?<=[\\w>&*])\\s+[&*]?" name "\\s*\\([^;{}]*\\)\\s*;"
 
 static bool is_for_other_chip(const struct op_folder *folder, const char *path)
