@@ -13,6 +13,8 @@
 #include <string.h>
 
 #define RUNNER_PREFIX "optim-runner: "
+/* One is enough, unless the tiling keys differ from run to run. */
+#define RESTART_LIMIT 3
 
 struct batch {
     const struct program *program;
@@ -22,6 +24,7 @@ struct batch {
     size_t count;
     struct outcome *outcomes;
     size_t done;
+    int restarts; /* for more variants, since a call last got its outcome */
 };
 
 static bool write_job(const struct batch *batch, const char *path, GError **err)
@@ -139,14 +142,14 @@ static const struct fault *ended_by(const struct outcome *outcome, enum fault_ki
 }
 
 /* The runner's outcomes count for nothing, so that the calls still share one process. */
-static bool build_wanted(const struct batch *batch, const char *path, GError **err)
+static bool build_wanted(struct batch *batch, const char *path, GError **err)
 {
     struct wanted wanted = {0};
     bool built = record_load(&wanted_type, &wanted, path, err) &&
                  variants_build(batch->program->variants, wanted.variants, err);
 
     record_clear(&wanted_type, &wanted);
-    path_remove(path);
+    batch->restarts++;
     for (size_t i = batch->done; i < batch->count; i++)
         path_remove(outcome_path(batch, i));
     return built;
@@ -162,12 +165,14 @@ static bool run_once(struct batch *batch, GError **err)
     g_auto(ProcessResult) result = {0};
     size_t first = batch->done;
 
+    path_remove(wanted);
     if (!write_job(batch, job, err) || !process_run(&process, &result, err))
         return false;
     if (batch->request->printed)
         g_string_append_len(batch->request->printed, result.out->str, (gssize)result.out->len);
-    if (path_is_file(wanted))
+    if (batch->program->variants && path_is_file(wanted) && batch->restarts < RESTART_LIMIT)
         return build_wanted(batch, wanted, err);
+    batch->restarts = 0;
     if (!collect_outcomes(batch, err))
         return false;
     if (batch->done == batch->count)
@@ -202,7 +207,7 @@ static bool run_calls(const struct program *program, const struct run_request *r
                       GError **err)
 {
     g_autofree char *folder = g_canonicalize_filename(request->folder, NULL);
-    struct batch batch = {program, request, intern(folder), calls, count, outcomes, 0};
+    struct batch batch = {program, request, intern(folder), calls, count, .outcomes = outcomes};
 
     for (size_t i = 0; i < count; i++) {
         outcomes[i] = (struct outcome){0};

@@ -70,21 +70,27 @@ bool optim_read_tiling(void *to, const void *from, size_t bytes, bool may_be_sho
 /* Why a call launched nothing. */
 struct obstacle {
     const char *problem;
-    const char *cause; /* of its fault; NULL if it is none */
+    const char *cause; /* of its fault */
     struct location at;
     bool is_unsupported;
 };
 
+/* The driver heeds this call's outcome only after it has built in vain what earlier runs wanted. */
 static void want(const struct variant *variant, struct obstacle *obstacle)
 {
+    struct optim_site host = site();
     g_autoptr(GError) error = NULL;
 
     if (!variants_find(job->variants, variant) && !variants_find(wanted.variants, variant))
         APPEND(&wanted.variants, variant);
-    obstacle->problem =
-        record_save(&wanted_type, &wanted, path_join(job->folder, WANTED_FILE), &error)
-            ? "its kernel is yet to be built"
-            : intern(error->message);
+    *obstacle =
+        (struct obstacle){"the tiling function sets another tiling key each time that the "
+                          "same calls are made; see that it reads no uninitialised variable",
+                          "unsteady tiling key",
+                          {intern(host.file), host.line},
+                          false};
+    if (!record_save(&wanted_type, &wanted, path_join(job->folder, WANTED_FILE), &error))
+        obstacle->problem = intern(error->message);
 }
 
 static void run_kernel(const struct variant *variant, const struct tiled_launch *launch,
@@ -141,7 +147,7 @@ static void launch_variant(const struct tiled_launch *launch, void *context)
 
 static void report(const struct obstacle *obstacle, struct outcome *outcome)
 {
-    if (obstacle->cause && !obstacle->is_unsupported)
+    if (!obstacle->is_unsupported)
         fault_report_cause(FAULT_API_LIMIT, SEVERITY_ERROR, obstacle->cause,
                            (struct optim_site){obstacle->at.file, obstacle->at.line}, "%s",
                            obstacle->problem);

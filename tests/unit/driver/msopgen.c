@@ -110,6 +110,9 @@ static void a_key_that_the_kernel_never_tests_for_is_a_fault(void **state)
     (void)state;
     assert_stopped(probe, SIMULATE(probe, REALS, INTEGER(3)), FAULT_API_LIMIT, "__global__",
                    "set the tiling key 3, but the kernel tests only for 1");
+    assert_non_null(
+        strstr(assert_fault(SIMULATE(probe, REALS, INTEGER(100)), FAULT_API_LIMIT)->message,
+               "another tiling key each time"));
     assert_clean(SIMULATE(probe, REALS, INTEGER(1)));
 
     simulation_write(probe, KERNEL, "#include \"show.h\"\n" ENTRY "{ Show(y, 1); }");
