@@ -1,6 +1,7 @@
 /* A loop shows itself only if it has to wait, which in the order of the blocks it never does for a
- * flag from an earlier one. So the first block holds back the first few stores that could be flags,
- * until the others have had a turn. */
+ * flag from an earlier one. So the first block holds back each line's first store that could be a
+ * flag, until the others have had a turn. The second does so too, in case the first goes on to wait
+ * for all the others. */
 #include "simulator/device/polling.h"
 
 #include "simulator/device/element.h"
@@ -16,6 +17,7 @@ enum {
     CACHED_SPIN_LAPS = 4096,
     FUTILE_LAPS = 1 << 18, /* of all cores, with no write to GM */
     SITE_LIMIT = 16,
+    HOLDING_BLOCKS = 2,
 };
 
 struct site_set {
@@ -28,7 +30,8 @@ bool polling_may_hold;
 
 static struct {
     struct site_set polls;
-    struct site_set held;
+    struct site_set held[HOLDING_BLOCKS];
+    bool could_poll; /* the launch has several blocks, and fits the chip */
     int futile_laps;
 } launch;
 
@@ -53,7 +56,12 @@ void polling_begin_launch(int blocks)
 {
     memset(&launch, 0, sizeof launch);
     polling_is_watching = false;
-    polling_may_hold = blocks > 1 && blocks <= machine_settings()->chip->vector_cores;
+    launch.could_poll = blocks > 1 && blocks <= machine_settings()->chip->vector_cores;
+}
+
+void polling_run_block(void)
+{
+    polling_may_hold = launch.could_poll && core->block < HOLDING_BLOCKS;
 }
 
 void polling_look(void)
@@ -146,12 +154,9 @@ static bool could_be_flag(const struct span *span, enum optim_dtype dtype)
 
 void polling_write(const struct span *span, enum optim_dtype dtype)
 {
-    if (polling_may_hold && core->block == 0 && could_be_flag(span, dtype) &&
-        add_running_site(&launch.held)) {
+    if (polling_may_hold && could_be_flag(span, dtype) &&
+        add_running_site(&launch.held[core->block]))
         scheduler_yield();
-        polling_may_hold = true;
-    }
-    polling_may_hold &= core->block == 0;
     launch.futile_laps = 0;
     look_away();
 }

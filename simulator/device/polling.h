@@ -14,6 +14,8 @@ extern bool polling_is_watching;
 extern bool polling_may_hold;
 
 void polling_begin_launch(int blocks);
+/* A block begins or resumes. */
+void polling_run_block(void);
 /* Watches the scalar accesses that follow. */
 void polling_look(void);
 

@@ -6,6 +6,7 @@
 #include "simulator/device/budget.h"
 #include "simulator/device/fiber.h"
 #include "simulator/device/machine.h"
+#include "simulator/device/polling.h"
 #include "simulator/device/pool.h"
 #include "simulator/device/sync.h"
 
@@ -99,6 +100,7 @@ static void begin_block(void)
     memset(&core->state, 0, sizeof core->state);
     memset(core->ub, core->poison, core->ub_bytes);
     pool_forget();
+    polling_run_block();
     emit_block_event(EVENT_BLOCK_BEGIN);
 }
 
@@ -251,6 +253,7 @@ void scheduler_yield(void)
     if (seat == run.running)
         return;
     move_to(seat);
+    polling_run_block();
     emit_block_event(EVENT_BLOCK_RESUME);
 }
 

@@ -1,8 +1,8 @@
 /* The waits that the vendor's library builds from flags in the kernel's own GM: the software
- * SyncAll, IBSet and IBWait, and the turns of WaitPreBlock and NotifyNextBlock.
+ * SyncAll, IBSet and IBWait, GroupBarrier, and the turns of WaitPreBlock and NotifyNextBlock.
  *
- * Each flag is the first word of a 32 B block. The flags take the values that they have on the card,
- * but without events: the observers are told of the order that they give instead. */
+ * Each flag is the first word of a 32 B block. The flags take the values that they have on the
+ * card, but without events: the observers are told of the order that they give instead. */
 #include "simulator/device/access.h"
 #include "simulator/device/element.h"
 #include "simulator/device/meeting.h"
@@ -193,9 +193,42 @@ void optim_ib_wait(struct optim_flag_memory memory, int32_t block, int32_t event
 
     uint8_t *flag = reach_ib_flag(memory, block, event);
 
-    scheduler_wait(awaits_set, flag,
-                   "Each IBWait needs an IBSet of its own, with the same GM, blockIdx and eventID.");
+    scheduler_wait(
+        awaits_set, flag,
+        "Each IBWait needs an IBSet of its own, with the same GM, blockIdx and eventID.");
     turn_flag(flag, 0);
+}
+
+struct tally {
+    const uint8_t *counter;
+    uint32_t wanted;
+};
+
+static int awaits_tally(const void *data)
+{
+    const struct tally *tally = data;
+
+    return (uint32_t)flag_value(tally->counter) >= tally->wanted ? AWAITS_NOBODY : AWAITS_ANYBODY;
+}
+
+/* The card keeps a copy of both counters for each member, a line apart. Here the first stands for
+ * all. Each call waits for the other group's counter, and then adds to its own. */
+void optim_group_meet(uint8_t *memory, uint64_t bytes, bool arrives, uint32_t wanted,
+                      struct optim_site site)
+{
+    meeting_enter(arrives ? "Arrive" : "Wait", site);
+    access_gm(memory, bytes, true);
+
+    uint8_t *own = memory + (arrives ? 0 : CHIP_CACHE_LINE_BYTES);
+    uint8_t *other = memory + (arrives ? CHIP_CACHE_LINE_BYTES : 0);
+
+    check_zeroed(own);
+    check_zeroed(other);
+    scheduler_wait(awaits_tally, &(struct tally){other, wanted},
+                   "Each core of a GroupBarrier must call Arrive or Wait as often as the others.");
+    meeting_await(channel_of(CHANNEL_FLAG, (uintptr_t)other, 0), 1);
+    store_flag(own, (int32_t)((uint32_t)flag_value(own) + 1));
+    meeting_signal(OPTIM_PIPE_MTE3, channel_of(CHANNEL_FLAG, (uintptr_t)own, 0));
 }
 
 void optim_begin_turns(struct optim_flag_memory memory, struct optim_site site)

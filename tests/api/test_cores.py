@@ -77,6 +77,16 @@ for (int count = 0; count < CORES;) {
     for (int i = 0; i < CORES; i++) count += s.GetValue(8 * i);
 }""", 6, **soft(6)))
 
+cases.check("a GroupBarrier orders its groups", **rotation("""
+GroupBarrier<PipeMode::MTE3_MODE> group((GM_ADDR)f.GetPhyAddr(), CORES, CORES);
+for (int i = 0; i < 2; i++) { group.Arrive(CORE); group.Wait(CORE); }""", 3, f=zeroed(384)))
+for gatherer in 0, 4:
+    cases.check(f"core {gatherer} gathers the flags of all cores", """
+f.SetValue(16 * CORE, 1); Clean(f[16 * CORE]);
+for (int i = 0; CORE == gatherer && i < CORES; i++)
+    do Clean(f[16 * i]); while (f.GetValue(16 * i) != 1);""",
+                f=zeroed(80), gatherer=gatherer, blocks=5)
+
 cases.fault("cores race without a wait", """
 DataCopy(w[8 * CORE], t, 8);
 DataCopy(u, w[8 * ((CORE + 1) % CORES)], 8);""", "core_race", "SyncAll",

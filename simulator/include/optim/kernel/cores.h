@@ -98,6 +98,40 @@ inline void IBWait(const GlobalTensor<int32_t> &flags, const LocalTensor<int32_t
     optim_ib_wait({&flags.view, &scratch.view, isAIVOnly}, block, event, at);
 }
 
+enum class PipeMode : uint8_t { SCALAR_MODE, MTE3_MODE };
+
+template <PipeMode mode>
+class GroupBarrier
+{
+    static_assert(mode == PipeMode::MTE3_MODE, "A2 has a GroupBarrier only in MTE3_MODE");
+
+public:
+    GroupBarrier(uint8_t *workspace, uint32_t arriving, uint32_t waiting)
+        : memory(workspace), arrivers(arriving), waiters(waiting)
+    {
+    }
+
+    void Arrive(uint32_t, optim::Here at = optim::Here())
+    {
+        optim_group_meet(memory, GetWorkspaceLen(), true, arrivals++ * waiters, at);
+    }
+
+    void Wait(uint32_t, optim::Here at = optim::Here())
+    {
+        optim_group_meet(memory, GetWorkspaceLen(), false, ++waits * arrivers, at);
+    }
+
+    uint64_t GetWorkspaceLen() const
+    {
+        return uint64_t{512} * (arrivers > waiters ? arrivers : waiters);
+    }
+
+private:
+    uint8_t *memory;
+    uint32_t arrivers, waiters;
+    uint32_t arrivals = 0, waits = 0;
+};
+
 inline void InitDetermineComputeWorkspace(const GlobalTensor<int32_t> &flags,
                                           const LocalTensor<int32_t> &scratch,
                                           optim::Here at = optim::Here())

@@ -31,6 +31,9 @@ void optim_ib_set(struct optim_flag_memory memory, int32_t block, int32_t event,
                   struct optim_site site);
 void optim_ib_wait(struct optim_flag_memory memory, int32_t block, int32_t event,
                    struct optim_site site);
+/* GroupBarrier: waits for `wanted` calls in all by the other group. */
+void optim_group_meet(uint8_t *memory, uint64_t bytes, bool arrives, uint32_t wanted,
+                      struct optim_site site);
 void optim_begin_turns(struct optim_flag_memory memory, struct optim_site site);
 void optim_await_turn(struct optim_site site);
 void optim_pass_turn(struct optim_site site);
