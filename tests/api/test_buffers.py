@@ -68,6 +68,17 @@ cases.fault("DeQue in place needs an EnQue", IN_PLACE, "deadlock", "not queued",
 cases.refuse("only a queue of depth 0 works in place", "In in; in.AllocTensor(x);", "depth 0", x=x,
              slow=True)
 
+cases.check("a queue takes a tensor by its buffer's handle", """
+TQueBind<TPosition::VECIN, TPosition::VECOUT, 1> queue;
+pipe.InitBuffer(queue, 1, 256);
+for (int i = 0; i < 256; i += 64) {
+    auto tile = queue.AllocTensor<float>();
+    DataCopy(tile, x[i], 64);
+    queue.EnQue(tile.GetBufferHandle());
+    TBufHandle buffer = queue.DeQue();
+    DataCopy(z[i], tile, 64);
+    queue.FreeBuffer(buffer);
+}""", **copied)
 cases.check("a queue takes a configuration, and slots at addresses", """
 TQue<TPosition::VECIN, 1, &single_buffer> in; Back out;
 pipe.InitBuffer(in, 1, 256);

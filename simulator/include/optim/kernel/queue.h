@@ -24,6 +24,12 @@ inline uint32_t serial_of(AscendC::TBufHandle handle)
 {
     return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(handle));
 }
+
+/* A queue looks only at a tensor's buffer. */
+inline AscendC::LocalTensor<uint8_t> tensor_of(AscendC::TBufHandle handle)
+{
+    return AscendC::LocalTensor<uint8_t>({0, 0, serial_of(handle)});
+}
 } // namespace optim
 
 namespace AscendC
@@ -116,6 +122,24 @@ public:
     void FreeTensor(LocalTensor<T> &tensor, optim::Here at = optim::Here())
     {
         optim_free_tensor(queue, &tensor.view, at);
+    }
+
+    /* The same, by the handle of a tensor's buffer. */
+    bool EnQue(TBufHandle buffer, optim::Here at = optim::Here())
+    {
+        return EnQue(optim::tensor_of(buffer), at);
+    }
+
+    TBufHandle DeQue(optim::Here at = optim::Here())
+    {
+        return DeQue<uint8_t>(at).GetBufferHandle();
+    }
+
+    void FreeBuffer(TBufHandle buffer, optim::Here at = optim::Here())
+    {
+        auto tensor = optim::tensor_of(buffer);
+
+        FreeTensor(tensor, at);
     }
 
     void FreeAllEvent(optim::Here at = optim::Here()) { optim_free_all_events(queue, at); }

@@ -237,6 +237,7 @@ public:
         return reinterpret_cast<uint64_t>(optim_ub()) + view.address + bytes_of(offset);
     }
 
+    TBufHandle GetBufferHandle() const { return (TBufHandle)(uintptr_t)view.buffer; }
     int32_t GetPosition() const { return address_.logicPos; }
     uint32_t GetSize() const { return optim::is_int4<T> ? view.bytes * 2 : view.bytes / sizeof(T); }
     uint32_t GetLength() const { return view.bytes; }
