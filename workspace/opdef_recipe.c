@@ -82,6 +82,19 @@ static bool is_own(const struct recipe_inputs *inputs, const struct outline *sou
     return LENGTH(inputs->folder->operators) <= 1 || outline_mentions(source, inputs->name);
 }
 
+/* CMake files that name the tiling's source are taken to name all, whereas others leave it to a
+ * function of their library to gather the folder. */
+static bool is_left_out(const struct side *host, const struct outline *source)
+{
+    if (side_target_of(host, source->path) || outline_mentions(source, "OpDef"))
+        return false;
+    EACH (const struct outline, other, host->inputs->folder->host)
+        if (outline_mentions(other, "TilingContext") && side_target_of(host, other->path) &&
+            !outline_mentions(other, "OpDef"))
+            return true;
+    return false;
+}
+
 /* Such as a tiling function that a family of operators shares. */
 static void choose_listed_outside(struct side *host, const struct cmake_target *target)
 {
@@ -186,7 +199,7 @@ static void choose_host(struct side *host)
 
     EACH (const struct outline, source, folder->host)
         if (!is_caller(source) && !is_for_other_chip(folder, source->path) &&
-            is_own(host->inputs, source))
+            is_own(host->inputs, source) && !is_left_out(host, source))
             side_choose(host, source->path);
     side_add_options(host, HOST_FOLDER, &no_target);
     EACH (const struct cmake_target, target, host->targets) {

@@ -103,6 +103,19 @@ static void an_operator_of_a_library_gets_what_is_shared_and_nothing_of_other_ch
     assert_strings(op.recipe.kernel.sources, "src/math/abs/op_kernel/abs.cpp");
 }
 
+static void a_source_that_cmake_passes_over_is_left_out(void **state)
+{
+    (void)state;
+    put_opdef(".", "f", "F", "");
+    put_file("op_host/tiling.cpp", "int Tile(gert::TilingContext *context);");
+    put_file("op_host/legacy.cc", "");
+    open_op(".", "F");
+    assert_strings(op.recipe.host.sources, "op_host/f.cpp op_host/legacy.cc op_host/tiling.cpp");
+    put_file("CMakeLists.txt", "target_sources(optiling PRIVATE op_host/tiling.cpp)");
+    open_op(".", "F");
+    assert_strings(op.recipe.host.sources, "op_host/f.cpp op_host/tiling.cpp");
+}
+
 static void a_source_that_the_link_needs_is_found(void **state)
 {
     (void)state;
@@ -184,6 +197,7 @@ int main(void)
         PLAYGROUND_TEST(it_goes_by_its_folder_its_type_or_its_kernel),
         PLAYGROUND_TEST(each_operator_of_a_project_gets_its_own_files_and_options),
         PLAYGROUND_TEST(an_operator_of_a_library_gets_what_is_shared_and_nothing_of_other_chips),
+        PLAYGROUND_TEST(a_source_that_cmake_passes_over_is_left_out),
         PLAYGROUND_TEST(a_source_that_the_link_needs_is_found),
         PLAYGROUND_TEST(the_schema_has_inputs_then_attributes_with_their_defaults),
         PLAYGROUND_TEST(the_chips_own_configuration_wins_and_type_lists_combine),
