@@ -77,7 +77,9 @@ bool attributes_bind(struct invocation *invocation)
 {
     const GPtrArray *attributes = invocation->definition->interface->attributes;
     size_t first = LENGTH(invocation->definition->inputs);
-    const void **values = invocation_allocate(invocation, attributes->len, sizeof *values);
+    const GArray *hidden = invocation->definition->registration->private_attributes;
+    size_t count = attributes->len + LENGTH(hidden);
+    const void **values = invocation_allocate(invocation, count, sizeof *values);
 
     if (invocation->call->arguments->count > first + attributes->len)
         return invocation_refuse(
@@ -92,6 +94,8 @@ bool attributes_bind(struct invocation *invocation)
             return invocation_refuse(invocation, attribute->site, "the attribute '%s' must be %s",
                                      attribute->name, kinds[attribute->kind].words);
     }
-    invocation->node.attributes = (struct optim_list){values, attributes->len};
+    for (guint i = 0; i < LENGTH(hidden); i++)
+        values[attributes->len + i] = *AT(hidden, const void *, i);
+    invocation->node.attributes = (struct optim_list){values, count};
     return true;
 }

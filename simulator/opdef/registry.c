@@ -167,3 +167,8 @@ void optim_define_host_read(const char *type, size_t input)
 {
     APPEND(&registry_find(type)->host_reads, &input);
 }
+
+void optim_define_private_attribute(const char *type, const void *value)
+{
+    APPEND(&registry_find(type)->private_attributes, &value);
+}

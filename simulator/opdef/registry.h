@@ -24,6 +24,7 @@ struct registration {
     struct optim_interface *interface;             /* once the OpDef is constructed */
     GArray *configurations;                        /* struct configuration */
     GArray *host_reads;                            /* size_t: inputs named by IMPL_OP */
+    GArray *private_attributes;                    /* const void *: their values */
 };
 
 /* An empty one, if nothing is registered under that type. */

@@ -192,6 +192,8 @@ void optim_define_step(const char *type, enum optim_step step, struct optim_call
 /* With no `soc`, the OpDef's own interface, which is not copied. */
 void optim_define_interface(const char *type, const char *soc, struct optim_interface *interface);
 void optim_define_host_read(const char *type, size_t input);
+/* One that no caller passes: the host finds the kept `value` behind the OpDef's attributes. */
+void optim_define_private_attribute(const char *type, const void *value);
 
 /* Tiling classes. Each describes its fields, in order, whenever it is constructed. */
 

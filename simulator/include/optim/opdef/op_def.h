@@ -4,35 +4,6 @@
 
 #include "op_impl.h"
 
-namespace optim
-{
-/* A list in braces or in a container, copied as elements of type Kept for the life of the process.
- */
-template <class T, class Kept = T>
-struct KeptList : optim_list {
-    KeptList(std::initializer_list<T> items = {}) { keep(items); }
-    KeptList(const std::vector<T> &items) { keep(items); }
-
-private:
-    template <class Items>
-    void keep(const Items &items)
-    {
-        Kept *copy = new Kept[items.size()];
-
-        count = 0;
-        for (const T &item : items)
-            copy[count++] = Kept(item);
-        data = optim_keep(copy, count * sizeof(Kept));
-        delete[] copy;
-    }
-};
-
-inline const char *kept_string(const char *text)
-{
-    return static_cast<const char *>(optim_keep(text, text ? __builtin_strlen(text) : 0));
-}
-} // namespace optim
-
 namespace optiling
 {
 using OP_CHECK_FUNC = ge::graphStatus (*)(const ge::Operator &, ge::AscendString &);
@@ -111,7 +82,7 @@ public:
     Self &InitValue(uint64_t value) { return InitValue(ScalarVar(ScalarType::UINT64, value)); }
     Self &InitValue(const ScalarVar &value)
     {
-        return set(initial_values, {optim_keep(&value.value, sizeof(double)), 1});
+        return set(initial_values, {optim::kept(value.value), 1});
     }
     Self &InitValue(const std::vector<ScalarVar> &values)
     {
@@ -187,7 +158,7 @@ private:
     template <class T>
     Self &or_else(const T &value)
     {
-        return of(kind, optim_keep(&value, sizeof value));
+        return of(kind, optim::kept(value));
     }
 };
 } // namespace ops

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "context.h"
+#include "kept.h"
 
 #include <exception>
 
@@ -121,6 +122,21 @@ public:
                                      std::initializer_list<TilingPlacement> = {})
     {
         return InputsDataDependency(ports);
+    }
+
+    template <class T = int64_t>
+    Self &PrivateAttr(const char * /*name*/, const T &value = T())
+    {
+        if constexpr (std::is_convertible_v<T, const char *>)
+            optim_define_private_attribute(type_, optim::kept_string(value));
+        else if constexpr (std::is_floating_point_v<T>)
+            optim_define_private_attribute(type_, optim::kept(float(value)));
+        else if constexpr (std::is_integral_v<T>)
+            optim_define_private_attribute(type_, optim::kept(int64_t(value)));
+        else
+            optim_define_private_attribute(
+                type_, optim::kept(optim::KeptList<typename T::value_type>(value)));
+        return *this;
     }
 
     /* These matter only to graphs. */

@@ -6,7 +6,8 @@
 #define OPTIM_GRAPH_TYPES(X)                                                                       \
     X(FLOAT, 0, 32)                                                                                \
     X(FLOAT16, 1, 16)                                                                              \
-    X(INT8, 2, 8) X(INT32, 3, 32) X(UINT8, 4, 8) X(INT16, 6, 16) X(UINT16, 7, 16) X(UINT32, 8, 32) \
+    X(INT8, 2, 8)                                                                                  \
+    X(INT32, 3, 32) X(UINT8, 4, 8) X(INT16, 6, 16) X(UINT16, 7, 16) X(UINT32, 8, 32)               \
         X(INT64, 9, 64) X(UINT64, 10, 64) X(DOUBLE, 11, 64) X(BOOL, 12, 8) X(STRING, 13, 0)        \
             X(DUAL_SUB_INT8, 14, 8) X(DUAL_SUB_UINT8, 15, 8) X(COMPLEX64, 16, 64)                  \
                 X(COMPLEX128, 17, 128) X(QINT8, 18, 8) X(QINT16, 19, 16) X(QINT32, 20, 32)         \
@@ -22,7 +23,8 @@
 #define OPTIM_GRAPH_FORMATS(X)                                                                     \
     X(NCHW, 0)                                                                                     \
     X(NHWC, 1)                                                                                     \
-    X(ND, 2) X(NC1HWC0, 3) X(FRACTAL_Z, 4) X(NC1C0HWPAD, 5) X(NHWC1C0, 6) X(FSR_NCHW, 7)           \
+    X(ND, 2)                                                                                       \
+    X(NC1HWC0, 3) X(FRACTAL_Z, 4) X(NC1C0HWPAD, 5) X(NHWC1C0, 6) X(FSR_NCHW, 7)                    \
         X(FRACTAL_DECONV, 8) X(C1HWNC0, 9) X(NC1HWC0_C04, 12) X(FRACTAL_Z_C04, 13) X(CHWN, 14)     \
             X(HWCN, 16) X(NC1KHKWHWC0, 17) X(BN_WEIGHT, 18) X(FILTER_HWCK, 19) X(C1HWNCoC0, 25)    \
                 X(MD, 26) X(NDHWC, 27) X(FRACTAL_ZZ, 28) X(FRACTAL_NZ, 29) X(NCDHW, 30)            \
