@@ -70,18 +70,14 @@ bool outputs_lay_out(struct invocation *invocation)
     return true;
 }
 
-/* The outputs as InferShape leaves them; no items if there is none, or if it fails. It works on
- * copies, since some write to their inputs' shapes; as in a graph, most inputs have no data. */
-static struct optim_operands infer_shapes(struct invocation *invocation)
+/* The outputs as InferShape leaves them, if they start with the shape `start`. It works on copies,
+ * since some write to their inputs' shapes; as in a graph, most inputs have no data. */
+static bool infer_from(struct invocation *invocation, struct optim_ints start,
+                       struct optim_operands *inferred, struct step_failure *failure)
 {
-    const struct optim_callback *infer =
-        &invocation->definition->registration->steps[OPTIM_STEP_INFER_SHAPE];
     struct optim_node node = invocation->node;
     struct optim_operands *sides[] = {&node.inputs, &node.outputs};
-    struct step_failure failure;
 
-    if (!infer->invoke)
-        return (struct optim_operands){0};
     for (size_t i = 0; i < G_N_ELEMENTS(sides); i++)
         sides[i]->items =
             memcpy(invocation_allocate(invocation, sides[i]->count, sizeof(struct optim_operand)),
@@ -89,13 +85,40 @@ static struct optim_operands infer_shapes(struct invocation *invocation)
     for (size_t i = 0; i < node.inputs.count; i++)
         if (!node.inputs.items[i].is_read_by_host)
             node.inputs.items[i].tensor = NULL;
-    if (host_step_try(infer, &node, &failure))
-        return node.outputs;
-    fault_report(FAULT_API_LIMIT, SEVERITY_WARNING, failure.site,
-                 "InferShape failed%s. A single call does without it, but in a graph the operator "
-                 "would fail.",
-                 failure.reason);
-    return (struct optim_operands){0};
+    for (size_t i = 0; i < node.outputs.count; i++)
+        operand_set_shape(&node.outputs.items[i], start);
+    *inferred = node.outputs;
+    return host_step_try(&invocation->definition->registration->steps[OPTIM_STEP_INFER_SHAPE],
+                         &node, failure);
+}
+
+/* No items if there is no InferShape, or if it fails. Outputs start as scalars, which AppendDim
+ * counts on; a second run from an unknown shape tells a scalar from an output that was left alone.
+ */
+static struct optim_operands infer_shapes(struct invocation *invocation)
+{
+    const int64_t unknown_size = -1;
+    struct optim_operands inferred;
+    struct optim_operands again = {0};
+    struct step_failure failure;
+
+    if (!invocation->definition->registration->steps[OPTIM_STEP_INFER_SHAPE].invoke)
+        return (struct optim_operands){0};
+    if (!infer_from(invocation, (struct optim_ints){0}, &inferred, &failure)) {
+        fault_report(FAULT_API_LIMIT, SEVERITY_WARNING, failure.site,
+                     "InferShape failed%s. A single call does without it, but in a graph the "
+                     "operator would fail.",
+                     failure.reason);
+        return (struct optim_operands){0};
+    }
+    for (size_t i = 0; i < inferred.count; i++) {
+        if (operand_sizes(&inferred.items[i]).count)
+            continue;
+        if (!again.items)
+            infer_from(invocation, (struct optim_ints){&unknown_size, 1}, &again, &failure);
+        inferred.items[i] = again.items[i];
+    }
+    return inferred;
 }
 
 static bool is_definite(const struct optim_operand *operand)

@@ -127,6 +127,21 @@ static void an_infer_shape_that_fails_or_crashes_is_a_warning(void **state G_GNU
     assert_int_equal(op_rig.launches, 2);
 }
 
+static bool infer_one_scalar(struct optim_node *node)
+{
+    node->outputs.items[0].shapes.origin.dims = 0;
+    return true;
+}
+
+static void an_output_that_infer_shape_leaves_alone_is_no_scalar(void **state G_GNUC_UNUSED)
+{
+    op_output("z");
+    op_define(OPTIM_STEP_INFER_SHAPE, infer_one_scalar, INFER_LINE);
+    CALL(FLOATS(3, 8));
+    assert_shape(0, "[]");
+    assert_shape(1, "[3, 8]");
+}
+
 static void a_guessed_shape_is_said_to_be_one(void **state G_GNUC_UNUSED)
 {
     op_output("y")->shape_follows = NULL;
@@ -389,6 +404,7 @@ int main(void)
         TEST(an_open_output_type_is_the_callers_else_inferred),
         TEST(the_callers_shape_beats_the_inferred_one),
         TEST(an_infer_shape_that_fails_or_crashes_is_a_warning),
+        TEST(an_output_that_infer_shape_leaves_alone_is_no_scalar),
         TEST(a_guessed_shape_is_said_to_be_one),
         TEST(outputs_start_poisoned_unless_they_have_an_initial_value),
         TEST(an_optional_output_that_nobody_wants_or_writes_is_none),
