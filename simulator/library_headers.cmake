@@ -1,7 +1,8 @@
 # CANN has a header for each function of its library, under three generations of names. All of them
 # only forward, to kernel_operator.h or to tiling_api.h, so they are made from this list.
 set(library_activation geglu gelu logsoftmax reglu sigmoid silu simplesoftmax simple_softmax softmax
-    softmaxflash softmax_flash softmaxflashv2 softmax_flashv2 softmaxgrad softmax_grad swiglu swish)
+    softmaxflash softmax_flash softmaxflashv2 softmax_flashv2 softmaxflashv3
+    softmaxgrad softmax_grad swiglu swish)
 set(library_filter dropout)
 set(library_index arithprogression)
 set(library_math acos acosh asin asinh atan atanh axpy ceil clamp cos cosh cumsum digamma erf erfc exp
@@ -13,7 +14,7 @@ set(library_quantization ascend_antiquant ascend_dequant ascend_quant)
 set(library_reduce mean reduce reduce_xor_sum sum)
 set(library_select selectwithbytesmask)
 set(library_sort sort topk)
-set(library_transpose confusion_transpose)
+set(library_transpose confusion_transpose transdata)
 
 function(forward_header name target)
     foreach(root lib adv_api)

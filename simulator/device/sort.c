@@ -21,7 +21,7 @@ static bool goes_before(uint64_t record, uint64_t other, enum optim_dtype dtype)
     return a > b || (isnan(a) && !isnan(b));
 }
 
-static struct event sorting_event(enum optim_dtype dtype, uint64_t records, int64_t asked_repeats)
+struct event sorting_event(enum optim_dtype dtype, uint64_t records, int64_t asked_repeats)
 {
     return CORE_EVENT(EVENT_INSTRUCTION, .pipe = PIPE_VECTOR, .dtype = dtype, .cost = COST_SERIAL,
                       .repeats = (int64_t)(records / RECORDS_PER_CYCLE),

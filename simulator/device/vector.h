@@ -13,6 +13,7 @@ uint32_t vector_lanes(const struct optim_vector *call);
 /* The steps of an instruction that its repeat form shares: an event that has no spans yet, the
  * checks of what is not a tensor, and the arithmetic. */
 struct event vector_event(const struct optim_vector *call, int64_t repeats);
+struct event sorting_event(enum optim_dtype dtype, uint64_t records, int64_t asked_repeats);
 void vector_validate(const struct optim_vector *call);
 void vector_compute(const struct optim_vector *call);
 

@@ -181,6 +181,22 @@ for dtype in half, single:
     check_layer_norms(dtype, 3, 32, True)
     check_other_axes(dtype)
 
+x, old_mean, old_top = random(half, (8, 512)), random(single, (8, 1), -0.1, 0.1), random(single, (8, 1), 5, 9)
+parts, own_mean = x.astype(float).reshape(8, 8, 64), x.astype(float).mean(1, keepdims=True)
+mean = (own_mean + 2 * old_mean) / 3
+shifted = (parts + 15 * parts.mean(2, keepdims=True)).reshape(x.shape) - 15 * mean
+old_shifted = old_top + 15 * (old_mean - mean)
+top = np.maximum(shifted.max(1, keepdims=True), old_shifted)
+e, factor = np.exp(shifted - top), np.exp(old_shifted - top)
+cases.check("SoftmaxFlashV3 shifts each part of a row by its mean", """ge::Shape s({8, 512}); SoftMaxTiling t;
+GetSoftMaxFlashV3MaxMinTmpSize(s, 2, 4, most, least, true); SoftMaxFlashV3TilingFunc(s, 2, 4, least, t, true);
+SoftmaxFlashV3<half, float, true>(y, mean, sum, max, x, factor, mean, sum, max, Room(pipe, least), t,
+    {8, 512, 8, 512, 3, 8, 0.9375f});""", x=x, y=near(e, half), factor=near(blocks(factor, half), half),
+            mean=near(blocks(mean, single), single, before=blocks(old_mean, single)),
+            max=near(blocks(top, single), single, before=blocks(old_top, single)),
+            sum=near(blocks(2 * factor + e.sum(1, keepdims=True), single), single, 4,
+                     before=np.full(64, 2, single)))
+
 x = random(single, (3, 72))
 lanes = x.reshape(-1)[:200]
 cases.check("Welford's steps give the mean and variance of a row with a short tail", """

@@ -197,6 +197,20 @@ ge::Shape s = type == 7 ? ge::Shape({16, 32}) : ge::Shape({2, 16, 16, 32}); Conf
 GetTransposeMaxMinTmpSize(s, 2, type, most, least); GetTransposeTilingInfo(s, least, 2, type, t);
 Transpose(y, x, Room(pipe, least), TransposeType(type), t);""", type=number, x=source, y=Out(result))
 
+volume = random(half, (3, 20, 2, 15))  # N, C, D, H W
+split = np.pad(volume, ((0, 13), (0, 12), (0, 0), (0, 0))).reshape(16, 2, 16, 2, 15)
+for name, other in (("NDC1HWC0", split[:3].transpose(0, 3, 1, 4, 2)),
+                    ("FRACTAL_Z_3D", split.transpose(3, 1, 4, 0, 2))):
+    cases.check(f"TransData to {name} and back", f"""
+static constexpr TransDataConfig there = {{DataFormat::NCDHW, DataFormat::{name}}};
+static constexpr TransDataConfig back = {{DataFormat::{name}, DataFormat::NCDHW}};
+auto plain = MakeLayout(MakeShape(3, 20, 2, 3, 5), MakeStride());
+auto other = MakeLayout(MakeShape{other.shape}, MakeStride());
+GetTransDataMaxMinTmpSize(platform, ge::Shape({{3, 20, 2, 3, 5}}), {{}}, ge::DT_FLOAT16, there, most, least);
+TransData<there>(y, x, Room(pipe, least), TransDataParams<decltype(plain), decltype(other)>{{plain, other}});
+TransData<back>(z, y, TransDataParams<decltype(other), decltype(plain)>{{other, plain}});""",
+                x=padded(volume, 16), y=Out(other), z=Out(padding_masked(padded(volume, 16), 15)))
+
 cases.check("a tiling takes as many rows as fit, in eights", """
 SoftMaxTiling t; SoftMaxTilingFunc(ge::Shape({20, 40}), 4, 4096, t);
 fields.SetValue(0, t.splitM); fields.SetValue(1, t.rangeM); fields.SetValue(2, t.tailM);""",

@@ -168,22 +168,29 @@ static struct span outline(struct span span)
 
 /* Each instruction counts as writing the destination, so that whatever waits for the result waits
  * for them all. The first ones also carry the other operands. */
+static void emit_cost(struct event event)
+{
+    event.spans[event.span_count++] = outline(call.destination);
+    while (event.span_count < EVENT_MAX_SPANS && call.timed_count < call.count)
+        event.spans[event.span_count++] = outline(call.operands[call.timed_count++]);
+    event_emit_cost(&event);
+}
+
 void charge(enum optim_operation operation, enum optim_dtype dtype, uint64_t instructions,
             uint64_t repeats)
 {
     struct optim_vector model = {operation, dtype, dtype, .to = NULL};
 
-    for (uint64_t i = 0; i < instructions; i++) {
-        uint64_t own = MAX(1, (repeats + i) / instructions);
-        struct event event = vector_event(&model, (int64_t)own);
-
-        event.spans[event.span_count++] = outline(call.destination);
-        while (event.span_count < EVENT_MAX_SPANS && call.timed_count < call.count)
-            event.spans[event.span_count++] = outline(call.operands[call.timed_count++]);
-        event_emit_cost(&event);
-    }
+    for (uint64_t i = 0; i < instructions; i++)
+        emit_cost(vector_event(&model, (int64_t)MAX(1, (repeats + i) / instructions)));
     if (instructions > 0)
         sync_drain_vector();
+}
+
+void charge_sorting(uint32_t records)
+{
+    emit_cost(sorting_event(OPTIM_FLOAT32, records, 0));
+    sync_drain_vector();
 }
 
 void charge_moves(uint64_t instructions, uint64_t bytes)

@@ -7,7 +7,6 @@
 enum {
     RUN = 32, /* records that one repeat sorts */
     MERGED_LISTS = 4,
-    RECORDS_PER_CYCLE = 2, /* as for Sort32 and MrgSort */
     MAX_REPEATS = 255,
     MAX_WIDTH = 4096,
 };
@@ -61,16 +60,11 @@ static void store_records(struct matrix values, struct matrix indices, const str
         element_store(matrix_at(indices, 0, i), OPTIM_UINT32, records[i].index);
 }
 
-static void charge_pass(uint32_t count)
-{
-    charge(OPTIM_OP_Adds, OPTIM_FLOAT32, 1, count / RECORDS_PER_CYCLE);
-}
-
 /* Each pass merges four lists at a time, and is followed by a copy back. */
 static void charge_full_sort(uint32_t count)
 {
     for (uint32_t sorted = RUN / MERGED_LISTS; sorted < count; sorted *= MERGED_LISTS) {
-        charge_pass(count);
+        charge_sorting(count);
         charge_moves(1, count * sizeof(struct record));
     }
 }
@@ -111,7 +105,7 @@ void optim_library_sort(const struct optim_ranking *call, struct optim_site site
             matrix_check_sharing(to, scratch, SHARING_WRONG);
         matrix_spoil(scratch);
     }
-    (call->is_full ? charge_full_sort : charge_pass)(count);
+    (call->is_full ? charge_full_sort : charge_sorting)(count);
     for (uint32_t first = 0; first < count; first += run)
         sort_records(records + first, run, (struct order){call->dtype, true});
     memcpy(matrix_at(to, 0, 0), records, count * sizeof *records);
@@ -173,7 +167,7 @@ static void charge_top_k(const struct optim_ranking *call)
 
     for (uint32_t i = 0; i < sorts; i++) {
         charge_moves(call->is_largest ? 0 : 1, (uint64_t)count * element_bytes(call->dtype));
-        (call->is_small ? charge_pass : charge_full_sort)(count);
+        (call->is_small ? charge_sorting : charge_full_sort)(count);
         charge_moves(2, (call->is_small ? count : (uint32_t)call->k) * sizeof(struct record));
         if (call->is_small || call->finished)
             charge_read_back();

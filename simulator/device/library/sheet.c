@@ -1,6 +1,7 @@
 #include "simulator/device/library/sheet.h"
 
 #include "simulator/device/lanes.h"
+#include "simulator/device/registers.h"
 
 enum { SHORT_ROW = 192 /* elements */ };
 
@@ -73,6 +74,15 @@ struct sheet sheet_transpose(struct sheet sheet)
     return turned;
 }
 
+struct sheet sheet_regroup(struct sheet sheet, uint32_t width)
+{
+    struct sheet other = sheet_new(sheet.rows * sheet.width / width, width, sheet.dtype);
+
+    for (uint32_t i = 0; i < sheet.rows * sheet.width; i++)
+        sheet_row(other, i / width)[i % width] = sheet_row(sheet, i / sheet.width)[i % sheet.width];
+    return other;
+}
+
 /* Repeats a single row, column or cell. */
 static struct sheet spread(struct sheet line, uint32_t rows, uint32_t width)
 {
@@ -90,8 +100,14 @@ static struct sheet spread(struct sheet line, uint32_t rows, uint32_t width)
 static void round_cells(float *cells, size_t count, enum optim_dtype dtype,
                         enum optim_rounding mode)
 {
-    for (size_t done = 0; dtype != OPTIM_FLOAT32 && done < count; done += CHUNK_LANES)
-        lanes_best()->round(chunk_at(cells + done), dtype, mode, MIN(count - done, CHUNK_LANES));
+    for (size_t done = 0; dtype != OPTIM_FLOAT32 && done < count; done += CHUNK_LANES) {
+        size_t lanes = MIN(count - done, CHUNK_LANES);
+
+        if (mode == OPTIM_ROUND_RINT && dtype_is_float(dtype))
+            round_results(chunk_at(cells + done), dtype, lanes);
+        else
+            lanes_best()->round(chunk_at(cells + done), dtype, mode, lanes);
+    }
 }
 
 struct sheet sheet_cast(struct sheet sheet, enum optim_dtype dtype, enum optim_rounding mode)

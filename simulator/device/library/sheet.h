@@ -19,6 +19,8 @@ struct sheet sheet_new(uint32_t rows, uint32_t width, enum optim_dtype dtype);
 struct sheet sheet_load(struct matrix matrix);
 struct sheet sheet_columns(struct sheet sheet, uint32_t first, uint32_t width);
 struct sheet sheet_transpose(struct sheet sheet);
+/* The same cells in the same order, in rows of another width. */
+struct sheet sheet_regroup(struct sheet sheet, uint32_t width);
 
 static inline float *sheet_row(struct sheet sheet, uint32_t row)
 {

@@ -3,12 +3,17 @@
 
 #include <math.h>
 
-enum { STRIPE = 64 /* floats of scratch in which a row is reduced */ };
+enum {
+    STRIPE = 64, /* floats of scratch in which a row is reduced */
+    PARTS = 8,   /* of a row, in SoftmaxFlashV3 */
+    LEAST_PARTED_ROW = PARTS * STRIPE,
+};
 
 /* Some rows of each operand. */
 struct band {
     const struct optim_softmax *call;
-    struct matrix to, from, gradient, sum, max, old_sum, old_max, correction, own_max;
+    struct matrix to, from, gradient, sum, max, old_sum, old_max, correction, own_max, mean,
+        old_mean;
 };
 
 /* The card spreads each row's result over a block. */
@@ -83,6 +88,68 @@ static void update(const struct band *band)
     store(band->to, y);
 }
 
+/* As on the card, these are the means of a row's parts only if it has 512 elements: what lies
+ * beyond is dealt out to them a block at a time. */
+static struct sheet means_of_parts(struct sheet x)
+{
+    struct sheet blocks = sheet_regroup(sheet_columns(x, 0, LEAST_PARTED_ROW), PARTS);
+    struct sheet stripe = sheet_regroup(SHEET_FOLD(Add, blocks, BY_STRIPES), STRIPE);
+
+    for (uint32_t first = LEAST_PARTED_ROW; first < x.width; first += STRIPE)
+        stripe = SHEET_BINARY(Add, stripe, sheet_columns(x, first, STRIPE));
+
+    struct sheet sums = SHEET_FOLD(Add, sheet_regroup(stripe, PARTS), BY_STRIPES);
+
+    return SHEET_SCALAR(Muls, sheet_regroup(sums, PARTS), PARTS / (float)x.width);
+}
+
+/* Each part is shifted by how far its mean lies from the row's, and the row by how far that lies
+ * from the running mean. */
+static void shifted_softmax(const struct band *band)
+{
+    const struct optim_softmax *call = band->call;
+    float gain = call->alpha / (1 - call->alpha), turn = (float)call->turn;
+    struct sheet x = sheet_floats(band->from), parts = means_of_parts(x);
+    struct sheet own_mean = SHEET_SCALAR(Muls, SHEET_FOLD(Add, parts, BY_STRIPES), 1.0F / PARTS);
+    struct sheet shifts = SHEET_SCALAR(Muls, SHEET_BINARY(Sub, parts, own_mean), gain);
+
+    x = sheet_regroup(SHEET_ACROSS(Add, sheet_regroup(x, x.width / PARTS), sheet_regroup(shifts, 1),
+                                   EACH_ROW_OR_STRIPE),
+                      x.width);
+
+    struct sheet mean = own_mean, max = fold(band, OPTIM_OP_Max, x), level = max;
+    struct sheet sum = sheet_new(x.rows, 1, OPTIM_FLOAT32);
+
+    if (call->updates) {
+        struct sheet old_mean = load_statistic(band->old_mean);
+        struct sheet total = SHEET_BINARY(Add, own_mean, SHEET_SCALAR(Muls, old_mean, turn - 1));
+
+        mean = SHEET_SCALAR(Muls, total, 1 / turn);
+
+        struct sheet shift = SHEET_SCALAR(Muls, SHEET_BINARY(Sub, own_mean, mean), gain);
+        struct sheet old_shift = SHEET_SCALAR(Muls, SHEET_BINARY(Sub, old_mean, mean), gain);
+        struct sheet old_max = SHEET_BINARY(Add, old_shift, load_statistic(band->old_max));
+
+        max = SHEET_BINARY(Max, SHEET_BINARY(Add, shift, max), old_max);
+        level = SHEET_BINARY(Sub, max, shift);
+
+        struct sheet correction = SHEET_UNARY(Exp, SHEET_BINARY(Sub, old_max, max));
+
+        sum = SHEET_BINARY(Mul, correction, load_statistic(band->old_sum));
+        store(band->correction, correction);
+    }
+    x = exponentials(x, level);
+    store(band->sum, SHEET_BINARY(Add, sum, fold(band, OPTIM_OP_Add, x)));
+    store(band->mean, mean);
+    store(band->max, max);
+    store(band->to, x);
+}
+
+static void flash(const struct band *band)
+{
+    (band->call->updates ? update : softmax)(band);
+}
+
 static void gradient(const struct band *band)
 {
     struct sheet y = sheet_floats(band->from), dy = sheet_floats(band->gradient);
@@ -102,8 +169,9 @@ static const struct kind {
     [OPTIM_SoftMax] = {"SoftMax", softmax, 0, 1},
     [OPTIM_SimpleSoftMax] = {"SimpleSoftMax", softmax_from_statistics, 0, 1},
     [OPTIM_LogSoftMax] = {"LogSoftMax", softmax, 0, 1},
-    [OPTIM_SoftmaxFlash] = {"SoftmaxFlash", softmax, 0, 1},
-    [OPTIM_SoftmaxFlashV2] = {"SoftmaxFlashV2", softmax, 0, 1},
+    [OPTIM_SoftmaxFlash] = {"SoftmaxFlash", flash, 0, 1},
+    [OPTIM_SoftmaxFlashV2] = {"SoftmaxFlashV2", flash, 0, 1},
+    [OPTIM_SoftmaxFlashV3] = {"SoftmaxFlashV3", shifted_softmax, 2, 2},
     [OPTIM_SoftmaxGrad] = {"SoftmaxGrad", gradient, 1, 3},
     [OPTIM_SoftmaxGradFront] = {"SoftmaxGradFront", gradient, 1, 3},
 };
@@ -128,10 +196,12 @@ static struct band declare_operands(const struct optim_softmax *call)
     if (call->updates || call->kind == OPTIM_SimpleSoftMax) {
         all.old_sum = matrix_read(call->old_sum, of_sums, sums, "given sums");
         all.old_max = matrix_read(call->old_max, of_sums, sums, "given maxima");
+        all.old_mean = matrix_read(call->old_mean, of_sums, sums, "given means");
     }
     all.to = matrix_written(call->to, dtype, is_front ? sums : rows, "destination");
     all.sum = matrix_written(call->sum, of_sums, sums, "sums");
     all.max = matrix_written(call->max, of_sums, sums, "maxima");
+    all.mean = matrix_written(call->mean, of_sums, sums, "means");
     if (call->updates) {
         all.correction =
             matrix_written(call->correction, dtype, statistics_rows(call, dtype), "corrections");
@@ -173,19 +243,26 @@ void optim_softmax(const struct optim_softmax *call, struct optim_site site)
                    "Pass a SoftMaxShapeInfo, or call SetShapeInfo on the source.");
     if (!rows_have_work(call->rows, call->dtype))
         return;
+    if (call->kind == OPTIM_SoftmaxFlashV3 &&
+        (call->parts != PARTS || call->rows.pitch < LEAST_PARTED_ROW ||
+         call->rows.pitch % STRIPE != 0))
+        core_fatal(FAULT_API_LIMIT,
+                   "has rows of %" PRIu32 " elements in %" PRIu32 " parts. It takes only 8 parts, "
+                   "and a multiple of 64 elements from 512 up.",
+                   call->rows.pitch, call->parts);
 
     struct band all = declare_operands(call);
     uint32_t batch = take_scratch(call);
 
     for (uint32_t first = 0; first < call->rows.count; first += batch) {
         struct band band = all;
-        struct matrix *parts[] = {&band.to,      &band.from,       &band.gradient,
-                                  &band.sum,     &band.max,        &band.old_sum,
-                                  &band.old_max, &band.correction, &band.own_max};
+        struct matrix *parts[] = {&band.to,      &band.from,    &band.gradient, &band.sum,
+                                  &band.max,     &band.old_sum, &band.old_max,  &band.correction,
+                                  &band.own_max, &band.mean,    &band.old_mean};
 
         for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
             *parts[i] = matrix_rows(*parts[i], first, batch);
-        (call->updates ? update : kinds[call->kind].run)(&band);
+        kinds[call->kind].run(&band);
     }
 }
 

@@ -31,6 +31,8 @@ static uint32_t softmax_row_bytes(const struct optim_softmax_plan *plan, bool is
         return FLOAT * (block + (is_half ? width : 0) + (width == 1024 ? 2 : 1) * STRIPE);
     if (plan->kind == OPTIM_SoftmaxFlashV2)
         return FLOAT * (block + (is_half ? block + width : 0) + STRIPE);
+    if (plan->kind == OPTIM_SoftmaxFlashV3)
+        return FLOAT * (5 * block + 2 * width + STRIPE);
     if (plan->kind == OPTIM_SoftmaxFlash && plan->updates)
         return FLOAT * (4 * block + 2 * width);
     if (is_half && (plan->kind == OPTIM_SoftmaxGrad || plan->kind == OPTIM_SoftmaxGradFront))
@@ -70,7 +72,8 @@ struct optim_sizes optim_softmax_sizes(const struct optim_softmax_plan *plan)
 static uint32_t softmax_batch(const struct optim_softmax_plan *plan, uint32_t scratch)
 {
     struct optim_grid grid = plan->grid;
-    bool basic = is_basic(grid) && (plan->is_basic_block || plan->kind != OPTIM_SoftmaxFlashV2);
+    bool must_ask = plan->kind == OPTIM_SoftmaxFlashV2 || plan->kind == OPTIM_SoftmaxFlashV3;
+    bool basic = is_basic(grid) && (plan->is_basic_block || !must_ask);
     uint32_t batch = MIN(scratch / softmax_row_bytes(plan, basic), grid.rows);
 
     if (batch > BASIC_ROWS && (batch < grid.rows || basic))

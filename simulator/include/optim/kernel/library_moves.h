@@ -2,13 +2,26 @@
 #pragma once
 
 #include "../../kernel_tiling/kernel_tiling.h"
+#include "layout.h"
 #include "library.h"
 #include "library_rows_abi.h"
+#include "transposition.h"
+
+namespace optim
+{
+template <class Config, class Shape>
+inline optim_volume volume_of(Config config, const Shape &shape)
+{
+    using AscendC::Std::get;
+
+    return {int(config.srcFormat),   int(config.dstFormat),
+            uint32_t(get<0>(shape)), uint32_t(get<1>(shape)),
+            uint32_t(get<2>(shape)), uint32_t(get<3>(shape) * get<4>(shape))};
+}
+} // namespace optim
 
 namespace AscendC
 {
-enum class TransposeType : uint8_t;
-
 struct PadParams {
     uint16_t leftPad = 0;
     uint16_t rightPad = 0;
@@ -30,6 +43,17 @@ struct DropOutShapeInfo {
     uint32_t firstAxis = 0;
     uint32_t srcLastAxis = 0;
     uint32_t maskLastAxis = 0;
+};
+
+struct TransDataConfig {
+    DataFormat srcFormat;
+    DataFormat dstFormat;
+};
+
+template <class From, class To>
+struct TransDataParams {
+    From srcLayout;
+    To dstLayout;
 };
 
 #define OPTIM_NARROW (OPTIM_WORDS | OPTIM_TYPE(INT8) | OPTIM_TYPE(UINT8) | OPTIM_TYPE(BOOL))
@@ -78,6 +102,21 @@ struct DropOutShapeInfo {
         optim_confusion_transpose(&move, static_cast<int>(type), &tiling, at);                     \
     }
 
+#define OPTIM_REFORMAT(name, room, ...)                                                            \
+    template <const TransDataConfig &config, class T, class From, class To>                        \
+    inline void name(OPTIM_TENSOR(T) dst, OPTIM_TENSOR(T) src,                                     \
+                     __VA_ARGS__ const TransDataParams<From, To> &params, OPTIM_HERE)              \
+    {                                                                                              \
+        static_assert(sizeof(T) == 2, #name " takes only 16-bit types");                           \
+        OPTIM_MOVE(name, WORDS, room, );                                                           \
+        optim_volume volume;                                                                       \
+        if constexpr (config.srcFormat == DataFormat::NCDHW)                                       \
+            volume = optim::volume_of(config, params.srcLayout.GetShape());                        \
+        else                                                                                       \
+            volume = optim::volume_of(config, params.dstLayout.GetShape());                        \
+        optim_trans_data(&move, &volume, at);                                                      \
+    }
+
 #define OPTIM_FILTERED_ROWS info.firstAxis, info.srcLastAxis, info.srcLastAxis
 
 #define OPTIM_BY_BYTES_FORM(name, is_scalar_second, ...)                                           \
@@ -118,6 +157,7 @@ OPTIM_WITH_AND_WITHOUT_SCRATCH(OPTIM_SPREAD, BroadCast)
 OPTIM_WITH_AND_WITHOUT_SCRATCH(OPTIM_PADDING, Pad)
 OPTIM_WITH_AND_WITHOUT_SCRATCH(OPTIM_CONFUSION, Transpose)
 OPTIM_WITH_AND_WITHOUT_SCRATCH(OPTIM_CONFUSION, ConfusionTranspose)
+OPTIM_WITH_AND_WITHOUT_SCRATCH(OPTIM_REFORMAT, TransData)
 OPTIM_WITH_AND_WITHOUT_SCRATCH(OPTIM_DROP_OUT, DropOut)
 OPTIM_BY_BYTES(Select)
 OPTIM_BY_BYTES(SelectWithBytesMask)

@@ -22,6 +22,7 @@ enum optim_softmax_kind {
     OPTIM_LogSoftMax,
     OPTIM_SoftmaxFlash,
     OPTIM_SoftmaxFlashV2,
+    OPTIM_SoftmaxFlashV3,
     OPTIM_SoftmaxGrad,
     OPTIM_SoftmaxGradFront,
 };
@@ -40,6 +41,10 @@ struct optim_softmax {
     const struct optim_local *gradient;
     bool updates;
     bool is_packed; /* statistics have an element for each row, and not a block */
+    const struct optim_local *mean, *old_mean; /* these are for SoftmaxFlashV3 */
+    uint32_t turn;
+    uint32_t parts;
+    float alpha;
 };
 
 void optim_softmax(const struct optim_softmax *call, struct optim_site site);
@@ -162,6 +167,15 @@ void optim_unpad(const struct optim_move *call, struct optim_site site);
 /* `type` is an AscendC::TransposeType, and `tiling` a ConfusionTransposeTiling. */
 void optim_confusion_transpose(const struct optim_move *call, int type, const void *tiling,
                                struct optim_site site);
+
+/* An [N, C, D, H, W] tensor, between that format and another. Formats are AscendC::DataFormat. */
+struct optim_volume {
+    int from_format, to_format;
+    uint32_t n, c, d, area;
+};
+
+void optim_trans_data(const struct optim_move *call, const struct optim_volume *volume,
+                      struct optim_site site);
 
 /* Select by bytes, and DropOut. */
 struct optim_filter {

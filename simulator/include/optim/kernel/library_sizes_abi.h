@@ -67,6 +67,8 @@ struct optim_sizes optim_transpose_sizes(int type, const uint32_t dims[4], uint3
 void optim_transpose_tiling(int type, const uint32_t dims[4], uint32_t size,
                             OPTIM_TILING(ConfusionTransposeTiling) * tiling);
 
+uint32_t optim_trans_data_size(const struct optim_volume *volume);
+
 #ifdef __cplusplus
 }
 #endif

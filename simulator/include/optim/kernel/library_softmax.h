@@ -14,6 +14,16 @@ struct SoftMaxShapeInfo {
     uint32_t oriSrcK = 0;
 };
 
+struct SoftMaxParams {
+    uint32_t srcM = 0;
+    uint32_t srcK = 0;
+    uint32_t oriSrcM = 0;
+    uint32_t oriSrcK = 0;
+    uint32_t loopCnt = 1;
+    uint32_t splitMeanCnt = 8;
+    float alpha = 0.9375;
+};
+
 enum class SoftmaxMode { SOFTMAX_NORMAL, SOFTMAX_OUTPUT_WITHOUT_BRC };
 
 struct SoftmaxConfig {
@@ -131,6 +141,23 @@ namespace AscendC
                           .own_max = &own_max.view, .updates = updates, .is_packed = true)         \
     }
 
+#define OPTIM_FLASH_V3(name, room, ...)                                                            \
+    template <class T, class S, bool updates = false, bool = false, bool = false, bool = false,    \
+              OPTIM_CONFIG>                                                                        \
+    inline void name(OPTIM_TENSOR(T) dst, OPTIM_TENSOR(S) mean, OPTIM_TENSOR(S) sum,               \
+                     OPTIM_TENSOR(S) max, OPTIM_TENSOR(T) src, OPTIM_TENSOR(T) correction,         \
+                     OPTIM_TENSOR(S) old_mean, OPTIM_TENSOR(S) old_sum, OPTIM_TENSOR(S) old_max,   \
+                     __VA_ARGS__ const SoftMaxTiling &tiling, const SoftMaxParams &params,         \
+                     OPTIM_HERE)                                                                   \
+    {                                                                                              \
+        static_assert(std::is_same_v<T, half> && std::is_same_v<S, float>,                         \
+                      #name " takes only halves, with statistics in float");                       \
+        SoftMaxShapeInfo shape = {params.srcM, params.srcK, params.oriSrcM, params.oriSrcK};       \
+        OPTIM_SOFTMAX(name, T, S, false, 0, room, OPTIM_RUNNING_VIEWS, .updates = updates,         \
+                      .mean = &mean.view, .old_mean = &old_mean.view, .turn = params.loopCnt,      \
+                      .parts = params.splitMeanCnt, .alpha = params.alpha)                         \
+    }
+
 #define OPTIM_GRADIENT(name, room, ...)                                                            \
     template <class T, bool = false, bool isNZ = false>                                            \
     inline void name##Front(OPTIM_TENSOR(T) dst, OPTIM_TENSOR(T) gradient, OPTIM_TENSOR(T) src,    \
@@ -153,6 +180,7 @@ OPTIM_WITH_AND_WITHOUT_SCRATCH(OPTIM_PLAIN, SoftMax)
 OPTIM_WITH_AND_WITHOUT_SCRATCH(OPTIM_SIMPLE, SimpleSoftMax)
 OPTIM_WITH_AND_WITHOUT_SCRATCH(OPTIM_FLASH, SoftmaxFlash)
 OPTIM_WITH_AND_WITHOUT_SCRATCH(OPTIM_FLASH_V2, SoftmaxFlashV2)
+OPTIM_WITH_AND_WITHOUT_SCRATCH(OPTIM_FLASH_V3, SoftmaxFlashV3)
 OPTIM_WITH_AND_WITHOUT_SCRATCH(OPTIM_GRADIENT, SoftmaxGrad)
 
 template <class T, bool = false, bool isNZ = false>

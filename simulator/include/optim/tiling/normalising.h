@@ -17,6 +17,11 @@ inline optim_softmax_plan flash_plan(const ge::Shape &shape, uint32_t size, uint
     return {OPTIM_SoftmaxFlashV2, grid(shape, size), sum_size, false, is_basic, broadcasts};
 }
 
+inline optim_softmax_plan shifted_plan(const ge::Shape &shape, uint32_t size, uint32_t sum_size)
+{
+    return {OPTIM_SoftmaxFlashV3, grid(shape, size), sum_size, false, false, false};
+}
+
 inline optim_softmax_plan gradient_plan(const ge::Shape &shape, uint32_t size, bool is_front)
 {
     return softmax_plan(is_front ? OPTIM_SoftmaxGradFront : OPTIM_SoftmaxGrad, shape, size);
@@ -129,6 +134,8 @@ OPTIM_SOFTMAX_SIZES(SoftMaxFlashV2, flash_plan(shape, size, sum_size, is_basic, 
 OPTIM_SOFTMAX_HOST(SoftMaxFlashV2, flash_plan(shape, size, sum_size, is_basic, broadcasts),
                    uint32_t sum_size, OPTIM_TO_FILL(SoftMaxTiling), bool, bool is_basic = false,
                    bool broadcasts = false)
+OPTIM_SOFTMAX_HOST(SoftMaxFlashV3, shifted_plan(shape, size, sum_size), uint32_t sum_size,
+                   OPTIM_TO_FILL(SoftMaxTiling), bool, bool = false)
 OPTIM_LAYER_HOST(LayerNorm)
 OPTIM_LAYER_HOST(LayerNormGrad)
 OPTIM_LAYER_HOST(LayerNormGradBeta)
@@ -139,6 +146,12 @@ inline bool IsBasicBlockInSoftMax(OPTIM_EITHER(SoftMaxTiling) tiling, uint32_t s
     uint32_t width = tiling.get().srcK;
 
     return tiling.get().tailM == 0 && width * size >= 256 && width < 2048 && width % 64 == 0;
+}
+
+inline void GetSoftMaxFlashV3MaxMinTmpSize(OPTIM_A_SHAPE shape, uint32_t size, uint32_t sum_size,
+                                           OPTIM_ANSWERS, bool, bool = false)
+{
+    optim::tell(optim::sizes(optim::shifted_plan(shape, size, sum_size)), most, least);
 }
 
 /* An older spelling. */

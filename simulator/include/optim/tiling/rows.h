@@ -89,6 +89,19 @@ inline void GetBroadCastMaxMinTmpSize(OPTIM_A_PLATFORM, OPTIM_A_SHAPE from, OPTI
     optim::tell(optim_broadcast_sizes(optim::grid(from, size), optim::grid(to, size)), most, least);
 }
 
+/* The configuration is a TransDataConfig, which only kernel_operator.h defines. */
+template <class Config>
+inline bool GetTransDataMaxMinTmpSize(OPTIM_A_PLATFORM, OPTIM_A_SHAPE from, OPTIM_A_SHAPE to,
+                                      ge::DataType, const Config &config, OPTIM_ANSWERS)
+{
+    OPTIM_A_SHAPE plain = from.GetDimNum() == 5 ? from : to;
+    optim_volume volume = {int(config.srcFormat), int(config.dstFormat), optim::dim(plain, 0),
+                           optim::dim(plain, 1),  optim::dim(plain, 2),  optim::product(plain, 3)};
+
+    most = least = optim_trans_data_size(&volume);
+    return true;
+}
+
 inline uint32_t GetConcatTmpSize(OPTIM_A_PLATFORM, uint32_t, uint32_t)
 {
     return 0;
