@@ -154,7 +154,7 @@ for is_transposed, shape, repeats in (False, (2, 64), (2, 1)), (True, (4, 2), (1
                                      np.kron(scale, np.ones(repeats, half))))
 scale = random(bfloat16, 64)
 cases.check("AscendAntiQuant to bfloat16 computes in float", """
-AscendAntiQuant<int8_t, bfloat16_t, false>(y, x, scale, 4, {1, 64, 1, 64});
+AscendAntiQuant<int8_t, bfloat16_t, false>(y, x, scale, 4);
 AscendAntiQuant<int8_t, bfloat16_t, false>(z, x, bfloat16_t(3.0f), bfloat16_t(0.75f), 4);""", x=x,
             scale=scale, y=Out(to_bfloat16(x * widened(scale))),
             z=Out(to_bfloat16((x + single(3)) * 0.75)))

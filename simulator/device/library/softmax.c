@@ -171,7 +171,7 @@ static const struct kind {
     [OPTIM_LogSoftMax] = {"LogSoftMax", softmax, 0, 1},
     [OPTIM_SoftmaxFlash] = {"SoftmaxFlash", flash, 0, 1},
     [OPTIM_SoftmaxFlashV2] = {"SoftmaxFlashV2", flash, 0, 1},
-    [OPTIM_SoftmaxFlashV3] = {"SoftmaxFlashV3", shifted_softmax, 2, 2},
+    [OPTIM_SoftmaxFlashV3] = {"SoftmaxFlashV3", shifted_softmax, 1, 1},
     [OPTIM_SoftmaxGrad] = {"SoftmaxGrad", gradient, 1, 3},
     [OPTIM_SoftmaxGradFront] = {"SoftmaxGradFront", gradient, 1, 3},
 };

@@ -64,13 +64,16 @@ inline optim_rows dequantised_rows(AscendC::DequantParams params, AscendC::DeQua
                     : optim_rows{params.m, params.calCount, params.n};
 }
 
+/* Scales of no stated shape are one group's, if there are too few for two. */
 template <class T>
 inline uint32_t count_groups(const AscendC::LocalTensor<T> &scale, AscendC::AntiQuantShapeInfo info,
-                             bool is_transposed)
+                             optim_rows rows, bool is_transposed)
 {
     uint32_t stated = is_transposed ? info.scaleWidth : info.scaleHeight;
 
-    return stated ? stated : scale.GetShapeInfo().shape[is_transposed];
+    if (stated == 0)
+        stated = scale.GetShapeInfo().shape[is_transposed];
+    return stated ? stated : scale.GetSize() < 2 * (is_transposed ? rows.count : rows.width);
 }
 } // namespace optim
 
@@ -143,7 +146,7 @@ namespace AscendC
                     .groups = count, .is_transposed = isTranspose);                                \
     }
 #define OPTIM_CHANNELS optim::rows_of(src.GetSize(), isTranspose || !k ? k : src.GetSize() / k)
-#define OPTIM_GROUPS optim::count_groups(scale, info, isTranspose)
+#define OPTIM_GROUPS optim::count_groups(scale, info, OPTIM_CHANNELS, isTranspose)
 #define OPTIM_ONE_ROW optim::rows_of(src.GetSize(), src.GetSize())
 #define OPTIM_ANTIQUANTISERS(name, room, ...)                                                      \
     OPTIM_ANTIQUANTISER(name, room, OPTIM_CHANNELS, OPTIM_GROUPS, .offset = optim::factor(offset), \
