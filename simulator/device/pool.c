@@ -149,6 +149,12 @@ struct buffer *pool_lend_buffers(uint32_t count)
     return new_buffers(count);
 }
 
+void pool_refuse_more(void)
+{
+    machine_unsupported(core->site, "more than 64 buffers in a TPipe and its TBufPools together");
+    g_assert_not_reached();
+}
+
 static struct buffer *own_buffers(void *pipe, uint32_t count)
 {
     claim_pool(pipe);
@@ -161,7 +167,7 @@ static struct buffer *own_buffers(void *pipe, uint32_t count)
                    "buffers, and reach their parts with GetWithOffset.",
                    total, MAX_BUFFERS);
     if (core->pool.count + count > MAX_BUFFERS)
-        machine_unsupported(core->site, TOO_MANY_BUFFERS);
+        pool_refuse_more();
     return new_buffers(count);
 }
 

@@ -7,8 +7,6 @@
  * tensors that the kernel has put at an address. */
 #define BUFFER_BORROWED UINT32_MAX
 
-#define TOO_MANY_BUFFERS "more than 64 buffers in a TPipe and its TBufPools together"
-
 /* NULL if the number is not one of the present pool. */
 static inline struct buffer *pool_buffer(uint32_t serial)
 {
@@ -28,6 +26,8 @@ static inline struct optim_local pool_tensor(const struct buffer *buffer)
 uint32_t pool_take_bytes(void *pipe, uint32_t count, uint64_t bytes);
 /* Entries for buffers that are not the TPipe's own; NULL if there is no room. */
 struct buffer *pool_lend_buffers(uint32_t count);
+/* For when there is none, though the card would have it. */
+_Noreturn void pool_refuse_more(void);
 /* Lays buffers side by side from `address`, and tells the observers. */
 void pool_lay_buffers(struct buffer *first, uint32_t count, uint32_t address, uint32_t bytes,
                       bool is_queue);

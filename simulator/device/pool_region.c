@@ -1,7 +1,6 @@
 /* TBufPool. Its buffers are entries of the core's pool, which it keeps for life and lays afresh
  * after each Reset. So, as on the card, a queue goes on working after a Reset until InitBuffer
  * gives its entries to another. */
-#include "simulator/device/machine.h"
 #include "simulator/device/pool.h"
 
 static struct buffer *find_spare(uint32_t count)
@@ -37,7 +36,7 @@ static struct buffer *entries(struct optim_region *region, uint32_t index, uint3
     if (!first)
         first = pool_lend_buffers(region->capacity);
     if (!first)
-        machine_unsupported(core->site, TOO_MANY_BUFFERS);
+        pool_refuse_more();
     mark_spare(first, region->capacity, false);
     region->first = pool_tensor(first).buffer;
     return first + index;

@@ -60,7 +60,8 @@ for (int i = 0; i < 256; i += 64) {
     queue.FreeTensor(tile);
 }"""
 copied = {"x": Global(x), "z": Global(Out(x))}
-cases.check("a queue of depth 0 orders its copies", IN_PLACE, enqueues=True, dequeues=True, **copied)
+cases.check("a queue of depth 0 orders its copies", IN_PLACE, enqueues=True, dequeues=True,
+            **copied)
 cases.fault("a queue of depth 0 orders nothing unless it is used", IN_PLACE, "pipe_hazard",
             enqueues=False, dequeues=False, **copied)
 cases.fault("DeQue in place needs an EnQue", IN_PLACE, "deadlock", "not queued", enqueues=False,
@@ -111,6 +112,12 @@ cases.fault("a pool holds as many buffers as its type says", """
 Pool pool; In in;
 pipe.InitBufPool(pool, 1024);
 pool.InitBuffer(in, 5, 32); // here""", "api_limit", "holds 4")
+cases.unsupported("more buffers than the simulator's table holds are refused", """
+TBufPool<TPosition::VECCALC, 16> pools[5]; TBuf<> plain;
+for (auto &pool : pools) {
+    pipe.InitBufPool(pool, 32);
+    pool.InitBuffer(plain, 32);
+}""", "more than 64 buffers")
 cases.check("pools nest, and may be made in a loop", """
 Pool outer;
 pipe.InitBufPool(outer, 512);
@@ -165,7 +172,8 @@ cases.check("a tensor comes back from the SPM buffer", """
 pipe.InitSpmBuffer(parked, 2048);
 pipe.WriteSpmBuffer(x, 256, 64);
 Duplicate(x, 0.0f, 256);
-pipe.ReadSpmBuffer(x, DataCopyParams(1, 32, 0, 0), 64);""", x=x, parked=Global(Scratch(single, 512)))
+pipe.ReadSpmBuffer(x, DataCopyParams(1, 32, 0, 0), 64);""", x=x,
+            parked=Global(Scratch(single, 512)))
 
 MASKED = "SetVectorMask<float>(3); %s; Adds<float, false>(z, x, 1.0f, MASK_PLACEHOLDER, 1, {});"
 cases.check("InitSocState gives a full mask", MASKED % "InitSocState()", x=x, z=Out(x[:64] + 1))

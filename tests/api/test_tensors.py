@@ -116,7 +116,8 @@ cases.check("the internal transposition takes lists of pointers", """
 int16_t *to[16], *from[16];
 for (int i = 0; i < 16; i++)
     to[i] = (int16_t *)z.GetPhyAddr(16 * i), from[i] = (int16_t *)x.GetPhyAddr(16 * i);
-TransDataTo5HDImpl(to, from, TransDataTo5HDParams(false, false, 1, 0, 0));""", x=tile, z=Out(tile.T))
+TransDataTo5HDImpl(to, from, TransDataTo5HDParams(false, false, 1, 0, 0));""",
+            x=tile, z=Out(tile.T))
 
 CLAIM = 'assert(n < 8, "%s is %+04ld, %.1f or %#x%%", "n", int64_t(n), half(n), n);'
 cases.check("an assertion that holds does nothing", CLAIM, n=7)
