@@ -7,39 +7,31 @@
 /* In counter mode, each repeat of Copy is a row of as many elements as the mask counts. */
 static void copy_rows(const struct optim_vector *call, const struct optim_repeats *repeats)
 {
-    struct repeated row = {call, {{0}}, mask_sweep(0, vector_lanes(call)), 0};
-    struct sweep rows = row.sweep;
-    struct optim_strides strides[2];
-
-    rows.repeats = narrow_repeats(repeats->asked);
-    if (rows.repeats == 0 || row.sweep.repeats == 0)
-        return;
-    for (int i = 0; i < 2; i++) {
-        strides[i] = narrow_strides(repeats->strides[i], repeats->limits, &rows, 1);
-        strides[i].block = (uint16_t)repeats->strides[i].block;
-        row.strides[i] = (struct optim_strides){strides[i].block, strides[i].block * REPEAT_BLOCKS};
-    }
-
+    struct optim_local to = *call->to, from = *call->from[0];
+    struct optim_vector one = {call->operation, call->to_dtype, call->from_dtype, &to,
+                               .from = {&from}};
+    struct repeated row = {&one, .sweep = mask_sweep(0, vector_lanes(call))};
+    struct sweep rows = {narrow_repeats(repeats->asked), row.sweep.lanes, row.sweep.mask,
+                         row.sweep.mask};
     struct event event = vector_event(call, rows.repeats * row.sweep.repeats);
+    struct repeated whole = repeated_over(call, repeats, rows);
 
+    if (event.repeats == 0)
+        return;
+    for (int i = 0; i < 2; i++)
+        row.strides[i] =
+            (struct optim_strides){whole.strides[i].block, whole.strides[i].block * REPEAT_BLOCKS};
     for (uint32_t repeat = 0; repeat < rows.repeats; repeat++) {
-        struct optim_local to = vector_view(call->to, repeat * strides[0].repeat * BLOCK_BYTES);
-        struct optim_local from =
-            vector_view(call->from[0], repeat * strides[1].repeat * BLOCK_BYTES);
-        struct optim_vector one = {call->operation, call->to_dtype, call->from_dtype, &to,
-                                   .from = {&from}};
-
-        row.call = &one;
+        to = vector_view(call->to, repeat * whole.strides[0].repeat * BLOCK_BYTES);
+        from = vector_view(call->from[0], repeat * whole.strides[1].repeat * BLOCK_BYTES);
         repeat_part(&row, &event);
     }
-    for (int i = 0; i < 2; i++)
-        event.spans[i] = (struct span){SPACE_UB,
-                                       i == 0,
-                                       false,
-                                       (i ? call->from[0] : call->to)->address,
-                                       span_extent(&event.spans[i]),
-                                       (uint64_t)rows.repeats,
-                                       (uint64_t)strides[i].repeat * BLOCK_BYTES};
+    for (int i = 0; i < 2; i++) { /* from the first row to the end of the last */
+        struct span *last = &event.spans[i];
+        uint32_t start = (i == 0 ? call->to : call->from[0])->address;
+
+        *last = ub_span(start, last->address + span_extent(last) - start, last->is_write);
+    }
     event.asked_repeats = repeats->asked;
     event_emit_cost(&event);
 }

@@ -102,14 +102,18 @@ static int next_list(const struct optim_merging *call, uint64_t skipped, const u
     return best;
 }
 
-/* One repeat, into `to` unless that is NULL. Returns the number of records. */
+/* One repeat of at most `limit` records, into `to` unless that is NULL. Returns their number. */
 static uint64_t merge_lists(const struct optim_merging *call, uint64_t skipped, uint8_t *to,
-                            uint16_t *taken)
+                            uint64_t limit, uint16_t *taken)
 {
     uint64_t count = 0, record = 0;
 
     memset(taken, 0, LISTS * sizeof *taken);
-    for (int list; (list = next_list(call, skipped, taken, &record)) >= 0; count++) {
+    for (; count < limit; count++) {
+        int list = next_list(call, skipped, taken, &record);
+
+        if (list < 0)
+            break;
         if (to)
             element_store(to + count * RECORD_BYTES, OPTIM_UINT64, record);
         taken[list]++;
@@ -202,11 +206,11 @@ void optim_merge(const struct optim_merging *call, struct optim_site site)
             access_operand(&list, call->lists[i], RECORD_BYTES, "list");
     }
 
-    uint64_t records = merge_lists(call, 0, NULL, taken);
+    uint64_t records = merge_lists(call, 0, NULL, UINT64_MAX, taken);
 
     emit_merge(call, taken, records, repeats);
     for (uint64_t at = 0; at < repeats * records * RECORD_BYTES; at += records * RECORD_BYTES)
-        merge_lists(call, at, core->ub + call->to->address + at, taken);
+        merge_lists(call, at, core->ub + call->to->address + at, records, taken);
     core->state.vector.merged.is_set = true;
     memcpy(core->state.vector.merged.words, taken, sizeof taken);
 }

@@ -12,7 +12,6 @@
 #define RATE_TRANSCENDENTAL COST_TRANSCENDENTAL, 1
 #define RATE_REDUCE COST_REDUCE, 1
 #define RATE_SERIAL COST_SERIAL, 1
-#define RATE_HALF_RATE COST_SIMPLE, 2
 #define RATE_EIGHT_STEPS COST_SIMPLE, 8
 
 #define OPERATION(name, form, types, cost, ...) {#name, OPTIM_FORM_##form, RATE_##cost},

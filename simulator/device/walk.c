@@ -49,9 +49,14 @@ int64_t narrow_repeats(int64_t asked)
     return (uint8_t)asked;
 }
 
+static uint32_t wrapped(uint32_t asked, uint32_t limit)
+{
+    return limit ? asked & limit : asked;
+}
+
 uint32_t narrow_field(uint32_t asked, uint32_t limit, const char *name)
 {
-    if (!limit || asked <= limit)
+    if (wrapped(asked, limit) == asked)
         return asked;
     core_fault(FAULT_API_LIMIT, SEVERITY_ERROR,
                "has a %s of %" PRId32 ", which does not fit its field and becomes %" PRIu32
@@ -66,10 +71,12 @@ struct optim_strides narrow_strides(struct optim_strides asked, struct optim_str
     struct lane_mask first = sweep_mask(sweep, 0);
     bool leaves_block = first.words[1] || first.words[0] >> BLOCK_BYTES / lane_bytes;
 
-    return (struct optim_strides){
-        leaves_block ? narrow_field(asked.block, limits.block, "block stride") : 1,
-        sweep->repeats > 1 ? narrow_field(asked.repeat, limits.repeat, "repeat stride")
-                           : (uint16_t)asked.repeat};
+    if (leaves_block)
+        narrow_field(asked.block, limits.block, "block stride");
+    if (sweep->repeats > 1)
+        narrow_field(asked.repeat, limits.repeat, "repeat stride");
+    return (struct optim_strides){wrapped(asked.block, limits.block),
+                                  wrapped(asked.repeat, limits.repeat)};
 }
 
 struct operand_layout dense_layout(const struct optim_local *tensor, const char *role,

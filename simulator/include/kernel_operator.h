@@ -19,6 +19,7 @@
 #include "optim/kernel/pointer_forms.h"
 #include "optim/kernel/pools.h"
 #include "optim/kernel/reduction.h"
+#include "optim/kernel/saturation.h"
 #include "optim/kernel/scalar.h"
 #include "optim/kernel/selection.h"
 #include "optim/kernel/sorting.h"

@@ -70,10 +70,20 @@ static double pair_factor(const struct chip *chip, const struct operand *a, cons
     return same_banks && !in_step ? chip->model[MODEL_BANK_WRITE_FACTOR].value : 1;
 }
 
+/* An instruction that reads its destination too, and cannot read three places in one cycle. */
+static bool reads_three_places(const struct event *event)
+{
+    const struct span *spans = event->spans;
+
+    return event->span_count == 4 && spans[3].address == spans[0].address &&
+           spans[1].address != spans[0].address && spans[2].address != spans[0].address &&
+           spans[1].address != spans[2].address;
+}
+
 static double bank_factor(const struct chip *chip, const struct event *event)
 {
     struct operand operands[EVENT_MAX_SPANS];
-    double factor = 1;
+    double factor = reads_three_places(event) ? 2 : 1;
 
     for (int i = 0; i < event->span_count; i++) {
         operands[i] = place(&event->spans[i]);
@@ -96,5 +106,6 @@ double vector_cycles(const struct chip *chip, const struct event *event)
 
     if (event->cost != COST_SERIAL)
         repeat_cycles *= bank_factor(chip, event);
-    return MAX((double)event->repeats * repeat_cycles, chip->model[MODEL_VECTOR_LEAST_CYCLES].value);
+    return MAX((double)event->repeats * repeat_cycles,
+               chip->model[MODEL_VECTOR_LEAST_CYCLES].value);
 }

@@ -47,7 +47,8 @@ TWO_TENSORS = {
 }
 TENSOR_AND_SCALAR = {
     "Adds": (np.add, NUMBERS), "Muls": (np.multiply, NUMBERS), "Maxs": (larger, NUMBERS),
-    "Mins": (smaller, NUMBERS), "LeakyRelu": (lambda a, b: np.where(np.signbit(a), a * b, a), REALS),
+    "Mins": (smaller, NUMBERS),
+    "LeakyRelu": (lambda a, b: np.where(np.signbit(a), a * b, a), REALS),
 }
 ONE_TENSOR = {
     "Abs": (np.abs, REALS), "Relu": (relu, (*REALS, np.int32)), "Sqrt": (np.sqrt, REALS),
@@ -120,8 +121,9 @@ for dtype in np.int16, np.uint16, np.int32, np.uint32:
         exact = x.astype(object)
         left = (exact << by & top) - (x < 0) * (top + 1)
         cases.check(f"shifts of {name_of(dtype)} by {by} keep the sign",
-                    "ShiftLeft(left, x, by, 100); ShiftRight(right, x, by, 100);", x=x, by=dtype(by),
-                    left=Out(left.astype(dtype)), right=Out((exact >> by).astype(dtype)))
+                    "ShiftLeft(left, x, by, 100); ShiftRight(right, x, by, 100);", x=x,
+                    by=dtype(by), left=Out(left.astype(dtype)),
+                    right=Out((exact >> by).astype(dtype)))
 
 x, y = random(np.int32, 64), random(np.int32, 64)
 cases.check("And of int32 counts 16-bit units", "And(z, x, y, 64);", x=x, y=y, z=Out((x & y)[:32]))
@@ -132,15 +134,20 @@ SetSaturationFlag<SaturationMode::FLOAT>(true);
 if (GetSaturationFlag<SaturationMode::FLOAT>()) Mul(z, x, y, 256);
 SetSaturationFlag<SaturationMode::FLOAT>(false);
 Mul(plain, x, y, 256);""", x=x, y=y, z=Out(np.nan_to_num(x * y)), plain=Out(x * y))
-cases.unsupported("saturating integers are refused", "SetSaturationFlag<SaturationMode::INT>(true);",
-                  "SaturationMode::INT")
+cases.check("bit 48 of the control register is the same switch", """
+SetCtrlSpr<48, 48>(0);
+if (GetCtrlSpr<48, 48>() == 0) Mul(z, x, y, 256);
+ResetCtrlSpr<48, 48>();
+Mul(plain, x, y, 256);""", x=x, y=y, z=Out(np.nan_to_num(x * y)), plain=Out(x * y))
+cases.unsupported("saturating integers are refused",
+                  "SetSaturationFlag<SaturationMode::INT>(true);", "SaturationMode::INT")
 
 x = random(single, 4096)
 cases.check("a count of 0 does nothing", "Abs(x, x, 0);", x=x)
-cases.check("MulAddDst has half the rate of FusedMulAdd", """
-FusedMulAdd(z, x, x, 4096);
-MulAddDst(z, x, x, 4096);""", x=x, z=Scratch(single, 4096, before=x),
-            evidence=lambda sites: 1.5 < sites[1]["busy_us"] / sites[0]["busy_us"] < 2.1)
+cases.check("an instruction that reads three places has half the rate", """
+FusedMulAdd(z, z, z, 4032);
+FusedMulAdd(z, x, x[64], 4032);""", x=x, z=Scratch(single, 4096),
+            evidence=lambda sites: 1.5 < sites[1]["busy_us"] / sites[0]["busy_us"] < 2.5)
 cases.fault("an operand starts on a block", "Abs(x, x[65], 8);", "misaligned", x=x)
 cases.fault("operands may not partly overlap", "Abs(x[8], x, 64);", "api_limit", "overlaps", x=x)
 cases.fault("a count is not negative", "Abs(x, x, -8);", "api_limit", "count of -8", x=x)

@@ -74,8 +74,8 @@ x[:4] = np.nan, np.inf, 2.5, -7.5
 for mode in NONE, *NAMED:
     cases.check(f"Cast to int4 in mode {mode}", CAST, x=x, mode=mode, n=COUNT,
                 z=Out(nibbles(to_integer(x, np.int8, mode).clip(-8, 7))))
-cases.fault("int4 comes in pairs", CAST, "api_limit", "even count", x=x, z=Scratch(int4, 64), mode=1,
-            n=7)
+cases.fault("int4 comes in pairs", CAST, "api_limit", "even count", x=x, z=Scratch(int4, 64),
+            mode=RINT, n=7)
 small = random(np.int8, COUNT, -8, 7)
 cases.check("Cast from int4", CAST, x=nibbles(small), z=Out(small.astype(half)), mode=NONE, n=COUNT)
 cases.check("a repeat of int4 is two blocks",
@@ -137,6 +137,11 @@ CastDequant(z, x, 128, 2, {1, 1, 8, 8});""", x=x, scales=scales, offsets=offsets
             table=Scratch(np.uint64, 16),
             z=Out(in_half_blocks(to_integer(x[:256].reshape(-1, 16) * scales + offsets, np.uint8),
                                  True)))
+z = blank(np.int8, 128).reshape(4, 32)
+z[0, :16], z[3, :4] = np.split(x[:20].clip(-128, 127), [16])
+cases.check("the half blocks of CastDeq follow its block stride", """
+SetDeqScale(1.0F, 0, true);
+CastDeq<int8_t, int16_t, true, false, false>(z, x, 20, 1, {3, 1, 8, 8});""", x=x, z=Out(z))
 cases.fault("CastDeq needs its own kind of scale", "SetDeqScale(half(1)); CastDeq(z, x, 16);",
             "uninitialized", "VdeqInfo", x=x, z=Scratch(np.int8, 32))
 

@@ -39,8 +39,9 @@ for dtype in REALS:
         if n == 130:
             x = np.append(x[:-1], dtype(np.nan))
         cases.check(f"ReduceMax and ReduceMin of {n} {name_of(dtype)} give the first index",
-                    "ReduceMax(high, x, work, n, true); ReduceMin(low, x, work, n, true);", x=x, n=n,
-                    work=Scratch(dtype, 128), high=Out(extreme(x, 1)), low=Out(extreme(x, -1)))
+                    "ReduceMax(high, x, work, n, true); ReduceMin(low, x, work, n, true);", x=x,
+                    n=n, work=Scratch(dtype, 128), high=Out(extreme(x, 1)),
+                    low=Out(extreme(x, -1)))
 
     x = random(dtype, 9 * lanes)
     cases.check(f"ReduceSum of {name_of(dtype)} under a mask adds in pairs throughout",
@@ -55,13 +56,15 @@ for repeats in 1, 7, 300:
 ReduceSum(sum, x, work, 20, repeats, 3);
 ReduceMax(high, x, work, 20, repeats, 3, true);
 ReduceMin(low, x, work, 20, repeats, 3);""", x=x, repeats=repeats, work=Scratch(single, 1024),
-                sum=Out(taken.sum(keepdims=True)), high=Out(extreme(taken, 1)), low=Out(single([-50])))
+                sum=Out(taken.sum(keepdims=True)), high=Out(extreme(taken, 1)),
+                low=Out(single([-50])))
 
 
 def result_of(values, on, sign, order):
     if sign == 0:
         return values[on].sum(keepdims=True)
-    value, index = np.split(extreme(np.where(on, values, -sign * np.inf).astype(values.dtype), sign), 2)
+    candidates = np.where(on, values, -sign * np.inf).astype(values.dtype)
+    value, index = np.split(extreme(candidates, sign), 2)
     if order == ONLY_INDEX:
         return index.view(f"u{index.itemsize}").astype(np.uint32).view(values.dtype)
     return np.concatenate({VALUE_INDEX: [value, index], INDEX_VALUE: [index, value],
@@ -113,9 +116,11 @@ kept.SetValue(0, value); kept.SetValue(1, index);""", x=x, z=Scratch(single, 8),
             kept=Out(extreme(x, 1)))
 cases.check("without isSetMask, ReduceSum takes its lanes from the mask", """
 SetVectorMask<float>(5); ReduceSum<float, false>(few, x, x, 1);
-SetMaskCount(); SetVectorMask<float, MaskMode::COUNTER>(200); ReduceSum<float, false>(many, x, x, 1);
+SetMaskCount(); SetVectorMask<float, MaskMode::COUNTER>(200);
+ReduceSum<float, false>(many, x, x, 1);
 bits.SetValue(0, GetAccVal());""", x=x, few=Out(x[:5].sum(keepdims=True)),
-            many=Out(x[:200].sum(keepdims=True)), bits=Out(x[:200].sum(keepdims=True).view(np.int32)))
+            many=Out(x[:200].sum(keepdims=True)),
+            bits=Out(x[:200].sum(keepdims=True).view(np.int32)))
 cases.check("in saturation mode a sum of halves stays finite",
             "SetSaturationFlag<SaturationMode::FLOAT>(true); ReduceSum(z, x, x, 4);",
             x=half([60000, 60000, -60000, 0]), z=Out(half([65504 - 60000])))

@@ -29,12 +29,12 @@ for to, source, call, statement in CALLS:
     for kind in Sweep.KINDS * 2:
         sweep = Sweep(kind, to, source)
         z, x, y = wholes(to, 4096), wholes(source, 1024), wholes(source, 1024)
-        strides = dict(zip(["xb", "yb", "xr", "yr"], map(int, generator.integers(0, [4, 4, 13, 13]))),
-                       zb=int(generator.integers(1, 4)), zr=int(generator.integers(24, 30)))
+        drawn = generator.integers([1, 0, 0, 24, 0, 0], [4, 4, 4, 30, 13, 13])
+        strides = dict(zip(["zb", "xb", "yb", "zr", "xr", "yr"], map(int, drawn)))
         at = sweep.places(to, strides["zb"], strides["zr"])
         result = statement(z[at], x[sweep.places(source, strides["xb"], strides["xr"])],
                            y[sweep.places(source, strides["yb"], strides["yr"])])
-        cases.check(f"{call.split('<')[0]} of {name_of(source)} changes the lanes of a mask, {kind}",
+        cases.check(f"{call.split('<')[0]} of {name_of(source)} keeps to its mask, {kind}",
                     SET_MASK + call, T=to, x=x, y=y, z=Out(sweep.stored(z, at, result), before=z),
                     **sweep.operands, **strides)
 
@@ -75,8 +75,8 @@ Add(ub[z], ub[x], ub[y], mask, repeats, {block, block, block, z_step, x_step, y_
 
 def add(z=0, x=0, y=0, mask=64, repeats=2, block=1, steps=None, loaded=0, counts=False):
     steps = dict(zip(["z_step", "x_step", "y_step"], steps or [8 * block] * 3))
-    return dict(ub=np.zeros(16384, single), gm=Global(np.zeros(8, single)), z=z, x=x, y=y, mask=mask,
-                repeats=repeats, block=block, loaded=loaded, counts=counts, **steps)
+    return dict(ub=np.zeros(16384, single), gm=Global(np.zeros(8, single)), z=z, x=x, y=y,
+                mask=mask, repeats=repeats, block=block, loaded=loaded, counts=counts, **steps)
 
 
 for name, operands in {

@@ -81,7 +81,8 @@ cases.fault("Compare skips a partial repeat", "Compares(z, x, 0.0F, CMPMODE::LT,
             "misaligned", "skips the last 36", "warning", x=x, z=Out(packed(x[:64] < 0)))
 for name, code, kind, words in [
         ("int32 is only compared for equality",
-         "Compares(bits, x.ReinterpretCast<int32_t>(), 0, CMPMODE::LT, 64);", "api_limit", "EQ only"),
+         "Compares(bits, x.ReinterpretCast<int32_t>(), 0, CMPMODE::LT, 64);", "api_limit",
+         "EQ only"),
         ("bits keep off later repeats", "Compares(x[256], x, 0.0F, CMPMODE::LT, 512);", "api_limit",
          "overlaps its source"),
         ("a scalar needs its mode", "Select(x, bits, x, 0.0F, SELMODE(2), 64);", "api_limit",

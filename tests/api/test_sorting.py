@@ -65,13 +65,15 @@ cases.fault("MrgSort takes two to four lists", MERGE, "api_limit", "validBit of 
             **merging(runs, [32, 5], valid=1))
 cases.fault("the merged list needs room", MERGE, "out_of_bounds",
             **{**merging(runs, [32, 5]), "z": Scratch(single, 64)})
-cases.fault("MrgSort keeps off its lists",
-            "uint16_t lengths[] = {8, 8, 0, 0}; MrgSort<float>(x, {x, x[64], x, x}, {lengths, 0, 3, 1});",
+cases.fault("MrgSort keeps off its lists", """
+uint16_t lengths[] = {8, 8, 0, 0};
+MrgSort<float>(x, {x, x[64], x, x}, {lengths, false, 3, 1});""",
             "api_limit", "overlaps", x=records(*runs))
 cases.fault("Sort32 keeps off later runs", "Sort32(x, x, indices, 2);", "api_limit", "overlaps",
             x=scores, indices=indices)
 cases.check("sorting takes two elements a cycle", """
 Sort32(z, x, indices, 8);
 Duplicate(spare, 0.0F, 64, 128, 1, 0);""", x=scores, indices=indices, z=Scratch(single, 512),
-            spare=Scratch(single, 64), evidence=lambda sites: 1 <= sites[0]["busy_us"] / sites[1]["busy_us"] < 1.2)
+            spare=Scratch(single, 64),
+            evidence=lambda sites: 1 <= sites[0]["busy_us"] / sites[1]["busy_us"] < 1.2)
 cases.main()

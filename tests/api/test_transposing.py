@@ -77,7 +77,8 @@ for dtype in np.int8, half, single:
         last = first.transpose(0, 2, 1).copy()
         for kind, x, z in (TO_NHWC, first, last), (TO_NCHW, last, first):
             cases.check(f"{channels} channels of {name_of(dtype)} move in mode {kind}", IMAGES, x=x,
-                        z=Out(z), work=Scratch(np.uint8, 7168), channels=channels, width=8, type=kind)
+                        z=Out(z), work=Scratch(np.uint8, 7168), channels=channels, width=8,
+                        type=kind)
 for name, kind, room, width in [("images need their work tensor", "out_of_bounds", 2528, 8),
                                 ("a channel is whole blocks", "misaligned", 2560, 7)]:
     cases.fault(name, IMAGES, kind, x=first, z=Scratch(single, 192), work=Scratch(np.uint8, room),

@@ -98,7 +98,7 @@ enum optim_form {
     X(Not,             UNARY,      SHORTS,          SIMPLE,         none,          not_bits)       \
     X(ShiftLeft,       SHIFT,      INTEGERS,        SIMPLE,         none,          none)           \
     X(ShiftRight,      SHIFT,      INTEGERS,        SIMPLE,         none,          none)           \
-    X(MulAddDst,       PRODUCT,    REALS,           HALF_RATE,      add,           none)           \
+    X(MulAddDst,       PRODUCT,    REALS,           SIMPLE,         add,           none)           \
     X(FusedMulAdd,     FUSED,      REALS,           SIMPLE,         add,           none)           \
     X(AddRelu,         BINARY,     REALS_AND_INT16, SIMPLE,         add_relu,      add_relu_shorts)\
     X(SubRelu,         BINARY,     REALS_AND_INT16, SIMPLE,         sub_relu,      sub_relu_shorts)\

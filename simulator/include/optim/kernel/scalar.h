@@ -2,6 +2,7 @@
 #pragma once
 
 #include "language.h"
+#include "saturation.h"
 #include "vector.h"
 
 namespace optim

@@ -31,26 +31,6 @@ enum class RoundMode : uint8_t {
     CAST_ODD = OPTIM_ROUND_ODD,
 };
 
-enum class SaturationMode : uint8_t {
-    FLOAT = OPTIM_SATURATE_FLOATS,
-    FLOAT8 = OPTIM_SATURATE_FLOAT8,
-    INT = OPTIM_SATURATE_INTEGERS,
-    CAST = OPTIM_SATURATE_CASTS,
-};
-
-template <SaturationMode mode>
-inline void SetSaturationFlag(bool is_on, optim::Here at = optim::Here())
-{
-    static_assert(mode != SaturationMode::FLOAT8, "A2 chips have no 8-bit floats");
-    optim_set_saturation(static_cast<enum optim_saturation>(mode), is_on, at);
-}
-
-template <SaturationMode mode>
-inline bool GetSaturationFlag()
-{
-    return optim_saturates(static_cast<enum optim_saturation>(mode));
-}
-
 #define OPTIM_TENSOR(T) const LocalTensor<T> &
 #define OPTIM_HERE optim::Here at = optim::Here()
 
