@@ -15,7 +15,7 @@ struct build_request {
 /* The most work that the simulator does for one call, which takes it under a minute. A scalar
  * access counts 1; a copy or a vector call counts 4, and 1 more for each 64 B of its widest
  * operand. */
-#define INSTRUCTION_LIMIT INT64_C(1500000000)
+#define INSTRUCTION_LIMIT INT64_C(1000000000)
 
 struct run_request {
     const struct chip *chip;

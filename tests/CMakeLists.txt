@@ -30,6 +30,11 @@ foreach(family IN LISTS families)
                          "${environment};OPTIM_API_CALLS=$<TARGET_FILE:api-calls>")
 endforeach()
 
+# A measurement for scripts/benchmark, and no test.
+add_executable(scalar-speed speed/scalars.c)
+target_link_libraries(scalar-speed PRIVATE optim_test_support)
+target_compile_definitions(scalar-speed PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
 # cli/<name>.bats drives the real program in throw-away projects.
 file(GLOB suites CONFIGURE_DEPENDS cli/*.bats)
 foreach(suite IN LISTS suites)

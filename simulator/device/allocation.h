@@ -23,6 +23,7 @@ struct allocation {
     const char *name;
     struct optim_site site;
     struct optim_site last_writer;
+    uint64_t scalar_reads; /* while no kernel has written it */
 };
 
 /* The reserved range, with the owner of each granule. */

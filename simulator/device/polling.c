@@ -55,12 +55,12 @@ static bool add_running_site(struct site_set *set)
 void polling_begin_launch(int blocks)
 {
     memset(&launch, 0, sizeof launch);
-    polling_is_watching = false;
     launch.could_poll = blocks > 1 && blocks <= machine_settings()->chip->vector_cores;
 }
 
 void polling_run_block(void)
 {
+    polling_is_watching = launch.polls.count > 0 || core->state.watch.patience > 0;
     polling_may_hold = launch.could_poll && core->block < HOLDING_BLOCKS;
 }
 
@@ -83,7 +83,7 @@ void polling_element(uint64_t address)
 
     polling_note(address);
     watch->trail.looks++;
-    if (--watch->patience <= 0)
+    if (watch->patience > 0 && --watch->patience == 0)
         look_away();
 }
 
@@ -126,6 +126,8 @@ void polling_read(const struct span *span, enum read_path path)
 {
     struct trail lap = {0};
 
+    if (path == READ_UNCACHED)
+        polling_look();
     if (path == READ_COPIED)
         polling_note(span->address);
     else

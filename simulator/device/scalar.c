@@ -12,7 +12,16 @@
 
 #include <dlfcn.h>
 
-enum { ACCESSES_BETWEEN_LOOKS = 1 << 16 };
+enum { ACCESSES_BETWEEN_LOOKS = 1 << 16, REMEMBERED_READS = 1 << 20 };
+
+/* A read of an argument that no kernel has written cannot be at fault. The checks only remember it,
+ * in case a write follows, and that is most of their work. After so many reads without one, they
+ * are spared the rest until it does. */
+SCALAR_PATH bool is_plain_input(struct allocation *allocation)
+{
+    return allocation->role == GM_ARGUMENT && !allocation->last_writer.file &&
+           ++allocation->scalar_reads > REMEMBERED_READS;
+}
 
 static G_GNUC_NO_INLINE void watch(uint64_t address, uint64_t bytes, uint32_t traits)
 {
@@ -54,7 +63,8 @@ SCALAR_PATH void touch_gm(const uint8_t *address, uint64_t bytes, bool is_write,
         SPACE_GM, is_write, allocation->role == GM_ARGUMENT, (uintptr_t)address, bytes, 1, bytes};
     const struct event *event = begin_access(&span, traits + is_write * TRAIT_WRITE);
 
-    faults_observe_scalar_gm(event, &span);
+    if (is_write || !is_plain_input(allocation))
+        faults_observe_scalar_gm(event, &span);
     timing_observe_scalar_gm(event);
     if (is_write)
         allocation_mark_element(allocation, address, bytes);

@@ -12,7 +12,6 @@ enum {
     LINE_BYTES = 512,
     SECTOR_BYTES = 128, /* the smallest request */
     SCALAR_LINE_BYTES = CHIP_CACHE_LINE_BYTES,
-    SCALAR_SETS = LINE_BYTES / SCALAR_LINE_BYTES,
 };
 
 /* One line of GM. The masks have a bit for each 32 B. */
@@ -44,9 +43,12 @@ static struct memory {
 
     struct address_map scalar_lines; /* uint32_t: stamp * 2, plus 1 if it was stored to */
     uint32_t scalar_clocks[SCALAR_SETS];
-    uint64_t newest_scalar_lines[SCALAR_SETS][2]; /* the last one read, and the last stored to */
     uint32_t scalar_ways;
 } memory;
+
+_Static_assert(SCALAR_SETS *SCALAR_LINE_BYTES == LINE_BYTES, "a set is a place in a line of L2");
+
+uint64_t newest_scalar_lines[SCALAR_SETS][2];
 
 #define MODEL(name) (memory.chip->model[MODEL_##name].value)
 
@@ -69,7 +71,7 @@ static void empty_scalar_cache(void)
 {
     for (int set = 0; set < SCALAR_SETS; set++)
         memory.scalar_clocks[set] += memory.scalar_ways;
-    memset(memory.newest_scalar_lines, 0, sizeof(memory.newest_scalar_lines));
+    memset(newest_scalar_lines, 0, sizeof(newest_scalar_lines));
 }
 
 void memory_begin_block(int side_by_side)
@@ -243,9 +245,17 @@ static bool is_in_scalar_cache(uint64_t number, uint32_t entry)
     return memory.scalar_clocks[number % SCALAR_SETS] * 2 - (entry & ~1U) < memory.scalar_ways * 2;
 }
 
+/* move_burst, for one that lies within a sector. */
 static void move_scalar_line(uint64_t number, const struct span *span)
 {
-    add_traffic(move_burst(number * SCALAR_LINE_BYTES, (number + 1) * SCALAR_LINE_BYTES, span));
+    uint64_t from = number % SCALAR_SETS * SCALAR_LINE_BYTES;
+    bool is_missing =
+        use_line(line_at(number * SCALAR_LINE_BYTES), from, from + SCALAR_LINE_BYTES, span) > 0;
+
+    if (span->is_write)
+        memory.traffic.written_bytes += SECTOR_BYTES;
+    else
+        *(is_missing ? &memory.traffic.missed_bytes : &memory.traffic.hit_bytes) += SECTOR_BYTES;
 }
 
 static double use_scalar_line(uint64_t number, const struct span *span)
@@ -257,36 +267,27 @@ static double use_scalar_line(uint64_t number, const struct span *span)
 
     if (!is_hit || (span->is_write && !was_stored))
         move_scalar_line(number, span);
-    memory.newest_scalar_lines[number % SCALAR_SETS][span->is_write] = number;
+    newest_scalar_lines[number % SCALAR_SETS][span->is_write] = number;
     *clock += !is_hit;
     *entry = *clock * 2 + (was_stored || span->is_write);
     if (is_hit)
         return 0;
-    return is_in_scalar_cache(number - 1, *scalar_line(number - 1)) ? MODEL(SCALAR_NEXT_LINE_CYCLES)
-                                                                    : MODEL(SCALAR_MISS_CYCLES);
+
+    uint32_t before = number % MAP_CHUNK_ENTRIES ? entry[-1] : *scalar_line(number - 1);
+
+    return is_in_scalar_cache(number - 1, before) ? MODEL(SCALAR_NEXT_LINE_CYCLES)
+                                                  : MODEL(SCALAR_MISS_CYCLES);
 }
 
 /* More than one line only where a raw pointer copies a whole struct. */
-G_GNUC_NO_INLINE __attribute__((flatten)) static double
-use_scalar_lines(uint64_t first, uint64_t last, const struct span *span)
+__attribute__((flatten)) double memory_scalar(const struct span *span)
 {
+    uint64_t last = (span->address + span->bytes - 1) / SCALAR_LINE_BYTES;
     double cycles = 0;
 
-    for (uint64_t number = first; number <= last; number++)
+    for (uint64_t number = span->address / SCALAR_LINE_BYTES; number <= last; number++)
         cycles += MODEL(SCALAR_HIT_CYCLES) + use_scalar_line(number, span);
     return cycles;
-}
-
-double memory_scalar(const struct span *span)
-{
-    uint64_t first = span->address / SCALAR_LINE_BYTES;
-    uint64_t last = (span->address + span->bytes - 1) / SCALAR_LINE_BYTES;
-    const uint64_t *newest = memory.newest_scalar_lines[first % SCALAR_SETS];
-
-    /* A line that is used again before any other of its set stays cached. */
-    if (first == last && first == newest[span->is_write])
-        return MODEL(SCALAR_HIT_CYCLES);
-    return use_scalar_lines(first, last, span);
 }
 
 double memory_scalar_uncached(const struct span *span)
@@ -304,7 +305,7 @@ double memory_clean_line(uint64_t address)
     bool was_stored = is_in_scalar_cache(number, *entry) && (*entry & 1);
 
     *entry = 0;
-    memset(memory.newest_scalar_lines[number % SCALAR_SETS], 0, sizeof *memory.newest_scalar_lines);
+    memset(newest_scalar_lines[number % SCALAR_SETS], 0, sizeof *newest_scalar_lines);
     return MODEL(SCALAR_HIT_CYCLES) + (was_stored ? MODEL(SCALAR_MISS_CYCLES) : 0);
 }
 

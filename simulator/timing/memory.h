@@ -37,3 +37,17 @@ double memory_take_us(void);
 
 void memory_note_result(const struct span *span);
 double memory_floor_us(void);
+
+enum { SCALAR_SETS = 8 };
+/* For each set of the data cache: the last line that was read, and the last that was stored to. */
+extern uint64_t newest_scalar_lines[SCALAR_SETS][2];
+
+/* Whether memory_scalar would find a hit, and have nothing to note: a line that is used again
+ * before any other of its set stays cached. */
+static inline bool memory_is_plain_hit(const struct span *span)
+{
+    uint64_t line = span->address / CHIP_CACHE_LINE_BYTES;
+
+    return newest_scalar_lines[line % SCALAR_SETS][span->is_write] == line &&
+           span->address % CHIP_CACHE_LINE_BYTES + span->bytes <= CHIP_CACHE_LINE_BYTES;
+}

@@ -226,12 +226,13 @@ static void run_instruction(const struct event *event)
             buffers_touch(&event->spans[i], event->pipe);
 }
 
-G_GNUC_NO_INLINE static void run_uncached(const struct event *event)
+G_GNUC_NO_INLINE static void run_scalar_miss(const struct event *event)
 {
     const struct span *span = &event->spans[0];
+    double cycles = event->is_uncached ? memory_scalar_uncached(span) : memory_scalar(span);
 
-    sites_count_scalar(event, replay_scalar(memory_scalar_uncached(span)));
-    if (span->is_write)
+    sites_count_scalar(event, replay_scalar(cycles));
+    if (event->is_uncached && span->is_write)
         waits_note_store(span, PIPE_SCALAR);
 }
 
@@ -240,10 +241,10 @@ void timing_observe_scalar_gm(const struct event *event)
     const struct span *span = &event->spans[0];
 
     count_gm(span, span->bytes);
-    if (G_UNLIKELY(event->is_uncached))
-        run_uncached(event);
+    if (G_LIKELY(!event->is_uncached && memory_is_plain_hit(span)))
+        sites_count_scalar(event, replay_scalar(MODEL(SCALAR_HIT_CYCLES)));
     else
-        sites_count_scalar(event, replay_scalar(memory_scalar(span)));
+        run_scalar_miss(event);
 }
 
 void timing_observe_scalar_ub(const struct event *event)

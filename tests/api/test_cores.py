@@ -56,6 +56,11 @@ def rotation_fault(name, kind, words, wait, blocks=4, **more):
     cases.fault(name, case.pop("code"), kind, words, **case)
 
 
+def spins_briefly(sites):
+    """Idle laps would be charged as time."""
+    return all(site["calls"] < 400 for site in sites)
+
+
 def soft(blocks):
     return dict(f=zeroed(8 * blocks), s=scratch(8 * blocks, int32))
 
@@ -75,7 +80,7 @@ for (int count = 0; count < CORES;) {
     PipeBarrier<PIPE_ALL>(); DataCopy(s, f, 8 * CORES);
     count = 0;
     for (int i = 0; i < CORES; i++) count += s.GetValue(8 * i);
-}""", 6, **soft(6)))
+}""", 6, evidence=spins_briefly, **soft(6)))
 
 cases.check("a GroupBarrier orders its groups", **rotation("""
 GroupBarrier<PipeMode::MTE3_MODE> group((GM_ADDR)f.GetPhyAddr(), CORES, CORES);
@@ -85,7 +90,7 @@ for gatherer in 0, 4:
 f.SetValue(16 * CORE, 1); Clean(f[16 * CORE]);
 for (int i = 0; CORE == gatherer && i < CORES; i++)
     do Clean(f[16 * i]); while (f.GetValue(16 * i) != 1);""",
-                f=zeroed(80), gatherer=gatherer, blocks=5)
+                f=zeroed(80), gatherer=gatherer, blocks=5, evidence=spins_briefly)
 
 cases.fault("cores race without a wait", """
 DataCopy(w[8 * CORE], t, 8);
@@ -143,7 +148,7 @@ for (int round = 0; round < 3; round++) {
 x = random(single, 8)
 for setter, waiter in (0, 1), (1, 0), (0, 3):
     relay = dict(x=Global(x), w=Global(scratch()), y=Global(Out(x)), f=zeroed(16), t=scratch(),
-                 setter=setter, waiter=waiter, blocks=4)
+                 setter=setter, waiter=waiter, blocks=4, evidence=spins_briefly)
     cases.check(f"core {waiter} spins on a flag of core {setter} through the cache", """
 if (CORE == setter) { Load(t, x); Store(w, t); PipeBarrier<PIPE_ALL>(); f.SetValue(0, 7); Clean(f); }
 if (CORE == waiter) {

@@ -12,6 +12,7 @@
 static struct outcome outcome;
 static GPtrArray *allocations; /* NULL outside a call */
 static char the_pipe;
+static int64_t next_limit;
 
 static void end_call(void)
 {
@@ -28,12 +29,19 @@ int rig_teardown(void **state)
     return 0;
 }
 
+void rig_limit(int64_t instructions)
+{
+    next_limit = instructions;
+}
+
 const struct outcome *rig_run(void (*kernel)(void *), void *argument, uint32_t blocks)
 {
     struct machine_settings settings = {.chip = chip_find(CHIP_DEFAULT, NULL),
-                                        .poison = RIG_POISON};
+                                        .poison = RIG_POISON,
+                                        .instruction_limit = next_limit};
 
     assert_non_null(settings.chip);
+    next_limit = 0;
     rig_teardown(NULL);
     allocations = g_ptr_array_new_with_free_func(gm_release);
     machine_begin(&settings);

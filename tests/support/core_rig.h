@@ -15,7 +15,9 @@ enum { RIG_POISON = 0xa5 };
 
 /* One call with one launch. The outcome lives until the next, or until rig_teardown. */
 const struct outcome *rig_run(void (*kernel)(void *), void *argument, uint32_t blocks);
-/* The same on one block, and fails the test if there is any fault. */
+/* Lowers the instruction limit of the next call. */
+void rig_limit(int64_t instructions);
+/* One call on one block, which fails the test if there is any fault. */
 void rig_run_clean(void (*kernel)(void *), void *argument);
 int rig_teardown(void **state);
 

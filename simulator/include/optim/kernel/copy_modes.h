@@ -36,6 +36,11 @@ OPTIM_ATOMIC_TYPE(set_atomic_bf16, OPTIM_BFLOAT16)
 OPTIM_ATOMIC_TYPE(set_atomic_f32, OPTIM_FLOAT32)
 #undef OPTIM_ATOMIC_TYPE
 
+inline void set_mov_pad_val(uint64_t bits)
+{
+    optim_set_padding(bits);
+}
+
 inline void set_atomic_none(optim::Here at = optim::Here())
 {
     optim_set_atomic(OPTIM_ATOMIC_NONE, at);

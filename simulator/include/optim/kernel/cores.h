@@ -16,9 +16,16 @@ constexpr optim_task task_of(KernelMetaType type)
                                                                              : OPTIM_TASK_VECTOR;
 }
 
-/* Naming one of these is enough to have it initialised as the library is loaded. */
 template <class Place, int64_t key, KernelMetaType type>
 inline bool is_task_declared = (optim_declare_task(Place::Function(), key, task_of(type)), true);
+
+/* Naming the variable is enough to have it initialised as the library is loaded. */
+template <class Place, int64_t key, KernelMetaType type>
+inline const bool *reach_task(Here at = Here())
+{
+    optim_confirm_task(task_of(type), at);
+    return &is_task_declared<Place, key, type>;
+}
 
 template <class T>
 constexpr bool is_plain_integer = std::is_integral_v<T> && !std::is_same_v<T, bool>;
@@ -32,8 +39,7 @@ constexpr bool is_plain_integer = std::is_integral_v<T> && !std::is_same_v<T, bo
     struct OptimPlace##number {                                                                    \
         static const char *Function() { return optim_function_##number; }                          \
     };                                                                                             \
-    static const bool *const optim_task_##number =                                                 \
-        &::optim::is_task_declared<OptimPlace##number, key, type>
+    const bool *const optim_task_##number = ::optim::reach_task<OptimPlace##number, key, type>()
 
 namespace AscendC
 {

@@ -11,6 +11,8 @@ extern "C" {
 /* KERNEL_TASK_TYPE, as the library is loaded. `function` holds the macro. */
 enum { OPTIM_ANY_TILING_KEY = -1 };
 void optim_declare_task(const char *function, int64_t tiling_key, enum optim_task task);
+/* The same, where a block comes by it. */
+void optim_confirm_task(enum optim_task task, struct optim_site site);
 /* The vector blocks that run for each one of blockDim. */
 int64_t optim_task_ratio(void);
 
