@@ -42,6 +42,8 @@ static bool make_library(const char *folder, const void *context, GError **err)
               path_join(folder, LIBRARY_NAME), NULL);
     EACH (struct unit, unit, target->units)
         strings_add(&command, unit->object);
+    if (target->may_repeat)
+        strings_add(&command, "-Wl,-z,muldefs");
     if (target->uses)
         strings_add(&command, path_join(target->uses->folder, LIBRARY_NAME));
     if (target->side == SIDE_KERNEL && !add_hooks(&command, target, err))

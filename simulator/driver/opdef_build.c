@@ -9,9 +9,12 @@
 
 #define DESCRIBE_TIMEOUT_S 60
 
+/* CANN spreads these sources over several libraries, each with its copy of what a header defines.
+ */
 static bool build_host(struct program *program, const struct build_request *request, GError **err)
 {
-    g_auto(Target) host = {program->toolchain, request, SIDE_HOST, .prelude = "optim/opdef.h"};
+    g_auto(Target) host = {program->toolchain, request, SIDE_HOST, .prelude = "optim/opdef.h",
+                           .may_repeat = true};
 
     target_add_sources(&host, request->recipe->host.sources, false);
     target_configure(&host, &request->recipe->host);

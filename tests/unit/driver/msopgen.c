@@ -220,6 +220,18 @@ static void an_entry_that_does_not_match_the_opdef_is_a_fault(void **state)
                    "probe takes 3 parameters, but is called with 4");
 }
 
+static void host_sources_may_each_have_a_headers_function(void **state)
+{
+    g_autoptr(Simulation) probe = probe_of(ENTRY "{ Show(y, 1); }");
+
+    (void)state;
+    for (int i = 0; i < 2; i++) {
+        simulation_write(probe, internf("op_host/%d.cpp", i), "int Twice(int n) { return 2 * n; }");
+        strings_add(&probe->recipe.host.sources, internf("op_host/%d.cpp", i));
+    }
+    assert_clean(SIMULATE(simulation_built(probe), REALS, INTEGER(0)));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -232,6 +244,7 @@ int main(void)
         cmocka_unit_test(a_template_entry_gets_the_arguments_that_the_host_encoded),
         cmocka_unit_test(reading_more_tiling_data_than_the_host_wrote_is_a_fault),
         cmocka_unit_test(an_entry_that_does_not_match_the_opdef_is_a_fault),
+        cmocka_unit_test(host_sources_may_each_have_a_headers_function),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
