@@ -126,6 +126,7 @@ uint64_t optim_compact(const struct optim_compaction *call, struct optim_site si
         EVENT_INSTRUCTION, .pipe = PIPE_VECTOR, .dtype = call->dtype, .cost = COST_SERIAL,
         .repeats = (int64_t)(start.call.repeats * row_repeats * CYCLES_PER_REPEAT));
 
+    core->state.vector.kept = (struct result_register){true, {0}};
     if (event.repeats == 0)
         return 0;
     if (call->bits)
@@ -136,5 +137,6 @@ uint64_t optim_compact(const struct optim_compaction *call, struct optim_site si
     if (kept > 0)
         move_kept(start, &event);
     event_emit_cost(&event);
+    core->state.vector.kept.words[0] = kept;
     return kept;
 }

@@ -140,6 +140,11 @@ uint64_t optim_last_extreme(const char *api, struct optim_site site)
     return read_result(&core->state.vector.extreme, "WholeReduceMax or WholeReduceMin", api, site);
 }
 
+uint64_t optim_last_kept(const char *api, struct optim_site site)
+{
+    return read_result(&core->state.vector.kept, "GatherMask", api, site);
+}
+
 uint64_t optim_last_merge(const char *api, struct optim_site site)
 {
     return read_result(&core->state.vector.merged, "MrgSort", api, site);

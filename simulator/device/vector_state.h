@@ -29,6 +29,7 @@ struct vector_state {
     struct result_register sum;
     struct result_register extreme;
     struct result_register merged;
+    struct result_register kept;
     bool saturates_floats;
     bool wraps_casts;
 };

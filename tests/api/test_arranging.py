@@ -53,6 +53,9 @@ x = random(single, 512)
 cases.check("GatherMask works in place",
             "uint64_t n; GatherMask(x, x, 2, false, 0, {1, 8, 8, 0}, n);",
             x=Out(x[1::2], before=x))
+cases.check("a register keeps the count of GatherMask", """
+uint64_t n; GatherMask(z, x, 3, true, 20, {1, 1, 8, 0}, n);
+kept.SetValue(0, AscendCUtils::GetRsvdCnt());""", x=x, z=Out(x[:20:4]), kept=Out(np.int32([5])))
 cases.check("a copy may fill what lies between gathered elements", """
 DataCopy(x[8], gm, 8);
 Gather(z, x, offsets, 0, 2);""", x=x, gm=Global(x[8:16]),

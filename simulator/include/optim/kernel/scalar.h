@@ -99,6 +99,11 @@ struct AscendCUtils {
     static int32_t GetC0Count(int32_t element_bytes) { return DEFAULT_C0_SIZE / element_bytes; }
     static int32_t GetDefaultBlockNum() { return DEFAULT_BLK_NUM; }
 
+    static int64_t GetRsvdCnt(optim::Here at = optim::Here())
+    {
+        return static_cast<int64_t>(optim_last_kept("GetRsvdCnt", at));
+    }
+
     static void SetOverflow(uint64_t mode, optim::Here at = optim::Here())
     {
         SetSaturationFlag<SaturationMode::FLOAT>(mode != 1, at);

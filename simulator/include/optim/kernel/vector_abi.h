@@ -124,6 +124,7 @@ struct optim_compaction {
 
 /* The number of elements that it kept. */
 uint64_t optim_compact(const struct optim_compaction *call, struct optim_site site);
+uint64_t optim_last_kept(const char *api, struct optim_site site);
 
 enum { OPTIM_TRANSPOSED_BLOCKS = 16 };
 
