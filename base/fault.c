@@ -21,6 +21,8 @@ static const struct field fault_fields[] = {
     FIELD_LOCATION(struct fault, at),
     FIELD(struct fault, message, STRING, NULL),
     FIELD(struct fault, cause, STRING, NULL),
+    FIELD(struct fault, has_case, BOOL, NULL),
+    FIELD(struct fault, case_index, INT, NULL),
     FIELD(struct fault, guard, STRING, NULL),
 };
 const struct record_type fault_type = RECORD_TYPE(struct fault, fault_fields);

@@ -31,6 +31,8 @@ struct fault {
     /* Tells the mistakes of one kind apart: "GM write of x". It is only ever compared, and holds no
      * line, size or API name, which an honest change alters. May be NULL. */
     const char *cause;
+    bool has_case;     /* once the gate has seen it: */
+    int case_index;    /* the case that showed it */
     const char *guard; /* the id of the one that it breaks, once the orchestrator has looked */
 };
 extern const struct record_type fault_type;

@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -80,13 +81,19 @@ static bool has_ended(GPid child)
     return waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
-/* Collects output until the child has ended, its time is up or the user interrupts. */
-static void attend(GPid child, struct pollfd pipes[2], double timeout_s,
+static bool has_line(const GString *text)
+{
+    return text->len > 0 && text->str[text->len - 1] == '\n';
+}
+
+/* Collects output until the child has ended, its time is up or the user interrupts; with
+ * `wants_line`, only until it has written one. */
+static void attend(GPid child, struct pollfd pipes[2], double timeout_s, bool wants_line,
                    struct process_result *result)
 {
     gint64 start = g_get_monotonic_time();
 
-    while (!interrupted && !result->timed_out) {
+    while (!interrupted && !result->timed_out && !(wants_line && has_line(result->out))) {
         bool ended = has_ended(child);
         bool open = pipes[0].fd >= 0 || pipes[1].fd >= 0;
 
@@ -107,24 +114,27 @@ static void attend(GPid child, struct pollfd pipes[2], double timeout_s,
     }
 }
 
-bool process_run(const struct process *process, struct process_result *result, GError **err)
+/* `channel` becomes the child's input and output. With -1 it gets no input, and `out` a pipe. */
+static bool spawn(const struct process *process, int channel, GPid *child, int *out, int *errors,
+                  GError **err)
 {
     g_auto(GStrv) environment = child_environment(process->environment);
     g_autoptr(GError) cause = NULL;
-    struct pollfd pipes[2] = {{.events = POLLIN}, {.events = POLLIN}};
-    GPid child = 0;
-    int status = 0;
 
-    *result = (struct process_result){.out = g_string_new(""), .errors = g_string_new("")};
     if (!interrupt_check(err))
         return false;
-    if (!g_spawn_async_with_pipes(
-            process->folder, (char **)process->argv, environment,
-            G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES, prepare_child,
-            NULL, &child, NULL, &pipes[0].fd, &pipes[1].fd, &cause))
-        return fail(err, STATUS_ENVIRONMENT, "cannot start %s: %s", process->argv[0],
-                    cause->message);
-    attend(child, pipes, process->timeout_s, result);
+    return g_spawn_async_with_pipes_and_fds(
+               process->folder, process->argv, (const char *const *)environment,
+               G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES,
+               prepare_child, NULL, channel, channel, -1, NULL, NULL, 0, child, NULL, out, errors,
+               &cause) ||
+           fail(err, STATUS_ENVIRONMENT, "cannot start %s: %s", process->argv[0], cause->message);
+}
+
+static void reap(GPid child, const struct pollfd pipes[2], struct process_result *result)
+{
+    int status = 0;
+
     kill(-child, SIGKILL);
     while (waitpid(child, &status, 0) < 0 && errno == EINTR)
         continue;
@@ -133,7 +143,65 @@ bool process_run(const struct process *process, struct process_result *result, G
             close(pipes[i].fd);
     result->exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
     result->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+}
+
+bool process_run(const struct process *process, struct process_result *result, GError **err)
+{
+    struct pollfd pipes[2] = {{.events = POLLIN}, {.events = POLLIN}};
+    GPid child = 0;
+
+    *result = (struct process_result){.out = g_string_new(""), .errors = g_string_new("")};
+    if (!spawn(process, -1, &child, &pipes[0].fd, &pipes[1].fd, err))
+        return false;
+    attend(child, pipes, process->timeout_s, false, result);
+    reap(child, pipes, result);
     return interrupt_check(err);
+}
+
+/* A socket, since writing to the pipe of a child that has died would raise SIGPIPE. */
+bool worker_start(struct worker *worker, const struct process *process, GError **err)
+{
+    int ends[2];
+
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return fail(err, STATUS_ENVIRONMENT, "cannot start %s: %s", process->argv[0],
+                    g_strerror(errno));
+    *worker = (struct worker){.channel = ends[0]};
+    bool started = spawn(process, ends[1], &worker->child, NULL, &worker->errors, err);
+
+    close(ends[1]);
+    if (!started)
+        close(ends[0]);
+    return started;
+}
+
+bool worker_ask(struct worker *worker, double timeout_s, struct process_result *result,
+                GError **err)
+{
+    struct pollfd pipes[2] = {{.fd = worker->channel, .events = POLLIN},
+                              {.fd = worker->errors, .events = POLLIN}};
+
+    *result = (struct process_result){.out = g_string_new(""), .errors = g_string_new("")};
+    if (!worker->child)
+        return fail(err, STATUS_ENVIRONMENT, "a helper process has stopped");
+    send(worker->channel, "\n", 1, MSG_NOSIGNAL); /* attend sees a failure */
+    attend(worker->child, pipes, timeout_s, true, result);
+    worker->errors = pipes[1].fd;
+    if (has_line(result->out)) {
+        result->timed_out = false;
+    } else {
+        reap(worker->child, pipes, result);
+        worker->child = 0;
+    }
+    return interrupt_check(err);
+}
+
+void worker_stop(struct worker *worker)
+{
+    if (worker->child)
+        reap(worker->child, (struct pollfd[]){{.fd = worker->channel}, {.fd = worker->errors}},
+             &(struct process_result){0});
+    worker->child = 0;
 }
 
 void process_result_clear(struct process_result *result)

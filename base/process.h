@@ -27,6 +27,22 @@ void process_result_clear(struct process_result *result);
 typedef struct process_result ProcessResult; /* for g_auto */
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProcessResult, process_result_clear)
 
+/* A child that stays, and answers each line on its input with a line on its output. It ends with
+ * the thread that started it. */
+struct worker {
+    GPid child;  /* 0 unless it is running */
+    int channel; /* its standard input and output */
+    int errors;
+};
+
+/* The process's time-out is not used. */
+bool worker_start(struct worker *worker, const struct process *process, GError **err);
+/* Sends an empty line; otherwise as process_run. If no answer comes in time the worker is stopped,
+ * and the result says how it ended. */
+bool worker_ask(struct worker *worker, double timeout_s, struct process_result *result,
+                GError **err);
+void worker_stop(struct worker *worker);
+
 /* From now on SIGINT, SIGTERM and SIGHUP ask the program to stop instead of ending it. */
 void interrupt_catch(void);
 /* Fails with STATUS_INTERRUPTED once that has been asked. */

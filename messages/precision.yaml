@@ -24,8 +24,8 @@ precision.refused:
   en: "Left out, because the operator refuses them: {count} generated cases, such as {example}"
   zh: "算子拒绝、因而未计入的生成用例：{count} 个，例如 {example}"
 precision.left_out:
-  en: "Left out, because the baseline has no right answer to them (extreme values, unusual arguments, or a shape that the reference does not take): {count} cases."
-  zh: "因基线没有正确结果可供对照（极端取值、非常规参数，或参考实现不接受的形状）而未计入的用例：{count} 个。"
+  en: "Left out, because the baseline has no right answer to them (extreme values, unusual arguments, a shape that the reference does not take, or one too costly to simulate): {count} cases."
+  zh: "因基线没有正确结果可供对照（极端取值、非常规参数、参考实现不接受的形状，或模拟代价过高的形状）而未计入的用例：{count} 个。"
 precision.unchecked:
   en: "The host code refuses no dtype, and the kernel does not handle {dtypes}. Add a TORCH_CHECK."
   zh: "Host 代码不检查 dtype，而 kernel 并不处理 {dtypes}。建议增加 TORCH_CHECK。"
@@ -40,6 +40,12 @@ precision.of:
 precision.standard:
   en: "An output passes if mean e < T and max e < 10 T. Integers, shapes and the places of NaN and Inf match exactly. MERE and MARE, the mean and the maximum of `|actual - expected| / (|expected| + 1e-7)`, are shown for comparison and decide nothing."
   zh: "平均 e < T 且最大 e < 10 T 即为通过。整数、形状以及 NaN 与 Inf 的位置必须完全一致。MERE 与 MARE 为 `|actual - expected| / (|expected| + 1e-7)` 的平均值与最大值，仅供对照，不参与判定。"
+cases.shrunk:
+  en: "Shrunk: the Model's own shapes, {shapes}, are too large to simulate, or the operator refuses them. Every result here is for smaller ones."
+  zh: "形状已缩小：Model 原有的形状 {shapes} 过大而无法模拟，或被算子拒绝。此处所有结果均基于较小的形状。"
+cases.binding:
+  en: "The operator gets from the Model: {arguments}"
+  zh: "算子从 Model 获得的参数：{arguments}"
 verify.no_reference:
   en: "{count} cases ran and {failed} failed. There is no reference, so this shows faults only, not that the values are right. Add {file}."
   zh: "运行了 {count} 个用例，{failed} 个失败。由于没有参考实现，这里只能发现故障，不能证明数值正确。请添加 {file}。"

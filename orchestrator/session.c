@@ -3,6 +3,7 @@
 #include "base/cache.h"
 #include "base/files.h"
 #include "checkers/guards/guards.h"
+#include "orchestrator/gate/reference.h"
 #include "orchestrator/progress.h"
 
 #include <stdatomic.h>
@@ -29,8 +30,8 @@ void session_clear(struct session *session)
 {
     if (session->scratch.path)
         cache_trim(CACHE_LIMIT_BYTES);
+    reference_close(session->reference);
     scratch_close(&session->scratch);
-    g_free(session->reference);
     backend_close(&session->backend);
     if (session->rules)
         rule_base_free(session->rules);

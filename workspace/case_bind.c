@@ -6,6 +6,7 @@
 struct binding {
     const struct case_spec *spec;
     const struct schema *schema;
+    bool is_partial;
     const struct case_input **given; /* for each parameter; NULL while it is free */
 };
 
@@ -88,6 +89,9 @@ static bool bind_parameter(const struct binding *binding, guint index, struct ca
     const struct case_input *given = binding->given[index];
     bool left_out = !given || (given->value.kind == VALUE_NONE && !parameter->optional);
 
+    bound->value.name = parameter->name;
+    if (left_out && binding->is_partial)
+        return true;
     if (!left_out)
         record_copy(&case_input_type, bound, given);
     else if (parameter->has_default)
@@ -106,15 +110,15 @@ static bool bind_parameter(const struct binding *binding, guint index, struct ca
                      binding->schema->text, kind_phrases[parameter->kind]);
 }
 
-bool case_bind(const struct case_spec *spec, const struct schema *schema, GArray **bound,
-               GError **err)
+static bool bind_case(const struct case_spec *spec, const struct schema *schema, bool is_partial,
+                      GArray **bound, GError **err)
 {
     guint count = LENGTH(schema->parameters);
     g_autofree const struct case_input **given = g_new0(const struct case_input *, count + 1);
-    struct binding binding = {spec, schema, given};
+    struct binding binding = {spec, schema, is_partial, given};
 
     *bound = NULL;
-    if (count && spec->json && !LENGTH(spec->inputs))
+    if (count && !is_partial && spec->json && !LENGTH(spec->inputs))
         return fail_case(err, &binding,
                          "this case has no \"inputs\"; list the arguments of '%s' under that key, "
                          "or " HOOK_ADVICE,
@@ -130,4 +134,55 @@ bool case_bind(const struct case_spec *spec, const struct schema *schema, GArray
         }
     }
     return true;
+}
+
+bool case_bind(const struct case_spec *spec, const struct schema *schema, GArray **bound,
+               GError **err)
+{
+    return bind_case(spec, schema, false, bound, err);
+}
+
+bool case_bind_partly(const struct case_spec *spec, const struct schema *schema, GArray **bound,
+                      GError **err)
+{
+    return bind_case(spec, schema, true, bound, err);
+}
+
+static bool names_an_output(const struct schema *schema, const char *name)
+{
+    EACH (const struct parameter, output, schema->outputs)
+        if (g_strcmp0(output->name, name) == 0)
+            return true;
+    return false;
+}
+
+struct case_output *case_output(const struct case_spec *spec, const struct schema *schema,
+                                guint index)
+{
+    EACH (struct case_output, output, spec->outputs)
+        if (g_strcmp0(output->name, AT(schema->outputs, struct parameter, index)->name) == 0)
+            return output;
+    if (index >= LENGTH(spec->outputs))
+        return NULL;
+    struct case_output *output = AT(spec->outputs, struct case_output, index);
+
+    return names_an_output(schema, output->name) ? NULL : output;
+}
+
+bool case_check_outputs(const struct case_spec *spec, const struct schema *schema, GError **err)
+{
+    guint used = 0;
+
+    if (!schema->outputs)
+        return true;
+    if (spec->outputs_problem)
+        return fail_at(err, STATUS_BAD_INPUT, spec->at.file, spec->at.line, "%s",
+                       spec->outputs_problem);
+    for (guint i = 0; i < schema->outputs->len; i++)
+        used += case_output(spec, schema, i) != NULL;
+    return used == LENGTH(spec->outputs) ||
+           fail_at(err, STATUS_BAD_INPUT, spec->at.file, spec->at.line,
+                   "this case states an output that '%s' does not have; list each once, under its "
+                   "name",
+                   schema->text);
 }

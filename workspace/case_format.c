@@ -63,20 +63,26 @@ static void add_attribute(cJSON *json, const struct value *value)
     cJSON_AddItemToObject(json, "value", attribute_json(value));
 }
 
+static void add_shapes(cJSON *json, const GArray *tensors, bool is_list)
+{
+    if (LENGTH(tensors) == 1 && !is_list) {
+        cJSON_AddItemToObject(json, "shape",
+                              numbers_json(AT(tensors, struct tensor, 0)->shape, NULL));
+        return;
+    }
+    cJSON *shapes = cJSON_AddArrayToObject(json, "shapes");
+
+    EACH (const struct tensor, tensor, tensors)
+        cJSON_AddItemToArray(shapes, numbers_json(tensor->shape, NULL));
+}
+
 static void add_tensors(cJSON *json, const struct case_input *input)
 {
     const GArray *tensors = input->value.tensors;
     const struct tensor *first = LENGTH(tensors) ? AT(tensors, struct tensor, 0) : NULL;
 
     cJSON_AddStringToObject(json, "dtype", dtype_names[first ? first->dtype : OPTIM_FLOAT32]);
-    if (first && input->value.kind == VALUE_TENSOR) {
-        cJSON_AddItemToObject(json, "shape", numbers_json(first->shape, NULL));
-    } else {
-        cJSON *shapes = cJSON_AddArrayToObject(json, "shapes");
-
-        EACH (const struct tensor, tensor, tensors)
-            cJSON_AddItemToArray(shapes, numbers_json(tensor->shape, NULL));
-    }
+    add_shapes(json, tensors, input->value.kind != VALUE_TENSOR);
     if (input->has_range)
         cJSON_AddItemToObject(json, "range",
                               cJSON_CreateDoubleArray((double[]){input->low, input->high}, 2));
@@ -100,21 +106,91 @@ static cJSON *input_json(const struct case_input *input)
     return json;
 }
 
+static cJSON *output_json(const struct case_output *output)
+{
+    cJSON *json = cJSON_CreateObject();
+
+    if (output->name)
+        cJSON_AddStringToObject(json, "name", output->name);
+    if (output->has_dtype && LENGTH(output->tensors))
+        cJSON_AddStringToObject(json, "dtype",
+                                dtype_names[AT(output->tensors, struct tensor, 0)->dtype]);
+    if (output->has_shape)
+        add_shapes(json, output->tensors, false);
+    return json;
+}
+
+static void set_member(cJSON *object, const char *key, cJSON *item)
+{
+    if (cJSON_HasObjectItem(object, key))
+        cJSON_ReplaceItemInObject(object, key, item);
+    else
+        cJSON_AddItemToObject(object, key, item);
+}
+
+static void set_arguments(cJSON *json, const struct case_spec *spec)
+{
+    cJSON *inputs = cJSON_CreateArray(), *outputs = spec->outputs ? cJSON_CreateArray() : NULL;
+
+    EACH (const struct case_input, input, spec->inputs)
+        cJSON_AddItemToArray(inputs, input_json(input));
+    EACH (const struct case_output, output, spec->outputs)
+        cJSON_AddItemToArray(outputs, output_json(output));
+    set_member(json, "inputs", inputs);
+    if (outputs)
+        set_member(json, "outputs", outputs);
+}
+
+static const char *one_line(const cJSON *json)
+{
+    char *printed = cJSON_PrintUnformatted(json);
+    const char *line = intern(printed);
+
+    cJSON_free(printed);
+    return line;
+}
+
 char *case_format(const struct case_spec *spec)
 {
     if (spec->json)
         return g_strdup(spec->json);
 
     g_autoptr(cJSON) json = cJSON_CreateObject();
-    cJSON *inputs = cJSON_AddArrayToObject(json, "inputs");
 
-    EACH (const struct case_input, input, spec->inputs)
-        cJSON_AddItemToArray(inputs, input_json(input));
+    set_arguments(json, spec);
+    return g_strdup(one_line(json));
+}
 
-    char *printed = cJSON_PrintUnformatted(json);
-    char *line = g_strdup(printed);
-    cJSON_free(printed);
-    return line;
+void case_refresh(struct case_spec *spec)
+{
+    g_autoptr(cJSON) whole = spec->json ? cJSON_Parse(spec->json) : NULL;
+
+    spec->at = (struct location){0};
+    if (!whole || !spec->inputs)
+        return;
+    set_arguments(whole, spec);
+    spec->json = one_line(whole);
+}
+
+void case_set_key(struct case_spec *spec, const char *key, const char *json)
+{
+    g_autoptr(cJSON) whole = spec->json ? cJSON_Parse(spec->json) : NULL;
+
+    if (!whole) {
+        whole = cJSON_CreateObject();
+        set_arguments(whole, spec);
+    }
+    set_member(whole, key, cJSON_CreateRaw(json));
+    spec->json = one_line(whole);
+}
+
+void case_forget_output_shapes(struct case_spec *spec)
+{
+    EACH (struct case_output, output, spec->outputs) {
+        output->has_shape = false;
+        EACH (struct tensor, tensor, output->tensors)
+            g_clear_pointer(&tensor->shape, g_array_unref);
+    }
 }
 
 const char *case_shapes(const struct case_spec *spec)

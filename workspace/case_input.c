@@ -1,4 +1,4 @@
-/* Reads and checks one input of a case: a tensor, a list of tensors or an attribute. */
+/* Reads and checks one input or output of a case: a tensor, a list of tensors or an attribute. */
 #include "workspace/case_input.h"
 
 #include <math.h>
@@ -126,13 +126,28 @@ static bool parse_tensor_dtype(enum optim_dtype *dtype, const cJSON *json, GErro
     return true;
 }
 
-static bool add_tensor(struct value *value, enum optim_dtype dtype, const cJSON *shape,
-                       GError **err)
+static bool add_tensor(GArray **tensors, enum optim_dtype dtype, const cJSON *shape, GError **err)
 {
     struct tensor typed = {.dtype = dtype};
-    struct tensor *tensor = APPEND(&value->tensors, &typed);
+    struct tensor *tensor = APPEND(tensors, &typed);
 
     return parse_shape(&tensor->shape, shape, err);
+}
+
+static bool add_tensors(GArray **tensors, enum optim_dtype dtype, const cJSON *shapes, GError **err)
+{
+    const cJSON *shape;
+
+    if (!cJSON_IsArray(shapes) || cJSON_GetArraySize(shapes) > LIST_LIMIT)
+        return refuse(err,
+                      "its shapes are %s; write a list of up to %d shapes, such as [[8], [16]]",
+                      shown(shapes), LIST_LIMIT);
+    cJSON_ArrayForEach(shape, shapes)
+    {
+        if (!add_tensor(tensors, dtype, shape, err))
+            return false;
+    }
+    return true;
 }
 
 /* An input may be listed only to say that it is not passed. */
@@ -147,7 +162,6 @@ static bool parse_tensors(struct case_input *input, const cJSON *json, bool is_l
 {
     const char *key = is_list ? "shapes" : "shape";
     const cJSON *shapes = member(json, key);
-    const cJSON *shape;
     enum optim_dtype dtype = OPTIM_FLOAT32;
 
     if (!shapes)
@@ -156,18 +170,7 @@ static bool parse_tensors(struct case_input *input, const cJSON *json, bool is_l
         !parse_range(input, member(json, "range"), dtype, err))
         return false;
     input->value.kind = is_list ? VALUE_TENSOR_LIST : VALUE_TENSOR;
-    if (!is_list)
-        return add_tensor(&input->value, dtype, shapes, err);
-    if (!cJSON_IsArray(shapes) || cJSON_GetArraySize(shapes) > LIST_LIMIT)
-        return refuse(err,
-                      "its shapes are %s; write a list of up to %d shapes, such as [[8], [16]]",
-                      shown(shapes), LIST_LIMIT);
-    cJSON_ArrayForEach(shape, shapes)
-    {
-        if (!add_tensor(&input->value, dtype, shape, err))
-            return false;
-    }
-    return true;
+    return (is_list ? add_tensors : add_tensor)(&input->value.tensors, dtype, shapes, err);
 }
 
 static bool parse_attribute_type(enum attribute_type *type, const cJSON *json, GError **err)
@@ -317,4 +320,25 @@ bool case_input_parse(struct case_input *input, const cJSON *json, GError **err)
     if (g_ascii_strcasecmp(type, "attr") == 0 || g_ascii_strcasecmp(type, "scalar") == 0)
         return parse_attribute(&input->value, json, err);
     return refuse(err, "unknown type '%s'; use tensor, tensor_list or attr", type);
+}
+
+bool case_output_parse(struct case_output *output, const cJSON *json, GError **err)
+{
+    const cJSON *shape = member(json, "shape"), *shapes = member(json, "shapes");
+    struct tensor typed = {.dtype = OPTIM_FLOAT32};
+
+    if (!cJSON_IsObject(json))
+        return refuse(err, "it is %s; write an object with \"name\", \"dtype\" and \"shape\"",
+                      shown(json));
+    output->name = intern(cJSON_GetStringValue(member(json, "name")));
+    output->has_shape = shape || shapes;
+    output->has_dtype = member(json, "dtype") != NULL;
+    if (output->has_dtype && !parse_tensor_dtype(&typed.dtype, member(json, "dtype"), err))
+        return false;
+    if (shapes)
+        return add_tensors(&output->tensors, typed.dtype, shapes, err);
+    if (shape)
+        return add_tensor(&output->tensors, typed.dtype, shape, err);
+    APPEND(&output->tensors, &typed);
+    return true;
 }

@@ -19,10 +19,21 @@ static const struct field input_fields[] = {
 };
 const struct record_type case_input_type = RECORD_TYPE(struct case_input, input_fields);
 
+static const struct field output_fields[] = {
+    FIELD(struct case_output, name, STRING, NULL),
+    FIELD_LIST(struct case_output, tensors, RECORD, &tensor_type),
+    FIELD(struct case_output, has_shape, BOOL, NULL),
+    FIELD(struct case_output, has_dtype, BOOL, NULL),
+};
+const struct record_type case_output_type = RECORD_TYPE(struct case_output, output_fields);
+
 static const struct field spec_fields[] = {
     FIELD_LOCATION(struct case_spec, at),
     FIELD_LIST(struct case_spec, inputs, RECORD, &case_input_type),
     FIELD(struct case_spec, json, STRING, NULL),
+    FIELD_LIST(struct case_spec, outputs, RECORD, &case_output_type),
+    FIELD(struct case_spec, outputs_problem, STRING, NULL),
+    FIELD(struct case_spec, shrunk_from, STRING, NULL),
 };
 const struct record_type case_spec_type = RECORD_TYPE(struct case_spec, spec_fields);
 
@@ -176,6 +187,29 @@ static bool add_inputs(const struct reader *reader, struct case_spec *spec, cons
     return true;
 }
 
+static void add_outputs(struct case_spec *spec, const cJSON *outputs)
+{
+    const cJSON *json;
+
+    if (!outputs || cJSON_IsNull(outputs))
+        return;
+    if (!cJSON_IsArray(outputs) || cJSON_GetArraySize(outputs) > INPUT_LIMIT) {
+        spec->outputs_problem = "\"outputs\" must be a list, with an object for each output";
+        return;
+    }
+    cJSON_ArrayForEach(json, outputs)
+    {
+        struct case_output empty = {0};
+        g_autoptr(GError) cause = NULL;
+
+        if (!case_output_parse(APPEND(&spec->outputs, &empty), json, &cause)) {
+            spec->outputs_problem = internf("output %u: %s", spec->outputs->len, cause->message);
+            record_list_free(&case_output_type, &spec->outputs);
+            return;
+        }
+    }
+}
+
 static const char *on_one_line(const char *text, size_t length)
 {
     g_autofree char *line = g_strndup(text, length);
@@ -207,6 +241,9 @@ static bool read_case(struct reader *reader, size_t size, GArray **cases, GError
 
     struct case_spec spec = {.at = {reader->file, reader->line},
                              .json = on_one_line(reader->text + reader->offset, length)};
+
+    spec.shrunk_from = intern(cJSON_GetStringValue(cJSON_GetObjectItem(json, "shrunk_from")));
+    add_outputs(&spec, cJSON_GetObjectItem(json, "outputs"));
     if (!add_inputs(reader, APPEND(cases, &spec), json, err))
         return false;
     advance(reader, length);

@@ -27,9 +27,9 @@ static const char *const top_keys[] = {"format_version", "backend", "soc",  "lan
                                        "operators",      NULL};
 static const char *const gate_keys[] = {"min_gain_percent", "tie_percent", "regression_percent",
                                         "regression_us", NULL};
-static const char *const operator_keys[] = {"schema",       "cases",   "reference",
-                                            "include_dirs", "defines", "arguments",
-                                            "prepare",      "check",   NULL};
+static const char *const operator_keys[] = {"schema",  "cases",     "reference", "include_dirs",
+                                            "defines", "arguments", "prepare",   "check",
+                                            "binding", NULL};
 static const char *const backends[] = {"auto", "sim", "npu", "command", NULL};
 static const char *const languages[] = {"en", "zh", NULL};
 
@@ -180,6 +180,21 @@ static bool read_words(const struct node *node, struct stated_words *out, GError
     return true;
 }
 
+static bool read_binding(const struct node *map, GArray **binding, GError **err)
+{
+    if (map && map->kind != NODE_MAP)
+        return fail_node(err, map, "'binding' must map each parameter to a Python expression");
+    EACH (const struct node, entry, map ? map->children : NULL) {
+        struct bound_parameter bound = {entry->key, entry->scalar, entry->at.line};
+
+        if (!entry->scalar)
+            return fail_node(err, entry, "'%s' must be a Python expression; put it in quotes",
+                             entry->key);
+        APPEND(binding, &bound);
+    }
+    return true;
+}
+
 static bool read_operator(const struct node *map, struct operator_settings *settings, GError **err)
 {
     return node_check_keys(map, operator_keys, err) &&
@@ -188,6 +203,7 @@ static bool read_operator(const struct node *map, struct operator_settings *sett
            node_string(setting(map, "reference"), &settings->reference, err) &&
            node_strings(setting(map, "include_dirs"), &settings->include_dirs, err) &&
            read_defines(setting(map, "defines"), &settings->defines, err) &&
+           read_binding(setting(map, "binding"), &settings->binding, err) &&
            read_words(setting(map, "arguments"), &settings->arguments, err) &&
            read_words(setting(map, "prepare"), &settings->prepare, err) &&
            read_words(setting(map, "check"), &settings->check, err);
@@ -266,6 +282,7 @@ void config_clear(struct config *config)
 {
     EACH (struct operator_settings, settings, config->operators) {
         g_clear_pointer(&settings->include_dirs, g_array_unref);
+        g_clear_pointer(&settings->binding, g_array_unref);
         g_clear_pointer(&settings->defines, g_array_unref);
         g_clear_pointer(&settings->arguments.words, g_array_unref);
         g_clear_pointer(&settings->prepare.words, g_array_unref);

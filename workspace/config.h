@@ -22,6 +22,13 @@ struct stated_words {
     GArray *words;
 };
 
+/* What a parameter of the operator gets from a Model. YAML: `binding:`, by parameter. */
+struct bound_parameter {
+    const char *parameter;
+    const char *expression; /* in Python */
+    int line;
+};
+
 /* YAML: `operators: <name>:`. Paths are relative to the project root. */
 struct operator_settings {
     const char *name;
@@ -31,6 +38,7 @@ struct operator_settings {
     const char *reference;
     GArray *include_dirs;
     GArray *defines;
+    GArray *binding; /* struct bound_parameter */
     /* For a stand-alone program: its arguments, and two scripts, each with its own. */
     struct stated_words arguments;
     struct stated_words prepare;

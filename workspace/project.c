@@ -169,6 +169,7 @@ static void find_test_files(const struct project *project, struct op *op,
                                                  : existing_test_file(project, op, CASES_SUFFIX);
     if (!op->cases_file)
         op->cases_file = op_test_file(op, CASES_SUFFIX);
+    op->binding = settings ? settings->binding : NULL;
     op->reference_file = settings && settings->reference
                              ? settings->reference
                              : existing_test_file(project, op, REFERENCE_SUFFIX);

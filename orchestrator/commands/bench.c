@@ -35,6 +35,8 @@ static struct timing timing_of(const struct sample *sample)
 static void report_bench(struct document *document, const struct session *session,
                          const GArray *samples)
 {
+    g_autoptr(GArray) warnings = NULL;
+
     add_heading(document, 1,
                 SAY("title.bench", WITH("op", "%s", session->op.name),
                     WITH_TEXT("clock", say_clock(&session->backend.facts)),
@@ -63,7 +65,11 @@ static void report_bench(struct document *document, const struct session *sessio
         if (problem.in[0])
             add_bullet(document,
                        SAY("bench.problem", WITH("case", "%u", i), WITH_TEXT("why", problem)));
+        EACH (const struct fault, fault, AT(samples, struct sample, i)->baseline[0].outcome.faults)
+            if (fault->severity == SEVERITY_WARNING)
+                faults_add(&warnings, fault);
     }
+    add_faults(document, warnings);
     if (!session->reference)
         add_paragraph(document, text_lookup("bench.no_reference"));
 }
@@ -83,9 +89,15 @@ void bench_print_csv_row(guint position, const char *status, double latency_us)
     printf("%u,%s,%s\n", position, status, isnan(latency_us) ? "" : internf("%.3f", latency_us));
 }
 
-static void print_csv(const struct session *session, const GArray *samples)
+static void print_csv(const struct session *session, const struct baseline *baseline)
 {
+    const GArray *samples = baseline->perf.samples;
+    const char *own_shapes = baseline_shrunk_from(baseline);
+
     bench_print_csv_head(session);
+    if (own_shapes)
+        fprintf(stderr, "%s\n",
+                SAY("cases.shrunk", WITH("shapes", "%s", own_shapes)).in[session->language]);
     for (guint i = 0; i < samples->len; i++) {
         struct timing timing = timing_of(AT(samples, struct sample, i));
 
@@ -96,7 +108,7 @@ static void print_csv(const struct session *session, const GArray *samples)
 bool command_bench(const struct options *options, cJSON *json, enum status *status, GError **err)
 {
     g_auto(Session) session = {0};
-    g_auto(Baseline) baseline = {0};
+    g_auto(Baseline) baseline = {.perf.skips_other_chip = true};
     g_auto(Document) document = {0};
 
     if (!command_open(&session, options, err))
@@ -107,10 +119,12 @@ bool command_bench(const struct options *options, cJSON *json, enum status *stat
         return false;
     json_add_string(json, "op", session.op.name);
     json_add_backend(json, &session.backend.facts);
+    json_add_shrunk(json, baseline_shrunk_from(&baseline));
     cJSON *cases = cJSON_AddArrayToObject(json, "cases");
 
     for (guint i = 0; i < baseline.perf.samples->len; i++) {
-        struct timing timing = timing_of(AT(baseline.perf.samples, struct sample, i));
+        const struct sample *sample = AT(baseline.perf.samples, struct sample, i);
+        struct timing timing = timing_of(sample);
         cJSON *entry = json_append(cases);
 
         cJSON_AddNumberToObject(entry, "case", i);
@@ -118,12 +132,17 @@ bool command_bench(const struct options *options, cJSON *json, enum status *stat
         cJSON_AddNumberToObject(entry, "latency_us", timing.latency_us);
         cJSON_AddNumberToObject(entry, "floor_us", timing.floor_us);
         json_add_string(entry, "message", timing.problem.in[session.language]);
+        json_add_string(entry, "shapes", sample_shapes(sample));
+        json_add_string(entry, "dtypes", sample_dtypes(sample));
+        json_add_string(entry, "verdict", verdict_names[sample->baseline[0].verdict]);
+        json_add_faults(entry, sample->baseline[0].outcome.faults);
         if (strcmp(timing.status, "fail") == 0)
             *status = STATUS_REJECTED;
     }
     report_bench(&document, &session, baseline.perf.samples);
+    add_shrunk_note(&document, baseline_shrunk_from(&baseline));
     if (options->csv)
-        print_csv(&session, baseline.perf.samples);
+        print_csv(&session, &baseline);
     else if (!options->json)
         command_print(&document, session.language);
     return true;

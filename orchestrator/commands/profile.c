@@ -12,6 +12,7 @@ struct profile {
     GArray *cases;    /* struct run_case */
     GArray *evidence; /* struct evidence */
     GArray *problems; /* struct text: why its time may mean nothing, or no text */
+    const char *shrunk_from;
 };
 
 static void add_case(struct profile *profile, struct run_case shown, const struct outcome *outcome,
@@ -40,10 +41,11 @@ static bool profile_program(struct session *session, struct profile *profile, GE
 
 static bool profile_operator(struct session *session, struct profile *profile, GError **err)
 {
-    g_auto(Baseline) baseline = {0};
+    g_auto(Baseline) baseline = {.perf.skips_other_chip = true};
 
     if (!command_measure(session, &baseline, false, err))
         return false;
+    profile->shrunk_from = baseline_shrunk_from(&baseline);
     EACH (const struct sample, sample, baseline.perf.samples) {
         const struct grade *grade = &sample->baseline[0];
         const struct fault *fault = faults_first_error(grade->outcome.faults);
@@ -66,6 +68,7 @@ static void report_profile(struct document *document, const struct session *sess
     const struct backend_facts *backend = &session->backend.facts;
 
     add_performance_title(document, session->op.name, backend, "title.profile");
+    add_shrunk_note(document, profile->shrunk_from);
     for (guint i = 0; i < LENGTH(profile->problems); i++)
         if (AT(profile->problems, struct text, i)->in[0])
             add_bullet(document, SAY("bench.problem", WITH("case", "%u", i),
@@ -110,6 +113,7 @@ static void add_json(cJSON *json, const struct session *session, const struct pr
 {
     json_add_string(json, "op", session->op.name);
     json_add_backend(json, &session->backend.facts);
+    json_add_shrunk(json, profile->shrunk_from);
     json_add_strings(json, "checks_not_run", session->backend.facts.checks_not_run);
 
     cJSON *cases = cJSON_AddArrayToObject(json, "cases");

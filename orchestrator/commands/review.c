@@ -30,7 +30,7 @@ static bool gather_program_evidence(struct session *session, GArray **evidence,
 /* What the simulator refuses, or has no cases for, is reviewed from its source, and `*why_static`
  * says so. */
 static bool gather_evidence(struct session *session, GArray **evidence, struct text *why_static,
-                            GError **err)
+                            const char **shrunk_from, GError **err)
 {
     g_auto(Baseline) baseline = {0};
     g_autoptr(GError) error = NULL;
@@ -39,6 +39,7 @@ static bool gather_evidence(struct session *session, GArray **evidence, struct t
         return gather_program_evidence(session, evidence, why_static, err);
     if (command_measure(session, &baseline, false, &error)) {
         *evidence = baseline_evidence(&baseline.perf);
+        *shrunk_from = baseline_shrunk_from(&baseline);
         if (!*evidence)
             baseline_check(&baseline, &error);
     } else if (error_status(error) != STATUS_UNSUPPORTED &&
@@ -83,13 +84,15 @@ bool command_review(const struct options *options, cJSON *json, enum status *sta
     g_auto(Document) document = {0};
     GArray *evidence = NULL;
     struct text why_static = {0};
+    const char *shrunk_from = NULL;
     struct review review;
 
     if (!command_open(&session, options, err))
         return false;
     g_autoptr(SourceModel) source = session_read_source(&session, session.project.root, err);
 
-    if (!source || (!options->is_static && !gather_evidence(&session, &evidence, &why_static, err)))
+    if (!source || (!options->is_static &&
+                    !gather_evidence(&session, &evidence, &why_static, &shrunk_from, err)))
         return false;
     session_review(&session, source, evidence, &review);
     if (options->strict && LENGTH(review.findings) > 0)
@@ -99,8 +102,10 @@ bool command_review(const struct options *options, cJSON *json, enum status *sta
     json_add_string(json, "why_static", why_static.in[session.language]);
     if (evidence)
         json_add_backend(json, &session.backend.facts);
+    json_add_shrunk(json, shrunk_from);
     json_add_review(json, &review, session.language);
     report_review(&document, &session, &review, evidence, why_static);
+    add_shrunk_note(&document, shrunk_from);
     if (!options->json)
         command_print(&document, session.language);
     record_clear(&review_type, &review);

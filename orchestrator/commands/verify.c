@@ -87,7 +87,9 @@ bool command_verify(const struct options *options, cJSON *json, enum status *sta
 
     *status = passed ? STATUS_OK : STATUS_REJECTED;
     add_json(json, &session, &precision, passed);
+    json_add_shrunk(json, baseline_shrunk_from(&baseline));
     report_verify(&document, &session, &precision, passed, options->verbose);
+    add_shrunk_note(&document, baseline_shrunk_from(&baseline));
     if (!options->json)
         command_print(&document, session.language);
     record_clear(&precision_type, &precision);

@@ -5,13 +5,13 @@
 /* Smaller integer arguments are more often modes and dimension numbers than sizes. */
 enum { SMALLEST_SIZE_ATTRIBUTE = 16, NO_AXIS = -1 };
 
-enum slot_kind { SLOT_DIMENSION, SLOT_INTEGER, SLOT_RANGE_END };
+enum slot_kind { SLOT_DIMENSION, SLOT_INTEGER, SLOT_RANGE_END, SLOT_OUTPUT };
 
 /* One number in a case. It is ceil(size * times / over) + plus, for the size of its axis. */
 struct slot {
     enum slot_kind kind;
-    guint input, tensor, index;
-    guint from_end; /* of its shape or list */
+    guint input, tensor, index; /* `input` also numbers outputs */
+    guint from_end;             /* of its shape or list */
     bool in_main;
     int64_t value;
 
@@ -34,6 +34,14 @@ const struct tensor *case_main_tensor(const struct case_spec *spec)
             if (!main || shape_elements(tensor->shape) > shape_elements(main->shape))
                 main = tensor;
     return main;
+}
+
+bool case_states_shapes(const struct case_spec *spec)
+{
+    EACH (const struct case_output, output, spec->outputs)
+        if (output->has_shape)
+            return true;
+    return false;
 }
 
 static void add_slots(GArray **slots, struct slot slot, const GArray *numbers)
@@ -71,6 +79,13 @@ static GArray *read_slots(const struct case_spec *spec)
             slot.value = (int64_t)input->high;
             APPEND(&slots, &slot);
         }
+    }
+    for (guint i = 0; i < LENGTH(spec->outputs); i++) {
+        const GArray *tensors = AT(spec->outputs, struct case_output, i)->tensors;
+        struct slot slot = {SLOT_OUTPUT, .input = i, .axis = NO_AXIS};
+
+        for (slot.tensor = 0; slot.tensor < LENGTH(tensors); slot.tensor++)
+            add_slots(&slots, slot, AT(tensors, struct tensor, slot.tensor)->shape);
     }
     return slots;
 }
@@ -136,7 +151,7 @@ static bool try_leader(const struct family *family, enum tie_kind kind, guint in
         return false;
     if (kind == TIE_EQUAL_HERE)
         return value > 1 && try_tie(family, 1, index, leader, equal);
-    if (slot->kind != SLOT_DIMENSION || value == 1)
+    if ((slot->kind != SLOT_DIMENSION && slot->kind != SLOT_OUTPUT) || value == 1)
         return false;
     /* Packed bits and blocks come in powers of two, whose last block may be partly filled. So many
      * sizes fit that by chance that the two must also stand at the same place. */
@@ -201,7 +216,31 @@ static bool has_one_shape(const struct case_spec *spec)
         EACH (const struct tensor, tensor, input->value.tensors)
             if (!shape_equal(tensor->shape, case_main_tensor(spec)->shape))
                 return false;
-    return true;
+    return !case_states_shapes(spec); /* a square output may be a transpose */
+}
+
+/* An output whose size repeats no input's, like a convolution's, may depend on any of them. Then
+ * only the axes that some output is seen to follow can vary. */
+static void keep_outputs_true(struct axes *axes)
+{
+    g_autofree int *kept = g_new0(int, LENGTH(axes->axes) + 1); /* the new number, from 1 */
+    g_autoptr(GArray) old = NULL;
+    bool are_explained = true;
+
+    EACH (const struct slot, slot, axes->slots)
+        if (slot->kind == SLOT_OUTPUT && slot->value > 1)
+            are_explained &= slot->axis != NO_AXIS && slot->times == slot->over && !slot->plus;
+    if (are_explained)
+        return;
+    old = g_steal_pointer(&axes->axes);
+    EACH (const struct slot, slot, axes->slots)
+        if (slot->kind == SLOT_OUTPUT && slot->axis != NO_AXIS && !kept[slot->axis]) {
+            APPEND(&axes->axes, AT(old, struct axis, slot->axis));
+            kept[slot->axis] = (int)axes->axes->len;
+        }
+    EACH (struct slot, slot, axes->slots)
+        if (slot->axis != NO_AXIS)
+            slot->axis = kept[slot->axis] - 1;
 }
 
 void axes_find(struct axes *axes, const struct case_spec *parent, const GArray *peers)
@@ -228,6 +267,7 @@ void axes_find(struct axes *axes, const struct case_spec *parent, const GArray *
             if (!slot->in_main && (slot->kind == SLOT_DIMENSION) == dimensions)
                 place_slot(axes, &family, i);
         }
+    keep_outputs_true(axes);
 }
 
 void axes_clear(struct axes *axes)
@@ -244,34 +284,21 @@ struct axis *axes_role(const struct axes *axes, enum axis_role role)
     return NULL;
 }
 
-void case_refresh(struct case_spec *spec)
-{
-    g_autoptr(cJSON) whole = spec->json ? cJSON_Parse(spec->json) : NULL;
-
-    spec->at = (struct location){0};
-    if (!whole || !spec->inputs)
-        return;
-    spec->json = NULL;
-    g_autofree char *line = case_format(spec);
-    g_autoptr(cJSON) fresh = cJSON_Parse(line);
-
-    cJSON_DeleteItemFromObject(whole, "inputs");
-    cJSON_AddItemToObject(whole, "inputs", cJSON_DetachItemFromObject(fresh, "inputs"));
-    char *printed = cJSON_PrintUnformatted(whole);
-
-    spec->json = intern(printed);
-    cJSON_free(printed);
-}
-
 void axes_apply(const struct axes *axes, struct case_spec *spec)
 {
     record_copy(&case_spec_type, spec, axes->parent);
     EACH (const struct slot, slot, axes->slots) {
-        struct case_input *input = AT(spec->inputs, struct case_input, slot->input);
-
         if (slot->axis == NO_AXIS)
             continue;
         int64_t value = follow(slot, AT(axes->axes, struct axis, slot->axis)->size);
+
+        if (slot->kind == SLOT_OUTPUT) {
+            const GArray *tensors = AT(spec->outputs, struct case_output, slot->input)->tensors;
+
+            *AT(AT(tensors, struct tensor, slot->tensor)->shape, int64_t, slot->index) = value;
+            continue;
+        }
+        struct case_input *input = AT(spec->inputs, struct case_input, slot->input);
 
         if (slot->kind == SLOT_DIMENSION) {
             const struct tensor *tensor = AT(input->value.tensors, struct tensor, slot->tensor);
@@ -287,19 +314,29 @@ void axes_apply(const struct axes *axes, struct case_spec *spec)
     case_refresh(spec);
 }
 
-void case_retype(struct case_spec *spec, enum optim_dtype dtype)
+int64_t axes_elements(const struct axes *axes)
 {
-    const struct tensor *main = case_main_tensor(spec);
-    enum optim_dtype old = main ? main->dtype : dtype;
+    double elements = 1;
 
-    if (old == dtype)
-        return;
-    EACH (struct case_input, input, spec->inputs)
-        EACH (struct tensor, tensor, input->value.tensors)
-            if (tensor->dtype == old) {
-                tensor->dtype = dtype;
-                input->low = CLAMP(input->low, dtype_lowest(dtype), dtype_highest(dtype));
-                input->high = CLAMP(input->high, dtype_lowest(dtype), dtype_highest(dtype));
-            }
-    case_refresh(spec);
+    EACH (const struct axis, axis, axes->axes)
+        if (axis->role == AXIS_INNER || axis->role == AXIS_OUTER)
+            elements *= (double)axis->size;
+    return (int64_t)MIN(elements, 0x1p62);
+}
+
+void axes_shrink(struct axes *axes, const struct axis *kept, int64_t elements)
+{
+    while (axes_elements(axes) > elements) {
+        struct axis *largest = NULL;
+
+        EACH (struct axis, axis, axes->axes)
+            if (axis != kept && axis->role == AXIS_OUTER && axis->size > 1 &&
+                (!largest || axis->size > largest->size))
+                largest = axis;
+        if (!largest && axes_role(axes, AXIS_INNER) != kept && !axes_role(axes, AXIS_ATTRIBUTE))
+            largest = axes_role(axes, AXIS_INNER);
+        if (!largest || largest->size == 1)
+            return;
+        largest->size = (largest->size + 1) / 2;
+    }
 }

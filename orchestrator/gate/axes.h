@@ -1,7 +1,8 @@
 /* The sizes of a case that can vary freely, and those that must follow them.
  *
  * Nothing declares that a weight is as long as a row, that a bit mask is a 32nd of it, or that an
- * index stays below it. What holds in all the user's cases of the same form is taken to be so. */
+ * index stays below it. What holds in all the user's cases of the same form is taken to be so. The
+ * shapes that a case states for outputs follow too. */
 #pragma once
 
 #include "workspace/cases.h"
@@ -36,12 +37,16 @@ struct axis *axes_role(const struct axes *axes, enum axis_role role);
 /* Overwrites `spec` with the parent at the axes' present sizes. */
 void axes_apply(const struct axes *axes, struct case_spec *spec);
 
+/* Of the largest tensor, at the present sizes. */
+int64_t axes_elements(const struct axes *axes);
+/* Halves the largest axis but `kept` (may be NULL), until that tensor has no more than `elements`.
+ * Halving keeps round sizes round. */
+void axes_shrink(struct axes *axes, const struct axis *kept, int64_t elements);
+
 /* Whether a parameter's name suggests one value for each element of a row. */
 bool names_a_row(const char *name);
 
 /* The largest tensor of a case, the first among equals; or NULL. */
 const struct tensor *case_main_tensor(const struct case_spec *spec);
-/* Brings a changed case's JSON in line with its inputs, and keeps the user's own keys. */
-void case_refresh(struct case_spec *spec);
-/* Gives `dtype` to the main tensor and to every tensor that shares its dtype. */
-void case_retype(struct case_spec *spec, enum optim_dtype dtype);
+/* Whether it gives the shape of some output. */
+bool case_states_shapes(const struct case_spec *spec);

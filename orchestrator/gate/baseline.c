@@ -2,13 +2,12 @@
 
 #include "base/files.h"
 #include "base/random.h"
+#include "orchestrator/gate/effort.h"
 #include "orchestrator/gate/generate.h"
+#include "orchestrator/gate/model_cases.h"
 #include "orchestrator/gate/reference.h"
 #include "orchestrator/gate/trial.h"
 #include "orchestrator/progress.h"
-
-/* A reference holds a case in doubles, several times over. */
-enum { CASE_ELEMENT_LIMIT = 1 << 29 };
 
 static bool read_cases(struct baseline *baseline, const struct session *session, GError **err)
 {
@@ -51,7 +50,9 @@ bool baseline_build(struct baseline *baseline, const struct session *session, co
     if (!baseline->build || baseline->cases)
         return baseline->build != NULL;
     progress_step(text_lookup("progress.generate"));
-    baseline->cases_text = cases_generate(session, baseline->build, err);
+    baseline->cases_text =
+        (reference_is_model(session->reference) ? model_cases_generate
+                                                : cases_generate)(session, baseline->build, err);
     if (!baseline->cases_text ||
         !cases_parse(baseline->cases_text, baseline->cases_file, &baseline->cases, err))
         return false;
@@ -77,9 +78,23 @@ static bool check_reference_fits(const struct session *session, const struct sam
         covered >= returned)
         return true;
     return fail_at(err, STATUS_BAD_INPUT, session->op.reference_file, 0,
-                   "reference() returns %u tensors, and the operator has %u outputs. Return what "
+                   "the reference returns %u tensors, and the operator has %u outputs. Return what "
                    "it returns, and then the arguments that it writes",
                    covered, returned);
+}
+
+static bool check_cases(const GArray *cases, const struct schema *schema, GError **err)
+{
+    EACH (const struct case_spec, spec, cases) {
+        if (case_size(spec) > CASE_ELEMENT_LIMIT)
+            return fail_at(
+                err, STATUS_BAD_INPUT, spec->at.file, spec->at.line,
+                "this case is above the size limit of %d elements in all. Make it smaller",
+                CASE_ELEMENT_LIMIT);
+        if (!case_check_outputs(spec, schema, err))
+            return false;
+    }
+    return true;
 }
 
 bool baseline_measure(struct baseline *baseline, const struct session *session, GError **err)
@@ -87,22 +102,28 @@ bool baseline_measure(struct baseline *baseline, const struct session *session, 
     struct random random = random_stream(session->project.config.seed, 0);
 
     progress_step(SAY("progress.measure", WITH("count", "%u", baseline->cases->len)));
-    EACH (const struct case_spec, spec, baseline->cases) {
-        if (case_elements(spec) > CASE_ELEMENT_LIMIT)
-            return fail_at(
-                err, STATUS_BAD_INPUT, spec->at.file, spec->at.line,
-                "this case is above the size limit of %d elements in all. Make it smaller",
-                CASE_ELEMENT_LIMIT);
+    if (!check_cases(baseline->cases, &session->op.schema, err) ||
+        (reference_is_model(session->reference) &&
+         !(model_cases_adopt(session, baseline->build, baseline->cases, err) &&
+           check_cases(baseline->cases, &session->op.schema, err))))
+        return false;
+    EACH (const struct case_spec, spec, baseline->cases)
         sample_set_add(&baseline->perf, spec, SAMPLE_PERF, random_next(&random));
-    }
     gint64 start = g_get_monotonic_time();
 
     if (!trial_establish(session, baseline->build, &baseline->perf, 0, err))
         return false;
     baseline->patience_s = 2 + 10 * (double)(g_get_monotonic_time() - start) / 1e6;
+    baseline->perf.pace = effort_pace(&baseline->perf);
     EACH (const struct sample, sample, baseline->perf.samples) {
         const struct grade *grade = &sample->baseline[0];
 
+        if (outcome_is_too_large(&grade->outcome))
+            return fail_at(
+                err, STATUS_BAD_INPUT, sample->spec.at.file, sample->spec.at.line,
+                "this case is above the simulator's instruction limit: it takes %s. Make "
+                "it smaller",
+                effort_excess(&grade->outcome));
         if (grade->verdict == VERDICT_UNSUPPORTED)
             return fail_at(err, STATUS_UNSUPPORTED, grade->outcome.at.file, grade->outcome.at.line,
                            "%s", grade->message);
@@ -140,6 +161,14 @@ bool baseline_check(const struct baseline *baseline, GError **err)
            fail_at(err, STATUS_REJECTED, baseline->cases_file, 0,
                    "no case proves anything: every expected output is NaN or was never written. "
                    "Give the inputs a `range` in which the operator is defined, or mend it");
+}
+
+const char *baseline_shrunk_from(const struct baseline *baseline)
+{
+    EACH (const struct case_spec, spec, baseline->cases)
+        if (spec->shrunk_from)
+            return spec->shrunk_from;
+    return NULL;
 }
 
 void baseline_clear(struct baseline *baseline)

@@ -18,8 +18,8 @@ struct baseline {
     const char *fallback_root;
 };
 
-/* Reads the operator's cases, if it has any, into `baseline`, which must be empty. Then starts the
- * session's back end and reference. */
+/* Reads the operator's cases, if it has any, into `baseline`, which must own nothing. Then starts
+ * the session's back end and reference. */
 bool baseline_open(struct baseline *baseline, struct session *session, GError **err);
 /* Builds the operator in `tree`. Without cases, generates them, and with `save` writes the file. */
 bool baseline_build(struct baseline *baseline, const struct session *session, const char *tree,
@@ -28,6 +28,9 @@ bool baseline_build(struct baseline *baseline, const struct session *session, co
 bool baseline_measure(struct baseline *baseline, const struct session *session, GError **err);
 /* Fails unless it got every case right, on the chip that times are for. */
 bool baseline_check(const struct baseline *baseline, GError **err);
+
+/* The shapes of the Model, if its cases stand in for them because they are too large; or NULL. */
+const char *baseline_shrunk_from(const struct baseline *baseline);
 
 void baseline_clear(struct baseline *baseline);
 typedef struct baseline Baseline; /* for g_auto */

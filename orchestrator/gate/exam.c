@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "base/random.h"
+#include "orchestrator/gate/effort.h"
 #include "orchestrator/gate/marks.h"
 #include "orchestrator/gate/reference.h"
 #include "orchestrator/gate/trial.h"
@@ -36,7 +37,14 @@ static const struct sample_set *exam_set(const struct exam *exam, int set)
     return set == SET_PERF ? &exam->baseline->perf : &exam->made;
 }
 
-/* Fresh values make up the number, on the shapes that count. */
+static int smallest_first(const void *a, const void *b)
+{
+    int64_t first = case_elements(a), second = case_elements(b);
+
+    return (first > second) - (first < second);
+}
+
+/* Fresh values make up the number, on the shapes that count: of many, on the smallest. */
 static bool top_up(struct exam *exam, uint64_t seed, GError **err)
 {
     GArray *usable = NULL;
@@ -49,11 +57,13 @@ static bool top_up(struct exam *exam, uint64_t seed, GError **err)
                 if (sample->fill == FILL_RANDOM && sample_is_ordinary(sample))
                     record_copy(&case_spec_type, APPEND(&usable, &sample->spec), &sample->spec);
             }
+    if (usable)
+        g_array_sort(usable, smallest_first);
     for (guint i = 0; usable && counted + i < LEAST_CASES; i++) {
         struct random random = random_stream(seed, i + 1);
 
-        sample_set_add(&exam->made, AT(usable, struct case_spec, i % usable->len), SAMPLE_FRESH,
-                       random_next(&random));
+        sample_set_add(&exam->made, AT(usable, struct case_spec, i % MIN(usable->len, 4)),
+                       SAMPLE_FRESH, random_next(&random));
     }
     record_list_free(&case_spec_type, &usable);
     return first == LENGTH(exam->made.samples) ||
@@ -80,17 +90,17 @@ static bool set_exam(struct exam *exam, struct variant_request request, GError *
     const struct session *session = exam->session;
     struct baseline *baseline = exam->baseline;
 
-    if (!baseline->has_domain && !domain_probe(session, baseline->build, baseline->cases,
+    if (!baseline->has_domain && !domain_probe(session, baseline->build, &baseline->perf,
                                                baseline->patience_s, &baseline->domain, err))
         return false;
     baseline->has_domain = true;
-    request.cases = baseline->cases;
     request.domain = &baseline->domain;
     request.chips = session->backend.chips;
-    exam->made.patience_s = baseline->patience_s;
+    exam->made = effort_new_set(&baseline->perf, baseline->patience_s);
     variants_add(&exam->made, &request);
     if (request.fill_end == FILL_COUNT)
-        unusual_add(&exam->made, session, baseline, request.seed);
+        unusual_add(&exam->made, session, &baseline->domain, request.seed);
+    effort_ration(&exam->made);
     set_hangs_aside(exam);
     if (!trial_establish(session, baseline->build, &exam->made, 0, err))
         return false;
@@ -117,9 +127,11 @@ bool exam_baseline(const struct session *session, struct baseline *baseline,
     bool hangs = false;
 
     /* Values that make_inputs() did not make may be ones that the operator need not take. */
+    bool are_special =
+        reference_makes_inputs(session->reference) && !reference_is_model(session->reference);
+
     if (purpose == EXAM_VERIFY)
-        request.fill_end =
-            reference_makes_inputs(session->reference) ? FILL_ZERO : FILL_FIRST_HARSH;
+        request.fill_end = are_special ? FILL_ZERO : FILL_FIRST_HARSH;
     EACH (const struct sample, sample, baseline->perf.samples)
         hangs |= grade_timed_out(&sample->baseline[0]);
     standing_add(&exam.standing, &baseline->perf);

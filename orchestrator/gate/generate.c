@@ -4,7 +4,7 @@
 #include "orchestrator/gate/domain.h"
 #include "orchestrator/gate/trial.h"
 
-enum { WANTED_CASES = 8, MAX_GUESSES = 96, MAX_RANK = 4, GUESS_SECONDS = 2 };
+enum { MAX_GUESSES = 96, MAX_RANK = 4, GUESS_SECONDS = 2 };
 
 struct size {
     int64_t rows, length;
@@ -229,11 +229,11 @@ static bool write_cases(const struct search *search, GString *lines, GError **er
 {
     guint written = 0;
 
-    for (size_t next = 0; written < WANTED_CASES && next < 2 * G_N_ELEMENTS(sizes);) {
+    for (size_t next = 0; written < GENERATED_CASES && next < 2 * G_N_ELEMENTS(sizes);) {
         g_auto(SampleSet) set = {0};
         size_t first = next;
 
-        for (; next < first + WANTED_CASES - written; next++)
+        for (; next < first + GENERATED_CASES - written; next++)
             add_case(&set, &search->session->op.schema, &search->guess,
                      sizes[next % G_N_ELEMENTS(sizes)],
                      *AT(search->dtypes, enum optim_dtype, next % search->dtypes->len));
@@ -250,7 +250,7 @@ static bool write_cases(const struct search *search, GString *lines, GError **er
             }
         }
     }
-    return written == WANTED_CASES ||
+    return written == GENERATED_CASES ||
            fail_at(err, STATUS_BAD_INPUT, search->session->op.cases_file, 0,
                    "the operator takes too few of the shapes that optim tried. Write this file, "
                    "with one case a line");

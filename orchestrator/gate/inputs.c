@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum { CHUNK = 8192, DEFAULT_INTEGER_BOUND = 100 };
 
@@ -85,10 +86,11 @@ static void draw_chunk(double *values, size_t count, struct random *random, enum
             bounded ? draw_within(random, fill, dtype, low, high) : draw_float(random, fill, dtype);
 }
 
+/* With no `input` the file is a hole, which reads as zeros. */
 static bool write_tensor(const struct tensor *tensor, const struct case_input *input,
                          enum fill fill, struct random random, GError **err)
 {
-    size_t total = (size_t)shape_elements(tensor->shape);
+    size_t total = input ? (size_t)shape_elements(tensor->shape) : 0;
     FILE *file = fopen(tensor->path, "wbe");
     bool written = file != NULL;
     double values[CHUNK], stored[CHUNK];
@@ -100,15 +102,23 @@ static bool write_tensor(const struct tensor *tensor, const struct case_input *i
         dtype_store(stored, values, tensor->dtype, count);
         written = fwrite(stored, dtype_size(tensor->dtype), count, file) == count;
     }
+    written = written && (input || ftruncate(fileno(file), (off_t)tensor_bytes(tensor)) == 0);
     written = file && fclose(file) == 0 && written;
     return written || fail(err, STATUS_ENVIRONMENT,
                            "cannot write %s: %s. Set TMPDIR to a folder with more room",
                            tensor->path, g_strerror(errno));
 }
 
-static bool draw_arguments(struct sample *sample, const struct schema *schema, const char *prefix,
+struct batch {
+    const struct session *session;
+    struct sample_set *set;
+    size_t first;
+};
+
+static bool draw_arguments(const struct batch *batch, struct sample *sample, const char *prefix,
                            GError **err)
 {
+    const struct schema *schema = &batch->session->op.schema;
     GArray *bound = NULL;
     bool made = case_bind(&sample->spec, schema, &bound, err);
     uint64_t stream = 0;
@@ -119,7 +129,7 @@ static bool draw_arguments(struct sample *sample, const struct schema *schema, c
 
         EACH (struct tensor, tensor, argument->tensors) {
             tensor->path = internf("%s-%d", prefix, (int)stream);
-            made = made && write_tensor(tensor, input, sample->fill,
+            made = made && write_tensor(tensor, batch->set->is_hollow ? NULL : input, sample->fill,
                                         random_stream(sample->seed, stream++), err);
         }
     }
@@ -127,25 +137,33 @@ static bool draw_arguments(struct sample *sample, const struct schema *schema, c
     return made;
 }
 
-/* The reference made the arguments, and boundary values replace those of its float tensors. */
-static bool refill_arguments(struct sample *sample, GError **err)
+/* The reference made the arguments, and left some to be drawn again. */
+static bool redraw_arguments(const struct batch *batch, struct sample *sample, GError **err)
 {
-    g_autoptr(GArray) tensors = values_tensors(sample->call.arguments);
+    const GArray *arguments = sample->call.arguments;
+    GArray *stated = NULL;
     uint64_t stream = 0;
+    bool made = !reference_is_model(batch->session->reference) ||
+                case_bind_partly(&sample->spec, &batch->session->op.schema, &stated, err);
 
-    EACH (const struct tensor, tensor, tensors)
-        if (sample->fill != FILL_RANDOM && dtype_is_float(tensor->dtype) &&
-            !write_tensor(tensor, &(struct case_input){0}, sample->fill,
-                          random_stream(sample->seed, stream++), err))
-            return false;
-    return true;
+    for (guint i = 0; made && i < LENGTH(arguments); i++) {
+        const struct value *argument = AT(arguments, struct value, i);
+        const struct case_input any = {0};
+
+        if (strings_contain(sample->to_draw, argument->name))
+            EACH (const struct tensor, tensor, argument->tensors)
+                made =
+                    made && write_tensor(tensor, stated ? AT(stated, struct case_input, i) : &any,
+                                         sample->fill, random_stream(sample->seed, stream++), err);
+    }
+    record_list_free(&case_input_type, &stated);
+    return made;
 }
 
-struct batch {
-    const struct session *session;
-    struct sample_set *set;
-    size_t first;
-};
+static bool is_made_by_reference(const struct batch *batch)
+{
+    return reference_makes_inputs(batch->session->reference) && !batch->set->is_hollow;
+}
 
 static bool make_one(void *context, size_t index, GError **err)
 {
@@ -155,20 +173,68 @@ static bool make_one(void *context, size_t index, GError **err)
 
     if (!interrupt_check(err))
         return false;
-    if (reference_makes_inputs(batch->session->reference))
-        return refill_arguments(sample, err);
-    return draw_arguments(sample, &batch->session->op.schema, prefix, err);
+    if (sample->problem)
+        return true;
+    return is_made_by_reference(batch) ? redraw_arguments(batch, sample, err)
+                                       : draw_arguments(batch, sample, prefix, err);
 }
 
-bool inputs_make(const struct session *session, struct sample_set *set, size_t first, GError **err)
+/* The reference's tensors `first` to `end` are those of this output. */
+static struct output_form output_form(const struct sample *sample, const struct case_output *stated,
+                                      guint first, guint end)
+{
+    struct output_form form = {.has_dtype = stated && stated->has_dtype && stated->tensors};
+    bool is_stated = stated && stated->has_shape;
+    const GArray *tensors = is_stated ? stated->tensors : sample->expected;
+
+    for (guint i = is_stated ? 0 : first; i < LENGTH(tensors) && (is_stated || i < end); i++) {
+        struct tensor tensor = *AT(tensors, struct tensor, i);
+
+        tensor.path = NULL;
+        if (form.has_dtype)
+            tensor.dtype = AT(stated->tensors, struct tensor, 0)->dtype;
+        record_copy(&tensor_type, APPEND(&form.tensors, &tensor), &tensor);
+    }
+    return form;
+}
+
+/* Of the reference only shapes are passed on. A list takes the tensors that the others leave. */
+static void add_output_forms(struct sample *sample, const struct schema *schema)
+{
+    guint count = LENGTH(schema->outputs), first = 0;
+    guint surplus = MAX(sample->reference_count, count) - count;
+
+    for (guint i = 0; i < count; i++) {
+        guint end = first + 1;
+
+        if (AT(schema->outputs, struct parameter, i)->kind == VALUE_TENSOR_LIST) {
+            end += surplus;
+            surplus = 0;
+        }
+        struct output_form form =
+            output_form(sample, case_output(&sample->spec, schema, i), first, end);
+
+        APPEND(&sample->call.outputs, &form);
+        first = end;
+    }
+}
+
+bool inputs_make(const struct session *session, struct sample_set *set, size_t first,
+                 bool wants_expected, GError **err)
 {
     struct batch batch = {session, set, first};
+    const struct schema *schema = &session->op.schema;
+    bool asks = session->reference && !set->is_hollow && (wants_expected || schema->outputs);
 
     if (!set->folder)
         set->folder = session_folder(session, err);
-    if (!set->folder || (reference_makes_inputs(session->reference) &&
-                         !reference_make_inputs(session, set, first, err)))
+    if (!set->folder ||
+        (is_made_by_reference(&batch) && !reference_make_inputs(session, set, first, err)) ||
+        !parallel_for(LENGTH(set->samples) - first, session->project.config.jobs, make_one, &batch,
+                      err) ||
+        (asks && !reference_expect(session, set, first, err)))
         return false;
-    return parallel_for(LENGTH(set->samples) - first, session->project.config.jobs, make_one,
-                        &batch, err);
+    for (size_t i = first; i < LENGTH(set->samples); i++)
+        add_output_forms(AT(set->samples, struct sample, i), schema);
+    return true;
 }

@@ -51,6 +51,8 @@ static void add_fault(const struct marker *marker, const struct sample *sample, 
                       struct fault fault)
 {
     fault.message = describe_call(marker, sample, chip, fault.message);
+    fault.has_case = true;
+    fault.case_index = (int)marker->precision->rows->len - 1;
     faults_add(&marker->precision->faults, &fault);
 }
 

@@ -1,20 +1,26 @@
 /* The user's reference, <op>_reference.py, run by reference_runner.py in a child process. */
 #pragma once
 
-#include "orchestrator/gate/sample.h"
-#include "orchestrator/session.h"
+#include "orchestrator/gate/exchange.h"
+
+/* Each process pays for its imports and holds a whole case in doubles, so there are few. */
+enum { MOST_RUNNERS = 2 };
 
 struct reference {
-    const char *python;
     const char *versions; /* "Python 3.11.2" */
     const char *digest;
     bool makes_inputs;
+    bool is_model; /* a KernelBench file, which makes inputs too */
+    struct runner runners[MOST_RUNNERS];
+    int runner_count;
 };
 
-/* Finds a Python that has the reference's imports. Free the result with g_free. */
+/* Finds a Python that has the reference's imports. Everything here is for the main thread. */
 struct reference *reference_open(const struct session *session, GError **err);
-/* False for NULL. */
+/* These three take NULL. */
+void reference_close(struct reference *reference);
 bool reference_makes_inputs(const struct reference *reference);
+bool reference_is_model(const struct reference *reference);
 
 /* For the samples from `first` on: their calls from make_inputs(), and their expected outputs from
  * reference(). An exception is an error on a user's case, and the `problem` or the

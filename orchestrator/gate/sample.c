@@ -40,6 +40,7 @@ void sample_set_clear(struct sample_set *set)
     EACH (struct sample, sample, set->samples) {
         record_clear(&case_spec_type, &sample->spec);
         record_clear(&call_type, &sample->call);
+        g_clear_pointer(&sample->to_draw, g_array_unref);
         record_list_free(&tensor_type, &sample->expected);
         record_list_free(&tensor_type, &sample->shadows);
         for (int chip = 0; chip < CHIP_COUNT; chip++)
@@ -84,6 +85,16 @@ const char *sample_shapes(const struct sample *sample)
 const char *sample_dtypes(const struct sample *sample)
 {
     return describe(sample, case_dtypes);
+}
+
+int64_t sample_elements(const struct sample *sample)
+{
+    g_autoptr(GArray) tensors = values_tensors(sample->call.arguments);
+    int64_t elements = 0;
+
+    EACH (const struct tensor, tensor, tensors)
+        elements += shape_elements(tensor->shape);
+    return sample->call.arguments ? elements : case_elements(&sample->spec);
 }
 
 const char *sample_label(const struct sample *sample)

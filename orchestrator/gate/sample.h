@@ -65,12 +65,19 @@ struct sample {
     uint64_t seed;
 
     struct call call;
+    GArray *to_draw;       /* names of arguments whose values from the reference optim replaces */
     const char *problem;   /* why it cannot be run */
     const char *rejection; /* why reference() does not take it */
     guint reference_count; /* of the expected tensors, those that are the reference's */
     GArray *expected; /* struct tensor: the reference's outputs, then the baseline's for the rest */
     GArray *shadows;  /* struct tensor: the baseline's under other poison; no path if not needed */
     struct grade baseline[CHIP_COUNT];
+};
+
+/* What the user's largest case cost the simulator: the only guide to what other cases will. */
+struct pace {
+    int64_t elements;
+    double instructions_per_element;
 };
 
 /* Samples, and the folder that holds their tensors. */
@@ -80,6 +87,10 @@ struct sample_set {
     /* For cases of optim's own, on which a baseline may never end: how long it gets for each before
      * the next is tried. With 0 it gets the configured time-out, and one ends the batch. */
     double patience_s;
+    int64_t instruction_limit; /* of each call of the baseline; 0 for the back end's own */
+    struct pace pace;
+    bool skips_other_chip; /* the baseline is judged only on the chip that times are for */
+    bool is_hollow;        /* its tensors are all zeros, and the reference is not asked */
 };
 
 /* Appends a sample of a copy of `spec`. */
@@ -110,6 +121,9 @@ const char *sample_shapes(const struct sample *sample);
 const char *sample_dtypes(const struct sample *sample);
 /* "[8, 1024] float16", and the fill if it is not the random one. */
 const char *sample_label(const struct sample *sample);
+
+/* Of its arguments, or else of the tensors that its case lists. */
+int64_t sample_elements(const struct sample *sample);
 
 /* The tensors of a list of struct value, in order, as a list of borrowed struct tensor. */
 GArray *values_tensors(const GArray *values);

@@ -2,8 +2,9 @@
 
 #include "base/files.h"
 #include "base/parallel.h"
+#include "orchestrator/gate/effort.h"
 #include "orchestrator/gate/inputs.h"
-#include "orchestrator/gate/reference.h"
+#include "orchestrator/gate/written.h"
 
 #include <math.h>
 
@@ -103,7 +104,8 @@ struct pass {
     size_t first;
     int chip;
     int poison;
-    bool is_patient;    /* it goes on after a time-out */
+    bool is_patient; /* it goes on after a time-out */
+    int64_t instruction_limit;
     const char *folder; /* for its results; NULL if none are wanted */
     GArray *grades;
 };
@@ -163,6 +165,7 @@ static bool make_calls(struct pass *pass, GError **err)
         .poison = poisons[pass->poison],
         .keep_results = pass->folder != NULL,
         .timeout_s = pass->session->project.config.timeout_s,
+        .instruction_limit = pass->instruction_limit,
         .folder = pass->folder ? pass->folder : session_folder(pass->session, err),
     };
 
@@ -175,8 +178,10 @@ static bool make_calls(struct pass *pass, GError **err)
     for (size_t i = 0, made = 0; i < count; i++) {
         struct grade grade = {.verdict = VERDICT_INVALID, .message = sample_at(pass, i)->problem};
 
-        if (!grade.message)
+        if (!grade.message) {
+            effort_note_hang(pass->set, sample_at(pass, i), &outcomes[made]);
             grade = unjudged(outcomes[made++]);
+        }
         APPEND(&pass->grades, &grade);
     }
     if (request.folder && !pass->folder)
@@ -264,6 +269,7 @@ GArray *trial_run(const struct session *session, const struct build *build,
     struct pass pass = {session,      build,          set,
                         .chip = chip, .poison = chip, .is_patient = depth == TRIAL_PROBE};
 
+    pass.instruction_limit = pass.is_patient ? set->instruction_limit : effort_allowance(set);
     if (depth == TRIAL_RESULTS && !(pass.folder = session_folder(session, err)))
         return NULL;
     bool done = make_calls(&pass, err);
@@ -276,6 +282,14 @@ GArray *trial_run(const struct session *session, const struct build *build,
     if (!done)
         g_clear_pointer(&pass.grades, grades_free);
     return pass.grades;
+}
+
+GArray *trial_probe(const struct session *session, const struct build *build,
+                    struct sample_set *set, GError **err)
+{
+    return inputs_make(session, set, 0, false, err)
+               ? trial_run(session, build, set, 0, TRIAL_PROBE, err)
+               : NULL;
 }
 
 /* The baseline's passes: one on each chip, and the first again under the other poison. */
@@ -325,11 +339,14 @@ static bool judge_baseline(void *context, size_t index, GError **err)
     struct sample *sample = sample_at(passes, index);
 
     for (int chip = 0; chip < CHIP_COUNT; chip++) {
-        struct grade *grade = AT(passes[chip].grades, struct grade, index);
+        struct grade not_run = {.verdict = VERDICT_INVALID};
+        struct grade *grade =
+            passes[chip].grades ? AT(passes[chip].grades, struct grade, index) : &not_run;
 
         sample->baseline[chip] = *grade;
         *grade = (struct grade){0};
     }
+    written_align(sample);
     if (passes[PASS_SHADOW].grades)
         expect_baseline(sample, AT(passes[PASS_SHADOW].grades, struct grade, index));
     for (int chip = 0; chip < CHIP_COUNT; chip++)
@@ -344,8 +361,7 @@ bool trial_establish(const struct session *session, const struct build *baseline
     int jobs = session->project.config.jobs;
     struct pass passes[PASS_COUNT];
 
-    if (!inputs_make(session, set, first, err) ||
-        (session->reference && !reference_expect(session, set, first, err)))
+    if (!inputs_make(session, set, first, true, err))
         return false;
     for (int i = 0; i < PASS_COUNT; i++)
         passes[i] = (struct pass){session,
@@ -355,8 +371,9 @@ bool trial_establish(const struct session *session, const struct build *baseline
                                   .chip = i % CHIP_COUNT,
                                   .poison = MIN(i, 1),
                                   .is_patient = set->patience_s > 0,
+                                  .instruction_limit = set->instruction_limit,
                                   .folder = internf("%s/baseline-%zu-%d", set->folder, first, i)};
-    bool done = parallel_for(CHIP_COUNT, jobs, run_pass, passes, err) &&
+    bool done = parallel_for(set->skips_other_chip ? 1 : CHIP_COUNT, jobs, run_pass, passes, err) &&
                 (!needs_shadow(&passes[0]) || make_calls(&passes[PASS_SHADOW], err)) &&
                 parallel_for(LENGTH(set->samples) - first, jobs, judge_baseline, passes, err);
 

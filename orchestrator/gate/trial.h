@@ -11,7 +11,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grades, grades_free)
 
 enum trial_depth {
     TRIAL_TIME,    /* faults and time: a call that finishes passes */
-    TRIAL_PROBE,   /* the same, with the set's patience */
+    TRIAL_PROBE,   /* the same, with the set's patience and instruction limit */
     TRIAL_RESULTS, /* also compares its results */
 };
 
@@ -24,6 +24,10 @@ bool trial_establish(const struct session *session, const struct build *baseline
  * need inputs, and for TRIAL_RESULTS must be established. Any thread. */
 GArray *trial_run(const struct session *session, const struct build *build,
                   const struct sample_set *set, int chip, enum trial_depth depth, GError **err);
+
+/* Gives the samples their inputs, and calls `build` on them at the depth TRIAL_PROBE. */
+GArray *trial_probe(const struct session *session, const struct build *build,
+                    struct sample_set *set, GError **err);
 
 /* Whether the results met the standard, or came within tenfold of it. */
 bool grade_is_right(const struct grade *grade);

@@ -2,11 +2,12 @@
 
 #include "base/random.h"
 #include "orchestrator/gate/axes.h"
+#include "orchestrator/gate/dtypes.h"
 #include "orchestrator/gate/reference.h"
 
 #include <math.h>
 
-enum { MOST_ROWS = 64, CHANGES_OF_AN_INPUT = 2 };
+enum { CHANGES_OF_AN_INPUT = 2 };
 
 static void add(struct sample_set *set, struct case_spec *spec, struct random *random)
 {
@@ -80,11 +81,12 @@ static void add_changed_inputs(struct sample_set *set, const struct session *ses
     }
 }
 
-/* Only a reference can tell whether the baseline minds strides. */
+/* Only a reference can tell whether the baseline minds strides. An OpDef never sees any. */
 static void add_strided(struct sample_set *set, const struct session *session,
                         struct case_spec *spec, struct random *random)
 {
-    if (!session->reference || LENGTH(case_main_tensor(spec)->shape) < 2)
+    if (!session->reference || session->op.schema.outputs ||
+        LENGTH(case_main_tensor(spec)->shape) < 2)
         return;
     /* The main tensor first, and then all of them. */
     ((struct tensor *)case_main_tensor(spec))->column_major = true;
@@ -95,30 +97,53 @@ static void add_strided(struct sample_set *set, const struct session *session,
     add(set, spec, random);
 }
 
-void unusual_add(struct sample_set *set, const struct session *session,
-                 const struct baseline *baseline, uint64_t seed)
+static void add_empty(struct sample_set *set, const struct case_spec *parent, const GArray *peers,
+                      struct random *random)
+{
+    g_auto(Axes) axes = {0};
+    struct case_spec spec;
+
+    axes_find(&axes, parent, peers);
+    struct axis *rows = axes_role(&axes, AXIS_OUTER);
+
+    if (!rows && !(rows = axes_role(&axes, AXIS_INNER)))
+        return;
+    rows->size = 0;
+    axes_apply(&axes, &spec);
+    add(set, &spec, random);
+    record_clear(&case_spec_type, &spec);
+}
+
+/* An OpDef may offer several dtypes of output for the same inputs. */
+static void add_other_outputs(struct sample_set *set, const struct schema *schema,
+                              const struct case_spec *parent, struct random *random)
+{
+    for (guint k = 0; k < combination_count(schema); k++) {
+        struct case_spec spec;
+
+        if (!combination_is_second_choice(schema, k) || !case_has_combination(parent, schema, k))
+            continue;
+        record_copy(&case_spec_type, &spec, parent);
+        case_state_output_dtypes(&spec, schema, k);
+        add(set, &spec, random);
+        record_clear(&case_spec_type, &spec);
+    }
+}
+
+void unusual_add(struct sample_set *set, const struct session *session, const struct domain *domain,
+                 uint64_t seed)
 {
     struct random random = random_stream(seed, G_MAXUINT64);
 
-    EACH (const struct case_spec, typical, baseline->domain.typical) {
-        g_auto(Axes) axes = {0};
+    EACH (const struct case_spec, small, domain->small) {
         struct case_spec spec;
 
-        axes_find(&axes, typical, baseline->cases);
-        struct axis *rows = axes_role(&axes, AXIS_OUTER);
-
-        while (rows && rows->size > MOST_ROWS && rows->size % 2 == 0)
-            rows->size /= 2;
-        axes_apply(&axes, &spec);
+        record_copy(&case_spec_type, &spec, small);
         spell_out(&spec, session);
         add_changed_inputs(set, session, &spec, &random);
+        add_other_outputs(set, &session->op.schema, &spec, &random);
         add_strided(set, session, &spec, &random);
         record_clear(&case_spec_type, &spec);
-        if (!rows && !(rows = axes_role(&axes, AXIS_INNER)))
-            continue;
-        rows->size = 0;
-        axes_apply(&axes, &spec);
-        add(set, &spec, &random);
-        record_clear(&case_spec_type, &spec);
+        add_empty(set, small, domain->cases, &random);
     }
 }

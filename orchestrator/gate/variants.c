@@ -10,7 +10,6 @@
 enum {
     /* A baseline that takes only round sizes still takes multiples of this. */
     ROUND_SIZE = 4096,
-    SMALL_ELEMENTS = 1 << 17, /* most variants are shrunk to this */
     MAX_TILES = 4,
     MAX_LITERALS = 16,
 };
@@ -31,54 +30,21 @@ static const struct case_spec *next_parent(struct maker *maker)
     return AT(typical, struct case_spec, maker->turn++ % typical->len);
 }
 
-static int64_t main_elements(const struct axes *axes)
-{
-    double elements = 1;
-
-    EACH (const struct axis, axis, axes->axes)
-        if (axis->role == AXIS_INNER || axis->role == AXIS_OUTER)
-            elements *= (double)axis->size;
-    return (int64_t)MIN(elements, 0x1p62);
-}
-
-static struct sample *add_sample(struct maker *maker, const struct axes *axes,
-                                 enum sample_kind kind, enum fill fill)
+static void add_sample(struct maker *maker, const struct axes *axes, enum sample_kind kind)
 {
     struct case_spec spec;
-    struct sample *sample = NULL;
 
     axes_apply(axes, &spec);
     bool wanted = case_elements(&spec) <= 8 * maker->element_limit &&
-                  main_elements(axes) <= maker->element_limit;
+                  axes_elements(axes) <= maker->element_limit;
 
     /* A new shape that is there already would only be a fresh sample. */
-    EACH (const struct sample, known, kind <= SAMPLE_CONSTANT ? maker->set->samples : NULL)
+    EACH (const struct sample, known, maker->set->samples)
         wanted &= known->kind != kind || case_shapes(&known->spec) != case_shapes(&spec) ||
                   case_dtypes(&known->spec) != case_dtypes(&spec) || known->spec.json != spec.json;
-    if (wanted) {
-        sample = sample_set_add(maker->set, &spec, kind, random_next(&maker->random));
-        sample->fill = fill;
-    }
+    if (wanted)
+        sample_set_add(maker->set, &spec, kind, random_next(&maker->random));
     record_clear(&case_spec_type, &spec);
-    return sample;
-}
-
-/* Halves the largest axis but `kept`, until the case is small. Halving keeps round sizes round. */
-static void shrink(struct axes *axes, const struct axis *kept)
-{
-    while (main_elements(axes) > SMALL_ELEMENTS) {
-        struct axis *largest = NULL;
-
-        EACH (struct axis, axis, axes->axes)
-            if (axis != kept && axis->role == AXIS_OUTER && axis->size > 1 &&
-                (!largest || axis->size > largest->size))
-                largest = axis;
-        if (!largest && axes_role(axes, AXIS_INNER) != kept && !axes_role(axes, AXIS_ATTRIBUTE))
-            largest = axes_role(axes, AXIS_INNER);
-        if (!largest || largest->size == 1)
-            return;
-        largest->size = (largest->size + 1) / 2;
-    }
 }
 
 /* `rows` rows of `length` elements; for a flat tensor, that many elements. 0 keeps the length. */
@@ -87,7 +53,7 @@ static void add_matrix(struct maker *maker, const struct case_spec *parent, enum
 {
     g_auto(Axes) axes = {0};
 
-    axes_find(&axes, parent, maker->request->cases);
+    axes_find(&axes, parent, maker->request->domain->cases);
     struct axis *inner = axes_role(&axes, AXIS_INNER), *outer = axes_role(&axes, AXIS_OUTER);
 
     if (!inner || rows < 1 || length < 0)
@@ -99,7 +65,7 @@ static void add_matrix(struct maker *maker, const struct case_spec *parent, enum
         inner->size = length;
     if (!outer)
         inner->size = rows * (length ? length : ROUND_SIZE / 2);
-    add_sample(maker, &axes, kind, FILL_RANDOM);
+    add_sample(maker, &axes, kind);
 }
 
 /* The parent with one axis at size * times / over + plus, and the others shrunk. */
@@ -112,7 +78,7 @@ static void add_nudged(struct maker *maker, const struct case_spec *parent, guin
 {
     g_auto(Axes) axes = {0};
 
-    axes_find(&axes, parent, maker->request->cases);
+    axes_find(&axes, parent, maker->request->domain->cases);
     if (axis_index >= LENGTH(axes.axes))
         return;
     struct axis *axis = AT(axes.axes, struct axis, axis_index);
@@ -122,8 +88,8 @@ static void add_nudged(struct maker *maker, const struct case_spec *parent, guin
     if (size < 1 || (axis->role == AXIS_ATTRIBUTE && size > axis->size))
         return;
     axis->size = size;
-    shrink(&axes, axis);
-    add_sample(maker, &axes, SAMPLE_SHAPE, FILL_RANDOM);
+    axes_shrink(&axes, axis, maker->request->domain->small_elements);
+    add_sample(maker, &axes, SAMPLE_SHAPE);
 }
 
 static void add_nearby_shapes(struct maker *maker)
@@ -136,8 +102,9 @@ static void add_nearby_shapes(struct maker *maker)
         for (guint axis = 0; axis < 6; axis++)
             add_nudged(maker, next_parent(maker), axis, nudges[i]);
     /* Each of the user's cases may take a path of its own, so each gets a neighbour. */
-    for (guint i = 0; i < MIN(request->cases->len, 32); i++)
-        add_nudged(maker, AT(request->cases, struct case_spec, i), i % 2, nudges[i / 2 % 2]);
+    for (guint i = 0; i < MIN(request->domain->cases->len, 32); i++)
+        add_nudged(maker, AT(request->domain->cases, struct case_spec, i), i % 2,
+                   nudges[i / 2 % 2]);
     /* Fewer rows than cores, one more than cores, and so on. */
     for (int chip = 0; chip < CHIP_COUNT; chip++) {
         int64_t cores = request->chips[chip]->vector_cores;
@@ -149,10 +116,10 @@ static void add_nearby_shapes(struct maker *maker)
     /* An odd number times each power of two, for baselines that need some alignment. */
     for (int64_t power = 1; power <= ROUND_SIZE; power *= 2) {
         int64_t length = power * (2 * random_between(&maker->random, 0, 6) + 1);
+        int64_t most_rows = CLAMP(request->domain->small_elements / length, 1, 100);
 
         add_matrix(maker, next_parent(maker), SAMPLE_SHAPE,
-                   random_between(&maker->random, 1, CLAMP(SMALL_ELEMENTS / length, 1, 100)),
-                   length);
+                   random_between(&maker->random, 1, most_rows), length);
     }
 }
 
@@ -201,8 +168,9 @@ static void add_around_tiles(struct maker *maker, const struct case_spec *parent
     enum optim_dtype dtype = case_main_tensor(parent)->dtype;
     int64_t tiles[MAX_TILES] = {0}; /* by site kind and by whether it is a buffer's size */
 
-    for (guint i = 0; i < MIN(LENGTH(request->evidence), request->cases->len); i++) {
-        const struct tensor *main = case_main_tensor(AT(request->cases, struct case_spec, i));
+    for (guint i = 0; i < MIN(LENGTH(request->evidence), request->domain->cases->len); i++) {
+        const struct tensor *main =
+            case_main_tensor(AT(request->domain->cases, struct case_spec, i));
         const struct evidence *evidence = AT(request->evidence, struct evidence, i);
 
         if (!main || dtype_size(main->dtype) != dtype_size(dtype))
@@ -248,15 +216,16 @@ static void add_around_literal(struct maker *maker, int64_t literal)
 
 static void add_values(struct maker *maker)
 {
-    EACH (const struct case_spec, parent, maker->request->domain->typical) {
-        g_auto(Axes) axes = {0};
+    const struct domain *domain = maker->request->domain;
 
-        axes_find(&axes, parent, maker->request->cases);
-        add_sample(maker, &axes, SAMPLE_FRESH, FILL_RANDOM);
-        add_sample(maker, &axes, SAMPLE_FRESH, FILL_RANDOM);
-        shrink(&axes, axes_role(&axes, AXIS_OUTER) ? axes_role(&axes, AXIS_INNER) : NULL);
+    for (guint i = 0; i < domain->typical->len; i++) {
+        for (int again = 0; again < 2; again++)
+            sample_set_add(maker->set, AT(domain->typical, struct case_spec, i), SAMPLE_FRESH,
+                           random_next(&maker->random));
         for (int fill = FILL_RANDOM + 1; fill < (int)maker->request->fill_end; fill++)
-            add_sample(maker, &axes, SAMPLE_BOUNDARY, (enum fill)fill);
+            sample_set_add(maker->set, AT(domain->small, struct case_spec, i), SAMPLE_BOUNDARY,
+                           random_next(&maker->random))
+                ->fill = (enum fill)fill;
     }
 }
 
@@ -266,7 +235,7 @@ void variants_add(struct sample_set *set, const struct variant_request *request)
 
     if (!request->domain->typical)
         return;
-    EACH (const struct case_spec, spec, request->cases)
+    EACH (const struct case_spec, spec, request->domain->cases)
         if (case_main_tensor(spec))
             maker.element_limit =
                 MAX(maker.element_limit, 2 * shape_elements(case_main_tensor(spec)->shape));

@@ -4,9 +4,8 @@
 #include "orchestrator/gate/domain.h"
 
 struct variant_request {
-    const GArray *cases; /* struct case_spec: the user's */
     const struct domain *domain;
-    const GArray *evidence; /* struct evidence, for each of `cases`, of the code under test */
+    const GArray *evidence; /* struct evidence, for each of its cases, of the code under test */
     const GArray *literals; /* int64_t: numbers that a change adds to the source; may be NULL */
     const struct chip *const *chips;
     enum fill fill_end; /* boundary values are the fills below this one */

@@ -26,6 +26,7 @@ bool step_review(struct loop *loop, bool *passed, GError **err)
         progress_note(text_lookup("progress.edits"));
     if (!loop_need_baseline(loop, err))
         return false;
+    run->conditions.shrunk_from = baseline_shrunk_from(&loop->baseline);
     run->evidence = baseline_evidence(&loop->baseline.perf);
     if (!review_commit(loop, run->baseline_commit, run->evidence, err))
         return false;

@@ -44,6 +44,7 @@ static const struct field conditions_fields[] = {
     FIELD(struct conditions, source_tree, STRING, NULL),
     FIELD(struct conditions, cases_file, STRING, NULL),
     FIELD(struct conditions, cases_digest, STRING, NULL),
+    FIELD(struct conditions, shrunk_from, STRING, NULL),
     FIELD(struct conditions, reference_file, STRING, NULL),
     FIELD(struct conditions, reference_digest, STRING, NULL),
     FIELD(struct conditions, python, STRING, NULL),

@@ -73,6 +73,7 @@ struct conditions {
     const char *source_tree;
     const char *cases_file;
     const char *cases_digest;
+    const char *shrunk_from; /* the shapes of the Model, if the cases are smaller */
     const char *reference_file;
     const char *reference_digest;
     const char *python;

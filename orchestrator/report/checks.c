@@ -16,6 +16,12 @@ struct text say_precision(const struct precision *precision, const char *referen
                WITH_TEXT("oracle", oracle));
 }
 
+void add_shrunk_note(struct document *document, const char *shapes)
+{
+    if (shapes)
+        add_paragraph(document, SAY("cases.shrunk", WITH("shapes", "%s", shapes)));
+}
+
 static const struct precision_row *first_uncounted(const struct precision *precision, bool refused)
 {
     EACH (const struct precision_row, row, precision->rows)

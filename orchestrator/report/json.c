@@ -54,6 +54,12 @@ void json_add_backend(cJSON *object, const struct backend_facts *backend)
     cJSON_AddBoolToObject(object, "simulated", backend->simulated);
 }
 
+void json_add_shrunk(cJSON *object, const char *shapes)
+{
+    cJSON_AddBoolToObject(object, "shrunk", shapes != NULL);
+    json_add_string(object, "shrunk_from", shapes);
+}
+
 void json_add_error(cJSON *object, const GError *error)
 {
     cJSON *entry = cJSON_AddObjectToObject(object, "error");
@@ -77,6 +83,9 @@ void json_add_faults(cJSON *object, const GArray *faults)
         json_add_string(entry, "severity", severity_names[fault->severity]);
         add_location(entry, fault->at);
         json_add_string(entry, "message", fault->message);
+        cJSON_AddItemToObject(entry, "case",
+                              fault->has_case ? cJSON_CreateNumber(fault->case_index)
+                                              : cJSON_CreateNull());
     }
 }
 
@@ -110,6 +119,7 @@ void json_add_run(cJSON *object, const struct run *run, enum language language)
     json_add_string(object, "op", run->op);
     cJSON_AddNumberToObject(object, "run", run->number);
     json_add_backend(object, &run->backend);
+    json_add_shrunk(object, run->conditions.shrunk_from);
     cJSON_AddBoolToObject(object, "finished", run->state == STATE_DONE);
     cJSON_AddNumberToObject(object, "speedup", run_speedup(run));
     json_add_string(object, "baseline_branch", run_branch(run, "baseline"));

@@ -18,6 +18,8 @@ void json_add_strings(cJSON *object, const char *key, const GArray *strings);
 cJSON *json_append(cJSON *array);
 
 void json_add_backend(cJSON *object, const struct backend_facts *backend);
+/* `shapes` are those of a Model that the cases are smaller than, or NULL. */
+void json_add_shrunk(cJSON *object, const char *shapes);
 void json_add_error(cJSON *object, const GError *error);
 void json_add_run(cJSON *object, const struct run *run, enum language language);
 void json_add_round(cJSON *object, const struct round *round, enum language language);

@@ -31,6 +31,7 @@ void add_breakdown(struct document *document, const GArray *cases, const GArray 
 void report_baseline(struct document *document, const struct run *run)
 {
     add_performance_title(document, run->op, &run->backend, "title.baseline");
+    add_shrunk_note(document, run->conditions.shrunk_from);
     add_breakdown(document, run->cases, run->evidence, &run->backend);
     add_heading(document, 2, text_lookup("heading.conditions"));
     add_conditions(document, run);
@@ -52,6 +53,7 @@ void report_baseline(struct document *document, const struct run *run)
 void report_simulator(struct document *document, const struct run *run)
 {
     add_performance_title(document, run->op, &run->backend, "title.simulator");
+    add_shrunk_note(document, run->conditions.shrunk_from);
     add_paragraph(document, SAY("times.of", WITH("branch", "%s", run_branch(run, "result")),
                                 WITH("commit", "%.12s", run_result_commit(run))));
     add_breakdown(document, run->cases, run_result_evidence(run), &run->backend);

@@ -136,6 +136,7 @@ void report_precision(struct document *document, const struct run *run)
                 SAY("title.precision", WITH("op", "%s", run->op),
                     WITH_TEXT("clock", say_clock(&run->backend)),
                     WITH("soc", "%s", run->backend.soc)));
+    add_shrunk_note(document, run->conditions.shrunk_from);
     add_overview(document, run);
     add_heading(document, 2, text_lookup("heading.key_findings"));
     add_bullet(document, say_precision(precision, run->conditions.reference_file));

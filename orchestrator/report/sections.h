@@ -33,6 +33,8 @@ struct text say_stop(const struct run *run);
 /* checks.c */
 /* "42 precision cases pass against x_reference.py." `reference_file` may be NULL. */
 struct text say_precision(const struct precision *precision, const char *reference_file);
+/* That the cases are smaller than the Model's `shapes`; nothing for NULL. */
+void add_shrunk_note(struct document *document, const char *shapes);
 /* The cases that do not count, and why. */
 void add_precision_notes(struct document *document, const struct precision *precision);
 /* The first `most` cases that count and fail. */

@@ -45,6 +45,7 @@ static void add_opening(struct document *document, const struct run *run)
     if (run->backend.simulated)
         status = say_then(status, text_lookup("opening.no_card"));
     add_paragraph(document, status);
+    add_shrunk_note(document, run->conditions.shrunk_from);
     if (count_errors(precision->faults) > 0 || counts.uncounted_wrong > 0)
         add_paragraph(document, SAY("opening.faults", WITH("op", "%s", say_argument(run->op))));
     if (counts.one_chip_only > 0)

@@ -1,0 +1,138 @@
+#include "orchestrator/gate/effort.h"
+
+#include "base/request.h"
+#include "orchestrator/gate/trial.h"
+
+enum {
+    LEAST_LIMIT = 1 << 26,       /* about a second */
+    EXAM_INSTRUCTIONS = 1 << 28, /* of all the new shapes of one exam */
+    EXAM_ELEMENTS = 1 << 29,
+    SLOWEST_INSTRUCTIONS_PER_SECOND = 20000000,
+    MARGIN = 4,          /* over an estimate */
+    ENDLESS_FROM = 32,   /* times what is known to suffice */
+    FEWEST_PACED = 4096, /* below this, starting the cores outweighs the elements */
+};
+
+int64_t case_size(const struct case_spec *spec)
+{
+    int64_t elements = case_elements(spec);
+
+    EACH (const struct case_output, output, spec->outputs)
+        EACH (const struct tensor, tensor, output->has_shape ? output->tensors : NULL)
+            elements += shape_elements(tensor->shape);
+    return elements;
+}
+
+struct pace effort_pace(const struct sample_set *set)
+{
+    struct pace pace = {0};
+
+    EACH (const struct sample, sample, set->samples)
+        if (grade_finished(&sample->baseline[0]) && sample_elements(sample) > pace.elements) {
+            pace.elements = sample_elements(sample);
+            pace.instructions_per_element = (double)sample->baseline[0].outcome.instructions /
+                                            (double)MAX(pace.elements, FEWEST_PACED);
+        }
+    return pace;
+}
+
+int64_t effort_affordable(struct pace pace, int64_t instructions)
+{
+    return (int64_t)((double)instructions / MAX(pace.instructions_per_element, 0x1p-10));
+}
+
+static int64_t estimate(struct pace pace, const struct sample *sample)
+{
+    return (int64_t)(pace.instructions_per_element * (double)sample_elements(sample));
+}
+
+static void allow(struct sample_set *set, int64_t instructions)
+{
+    int64_t limit = MIN(LEAST_LIMIT + MARGIN * instructions, INSTRUCTION_LIMIT);
+
+    set->instruction_limit = MAX(set->instruction_limit, limit);
+    set->patience_s = MAX(set->patience_s, (double)limit / SLOWEST_INSTRUCTIONS_PER_SECOND);
+}
+
+struct sample_set effort_new_set(const struct sample_set *perf, double patience_s)
+{
+    struct sample_set set = {.patience_s = patience_s, .pace = perf->pace};
+    int64_t least = INSTRUCTION_LIMIT;
+
+    EACH (const struct sample, sample, perf->samples)
+        if (grade_finished(&sample->baseline[0]))
+            least = MIN(least, sample->baseline[0].outcome.instructions);
+    allow(&set, perf->pace.elements ? least : 0);
+    return set;
+}
+
+static int smallest_first(const void *a, const void *b)
+{
+    int64_t first = sample_elements(*(struct sample *const *)a);
+    int64_t second = sample_elements(*(struct sample *const *)b);
+
+    return (first > second) - (first < second);
+}
+
+void effort_ration(struct sample_set *set)
+{
+    g_autoptr(GArray) shapes = NULL;
+    int64_t instructions = 0, elements = 0;
+
+    EACH (struct sample, sample, set->samples)
+        if (sample->kind == SAMPLE_SHAPE || sample->kind == SAMPLE_CONSTANT)
+            array_append(&shapes, &sample, sizeof(void *));
+    if (shapes)
+        g_array_sort(shapes, smallest_first);
+    EACH (struct sample *, sample, shapes) {
+        instructions += estimate(set->pace, *sample);
+        elements += sample_elements(*sample);
+        if (instructions > EXAM_INSTRUCTIONS || elements > EXAM_ELEMENTS)
+            (*sample)->problem = "it would take too long to simulate";
+    }
+    EACH (const struct sample, sample, set->samples)
+        if (!sample->problem)
+            allow(set, estimate(set->pace, sample));
+}
+
+int64_t effort_allowance(const struct sample_set *set)
+{
+    int64_t most = 0;
+
+    EACH (const struct sample, sample, set->samples)
+        for (int chip = 0; chip < CHIP_COUNT; chip++)
+            if (grade_finished(&sample->baseline[chip]))
+                most = MAX(most, sample->baseline[chip].outcome.instructions);
+    return MIN(LEAST_LIMIT + ENDLESS_FROM * most, INSTRUCTION_LIMIT);
+}
+
+void effort_note_hang(const struct sample_set *set, const struct sample *sample,
+                      struct outcome *outcome)
+{
+    bool is_known =
+        grade_finished(&sample->baseline[0]) && sample->baseline[0].outcome.instructions;
+    int64_t enough =
+        is_known ? sample->baseline[0].outcome.instructions : estimate(set->pace, sample);
+
+    if (!outcome_is_too_large(outcome) || outcome->instruction_limit < ENDLESS_FROM * enough ||
+        (!is_known && sample_elements(sample) > set->pace.elements))
+        return;
+    struct fault fault = {
+        FAULT_TIMEOUT, SEVERITY_ERROR, .at = outcome->at,
+        .message = internf("the kernel has not ended after %.2g instructions, where %.2g should "
+                           "do. Check the bounds and steps of its loops",
+                           (double)outcome->instruction_limit, (double)enough)};
+
+    outcome->status = CALL_ABORTED;
+    faults_add(&outcome->faults, &fault);
+}
+
+const char *effort_excess(const struct outcome *outcome)
+{
+    double limit = (double)outcome->instruction_limit;
+
+    return outcome->instructions > outcome->instruction_limit + 1
+               ? internf("about %.2g instructions, and the limit is %.2g",
+                         (double)outcome->instructions, limit)
+               : internf("more than %.2g instructions", limit);
+}

@@ -1,0 +1,32 @@
+/* What calls cost the simulator, in its own instructions, and how the gate keeps that bounded. A
+ * scalar kernel may take ten thousand times as many for an element as a vector kernel. */
+#pragma once
+
+#include "orchestrator/gate/sample.h"
+
+/* A reference holds a case in doubles, several times over. */
+enum { CASE_ELEMENT_LIMIT = 1 << 29 };
+
+/* Elements of its inputs, and of the outputs that it states. */
+int64_t case_size(const struct case_spec *spec);
+
+/* Of established samples. */
+struct pace effort_pace(const struct sample_set *set);
+/* The elements of a case that takes about that many instructions. */
+int64_t effort_affordable(struct pace pace, int64_t instructions);
+
+/* An empty set for cases like those of `perf`, with limits that are ample for the cheapest. */
+struct sample_set effort_new_set(const struct sample_set *perf, double patience_s);
+/* Sets aside the costliest new shapes until the rest can be afforded, and raises the set's limits
+ * to suit those. */
+void effort_ration(struct sample_set *set);
+/* The instruction limit for a candidate on an established set: many times what the baseline took.
+ */
+int64_t effort_allowance(const struct sample_set *set);
+
+/* A call that passed its limit on a case that is known to be cheap is not too large, but endless.
+ * Makes such an outcome a time-out. */
+void effort_note_hang(const struct sample_set *set, const struct sample *sample,
+                      struct outcome *outcome);
+/* Of an outcome that is too large: "about 3e+10 instructions, and the limit is 1.5e+09". */
+const char *effort_excess(const struct outcome *outcome);
