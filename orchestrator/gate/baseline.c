@@ -97,6 +97,14 @@ static bool check_cases(const GArray *cases, const struct schema *schema, GError
     return true;
 }
 
+static guint find_original(const GArray *cases, const struct case_spec *spec)
+{
+    for (guint i = 0; AT(cases, struct case_spec, i) != spec; i++)
+        if (AT(cases, struct case_spec, i)->json == spec->json)
+            return i + 1;
+    return 0;
+}
+
 bool baseline_measure(struct baseline *baseline, const struct session *session, GError **err)
 {
     struct random random = random_stream(session->project.config.seed, 0);
@@ -108,7 +116,8 @@ bool baseline_measure(struct baseline *baseline, const struct session *session, 
            check_cases(baseline->cases, &session->op.schema, err))))
         return false;
     EACH (const struct case_spec, spec, baseline->cases)
-        sample_set_add(&baseline->perf, spec, SAMPLE_PERF, random_next(&random));
+        sample_set_add(&baseline->perf, spec, SAMPLE_PERF, random_next(&random))->original =
+            find_original(baseline->cases, spec);
     gint64 start = g_get_monotonic_time();
 
     if (!trial_establish(session, baseline->build, &baseline->perf, 0, err))

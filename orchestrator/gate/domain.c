@@ -305,6 +305,7 @@ bool domain_probe(const struct session *session, const struct build *baseline,
 {
     struct prober prober = {session, baseline, domain, effort_new_set(perf, patience_s)};
 
+    prober.blank.skips_other_chip = true;
     *domain =
         (struct domain){.small_elements = CLAMP(effort_affordable(perf->pace, SMALL_INSTRUCTIONS),
                                                 1024, SMALL_ELEMENTS)};

@@ -7,6 +7,7 @@ enum {
     LEAST_LIMIT = 1 << 26,       /* about a second */
     EXAM_INSTRUCTIONS = 1 << 28, /* of all the new shapes of one exam */
     EXAM_ELEMENTS = 1 << 29,
+    CASES_EFFORT = 1 << 27,
     SLOWEST_INSTRUCTIONS_PER_SECOND = 20000000,
     MARGIN = 4,          /* over an estimate */
     ENDLESS_FROM = 32,   /* times what is known to suffice */
@@ -21,6 +22,11 @@ int64_t case_size(const struct case_spec *spec)
         EACH (const struct tensor, tensor, output->has_shape ? output->tensors : NULL)
             elements += shape_elements(tensor->shape);
     return elements;
+}
+
+guint effort_case_count(double effort)
+{
+    return (guint)MIN(1 + CASES_EFFORT / effort, GENERATED_CASES);
 }
 
 struct pace effort_pace(const struct sample_set *set)

@@ -10,6 +10,13 @@ enum { CASE_ELEMENT_LIMIT = 1 << 29 };
 /* Elements of its inputs, and of the outputs that it states. */
 int64_t case_size(const struct case_spec *spec);
 
+/* Effort is instructions, and this many more for each element: to draw, compute and compare it. */
+enum { ELEMENT_EFFORT = 8 };
+/* Perf cases that optim writes. Those that cannot differ repeat an earlier one, at no cost. */
+enum { GENERATED_CASES = 8 };
+/* How many of them may differ, if each takes that effort. */
+guint effort_case_count(double effort);
+
 /* Of established samples. */
 struct pace effort_pace(const struct sample_set *set);
 /* The elements of a case that takes about that many instructions. */

@@ -173,7 +173,7 @@ static bool make_one(void *context, size_t index, GError **err)
 
     if (!interrupt_check(err))
         return false;
-    if (sample->problem)
+    if (sample->problem || sample->original)
         return true;
     return is_made_by_reference(batch) ? redraw_arguments(batch, sample, err)
                                        : draw_arguments(batch, sample, prefix, err);
@@ -219,6 +219,14 @@ static void add_output_forms(struct sample *sample, const struct schema *schema)
     }
 }
 
+static void share_values(struct sample *sample, const struct sample *original)
+{
+    record_copy(&call_type, &sample->call, &original->call);
+    EACH (const struct tensor, tensor, original->expected)
+        record_copy(&tensor_type, APPEND(&sample->expected, tensor), tensor);
+    sample->reference_count = original->reference_count;
+}
+
 bool inputs_make(const struct session *session, struct sample_set *set, size_t first,
                  bool wants_expected, GError **err)
 {
@@ -234,7 +242,13 @@ bool inputs_make(const struct session *session, struct sample_set *set, size_t f
                       err) ||
         (asks && !reference_expect(session, set, first, err)))
         return false;
-    for (size_t i = first; i < LENGTH(set->samples); i++)
-        add_output_forms(AT(set->samples, struct sample, i), schema);
+    for (size_t i = first; i < LENGTH(set->samples); i++) {
+        struct sample *sample = AT(set->samples, struct sample, i);
+
+        if (sample->original)
+            share_values(sample, AT(set->samples, struct sample, sample->original - 1));
+        else
+            add_output_forms(sample, schema);
+    }
     return true;
 }

@@ -5,21 +5,18 @@
 #include "base/request.h"
 #include "orchestrator/gate/dtypes.h"
 #include "orchestrator/gate/effort.h"
-#include "orchestrator/gate/generate.h"
 #include "orchestrator/gate/model.h"
 #include "orchestrator/gate/trial.h"
 #include "orchestrator/progress.h"
 
 #include <math.h>
 
-/* Efforts are instructions, and so many more for each element: to draw, compute and compare it. */
 enum {
-    ELEMENT_EFFORT = 8,
     OWN_EFFORT = 1 << 28,    /* up to here the Model's own shapes are kept: a few seconds a call */
     SHRUNK_EFFORT = 1 << 26, /* of the case that stands in for them */
     SMALL_EFFORT = 1 << 22,  /* of the other cases */
     RUNG_STRIDE = 3,
-    MOST_FAILURES = 4,
+    MOST_FAILURES = 6,
 };
 
 struct search {
@@ -96,14 +93,16 @@ static bool try_rung(struct search *search, const struct ladder *ladder, guint h
 }
 
 /* The lowest rung of each ladder, then higher ones: an operator may need some least size. */
-static bool find_foothold(struct search *search, int64_t most_elements, GError **err)
+static bool find_foothold(struct search *search, int64_t most_elements, int most_failures,
+                          GError **err)
 {
+    search->failures = 0;
     for (guint up = 1; up < 64; up += RUNG_STRIDE)
         EACH (const struct ladder, ladder, search->ladders.ladders) {
             const struct rung *rung =
                 up < ladder->rungs->len ? rung_at(ladder, ladder->rungs->len - up) : NULL;
 
-            if (search->base.reach == REACH_RIGHT || search->failures >= MOST_FAILURES)
+            if (search->base.reach == REACH_RIGHT || search->failures >= most_failures)
                 return true;
             if (!rung || rung->elements > most_elements ||
                 strings_contain(search->tried, rung->sizes))
@@ -243,8 +242,8 @@ static bool find_sizes(struct search *search, GError **err)
         if (search->base.reach >= REACH_WRONG)
             return true;
     }
-    if (!find_foothold(search, SMALL_EFFORT / ELEMENT_EFFORT, err) ||
-        !find_foothold(search, OWN_EFFORT / ELEMENT_EFFORT, err))
+    if (!find_foothold(search, SMALL_EFFORT / ELEMENT_EFFORT, MOST_FAILURES, err) ||
+        !find_foothold(search, OWN_EFFORT / ELEMENT_EFFORT, 1, err))
         return false;
     if (search->base.reach != REACH_RIGHT && !settle_for_less(search, err))
         return false;
@@ -294,14 +293,12 @@ static void add_line(GString *lines, const struct case_spec *spec, const char *s
     g_string_append_printf(lines, "%s\n", line.json);
 }
 
-/* An operator with few shapes gets the same case again, which draws other values; a costly one
- * gets fewer cases. */
 static bool write_cases(const struct search *search, const char *shrunk_from, GString *lines,
                         GError **err)
 {
     g_auto(SampleSet) set = {.instruction_limit = OWN_EFFORT, .skips_other_chip = true};
     guint written = search->lead.mapping ? 2 : 1;
-    guint count = (guint)MIN(written + OWN_EFFORT / effort_of(&search->base), GENERATED_CASES);
+    guint count = MAX(effort_case_count(effort_of(&search->base)), written);
 
     if (search->lead.mapping)
         add_line(lines, &search->lead.spec, shrunk_from);
@@ -313,7 +310,7 @@ static bool write_cases(const struct search *search, const char *shrunk_from, GS
             add_line(lines, &sample->spec, shrunk_from);
             written++;
         }
-    for (; written < count; written++)
+    for (; written < GENERATED_CASES; written++)
         add_line(lines, &search->base.spec, shrunk_from);
     return true;
 }

@@ -155,7 +155,7 @@ static bool run_share(void *context, size_t share, GError **err)
     for (size_t i = deal->first + share; i < LENGTH(deal->set->samples); i += deal->share_count) {
         struct sample *sample = AT(deal->set->samples, struct sample, i);
 
-        if (sample->problem)
+        if (sample->problem || sample->original)
             continue;
         if (!add_task(deal, &exchange, i, err))
             return false;

@@ -63,6 +63,9 @@ struct sample {
     enum sample_kind kind;
     enum fill fill;
     uint64_t seed;
+    /* 1 + the index of an earlier sample of the same case, or 0. It shares that one's values and
+     * calls, so an operator with one costly shape pays for it once. */
+    guint original;
 
     struct call call;
     GArray *to_draw;       /* names of arguments whose values from the reference optim replaces */

@@ -170,7 +170,7 @@ static bool make_calls(struct pass *pass, GError **err)
     };
 
     for (size_t i = 0; i < count; i++)
-        if (!sample_at(pass, i)->problem)
+        if (!sample_at(pass, i)->problem && !sample_at(pass, i)->original)
             APPEND(&calls, &sample_at(pass, i)->call);
     bool ran = request.folder && call_all(pass, request, calls, outcomes, err);
 
@@ -178,7 +178,12 @@ static bool make_calls(struct pass *pass, GError **err)
     for (size_t i = 0, made = 0; i < count; i++) {
         struct grade grade = {.verdict = VERDICT_INVALID, .message = sample_at(pass, i)->problem};
 
-        if (!grade.message) {
+        if (sample_at(pass, i)->original) {
+            grade = *AT(pass->grades, struct grade, sample_at(pass, i)->original - 1 - pass->first);
+            struct outcome shared = grade.outcome;
+
+            record_copy(&outcome_type, &grade.outcome, &shared);
+        } else if (!grade.message) {
             effort_note_hang(pass->set, sample_at(pass, i), &outcomes[made]);
             grade = unjudged(outcomes[made++]);
         }

@@ -82,7 +82,8 @@ class Matcher:
             likeness = self.likeness(parameter["name"], name)
             if takes_tensor and name in self.tensors:
                 needed = 0.5 if place.role == Role.BUFFER else 0
-            elif place.role in (Role.INPUT, Role.INIT) and not parameter["may_lack"]:
+            elif place.role in (Role.INPUT, Role.INIT) and not (
+                    parameter["may_lack"] or words(parameter["name"]) & {"weight", "bias"}):
                 needed = 0 if place.role == Role.INPUT or isinstance(place.get(), float) else 0.3
             else:
                 needed = 0.6
