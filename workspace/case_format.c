@@ -117,6 +117,8 @@ static cJSON *output_json(const struct case_output *output)
                                 dtype_names[AT(output->tensors, struct tensor, 0)->dtype]);
     if (output->has_shape)
         add_shapes(json, output->tensors, false);
+    if (output->is_ignored)
+        cJSON_AddTrueToObject(json, "ignore");
     return json;
 }
 
@@ -187,6 +189,8 @@ void case_set_key(struct case_spec *spec, const char *key, const char *json)
 void case_forget_output_shapes(struct case_spec *spec)
 {
     EACH (struct case_output, output, spec->outputs) {
+        if (output->is_ignored)
+            continue;
         output->has_shape = false;
         EACH (struct tensor, tensor, output->tensors)
             g_clear_pointer(&tensor->shape, g_array_unref);

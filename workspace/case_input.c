@@ -331,6 +331,7 @@ bool case_output_parse(struct case_output *output, const cJSON *json, GError **e
         return refuse(err, "it is %s; write an object with \"name\", \"dtype\" and \"shape\"",
                       shown(json));
     output->name = intern(cJSON_GetStringValue(member(json, "name")));
+    output->is_ignored = cJSON_IsTrue(member(json, "ignore"));
     output->has_shape = shape || shapes;
     output->has_dtype = member(json, "dtype") != NULL;
     if (output->has_dtype && !parse_tensor_dtype(&typed.dtype, member(json, "dtype"), err))

@@ -16,6 +16,7 @@ struct case_output {
     GArray *tensors; /* struct tensor; with no shape stated, one that holds the dtype */
     bool has_shape;
     bool has_dtype;
+    bool is_ignored; /* the call leaves it meaningless, and the reference does not give it */
 };
 extern const struct record_type case_output_type;
 
@@ -58,7 +59,7 @@ bool case_check_outputs(const struct case_spec *spec, const struct schema *schem
 void case_refresh(struct case_spec *spec);
 /* Sets a key of the case's JSON to a JSON text, which it takes for valid. */
 void case_set_key(struct case_spec *spec, const char *key, const char *json);
-/* Keeps only the dtypes of its outputs. */
+/* Keeps only the dtypes of its outputs, but for those that are ignored. */
 void case_forget_output_shapes(struct case_spec *spec);
 
 /* For tables: the tensors' shapes ("[8, 1024], [1024]") and their distinct dtypes. */

@@ -99,6 +99,17 @@ static void sort_combinations(struct domain *domain, const struct schema *schema
     }
 }
 
+/* A reference's make_inputs may pay no heed to a case's dtypes. */
+static bool has_argument_of(const struct sample *sample, enum optim_dtype dtype)
+{
+    g_autoptr(GArray) tensors = values_tensors(sample->call.arguments);
+
+    EACH (const struct tensor, tensor, tensors)
+        if (tensor->dtype == dtype)
+            return true;
+    return false;
+}
+
 /* An OpDef lists what it accepts, and a host that refuses some dtype means to accept the others.
  * One that refuses none has no check, and accepts only what its kernel is seen to handle. */
 static bool probe_dtypes(const struct prober *prober, GError **err)
@@ -126,7 +137,8 @@ static bool probe_dtypes(const struct prober *prober, GError **err)
         const struct case_spec *spec = &AT(set.samples, struct sample, i)->spec;
         enum optim_dtype dtype = case_main_tensor(spec)->dtype;
 
-        if (grade->verdict == VERDICT_REFUSED || grade->verdict == VERDICT_INVALID)
+        if (grade->verdict == VERDICT_REFUSED || grade->verdict == VERDICT_INVALID ||
+            !has_argument_of(AT(set.samples, struct sample, i), dtype))
             continue;
         if (has_check || (grade_is_sound(grade) && kernel_handles(&grade->outcome.evidence, dtype)))
             add_copy(&domain->typical, spec);

@@ -183,7 +183,8 @@ static bool make_one(void *context, size_t index, GError **err)
 static struct output_form output_form(const struct sample *sample, const struct case_output *stated,
                                       guint first, guint end)
 {
-    struct output_form form = {.has_dtype = stated && stated->has_dtype && stated->tensors};
+    struct output_form form = {.has_dtype = stated && stated->has_dtype && stated->tensors,
+                               .is_ignored = stated && stated->is_ignored};
     bool is_stated = stated && stated->has_shape;
     const GArray *tensors = is_stated ? stated->tensors : sample->expected;
 
@@ -201,18 +202,22 @@ static struct output_form output_form(const struct sample *sample, const struct 
 /* Of the reference only shapes are passed on. A list takes the tensors that the others leave. */
 static void add_output_forms(struct sample *sample, const struct schema *schema)
 {
-    guint count = LENGTH(schema->outputs), first = 0;
-    guint surplus = MAX(sample->reference_count, count) - count;
+    guint surplus = sample->reference_count, first = 0;
 
-    for (guint i = 0; i < count; i++) {
-        guint end = first + 1;
+    for (guint i = 0; i < LENGTH(schema->outputs); i++) {
+        const struct case_output *stated = case_output(&sample->spec, schema, i);
 
-        if (AT(schema->outputs, struct parameter, i)->kind == VALUE_TENSOR_LIST) {
+        surplus -= surplus > 0 && !(stated && stated->is_ignored);
+    }
+    for (guint i = 0; i < LENGTH(schema->outputs); i++) {
+        const struct case_output *stated = case_output(&sample->spec, schema, i);
+        guint end = first + !(stated && stated->is_ignored);
+
+        if (end > first && AT(schema->outputs, struct parameter, i)->kind == VALUE_TENSOR_LIST) {
             end += surplus;
             surplus = 0;
         }
-        struct output_form form =
-            output_form(sample, case_output(&sample->spec, schema, i), first, end);
+        struct output_form form = output_form(sample, stated, first, end);
 
         APPEND(&sample->call.outputs, &form);
         first = end;
