@@ -67,7 +67,7 @@ reverted_for() {
 
 @test "a tail that is dropped at shapes that the user never listed is found" {
     edit "$KERNEL" "$FASTER; s/Add(c, a, b, count)/Add(c, a, b, count \/ 8 * 8)/"
-    reverted_for precision
+    reverted_for fault uninitialized
 }
 
 @test "a path behind a new threshold is found, also above the user's sizes" {
