@@ -113,7 +113,8 @@ if (CORE == 2) { IBWait(f, s, 0, 0); DataCopy(u, w, 8); PipeBarrier<PIPE_ALL>();
             w=Global(scratch(32)), t=random(single, 8), u=scratch(), blocks=3, **soft(3))
 
 rotation_fault("a core that leaves before SyncAll is a deadlock", "deadlock",
-               "core 2, which has left the kernel after", "if (CORE == 2) return;\nSyncAll(); // here")
+               "core 2, which has left the kernel after",
+               "if (CORE == 2) return;\nSyncAll(); // here")
 rotation_fault("cores at different waits are a deadlock", "deadlock",
                "core 1, which waits in CrossCoreWaitFlag at",
                "if (CORE == 1) CrossCoreWaitFlag(2);\nSyncAll(); // here")
@@ -150,14 +151,16 @@ for setter, waiter in (0, 1), (1, 0), (0, 3):
     relay = dict(x=Global(x), w=Global(scratch()), y=Global(Out(x)), f=zeroed(16), t=scratch(),
                  setter=setter, waiter=waiter, blocks=4, evidence=spins_briefly)
     cases.check(f"core {waiter} spins on a flag of core {setter} through the cache", """
-if (CORE == setter) { Load(t, x); Store(w, t); PipeBarrier<PIPE_ALL>(); f.SetValue(0, 7); Clean(f); }
+if (CORE == setter) { Load(t, x); Store(w, t); PipeBarrier<PIPE_ALL>(); }
+if (CORE == setter) { f.SetValue(0, 7); Clean(f); }
 if (CORE == waiter) {
     while (f.GetValue(0) != 7) Clean(f);
     Load(t, w); Store(y, t);
 }""", **relay)
     cases.check(f"core {waiter} spins on a flag of core {setter} past the cache", """
 auto *flag = const_cast<int32_t *>(f.GetPhyAddr());
-if (CORE == setter) { Load(t, x); Store(w, t); PipeBarrier<PIPE_ALL>(); WriteGmByPassDCache(flag, 7); }
+if (CORE == setter) { Load(t, x); Store(w, t); PipeBarrier<PIPE_ALL>(); }
+if (CORE == setter) WriteGmByPassDCache(flag, 7);
 if (CORE == waiter) {
     while (ReadGmByPassDCache(flag) != 7) {}
     Load(t, w); Store(y, t);

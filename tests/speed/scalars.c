@@ -50,6 +50,7 @@ int main(void)
         printf("| %s | %.0f |\n", patterns[pattern], best);
         status |= best < TARGET_MILLIONS;
     }
+    fflush(stdout);
     if (status)
         fprintf(stderr, "A scalar kernel is under the target of %d million\n", TARGET_MILLIONS);
     return status;
