@@ -27,5 +27,6 @@ struct run_request {
     /* For a stand-alone program. */
     const char *work_folder; /* where it runs */
     bool spoil_results;      /* all that it copies to the host is made wrong, to test its check */
-    GString *printed;        /* gets what it prints; may be NULL */
+    bool leaves_suspects; /* it is not run again to settle faults, which would replace its files */
+    GString *printed;     /* gets what it prints; may be NULL */
 };

@@ -43,6 +43,9 @@ program.exits: {en: "{who} exits with status {status}.", zh: "{who} 的退出码
 program.cannot_fail:
   en: "{script} also accepts results that were spoilt on purpose, so its verdict does not count. Make it exit with 1 on a mismatch."
   zh: "{script} 对被故意破坏的结果同样判为通过，其结论不予采信。请让它在结果不一致时以退出码 1 结束。"
+program.needs_zeros:
+  en: "Its check passes if fresh memory holds zeros. On a card it often does, but nothing promises that."
+  zh: "若新分配的内存全为零，校验即可通过。真卡上往往如此，但并无保证。"
 program.no_output:
   en: "The program wrote no file that goes with {golden}."
   zh: "程序没有写出与 {golden} 对应的文件。"

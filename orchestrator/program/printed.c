@@ -8,6 +8,7 @@
 /* "0 failed", "no mismatch", "mismatches: 0 / 64" */
 #define COUNT_OF_NONE                                                                              \
     "\\b(0|no) (\\w+ )?(fail|mismatch)|(fail|mismatch)[\\w ]*[:=]\\s*0(\\.0+)?(?![\\d.])"
+#define LACK "^usage:|no such file|index out of range|failed to (get|open|read)"
 
 enum { LINE_LIMIT = 300, TAIL_LIMIT = 64 << 10 };
 
@@ -35,6 +36,11 @@ const char *printed_complaint(const GString *printed)
         line += length + 1;
     }
     return NULL;
+}
+
+bool printed_lacks_input(const GString *printed)
+{
+    return g_regex_match_simple(LACK, printed->str, G_REGEX_RAW | G_REGEX_CASELESS, 0);
 }
 
 static size_t length_without_blanks(const GString *printed)

@@ -11,6 +11,9 @@
 
 #include <string.h>
 
+/* The first run counts. The others only show how its check behaves. */
+enum run_kind { RUN_FIRST, RUN_SPOILT, RUN_ON_ZEROS };
+
 /* A plain number in every type. A NaN would slip through the common test `error > tolerance`. */
 enum { POISON = 0x5b };
 
@@ -28,18 +31,19 @@ static bool is_said(struct text text)
     return text.in[0] != NULL;
 }
 
-static bool run_program(const struct examiner *examiner, bool spoils, struct program_exam *exam,
-                        GError **err)
+static bool run_program(const struct examiner *examiner, enum run_kind kind,
+                        struct program_exam *exam, GError **err)
 {
     const struct session *session = examiner->session;
     g_autoptr(GArray) arguments = NULL;
     struct run_request request = {.chip = session->backend.chips[0],
-                                  .poison = POISON,
+                                  .poison = kind == RUN_ON_ZEROS ? 0 : POISON,
                                   .keep_results = true,
                                   .timeout_s = session->project.config.timeout_s,
                                   .folder = session_folder(session, err),
                                   .work_folder = examiner->stage.run_folder,
-                                  .spoil_results = spoils,
+                                  .spoil_results = kind == RUN_SPOILT,
+                                  .leaves_suspects = kind != RUN_FIRST,
                                   .printed = exam->printed = g_string_new(NULL)};
 
     EACH (const char *, word, session->op.plan.arguments)
@@ -100,7 +104,7 @@ static bool find_judge(struct examiner *examiner, enum judge *judge, GError **er
     g_auto(ProgramExam) control = {0};
 
     progress_step(text_lookup("progress.control"));
-    if (!run_program(examiner, true, &control, err))
+    if (!run_program(examiner, RUN_SPOILT, &control, err))
         return false;
 
     bool has_finished = control.outcome.status == CALL_FINISHED;
@@ -175,14 +179,39 @@ static bool judge(struct examiner *examiner, struct program_exam *exam, GError *
     }
     if (is_said(exam->problem)) {
         /* An exit status alone does not show that any value was looked at. */
-        exam->judge = printed_complaint(exam->printed) ? JUDGE_PROGRAM : JUDGE_NONE;
+        if (printed_complaint(exam->printed) && !printed_lacks_input(exam->printed))
+            exam->judge = JUDGE_PROGRAM;
         return true;
     }
     if (!run_check(examiner, exam, err))
         return false;
     if (!is_said(exam->problem))
         return confirm(examiner, exam, err);
-    exam->judge = JUDGE_SCRIPT;
+    if (!printed_lacks_input(exam->check_printed))
+        exam->judge = JUDGE_SCRIPT;
+    return true;
+}
+
+static bool uses_fresh_memory(const struct outcome *outcome)
+{
+    EACH (const struct fault, fault, outcome->faults)
+        if (fault->kind == FAULT_UNWRITTEN_OUTPUT || fault->kind == FAULT_UNINITIALIZED)
+            return true;
+    return false;
+}
+
+/* Explains why a program that fails here may pass on its author's card. */
+static bool try_on_zeros(struct examiner *examiner, struct program_exam *exam, GError **err)
+{
+    g_auto(ProgramExam) again = {0};
+
+    if (!is_said(exam->problem) || !uses_fresh_memory(&exam->outcome) ||
+        (exam->judge != JUDGE_SCRIPT && exam->judge != JUDGE_PROGRAM))
+        return true;
+    if (!run_program(examiner, RUN_ON_ZEROS, &again, err) || !run_check(examiner, &again, err))
+        return false;
+    if (!is_said(again.problem) && !is_said(program_objection(examiner, &again)))
+        add_note(exam, text_lookup("program.needs_zeros"));
     return true;
 }
 
@@ -226,7 +255,8 @@ bool program_examine(struct session *session, struct program_exam *exam, GError 
     if (examiner.stage.is_partial)
         add_note(exam, text_lookup("program.partial_copy"));
     progress_step(SAY("progress.run_program", WITH("op", "%s", op->name)));
-    return run_program(&examiner, false, exam, err) && judge(&examiner, exam, err);
+    return run_program(&examiner, RUN_FIRST, exam, err) && judge(&examiner, exam, err) &&
+           try_on_zeros(&examiner, exam, err);
 }
 
 void program_exam_clear(struct program_exam *exam)

@@ -229,5 +229,6 @@ bool program_run(const struct program *program, const struct run_request *reques
                  const struct call *calls, size_t count, struct outcome *outcomes, GError **err)
 {
     return run_calls(program, request, calls, count, outcomes, err) &&
-           suspects_settle(run_calls, program, request, calls, count, outcomes, err);
+           (request->leaves_suspects ||
+            suspects_settle(run_calls, program, request, calls, count, outcomes, err));
 }

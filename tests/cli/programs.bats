@@ -109,9 +109,26 @@ fault() {
     settings 'arguments: [short]'
     optim 1 verify . --json
     fault unwritten_output error '// store'
+    json '.notes == []'
+    settings 'arguments: [half]'
+    optim 1 verify . --json
+    fault uninitialized error '// multiply'
     settings 'arguments: [hasty]'
     optim 0 verify . --json
     fault pipe_hazard warning '// fetch'
+}
+
+@test "a program that counts on zeros in fresh memory fails, and is told why it may seem to work" {
+    settings 'arguments: [short]'
+    edit scripts/gen_data.py 's/^x.tofile.*/x[768:] = -1 \/ 3\n&/'
+    optim 1 verify . --json
+    json '.notes[0] | test("holds zeros")'
+}
+
+@test "a script that is given the wrong files has compared nothing" {
+    settings 'check: scripts/verify_result.py output/missing.bin output/golden.bin'
+    optim 1 verify . --json
+    json '.oracle == "none" and (.check_printed | test("missing.bin"))'
 }
 
 @test "a fault in a kernel or in main() is placed on its line" {
