@@ -127,6 +127,8 @@ for dtype in np.int16, np.uint16, np.int32, np.uint32:
 
 x, y = random(np.int32, 64), random(np.int32, 64)
 cases.check("And of int32 counts 16-bit units", "And(z, x, y, 64);", x=x, y=y, z=Out((x & y)[:32]))
+x, y = x.view(np.uint8), y.view(np.uint8)
+cases.check("Or of bytes counts 16-bit units", "Or(z, x, y, 64);", x=x, y=y, z=Out((x | y)[:128]))
 
 x, y = awkward(half, 256), awkward(half, 256)
 cases.check("in saturation mode halves stay finite, until it is turned off", """

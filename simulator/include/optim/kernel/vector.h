@@ -154,12 +154,12 @@ enum class RoundMode : uint8_t {
         OPTIM_REPEAT(name, FILL, T, T, .scalar = optim::to_bits(scalar));                          \
     }
 
+/* With a count, the card takes any type for int16_t. */
 #define OPTIM_DEFINE_LOGIC(name, types)                                                            \
     template <class T>                                                                             \
     inline void name(OPTIM_TENSOR(T) dst, OPTIM_TENSOR(T) src0, OPTIM_TENSOR(T) src1,              \
                      int32_t count, OPTIM_HERE)                                                    \
     {                                                                                              \
-        OPTIM_CHECK_TYPE(name, INTEGERS, T);                                                       \
         OPTIM_SEND(name, int16_t, int16_t, .from = {&src0.view, &src1.view}, .count = count);      \
     }                                                                                              \
     template <class T, bool isSetMask = true>                                                      \
