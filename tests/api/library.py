@@ -10,7 +10,8 @@ from operands import Out, half, single
 
 # Kernels have these names as macros, and hosts as enumerators.
 TYPE_CODES = Path(__file__).resolve().parents[2] / "simulator/include/optim/kernel/type_codes.h"
-PREAMBLE = "".join(f"#undef {name}\n" for name in re.findall(r"#define (\w+)", TYPE_CODES.read_text()))
+PREAMBLE = "".join(f"#undef {name}\n"
+                   for name in re.findall(r"#define (\w+)", TYPE_CODES.read_text()))
 PREAMBLE += """
 #include "optim/tiling/normalising.h"
 #include "optim/tiling/rows.h"

@@ -36,7 +36,8 @@ for dtype in half, single:
     for name, (function, low, high, slack) in UNARY.items():
         x = random(dtype, COUNT, low, high)
         x[:2] = low, 0 if low < 0 and name != "Lgamma" else high
-        cases.check(f"{name} of {kind}", least_scratch(name) + f"{name}(y, x, Room(pipe, least), n);",
+        cases.check(f"{name} of {kind}",
+                    least_scratch(name) + f"{name}(y, x, Room(pipe, least), n);",
                     x=x, y=near(function(x.astype(float)), dtype, slack if dtype == single else 1),
                     **of)
 
@@ -47,7 +48,8 @@ for dtype in half, single:
         cases.check(f"{name} of {kind} gates by its second source",
                     least_scratch(name) + f"{name}(z, b, a, Room(pipe, least), n);", a=a, b=b,
                     z=near(expected, dtype), **of)
-    cases.check(f"SwiGLU of {kind} gates by its second source", "SwiGLU(z, b, a, 1.5f, n);", a=a, b=b,
+    cases.check(f"SwiGLU of {kind} gates by its second source", "SwiGLU(z, b, a, 1.5f, n);",
+                a=a, b=b,
                 z=near(y * x / (1 + np.exp(-1.5 * x)), dtype), **of)
     cases.check(f"Fmod of {kind} has the dividend's sign",
                 least_scratch("Fmod") + "Fmod(z, a, b, Room(pipe, least), n);", a=a, b=b,

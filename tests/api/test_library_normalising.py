@@ -4,7 +4,8 @@ import numpy as np
 from library import calls, family, near, padded, padding_masked, pitch_of
 from operands import Out, Scratch, half, random, single
 
-cases = family("constexpr SoftmaxConfig PACKED = {false, 0, 0, SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC};")
+cases = family("constexpr SoftmaxConfig PACKED = "
+               "{false, 0, 0, SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC};")
 EPSILON = 2 ** -7
 
 
@@ -13,7 +14,8 @@ def blocks(column, dtype):
 
 
 def softmax_tiling(family_name, sizes="false", tiling="", scratch="Min"):
-    return f"""ge::Shape shape({{m, k}}); SoftMaxShapeInfo info{{uint32_t(m), uint32_t(k), uint32_t(m), uint32_t(n)}};
+    return f"""ge::Shape shape({{m, k}});
+SoftMaxShapeInfo info{{uint32_t(m), uint32_t(k), uint32_t(m), uint32_t(n)}};
 uint32_t bytes = Get{family_name}{scratch}TmpSize(shape, sizeof(T), {sizes});
 {"Log" if "Log" in family_name else ""}SoftMaxTiling t; auto room = Room(pipe, bytes);
 {family_name}TilingFunc(shape, sizeof(T), {tiling or "bytes, t"});
@@ -74,7 +76,8 @@ def check_softmaxes(dtype, rows, width):
     dot = (dy[:, :width] * data).sum(1, keepdims=True)
     cases.check(f"SoftmaxGrad and its front of {title}",
                 softmax_tiling("SoftMaxGrad", "false, false") +
-                "SoftmaxGrad(y, dy, x, room, t, false, info); SoftmaxGradFront(dot, dy, x, t, info);",
+                "SoftmaxGrad(y, dy, x, room, t, false, info);"
+                "SoftmaxGradFront(dot, dy, x, t, info);",
                 dy=dy, y=result((dy[:, :width] - dot) * data, 4), dot=statistic(dot), **of)
 
 
@@ -87,7 +90,8 @@ def check_layer_norms(dtype, rows, width, is_roomy):
     x, other = random(dtype, (rows, width), -1, 3), random(dtype, (rows, width), -1, 1)
     gamma, beta = random(dtype, width, -1, 1), random(dtype, width)
     of = dict(T=dtype, m=rows, n=width, x=x, gamma=gamma, e=dtype(EPSILON), roomy=is_roomy)
-    title = f"{np.dtype(dtype).name} [{rows}, {width}] with {'ample' if is_roomy else 'least'} scratch"
+    title = f"{np.dtype(dtype).name} [{rows}, {width}] "
+    title += f"with {'ample' if is_roomy else 'least'} scratch"
     data = x.astype(float)
     normal, mean, variance = normalised(data, 1)
     rstd = 1 / np.sqrt(variance + EPSILON)
@@ -119,8 +123,10 @@ def check_layer_norms(dtype, rows, width, is_roomy):
                 beta=beta, y=near(normal * gamma + beta, dtype), mean=near(mean, single),
                 rstd=near(rstd, single), **of)
     cases.check(f"Normalize of {title} without beta",
-                tiled("Normalize", "m, n", "s, sizeof(T), sizeof(T), false, true, false, most, least",
-                      "") + "Normalize<T, T, false, NLCFG_NOBETA>(y, rstd, mean, variance, x, gamma, "
+                tiled("Normalize", "m, n",
+                      "s, sizeof(T), sizeof(T), false, true, false, most, least",
+                      "") +
+                "Normalize<T, T, false, NLCFG_NOBETA>(y, rstd, mean, variance, x, gamma, "
                 "gamma, room, float(e), {uint32_t(m), uint32_t(n), uint32_t(n)});",
                 y=near(normal * gamma, dtype), mean=mean.astype(single), rstd=near(rstd, single),
                 variance=variance.astype(single), **of)
@@ -156,7 +162,8 @@ def check_other_axes(dtype):
     normal, mean, variance = normalised(x.astype(float), (2, 3))
     pitch = pitch_of(20, dtype)
     result = near(padding_masked(padded(normal * gamma + beta, pitch), 20), dtype, 2)
-    cases.check(f"GroupNorm of {np.dtype(dtype).name}", """ge::Shape s({2, 6, 4, 5}); GroupNormTiling t;
+    cases.check(f"GroupNorm of {np.dtype(dtype).name}", """ge::Shape s({2, 6, 4, 5});
+GroupNormTiling t;
 GetGroupNormMaxMinTmpSize(s, sizeof(T), false, 2, most, least);
 GetGroupNormNDTilingInfo(s, least, sizeof(T), false, 2, t);
 GroupNorm(y, mean, variance, x, gamma, beta, Room(pipe, least), e, t);""", T=dtype,
@@ -165,7 +172,8 @@ GroupNorm(y, mean, variance, x, gamma, beta, Room(pipe, least), e, t);""", T=dty
 
     x, gamma, beta = random(dtype, (5, 48)), random(dtype, (5, 1)), random(dtype, (5, 1))
     normal, mean, variance = normalised(x.astype(float), 0)
-    cases.check(f"BatchNorm of {np.dtype(dtype).name}", """ge::Shape s({5, 3, 16}); BatchNormTiling t;
+    cases.check(f"BatchNorm of {np.dtype(dtype).name}", """ge::Shape s({5, 3, 16});
+BatchNormTiling t;
 GetBatchNormMaxMinTmpSize(s, s, sizeof(T), false, most, least);
 GetBatchNormNDTilingInfo(s, s, least, sizeof(T), false, t);
 BatchNorm(y, mean, variance, x, gamma, beta, Room(pipe, least), e, t);""", T=dtype,
@@ -181,17 +189,22 @@ for dtype in half, single:
     check_layer_norms(dtype, 3, 32, True)
     check_other_axes(dtype)
 
-x, old_mean, old_top = random(half, (8, 512)), random(single, (8, 1), -0.1, 0.1), random(single, (8, 1), 5, 9)
+x = random(half, (8, 512))
+old_mean, old_top = random(single, (8, 1), -0.1, 0.1), random(single, (8, 1), 5, 9)
 parts, own_mean = x.astype(float).reshape(8, 8, 64), x.astype(float).mean(1, keepdims=True)
 mean = (own_mean + 2 * old_mean) / 3
 shifted = (parts + 15 * parts.mean(2, keepdims=True)).reshape(x.shape) - 15 * mean
 old_shifted = old_top + 15 * (old_mean - mean)
 top = np.maximum(shifted.max(1, keepdims=True), old_shifted)
 e, factor = np.exp(shifted - top), np.exp(old_shifted - top)
-cases.check("SoftmaxFlashV3 shifts each part of a row by its mean", """ge::Shape s({8, 512}); SoftMaxTiling t;
-GetSoftMaxFlashV3MaxMinTmpSize(s, 2, 4, most, least, true); SoftMaxFlashV3TilingFunc(s, 2, 4, least, t, true);
-SoftmaxFlashV3<half, float, true>(y, mean, sum, max, x, factor, mean, sum, max, Room(pipe, least), t,
-    {8, 512, 8, 512, 3, 8, 0.9375f});""", x=x, y=near(e, half), factor=near(blocks(factor, half), half),
+cases.check("SoftmaxFlashV3 shifts each part of a row by its mean", """
+ge::Shape s({8, 512}); SoftMaxTiling t;
+GetSoftMaxFlashV3MaxMinTmpSize(s, 2, 4, most, least, true);
+SoftMaxFlashV3TilingFunc(s, 2, 4, least, t, true);
+SoftmaxFlashV3<half, float, true>(y, mean, sum, max, x, factor, mean, sum, max,
+    Room(pipe, least), t,
+    {8, 512, 8, 512, 3, 8, 0.9375f});""",
+            x=x, y=near(e, half), factor=near(blocks(factor, half), half),
             mean=near(blocks(mean, single), single, before=blocks(old_mean, single)),
             max=near(blocks(top, single), single, before=blocks(old_top, single)),
             sum=near(blocks(2 * factor + e.sum(1, keepdims=True), single), single, 4,
@@ -211,11 +224,13 @@ x = random(single, (16, 64))
 softmax = np.exp(x) / np.exp(x).sum(1, keepdims=True)
 for scratch, holds in ("Min", lambda n: n > 100), ("Max", lambda n: n < 30):
     cases.check(f"SoftMax with the {scratch} scratch takes its number of instructions",
-                softmax_tiling("SoftMax", scratch=scratch) + "SoftMax(y, x, room, t, info); // here",
+                softmax_tiling("SoftMax", scratch=scratch) +
+                "SoftMax(y, x, room, t, info); // here",
                 evidence=lambda sites, holds=holds: holds(calls(sites)), T=single, m=16, k=64, n=64,
                 x=x, y=near(softmax, single))
 cases.check("SoftMax in place takes its source's shape, and passes over another's tiling",
-            "uint32_t dims[] = {2, 8, 64}; x.SetShapeInfo(ShapeInfo(3, dims)); SoftMax(x, x, SoftMaxTiling());",
+            "uint32_t dims[] = {2, 8, 64}; x.SetShapeInfo(ShapeInfo(3, dims));"
+            "SoftMax(x, x, SoftMaxTiling());",
             x=near(softmax, single, before=x))
 tops = blocks(single([1, 2, 1]), single)
 cases.check("AdjustSoftMaxRes fills the rows that have a given maximum",
@@ -225,17 +240,21 @@ cases.check("AdjustSoftMaxRes fills the rows that have a given maximum",
 
 out = dict(x=x, y=Scratch(single, x.size))
 cases.fault("SoftMax needs a shape", "SoftMax(y, x, SoftMaxTiling());", "api_limit", "shape", **out)
-cases.fault("SoftMax needs rows of whole blocks", "SoftMax(y, x, SoftMaxTiling(), {2, 12, 2, 12});", "misaligned",
+cases.fault("SoftMax needs rows of whole blocks",
+            "SoftMax(y, x, SoftMaxTiling(), {2, 12, 2, 12});", "misaligned",
             "rows of 12", **out)
 cases.fault("a tiling for more scratch than there is overruns it",
-            softmax_tiling("SoftMax", scratch="Max") + "SoftMax(y, x, Room(pipe, 512), t, info); // here",
+            softmax_tiling("SoftMax", scratch="Max") +
+            "SoftMax(y, x, Room(pipe, 512), t, info); // here",
             "out_of_bounds", T=single, m=16, k=64, n=64, **out)
 cases.fault("scratch may not be an operand",
-            "SoftMax(y, x, y.ReinterpretCast<uint8_t>(), SoftMaxTiling(), {2, 64, 2, 64});", "api_limit",
+            "SoftMax(y, x, y.ReinterpretCast<uint8_t>(), SoftMaxTiling(), {2, 64, 2, 64});",
+            "api_limit",
             "overlaps its destination", **out)
 cases.fault("a tiling that was never filled is found", "RmsNorm(y, x, x, 1.0f, {});", "api_limit",
             "never filled", **out)
 cases.refuse("SoftMax in fractals is refused by name",
-             "SoftMax<float, false, false, true>(y, y, y, x, SoftMaxTiling());", "isDataFormatNZ", status=4,
+             "SoftMax<float, false, false, true>(y, y, y, x, SoftMaxTiling());", "isDataFormatNZ",
+             status=4,
              slow=True, **out)
 cases.main()

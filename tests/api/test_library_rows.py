@@ -29,10 +29,13 @@ def check_pattern(name, function, dtype, low, high):
                        for e in expected)
         cases.check(f"Reduce{name} of {name_of(dtype)} [{rows}, {width}] along either axis", f"""
 uint32_t shape[] = {{m, n}};
-GetReduce{name}MaxMinTmpSize(ge::Shape({{m, n}}), {code}, ReducePattern::AR, true, false, most, least);
+GetReduce{name}MaxMinTmpSize(ge::Shape({{m, n}}), {code}, ReducePattern::AR,
+    true, false, most, least);
 Reduce{name}<T, AR>(along, x, Room(pipe, least), shape, true);
-GetReduce{name}MaxMinTmpSize(ge::Shape({{m, n}}), {code}, ReducePattern::RA, true, false, most, least);
-Reduce{name}<T, RA>(down, x, Room(pipe, least), shape, true);""", T=dtype, m=u32(rows), n=u32(width),
+GetReduce{name}MaxMinTmpSize(ge::Shape({{m, n}}), {code}, ReducePattern::RA,
+    true, false, most, least);
+Reduce{name}<T, RA>(down, x, Room(pipe, least), shape, true);""",
+                    T=dtype, m=u32(rows), n=u32(width),
                     x=padded(data, pitch_of(width, dtype), 7), along=along, down=down)
 
 
@@ -55,7 +58,7 @@ for dtype in half, single:
     for rows, width in (1, 5), (3, 333):
         data = random(dtype, (rows, width))
         shape = dict(T=dtype, m=u32(rows), k=u32(pitch_of(width, dtype)), n=u32(width))
-        cases.check(f"Sum of {name_of(dtype)} [{rows}, {width}] adds up a tree, and Mean may widen", """
+        cases.check(f"Sum of {name_of(dtype)} [{rows}, {width}] adds a tree; Mean may widen", """
 GetSumMaxMinTmpSize(n, sizeof(T), false, most, least); Sum(sums, x, Room(pipe, least), {m, k, n});
 GetMeanMaxMinTmpSize(n, sizeof(T), 4, false, most, least);
 Mean<T, float>(means, x, Room(pipe, least), {m, k, n});""", x=padded(data, int(shape["k"]), 7),
@@ -84,9 +87,11 @@ for dtype in half, single, np.int8:
         x = random(dtype, source)
         cases.check(f"Broadcast of {name_of(dtype)} {source} to {result}", """
 uint32_t from[] = {a, b}, to[] = {c, d};
-GetBroadCastMaxMinTmpSize(platform, ge::Shape({a, b}), ge::Shape({c, d}), sizeof(T), false, most, least);
+GetBroadCastMaxMinTmpSize(platform, ge::Shape({a, b}), ge::Shape({c, d}),
+    sizeof(T), false, most, least);
 auto room = Room(pipe, least);
-if (b == 1) Broadcast<T, 2, 1>(y, x, to, from, room); else BroadCast<T, 2, 0>(y, x, to, from, room);""",
+if (b == 1) Broadcast<T, 2, 1>(y, x, to, from, room);
+else BroadCast<T, 2, 0>(y, x, to, from, room);""",
                     T=dtype, x=x, y=Out(np.broadcast_to(x, result)),
                     **dict(zip("abcd", map(u32, source + result))))
 
@@ -95,28 +100,34 @@ for dtype in half, single:
         x = np.round(random(dtype, repeats * 32) * 3) + dtype(0)
         indices = random(u32, x.size)
         runs = x.reshape(1 if is_full else repeats, -1)
-        order = (np.argsort(-runs, 1, "stable") + runs.shape[1] * np.arange(len(runs))[:, None]).ravel()
-        cases.check(f"Sort of {x.size} {name_of(dtype)}, full: {is_full}, keeps the order of equals", """
-LocalTensor<T> scores, room = Room(pipe, GetSortTmpSize(platform, n * 32, sizeof(T))).ReinterpretCast<T>();
+        order = (np.argsort(-runs, 1, "stable") +
+                 runs.shape[1] * np.arange(len(runs))[:, None]).ravel()
+        cases.check(f"Sort of {x.size} {name_of(dtype)}, full: {is_full}, is stable", """
+LocalTensor<T> scores;
+auto room = Room(pipe, GetSortTmpSize(platform, n * 32, sizeof(T))).ReinterpretCast<T>();
 auto sorted = Room(pipe, GetSortLen<T>(n * 32) * sizeof(T)).ReinterpretCast<T>();
 Concat(scores, x, room, n * 2);
-if (full) Sort<T, true>(sorted, scores, indices, room, n); else Sort<T, false>(sorted, scores, indices, room, n);
+if (full) Sort<T, true>(sorted, scores, indices, room, n);
+else Sort<T, false>(sorted, scores, indices, room, n);
 Extract(y, order, sorted, n);""", T=dtype, n=repeats, full=is_full, x=x, indices=indices,
                     y=Out(x[order]), order=Out(indices[order]))
 
-    for mode, width, is_largest in ("NORMAL", 90, True), ("NORMAL", 90, False), ("NSMALL", 32, True):
+    for mode, width, is_largest in [("NORMAL", 90, True), ("NORMAL", 90, False),
+                                    ("NSMALL", 32, True)]:
         data, k, finished = random(dtype, (3, width)), 5, np.array([False, mode == "NORMAL", False])
         best = np.argsort(-data if is_largest else data, 1, "stable")[:, :k].astype(np.int32)
         values = np.take_along_axis(data, best, 1)
         best[finished] = width
         if mode == "NORMAL":
-            values, best = (padding_masked(padded(a, pitch_of(k, a.dtype)), k) for a in (values, best))
+            values, best = (padding_masked(padded(a, pitch_of(k, a.dtype)), k)
+                            for a in (values, best))
         inner = -(-width // 32) * 32
         cases.check(f"TopK of {name_of(dtype)}, {mode}, largest: {is_largest}", f"""
 constexpr TopKMode mode = TopKMode::TOPK_{mode}; TopkTiling t;
 GetTopKMaxMinTmpSize(platform, inner, 3, false, false, mode, largest, sizeof(T), most, least);
 TopKTilingFunc(platform, inner, 3, 5, sizeof(T), false, mode, largest, t);
-TopK<T, false, mode == TopKMode::TOPK_NORMAL, false, mode>(y, best, x, {{}}, finished, Room(pipe, least),
+TopK<T, false, mode == TopKMode::TOPK_NORMAL, false, mode>(y, best, x, {{}}, finished,
+    Room(pipe, least),
     5, t, {{3, inner, n}}, largest);""", T=dtype, inner=inner, n=width, largest=is_largest,
                     x=padded(data, inner, -np.inf if is_largest else np.inf), finished=finished,
                     y=Out(values), best=Out(best))
@@ -162,7 +173,8 @@ AscendAntiQuant<int8_t, bfloat16_t, false>(z, x, bfloat16_t(3.0f), bfloat16_t(0.
 x = random(single, (8, 13))
 cases.check("Pad widens rows to a block, and UnPad takes that back", """
 ge::Shape s({8, 13}), wide({8, 16}); PadTiling t; UnPadTiling back;
-GetPadMaxMinTmpSize(s, 4, most, least); PadTilingFunc(s, s, least, 4, t); UnPadTilingFunc(wide, 0, 4, back);
+GetPadMaxMinTmpSize(s, 4, most, least); PadTilingFunc(s, s, least, 4, t);
+UnPadTilingFunc(wide, 0, 4, back);
 Pad(y, x, {1, 2, 7}, Room(pipe, least), t); UnPad(z, y, {0, 2}, back);
 PadTilingFunc(wide, s, least, 4, t); Pad(covered, y, {0, 3, 9}, t);""", x=x,
             y=Out(rows := np.pad(x, ((0, 0), (1, 2)), constant_values=7)), z=Out(rows[:, :14]),
@@ -193,9 +205,11 @@ for number, (source, result) in enumerate([
         (fractals(merged), fractals(heads)), (fractals(merged), heads), (fractals(heads), merged),
         (fractals(heads), fractals(merged)), (heads[0, 0], heads[0, 0].T)], 1):
     cases.check(f"Transpose of type {number}", """
-ge::Shape s = type == 7 ? ge::Shape({16, 32}) : ge::Shape({2, 16, 16, 32}); ConfusionTransposeTiling t;
+ge::Shape s = type == 7 ? ge::Shape({16, 32}) : ge::Shape({2, 16, 16, 32});
+ConfusionTransposeTiling t;
 GetTransposeMaxMinTmpSize(s, 2, type, most, least); GetTransposeTilingInfo(s, least, 2, type, t);
-Transpose(y, x, Room(pipe, least), TransposeType(type), t);""", type=number, x=source, y=Out(result))
+Transpose(y, x, Room(pipe, least), TransposeType(type), t);""",
+                type=number, x=source, y=Out(result))
 
 volume = random(half, (3, 20, 2, 15))  # N, C, D, H W
 split = np.pad(volume, ((0, 13), (0, 12), (0, 0), (0, 0))).reshape(16, 2, 16, 2, 15)
@@ -206,8 +220,10 @@ static constexpr TransDataConfig there = {{DataFormat::NCDHW, DataFormat::{name}
 static constexpr TransDataConfig back = {{DataFormat::{name}, DataFormat::NCDHW}};
 auto plain = MakeLayout(MakeShape(3, 20, 2, 3, 5), MakeStride());
 auto other = MakeLayout(MakeShape{other.shape}, MakeStride());
-GetTransDataMaxMinTmpSize(platform, ge::Shape({{3, 20, 2, 3, 5}}), {{}}, ge::DT_FLOAT16, there, most, least);
-TransData<there>(y, x, Room(pipe, least), TransDataParams<decltype(plain), decltype(other)>{{plain, other}});
+GetTransDataMaxMinTmpSize(platform, ge::Shape({{3, 20, 2, 3, 5}}), {{}}, ge::DT_FLOAT16,
+    there, most, least);
+TransData<there>(y, x, Room(pipe, least),
+    TransDataParams<decltype(plain), decltype(other)>{{plain, other}});
 TransData<back>(z, y, TransDataParams<decltype(other), decltype(plain)>{{other, plain}});""",
                 x=padded(volume, 16), y=Out(other), z=Out(padding_masked(padded(volume, 16), 15)))
 
@@ -226,7 +242,8 @@ cases.fault("Broadcast down needs rows of whole blocks",
 cases.fault("a column cannot be spread in place",
             "uint32_t from[] = {4, 1}, to[] = {4, 8}; Broadcast<float, 2, 1>(y, y, to, from);",
             "api_limit", "overlaps its source", **out)
-cases.fault("a reduction stays within its source", "Sum(y, x, {5, 64, 64});", "out_of_bounds", **out)
+cases.fault("a reduction stays within its source", "Sum(y, x, {5, 64, 64});",
+            "out_of_bounds", **out)
 cases.fault("TopK cannot find more than there are",
             "TopK(y, y.ReinterpretCast<int32_t>()[128], x, {}, {}, 40, {}, {1, 32, 32});",
             "api_limit", "40 of 32", **out)
