@@ -55,12 +55,17 @@ static bool run_stages(struct invocation *invocation)
            (!has_work(invocation) || (tiling_run(invocation) && kernel_launch(invocation)));
 }
 
-/* A caller that does not expect an optional output, and gets nothing in it, had no use for it. */
+/* The caller says so; or it does not expect an optional output, and gets nothing in it. */
 static bool is_unused(const struct invocation *invocation, size_t port,
                       const struct optim_tensor *tensor)
 {
-    return AT(invocation->definition->outputs, struct defined_port, port)->declared.presence ==
-               OPTIM_ONE_OR_NONE &&
+    const struct defined_port *output =
+        AT(invocation->definition->outputs, struct defined_port, port);
+    const GArray *forms = invocation->call->outputs;
+
+    if (port < LENGTH(forms) && AT(forms, struct output_form, port)->is_ignored)
+        return true;
+    return output->declared.presence == OPTIM_ONE_OR_NONE &&
            !invocation_output_form(invocation, port) &&
            gm_count_unwritten(tensor->data, tensor_extent(tensor)) == tensor_extent(tensor);
 }

@@ -161,7 +161,7 @@ static void outputs_start_poisoned_unless_they_have_an_initial_value(void **stat
     assert_true(((float *)op_result(1)->data)[3] == 2.5F);
 }
 
-static void an_optional_output_that_nobody_wants_or_writes_is_none(void **state G_GNUC_UNUSED)
+static void an_output_that_nobody_wants_is_none(void **state G_GNUC_UNUSED)
 {
     op_output("y")->presence = OPTIM_ONE_OR_NONE;
     CALL(FLOATS(4));
@@ -169,6 +169,9 @@ static void an_optional_output_that_nobody_wants_or_writes_is_none(void **state 
     EXPECT_OUTPUT(4);
     CALL(FLOATS(4));
     assert_non_null(op_result(0));
+    EXPECT_OUTPUT(4)->is_ignored = true;
+    CALL(FLOATS(4));
+    assert_null(op_result(0));
 }
 
 static void expect_in_place(void **arguments)
@@ -407,7 +410,7 @@ int main(void)
         TEST(an_output_that_infer_shape_leaves_alone_is_no_scalar),
         TEST(a_guessed_shape_is_said_to_be_one),
         TEST(outputs_start_poisoned_unless_they_have_an_initial_value),
-        TEST(an_optional_output_that_nobody_wants_or_writes_is_none),
+        TEST(an_output_that_nobody_wants_is_none),
         TEST(an_output_named_like_an_input_is_that_input),
         TEST(nothing_is_launched_for_empty_outputs),
         TEST(an_input_that_is_left_out_is_null_and_takes_no_index),
