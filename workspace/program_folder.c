@@ -22,7 +22,7 @@ enum { SOURCE_DEPTH = 2 };
 
 /* How the vendor's project templates are told to build for an A2 card, and not for CPU debugging.
  */
-static const char *const card_presets[] = {"CMAKE_ASC_ARCHITECTURES=" A2_ARCHITECTURE,
+static const char *const card_presets[] = {("CMAKE_ASC_ARCHITECTURES=" A2_ARCHITECTURE),
                                            "CMAKE_ASC_RUN_MODE=npu", "RUN_MODE=npu",
                                            "SOC_VERSION=Ascend910B1"};
 static const char *const source_folders[] = {".", "src"};
