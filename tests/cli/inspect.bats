@@ -62,6 +62,12 @@ EOF
     assert_equal "$(find . -name __pycache__)" ""
 }
 
+@test "a reference may leave out an argument that is marked as written and is not" {
+    edit csrc/register.cpp 's/Tensor y/Tensor(a!) y/'
+    optim 0 bench blend --json
+    json 'all(.cases[]; .verdict == "pass")'
+}
+
 @test "a reference in torch gets torch tensors" {
     [ -n "${OPTIM_TEST_FULL:-}" ] || skip "needs torch, which --full installs"
     printf 'import torch\ndef reference(x, y, w):\n    return torch.add(x, y, alpha=w)\n' >"$REFERENCE"

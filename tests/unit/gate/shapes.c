@@ -1,5 +1,6 @@
 /* Shapes around the user's cases keep the relations between their sizes. */
 #include "orchestrator/gate/axes.h"
+#include "orchestrator/gate/effort.h"
 #include "orchestrator/gate/variants.h"
 #include "tests/support/playground.h"
 
@@ -11,6 +12,7 @@
     "{'name':'i','type':'tensor','dtype':'int32','shape':" shape ",'range':[0," high "]}"
 #define SIZE(value) "{'name':'n','type':'attr','dtype':'int','value':" value "}"
 #define PAIR(a, b) "{'inputs':[" a "," b "]}\n"
+#define GIVING(a, b, shape) "{'inputs':[" a "," b "],'outputs':[{'shape':" shape "}]}\n"
 
 /* The first case, with `rows` rows of `length`. */
 static const char *resized(const char *lines, int64_t rows, int64_t length)
@@ -24,7 +26,8 @@ static const char *resized(const char *lines, int64_t rows, int64_t length)
     assert_true(cases_parse(content, "cases", &cases, NULL));
     axes_find(&axes, AT(cases, struct case_spec, 0), cases);
     axes_role(&axes, AXIS_OUTER)->size = rows;
-    axes_role(&axes, AXIS_INNER)->size = length;
+    if (axes_role(&axes, AXIS_INNER))
+        axes_role(&axes, AXIS_INNER)->size = length;
     axes_apply(&axes, &spec);
     const struct case_input *second = AT(spec.inputs, struct case_input, 1);
     const char *words = case_shapes(&spec);
@@ -33,6 +36,9 @@ static const char *resized(const char *lines, int64_t rows, int64_t length)
         words = internf("%s to %.0f", words, second->high);
     if (second->value.integers)
         words = internf("%s n=%s", words, shape_format(second->value.integers));
+    EACH (const struct case_output, output, spec.outputs)
+        words =
+            internf("%s -> %s", words, shape_format(AT(output->tensors, struct tensor, 0)->shape));
     record_clear(&case_spec_type, &spec);
     record_list_free(&case_spec_type, &cases);
     return words;
@@ -84,6 +90,40 @@ static void indices_and_sizes_follow_their_dimension(void **state)
     assert_string_equal(resized(PAIR(TENSOR("x", "[100,64]"), SIZE("[64]")), 3, 7), "[3, 7] n=[7]");
 }
 
+static void a_stated_output_follows_the_inputs(void **state)
+{
+    (void)state;
+    assert_string_equal(resized(GIVING(TENSOR("x", "[8,64]"), TENSOR("w", "[64]"), "[64,8]"), 3, 7),
+                        "[3, 7], [7] -> [7, 3]");
+}
+
+static void a_size_that_an_output_may_depend_on_unseen_stays(void **state)
+{
+    (void)state;
+    assert_string_equal(resized(GIVING(TENSOR("x", "[8,64]"), TENSOR("w", "[3]"), "[8,62]"), 5, 7),
+                        "[5, 64], [3] -> [5, 62]");
+}
+
+static void a_costly_kernel_keeps_its_cheap_shapes_and_all_its_values(void **state)
+{
+    static const int64_t lengths[] = {1 << 20, 1 << 10, 1 << 20};
+    g_auto(SampleSet) set = {.pace = {1 << 20, 1000}};
+
+    (void)state;
+    for (int i = 0; i < 3; i++) {
+        struct sample *sample =
+            sample_set_add(&set, &(struct case_spec){0}, i < 2 ? SAMPLE_SHAPE : SAMPLE_BOUNDARY, 0);
+        struct case_input *input = APPEND(&sample->spec.inputs, &(struct case_input){0});
+        struct tensor *tensor = APPEND(&input->value.tensors, &(struct tensor){0});
+
+        APPEND(&tensor->shape, &lengths[i]);
+    }
+    effort_ration(&set);
+    for (int i = 0; i < 3; i++)
+        assert_int_equal(AT(set.samples, struct sample, i)->problem != NULL, i == 0);
+    assert_true(set.instruction_limit > 1000 << 20);
+}
+
 static void the_literals_of_a_change_are_those_of_its_added_lines(void **state)
 {
     g_autoptr(GArray) literals = NULL;
@@ -103,6 +143,9 @@ int main(void)
         cmocka_unit_test(a_broadcast_dimension_stays_one),
         cmocka_unit_test(a_bit_mask_stays_a_thirty_second_of_the_row),
         cmocka_unit_test(indices_and_sizes_follow_their_dimension),
+        cmocka_unit_test(a_stated_output_follows_the_inputs),
+        cmocka_unit_test(a_size_that_an_output_may_depend_on_unseen_stays),
+        cmocka_unit_test(a_costly_kernel_keeps_its_cheap_shapes_and_all_its_values),
         cmocka_unit_test(the_literals_of_a_change_are_those_of_its_added_lines),
     };
 

@@ -1,0 +1,141 @@
+#!/usr/bin/env bats
+# Cases and references of a msopgen operator: a scalar kernel whose host infers no shape.
+load common
+
+HOST=op_host/project.cpp
+KERNEL=op_kernel/project.cpp
+CASES=test/project_perf_cases.jsonl
+REFERENCE=test/project_reference.py
+
+setup() {
+    export TMPDIR=$BATS_TEST_TMPDIR/tmp
+    mkdir "$TMPDIR"
+    cp -r "$TESTS/fixtures/cases/project" "$BATS_TEST_TMPDIR/"
+    cd "$BATS_TEST_TMPDIR/project" || return
+}
+
+slow() {
+    [ -n "${OPTIM_TEST_FULL:-}" ] || skip "runs with --full"
+}
+
+use_model() {
+    [ -d /usr/lib/python3/dist-packages/torch ] || skip "needs torch, which --full installs"
+    cp "$TESTS/fixtures/cases/model.py" "$REFERENCE"
+    rm "$CASES"
+}
+
+state_outputs() {
+    edit "$CASES" "s/}\$/, \"outputs\": $1}/"
+}
+
+# refuse_unless CONDITION
+refuse_unless() {
+    edit "$HOST" "s/^    ProjectTilingData tiling;/    if (!($1)) return ge::GRAPH_FAILED;\n&/"
+}
+
+@test "outputs have the reference's shapes, else those that the case states" {
+    optim 0 bench project --json
+    json '.cases[0] | .verdict == "pass" and .faults == []'
+    rm "$REFERENCE"
+    optim 1 bench project --json
+    json 'any(.cases[0].faults[]; .kind == "unwritten_output")'
+    state_outputs '[{"name": "y", "shape": [6, 3]}]'
+    optim 0 bench project --json
+    json '.cases[0].faults == []'
+}
+
+@test "an output that the operator lacks is an error at its case" {
+    state_outputs '[{"shape": [6, 3]}, {"shape": [1]}]'
+    optim 2 bench project --json
+    json '.error.line == 1 and (.error.message | contains("does not have"))'
+}
+
+@test "stated outputs follow the inputs to other shapes and dtypes" {
+    slow
+    rm "$REFERENCE"
+    state_outputs '[{"name": "y", "dtype": "float32", "shape": [6, 3]}]'
+    optim 0 verify project --json
+    json '.cases_run >= 30 and .distinct_shapes > 10 and .faults == []'
+}
+
+@test "an operator of one shape gets thirty cases, in every combination of dtypes" {
+    refuse_unless 'x.GetDim(0) == 6 \&\& x.GetDim(1) == 5 \&\& w.GetDim(1) == 3'
+    edit "$KERNEL" 's/float sum = /&sizeof(DTYPE_X) == 2 ? 0 : /'
+    optim 1 verify project --json
+    json '.cases_run >= 30 and .distinct_shapes == 1'
+    json '.failures != [] and all(.failures[]; .dtypes == "float16, float32")'
+}
+
+@test "a case past the instruction limit is refused by the limit's name" {
+    slow
+    rm "$REFERENCE"
+    edit "$CASES" 's/\[6, 5\]/[2000, 2000]/; s/\[5, 3\]/[2000, 2000]/; s/\[3\]/[2000]/'
+    edit "$HOST" 's/SetBlockDim(1)/SetBlockDim(1000)/; s/set_rows(x.GetDim(0))/set_rows(1)/'
+    optim 2 bench project --json
+    json '.error.line == 1 and (.error.message | contains("instruction limit"))'
+}
+
+@test "without cases, the host's own checks give them" {
+    rm "$CASES"
+    refuse_unless 'x.GetDim(1) == 7 \&\& w.GetDim(1) == 3 \&\& x.GetDim(0) % 5 == 0'
+    optim 0 bench project --json
+    json '(.cases | length) == 8 and all(.cases[]; .shapes | test("[05], 7\\], \\[7, 3\\], \\[3\\]$"))'
+    json '[.cases[].dtypes] | unique == ["float16, float32", "float32"]'
+}
+
+@test "a Model gives cases, weights in the operator's layout, and attributes" {
+    use_model
+    optim 0 bench project --json
+    json '.shrunk == false and (.cases | length) == 8 and all(.cases[]; .verdict == "pass")'
+    json '.cases[0].shapes == "[16, 5], [5, 3], [3]"'
+    assert_equal "$(jq -c '.model.arguments' "$CASES" | sort -u)" \
+        '{"x":"x","w":"model.linear.weight.T","b":"model.shift","scale":"scaling_factor"}'
+}
+
+@test "a Model of terabytes is shrunk, and every report says so" {
+    slow
+    use_model
+    edit "$REFERENCE" 's/^batch_size = 16/batch_size = 2 ** 36/'
+    optim 0 bench project --json
+    json '.shrunk and (.shrunk_from | startswith("[68719476736, 5]"))'
+    sed -i '2,$d; s/"shape":\[[0-9]*,5\]/"shape":[4,5]/' "$CASES"
+    optim 0 run project --rounds 0 --json
+    json '.shrunk'
+    assert_equal "$(grep -L '^Shrunk: ' test/*.md)" ""
+}
+
+@test "a Model that is too large for an operator of one shape is refused by the limit's name" {
+    slow
+    use_model
+    edit "$REFERENCE" 's/^batch_size = 16/batch_size = 2 ** 36/'
+    refuse_unless 'x.GetDim(0) == 1L << 36'
+    optim 2 bench project --json
+    json '.error.message | contains("size limit")'
+}
+
+@test "a weight that the Model starts at zero still has to be used" {
+    slow
+    use_model
+    edit "$KERNEL" 's/bGm.GetValue(column)/0/'
+    optim 1 verify project --json
+    json '.cases_failed > 0 and all(.failures[]; .case > 7)'
+}
+
+@test "a Model serves the user's own cases, also without their weights" {
+    slow
+    use_model
+    echo '{"inputs": [{"dtype": "float16", "shape": [9, 33], "range": [-2, 2]}, {"name": "scale", "value": 3.0}]}' >"$CASES"
+    optim 0 bench project --json
+    json '.cases[0] | .verdict == "pass" and .shapes == "[9, 33], [33, 3], [3]"'
+    json '.cases[0].dtypes == "float16, float32"'
+}
+
+@test "an argument that the Model lacks asks for a binding, and takes one" {
+    slow
+    use_model
+    edit "$REFERENCE" '/self.shift = /d; s/ + self.shift//'
+    optim 2 bench project --json
+    json '.error.message | contains("parameter '\''b'\''") and contains("binding:")'
+    echo 'operators: {project: {binding: {b: torch.zeros(width)}}}' >optim.yaml
+    optim 0 bench project --json
+}
