@@ -23,7 +23,7 @@ struct search {
     struct model_trial trial;
     struct answer mappings, ladders;
     GArray *tried; /* strings: sizes */
-    int failures;
+    int failures; /* a costly one counts for several */
 
     /* The best try so far, and where it stands. */
     struct attempt base;
@@ -81,7 +81,8 @@ static bool try_rung(struct search *search, const struct ladder *ladder, guint h
 
     if (!try_sizes(search, rung_at(ladder, height)->sizes, limit, false, &attempt, err))
         return false;
-    search->failures += attempt.reach != REACH_NOWHERE && attempt.reach != REACH_RIGHT;
+    if (attempt.reach != REACH_NOWHERE && attempt.reach != REACH_RIGHT)
+        search->failures += 1 + (int)MIN(attempt.instructions / SMALL_EFFORT, MOST_FAILURES);
     if (!search->ladder || attempt.reach > search->base.reach || attempt.reach == REACH_RIGHT ||
         (attempt.reach == REACH_COSTLY && search->base.reach == REACH_COSTLY &&
          rung_at(ladder, height)->elements < rung_at(search->ladder, search->height)->elements)) {

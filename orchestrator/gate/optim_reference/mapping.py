@@ -73,17 +73,18 @@ class Matcher:
             return False
         return value is not None and (kind.endswith("_list") or len(set(items)) == 1)
 
-    def options(self, parameter: Json) -> Iterator[tuple[str, float]]:
+    def options(self, parameter: Json, is_first: bool) -> Iterator[tuple[str, float]]:
         """The places that a parameter could stand for, each with a score."""
         takes_tensor = parameter["kind"].startswith("tensor")
+        may_be_any_number = not (is_first or parameter["may_lack"]
+                                 or words(parameter["name"]) & {"weight", "bias"})
         for name, place in self.places.items():
             if not self.suits(parameter, name):
                 continue
             likeness = self.likeness(parameter["name"], name)
             if takes_tensor and name in self.tensors:
                 needed = 0.5 if place.role == Role.BUFFER else 0
-            elif place.role in (Role.INPUT, Role.INIT) and not (
-                    parameter["may_lack"] or words(parameter["name"]) & {"weight", "bias"}):
+            elif place.role in (Role.INPUT, Role.INIT) and may_be_any_number:
                 needed = 0 if place.role == Role.INPUT or isinstance(place.get(), float) else 0.3
             else:
                 needed = 0.6
@@ -95,7 +96,7 @@ class Matcher:
         position = {name: i for i, name in enumerate(self.places)}
         beam: list[tuple[float, int, Mapping]] = [(0, -1, given)]
         for parameter in (each for each in parameters if each["name"] not in given):
-            options = list(self.options(parameter))
+            options = list(self.options(parameter, parameter is parameters[0]))
             grown = [(score, last, mapping) for score, last, mapping in beam
                      if parameter["may_lack"]]
             for score, last, mapping in beam:
