@@ -35,5 +35,5 @@ int64_t effort_allowance(const struct sample_set *set);
  * Makes such an outcome a time-out. */
 void effort_note_hang(const struct sample_set *set, const struct sample *sample,
                       struct outcome *outcome);
-/* Of an outcome that is too large: "about 3e+10 instructions, and the limit is 1.5e+09". */
+/* Of an outcome that is too large: "about 3e+10 instructions, and the limit is 1e+09". */
 const char *effort_excess(const struct outcome *outcome);

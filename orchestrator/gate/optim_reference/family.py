@@ -79,7 +79,7 @@ class Family:
                 names = [each for each in names if each != name]
                 continue
             sizes[name], count = half, elements(shapes)
-            rungs.append(({n: size for n, size in sizes.items() if size != self.file.own[n]}, count))
+            rungs.append((dict(sorted(sizes.items() - self.file.own.items())), count))
             if count <= FEWEST_ELEMENTS:
                 break
         return rungs

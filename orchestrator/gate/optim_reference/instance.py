@@ -53,6 +53,12 @@ class Place:
             setattr(self.holder, self.key, value)
 
 
+def pooled_shape(function: Any, args: Any, kwargs: Any) -> Any:
+    """Some of torch's pooling needs values. One channel of one sample tells the shape."""
+    plane = function(torch.zeros(1, 1, *args[0].shape[2:]), *args[1:], **kwargs)
+    return torch.empty(*args[0].shape[:2], *plane.shape[2:], device="meta")
+
+
 class Allocation(TorchFunctionMode):  # type: ignore[misc]
     """Makes tensors on one device, whichever the file names, and none above `limit` elements."""
 
@@ -63,8 +69,15 @@ class Allocation(TorchFunctionMode):  # type: ignore[misc]
     def __torch_function__(self, function: Any, types: Any, args: Any = (),
                            kwargs: Any = None) -> Any:
         kwargs = kwargs or {}
+        if function == torch.Tensor.cuda:
+            return args[0]
         if function not in FACTORIES:
-            return args[0] if function == torch.Tensor.cuda else function(*args, **kwargs)
+            try:
+                return function(*args, **kwargs)
+            except NotImplementedError:
+                if "pool" not in function.__name__ or not args[0].is_meta:
+                    raise
+                return pooled_shape(function, args, kwargs)
         hollow = function(*args, **{**kwargs, "device": "meta"})
         if self.device == "meta":
             return hollow

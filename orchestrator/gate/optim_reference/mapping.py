@@ -59,7 +59,8 @@ class Matcher:
         known = own | words(type(place.holder).__name__) if is_layer else own
         if len((asked ^ own) & {"weight", "bias"}) == 2:
             return -1
-        return (2 * len(asked & known) / max(len(asked), 1) + len(asked & own) / max(len(own), 1)) / 3
+        explained = len(asked & known) / max(len(asked), 1)
+        return (2 * explained + len(asked & own) / max(len(own), 1)) / 3
 
     def suits(self, parameter: Json, name: str) -> bool:
         value, kind = self.places[name].get(), parameter["kind"]

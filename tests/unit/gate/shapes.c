@@ -107,7 +107,7 @@ static void a_size_that_an_output_may_depend_on_unseen_stays(void **state)
 static void a_costly_kernel_keeps_its_cheap_shapes_and_all_its_values(void **state)
 {
     static const int64_t lengths[] = {1 << 20, 1 << 10, 1 << 20};
-    g_auto(SampleSet) set = {.pace = {1 << 20, 1000}};
+    g_auto(SampleSet) set = {.pace = {1 << 20, 500}};
 
     (void)state;
     for (int i = 0; i < 3; i++) {
@@ -121,7 +121,7 @@ static void a_costly_kernel_keeps_its_cheap_shapes_and_all_its_values(void **sta
     effort_ration(&set);
     for (int i = 0; i < 3; i++)
         assert_int_equal(AT(set.samples, struct sample, i)->problem != NULL, i == 0);
-    assert_true(set.instruction_limit > 1000 << 20);
+    assert_true(set.instruction_limit > 500 << 20);
 }
 
 static void the_literals_of_a_change_are_those_of_its_added_lines(void **state)
