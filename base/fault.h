@@ -37,6 +37,9 @@ struct fault {
 };
 extern const struct record_type fault_type;
 
+/* That of a call whose own variant of the kernel does not compile. */
+#define FAULT_CAUSE_NO_BUILD "no kernel"
+
 /* Whether the two are of one kind and cause, wherever they show and however grave they are. */
 bool fault_same_mistake(const struct fault *a, const struct fault *b);
 /* Whether the list has the same mistake, as grave, at the same place. */

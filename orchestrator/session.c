@@ -47,6 +47,17 @@ const char *session_folder(const struct session *session, GError **err)
     return folder_create(folder, err) ? folder : NULL;
 }
 
+bool session_call(const struct session *session, const struct build *build,
+                  const struct run_request *request, const struct call *calls, size_t count,
+                  struct outcome *outcomes, GError **err)
+{
+    if (!build->backend->ops->run(build->program, request, calls, count, outcomes, err))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        guards_name_faults(session->rules, outcomes[i].faults);
+    return true;
+}
+
 /* A call without arguments gets as far as finding the operator in the build. */
 static bool check_loads(const struct session *session, const struct build *build, GError **err)
 {
@@ -54,8 +65,8 @@ static bool check_loads(const struct session *session, const struct build *build
                                   .timeout_s = session->project.config.timeout_s,
                                   .folder = session_folder(session, err)};
     struct outcome outcome = {0};
-    bool loads = request.folder && session->backend.ops->run(build->program, &request,
-                                                             &(struct call){0}, 1, &outcome, err);
+    bool loads = request.folder &&
+                 session_call(session, build, &request, &(struct call){0}, 1, &outcome, err);
 
     record_clear(&outcome_type, &outcome);
     return loads;

@@ -33,6 +33,10 @@ const char *session_folder(const struct session *session, GError **err);
 /* The operator as `tree` has it: the project itself, or a copy. Any thread. */
 struct build *session_build(const struct session *session, const char *tree,
                             const char *fallback_root, int jobs, GError **err);
+/* Makes calls as the back end does, and gives each of their faults its guard. Any thread. */
+bool session_call(const struct session *session, const struct build *build,
+                  const struct run_request *request, const struct call *calls, size_t count,
+                  struct outcome *outcomes, GError **err);
 struct source_model *session_read_source(const struct session *session, const char *tree,
                                          GError **err);
 

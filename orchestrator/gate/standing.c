@@ -93,8 +93,11 @@ static const char *changed_results(const struct outcome *before, const struct ou
 
 static struct objection fault_objection(const struct fault *fault)
 {
+    if (g_strcmp0(fault->cause, FAULT_CAUSE_NO_BUILD) == 0)
+        return (struct objection){OBJECTION_BUILD, fault->at, .message = fault->message};
     return (struct objection){OBJECTION_FAULT, fault->at,
-                              internf("%s: %s", fault_kind_names[fault->kind], fault->message)};
+                              internf("%s: %s", fault_kind_names[fault->kind], fault->message),
+                              fault->guard};
 }
 
 /* An error is added if the baseline's same call lacks it. A warning comes and goes with the tiling,
@@ -107,16 +110,19 @@ static struct objection must_be_right(const struct standing *standing, const str
                                     : first_unknown(before->outcome.faults, grade, SEVERITY_ERROR);
 
     if (grade->verdict == VERDICT_UNSUPPORTED)
-        return (struct objection){OBJECTION_UNSUPPORTED, grade->outcome.at, grade->message};
+        return (struct objection){OBJECTION_UNSUPPORTED, grade->outcome.at,
+                                  .message = grade->message};
     if (fault)
         return fault_objection(fault);
     if (grade->verdict == VERDICT_REFUSED)
         return (struct objection){
             OBJECTION_PRECISION, grade->outcome.at,
-            internf("it refuses a case that the baseline gets right: %s", grade->message)};
+            .message =
+                internf("it refuses a case that the baseline gets right: %s", grade->message)};
     if (grade->verdict != VERDICT_PASS &&
         !(grade->verdict == VERDICT_EMPTY && before->verdict == VERDICT_EMPTY))
-        return (struct objection){OBJECTION_PRECISION, grade_last_store(grade), grade->message};
+        return (struct objection){OBJECTION_PRECISION, grade_last_store(grade),
+                                  .message = grade->message};
     fault = standing->allows_warnings
                 ? NULL
                 : first_unknown(standing->any_faults, grade, SEVERITY_WARNING);

@@ -5,6 +5,7 @@
 
 enum objection_kind {
     OBJECTION_NONE,
+    OBJECTION_BUILD, /* of a kernel that is only built once a case needs it */
     OBJECTION_FAULT,
     OBJECTION_PRECISION,
     OBJECTION_UNSUPPORTED,
@@ -15,6 +16,7 @@ struct objection {
     enum objection_kind kind;
     struct location at;
     const char *message;
+    const char *guard; /* that a fault breaks */
 };
 
 /* What holds for the baseline over a whole exam. Each list has a struct fault for each mistake. */

@@ -142,9 +142,8 @@ static bool call_all(const struct pass *pass, struct run_request request, const 
     for (size_t first = 0; first < LENGTH(calls);) {
         request.folder = internf("%s/%zu", folder, first);
         if (!folder_create(request.folder, err) ||
-            !pass->build->backend->ops->run(pass->build->program, &request,
-                                            AT(calls, struct call, first), calls->len - first,
-                                            outcomes + first, err))
+            !session_call(pass->session, pass->build, &request, AT(calls, struct call, first),
+                          calls->len - first, outcomes + first, err))
             return false;
         while (first < calls->len && !(pass->is_patient && timed_out(&outcomes[first])))
             first++;

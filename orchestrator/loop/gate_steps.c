@@ -25,13 +25,19 @@ static void reject(struct round *round, enum reason reason, struct location at, 
 static void object(struct round *round, struct objection objection, bool *passed)
 {
     static const enum reason reasons[] = {
+        [OBJECTION_BUILD] = REASON_BUILD,
         [OBJECTION_FAULT] = REASON_FAULT,
         [OBJECTION_PRECISION] = REASON_PRECISION,
         [OBJECTION_UNSUPPORTED] = REASON_UNSUPPORTED,
     };
 
-    if (objection.kind != OBJECTION_NONE)
-        reject(round, reasons[objection.kind], objection.at, text_plain(objection.message), passed);
+    if (objection.kind == OBJECTION_NONE)
+        return;
+    reject(round, reasons[objection.kind], objection.at,
+           text_plain(objection.guard ? internf("%s [%s]", objection.message, objection.guard)
+                                      : objection.message),
+           passed);
+    round->guard = objection.guard;
 }
 
 /* Judges what the open round adds to `commit`. The evidence may be NULL. */
@@ -62,6 +68,7 @@ static bool ask_guards(struct loop *loop, const char *commit, const GArray *evid
                SAY("gate.guard", WITH("guard", "%s", breach.rule),
                    WITH_TEXT("message", breach.message), WITH_TEXT("advice", breach.advice)),
                passed);
+    round->guard = breach.rule;
     return true;
 }
 

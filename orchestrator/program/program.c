@@ -49,8 +49,8 @@ static bool run_program(const struct examiner *examiner, enum run_kind kind,
     EACH (const char *, word, session->op.plan.arguments)
         APPEND(&arguments, (&(struct value){.name = *word, .kind = VALUE_STRING, .string = *word}));
     if (!request.folder ||
-        !session->backend.ops->run(examiner->build->program, &request,
-                                   &(struct call){.arguments = arguments}, 1, &exam->outcome, err))
+        !session_call(session, examiner->build, &request, &(struct call){.arguments = arguments}, 1,
+                      &exam->outcome, err))
         return false;
     exam->exit_status = -1;
     EACH (const struct value, result, exam->outcome.results)

@@ -22,6 +22,7 @@ static const struct field round_fields[] = {
     FIELD(struct round, patch, STRING, NULL),
     FIELD(struct round, decision, ENUM, decision_names),
     FIELD(struct round, reason, ENUM, reason_names),
+    FIELD(struct round, guard, STRING, NULL),
     FIELD(struct round, detail, TEXT, NULL),
     FIELD_LOCATION(struct round, at),
     FIELD(struct round, precision, RECORD, &precision_type),

@@ -52,6 +52,7 @@ struct round {
 
     enum decision decision;
     enum reason reason;
+    const char *guard;  /* that it breaks, in its source or by a fault; or NULL */
     struct text detail; /* the fact behind the reason */
     struct location at;
     struct precision precision;

@@ -83,10 +83,12 @@ void add_faults(struct document *document, const GArray *faults)
     for (int severity = SEVERITY_ERROR; severity >= SEVERITY_WARNING; severity--)
         EACH (const struct fault, fault, faults)
             if ((int)fault->severity == severity)
-                add_bullet(document,
-                           say_at(fault->at, text_plain(internf(
-                                                 "%s: %s [%s]", severity_names[severity],
-                                                 fault->message, fault_kind_names[fault->kind]))));
+                add_bullet(
+                    document,
+                    say_at(fault->at,
+                           text_plain(internf("%s: %s [%s%s]", severity_names[severity],
+                                              fault->message, fault_kind_names[fault->kind],
+                                              fault->guard ? internf(", %s", fault->guard) : ""))));
 }
 
 void add_checks_not_run(struct document *document, const struct backend_facts *backend)

@@ -81,6 +81,7 @@ void json_add_faults(cJSON *object, const GArray *faults)
 
         json_add_string(entry, "kind", fault_kind_names[fault->kind]);
         json_add_string(entry, "severity", severity_names[fault->severity]);
+        json_add_string(entry, "guard", fault->guard);
         add_location(entry, fault->at);
         json_add_string(entry, "message", fault->message);
         cJSON_AddItemToObject(entry, "case",
@@ -101,6 +102,7 @@ void json_add_round(cJSON *object, const struct round *round, enum language lang
     cJSON_AddNumberToObject(object, "speedup", round->speedup);
     json_add_string(object, "decision", decision_names[round->decision]);
     json_add_string(object, "reason", reason_names[round->reason]);
+    json_add_string(object, "guard", round->guard);
     json_add_string(object, "message", round->detail.in[language]);
     add_location(object, round->at);
     json_add_faults(object, round->precision.faults);
