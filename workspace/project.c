@@ -66,6 +66,9 @@ static const char *canonical_name(const struct project *project, const struct op
     bool stands_for_folder = settings && settings->schema ? schema_name(settings->schema) == schema
                                                           : LENGTH(folder->operators) <= 1;
 
+    /* A msopgen project is often a whole checkout, in a folder whose name no branch could take. */
+    if (folder->layout == LAYOUT_OPDEF && strpbrk(folder->name, " ~^:?*[\\"))
+        stands_for_folder = false;
     if (!schema || stands_for_folder)
         return folder->name;
 

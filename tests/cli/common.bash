@@ -6,6 +6,7 @@ bats_load_library bats-support
 bats_load_library bats-assert
 
 TESTS=$(dirname "$BATS_TEST_DIRNAME")
+OP=blend
 HOST=csrc/ops/blend/op_host/blend.cpp
 KERNEL=csrc/ops/blend/op_kernel/blend.cpp
 CASES=csrc/ops/blend/test/blend_perf_cases.jsonl
@@ -77,7 +78,7 @@ line_of() {
 try() {
     git diff >../change.diff
     git checkout -q .
-    optim "$1" try blend --patch ../change.diff --json "${@:2}"
+    optim "$1" try "$OP" --patch ../change.diff --json "${@:2}"
 }
 
 # Everything of the user's that optim promises to leave alone.
