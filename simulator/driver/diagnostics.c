@@ -43,6 +43,9 @@ static const struct construct {
     const char *line;
     const char *name;
 } constructs[] = {
+    /* Ours have one more parameter, for the caller's line. */
+    {"unresolved overloaded function type>' to 'void \\(\\*\\)\\(.*AscendC::", "",
+     "pointers to Ascend C functions"},
     {"", "\\[\\s*aicore\\s*\\]", "the [aicore] attribute"},
     {"redefinition|cannot be overloaded|cannot be redeclared", "__(gm|ubuf)__",
      "overloads that differ only in __gm__ or __ubuf__"},
