@@ -155,6 +155,12 @@ static const char *bare_scope(const struct attempt *attempt)
     return attempt->side == SIDE_KERNEL ? SCOPE_KERNEL : SCOPE_HOST;
 }
 
+static bool is_vendors_bare(const struct attempt *attempt, const char *name)
+{
+    return is_vendors(attempt, bare_scope(attempt), name) ||
+           (attempt->is_mixed && is_vendors(attempt, SCOPE_HOST, name));
+}
+
 static const char *missing_name(const struct attempt *attempt, const char *message)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(missing_name_patterns); i++) {
@@ -166,7 +172,7 @@ static const char *missing_name(const struct attempt *attempt, const char *messa
         /* We have it, in a namespace that the source forgot. */
         if (!type && strstr(message, internf("::%s'?", name)))
             return NULL;
-        if (!is_vendors(attempt, type ? plain_scope(type) : bare_scope(attempt), name))
+        if (!(type ? is_vendors(attempt, plain_scope(type), name) : is_vendors_bare(attempt, name)))
             return NULL;
         return type ? internf("%s::%s", plain_scope(type), name) : name;
     }
@@ -260,7 +266,7 @@ static const char *missing_macro(const struct attempt *attempt, const struct com
     const char *name = capture("^\\s*(?<name>[A-Z][A-Z_0-9]+)\\s*\\(",
                                source_line(attempt, complaint->at), "name");
 
-    if (!name || !is_vendors(attempt, bare_scope(attempt), name) ||
+    if (!name || !is_vendors_bare(attempt, name) ||
         !outlasts_preprocessing(attempt, name, complaint->at))
         return NULL;
     return name;
@@ -365,7 +371,7 @@ bool check_undefined_symbols(const struct attempt *attempt, const char *output, 
         return true;
 
     struct location at = project_location(attempt, capture(pattern, output, "line"));
-    if (is_vendors(attempt, bare_scope(attempt), symbol))
+    if (is_vendors_bare(attempt, symbol))
         return fail_at(err, STATUS_UNSUPPORTED, at.file, at.line, UNSUPPORTED_PREFIX "%s", symbol);
     return fail_at(err, STATUS_BAD_INPUT, at.file, at.line,
                    "link error: %s is used, but none of the operator's %s sources defines it",

@@ -13,6 +13,7 @@ struct attempt {
     const char *fallback;  /* an alias (project_path.h), or NULL */
     const char *source;    /* NULL when linking */
     const GArray *command; /* the compiler's; NULL when linking */
+    bool is_mixed;         /* a kernel source with host code */
 };
 
 /* Both yield false and set `*err`. A name that the simulator lacks is STATUS_UNSUPPORTED, a mistake

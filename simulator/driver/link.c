@@ -33,7 +33,7 @@ static bool make_library(const char *folder, const void *context, GError **err)
 {
     const struct target *target = context;
     struct attempt attempt = {target->toolchain, target->side, target->request->root,
-                              .fallback = target->fallback};
+                              .fallback = target->fallback, .is_mixed = target->holds_host_code};
     g_autoptr(GArray) command = NULL;
     g_auto(ProcessResult) result = {0};
 

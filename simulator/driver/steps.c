@@ -26,6 +26,11 @@ static void pass_clear(struct pass *pass)
 typedef struct pass Pass;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pass, pass_clear)
 
+static bool is_mixed(const struct unit *unit)
+{
+    return unit->traits.launches || unit->target->holds_host_code;
+}
+
 static const char *our_header(const struct target *target, const char *name)
 {
     return path_join(target->toolchain->include_dir, name);
@@ -116,8 +121,9 @@ static bool pass_run(const struct pass *pass, struct process_result *result, GEr
 {
     const struct target *target = pass->unit->target;
     const struct build_request *request = target->request;
-    struct attempt attempt = {pass->toolchain,  target->side,       request->root,
-                              target->fallback, pass->unit->source, pass->command};
+    struct attempt attempt = {pass->toolchain,     target->side,       request->root,
+                              target->fallback,    pass->unit->source, pass->command,
+                              is_mixed(pass->unit)};
 
     return tool_run(pass->command, request->root, request->timeout_s, result, err) &&
            (result->exit_code == 0 || fail_compile(&attempt, result->errors->str, err));
@@ -253,6 +259,9 @@ static bool add_rewritten(struct pass *pass, const char *path, GError **err)
     if (!preprocess(pass->unit, pass->toolchain, true, &result, err))
         return false;
 
+    if (pass->unit->target->never_launches)
+        launches_erase(result.out->str);
+
     g_autofree char *rewritten = launch_syntax_rewrite(result.out->str);
     add_path_maps(pass);
     words_add(&pass->command, "-fvisibility=default", "-fno-semantic-interposition", "-fexceptions",
@@ -271,7 +280,7 @@ static bool compile(const struct unit *unit, const struct toolchain *toolchain, 
     words_add(&pass.command, "-c", "-o", path_join(folder, OBJECT_NAME), NULL);
     if (unit->target->side == SIDE_KERNEL && !unit->traits.is_large)
         words_add_all(&pass.command, toolchain->flatten_flags);
-    if (unit->traits.launches || unit->target->holds_host_code) {
+    if (is_mixed(unit)) {
         ready = add_rewritten(&pass, rewritten, err);
     } else {
         add_project(&pass);

@@ -19,6 +19,7 @@ struct target {
     const char *epilogue;      /* generated text, or NULL */
     const GArray *flags;       /* for the compiler, after those of the side */
     bool holds_host_code;      /* each kernel source does, whether or not it launches */
+    bool never_launches;       /* nothing calls its host code, so launches need not compile */
     bool may_repeat;           /* its units may define the same function; the first counts */
     const struct target *uses; /* a library whose functions it may call, or NULL */
 

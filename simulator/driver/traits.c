@@ -5,6 +5,8 @@
 #include "simulator/driver/project_path.h"
 #include "simulator/driver/tokens.h"
 
+#include <string.h>
+
 /* Some 600 lines. Inlined whole, a kernel of 3,000 lines takes g++ 18 s instead of one. */
 #define LARGE_TOKENS 6000
 
@@ -34,4 +36,23 @@ struct traits traits_of(const char *text, const char *fallback)
     g_autofree char *rewritten = launch_syntax_rewrite(text);
 
     return (struct traits){rewritten != NULL, count_project_tokens(text, fallback) > LARGE_TOKENS};
+}
+
+void launches_erase(char *text)
+{
+    struct token statement = token_first(text);
+    bool opened = false;
+    bool launches = false;
+
+    for (struct token token = statement; *token.start; token_advance(&token)) {
+        opened |= strncmp(token.start, "<<<", 3) == 0;
+        launches |= opened && strncmp(token.start, ">>>", 3) == 0;
+        if (!token_is_any(&token, launches ? ";" : ";{}"))
+            continue;
+        for (; launches && statement.start < token.start; token_advance(&statement))
+            memset(text + (statement.start - text), ' ', (size_t)(statement.end - statement.start));
+        statement = token;
+        token_advance(&statement);
+        opened = launches = false;
+    }
 }

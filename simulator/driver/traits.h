@@ -13,3 +13,7 @@ extern const struct record_type traits_type;
 
 /* `fallback` is an alias (project_path.h), or NULL. */
 struct traits traits_of(const char *text, const char *fallback);
+
+/* Blanks out each statement of the preprocessed `text` that launches. Every line keeps its place.
+ */
+void launches_erase(char *text);

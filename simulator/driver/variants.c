@@ -34,7 +34,8 @@ struct workshop {
 static void open_target(struct target *target, const struct toolchain *toolchain,
                         const struct build_request *request)
 {
-    *target = (struct target){toolchain, request, SIDE_KERNEL, .prelude = KERNEL_PRELUDE};
+    *target = (struct target){toolchain, request, SIDE_KERNEL, .prelude = KERNEL_PRELUDE,
+                              .never_launches = true};
     target_add_sources(target, request->recipe->kernel.sources, false);
     g_array_set_size(target->units, 1);
     target_configure(target, &request->recipe->kernel);

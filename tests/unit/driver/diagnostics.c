@@ -68,6 +68,7 @@ static void a_kernels_mistake_is_told_from_a_gap_in_the_simulator(void **state)
         {"", "AscendC::Cast(t, t[(0, 8)],\n8);", STATUS_UNSUPPORTED, "Cast, with 3"},
         {"", "AscendC::Exp(t, t);", STATUS_BAD_INPUT, "if this builds for a card"},
         {"void Cast(int);", "Cast(1, 2, 3);", STATUS_BAD_INPUT, "compile error"},
+        {"", "k<<<1, 0, 0>>>(x); aclmdlRIDestroy(x);", STATUS_UNSUPPORTED, "aclmdlRIDestroy"},
         {"", "t.ToFile(0);", STATUS_UNSUPPORTED, "AscendC::LocalTensor::ToFile"},
         {"", "vconv_f322f16(x, x, 1);", STATUS_UNSUPPORTED, "vconv_f322f16"},
         {"#include \"catlass/catlass.hpp\"", "", STATUS_UNSUPPORTED, "header catlass/catlass.hpp"},

@@ -121,13 +121,14 @@ static void a_key_that_the_kernel_never_tests_for_is_a_fault(void **state)
     assert_clean(SIMULATE(probe, REALS, INTEGER(0)));
 }
 
-/* As the vendor's samples have, for running the kernel without the framework. */
+/* As the vendor's samples have, for running the kernel without the framework. Some name
+ * a kernel that does not exist. */
 static void a_launch_beside_the_entry_does_no_harm(void **state)
 {
     g_autoptr(Simulation) probe = simulation_built(probe_of(
         ENTRY
         "{ Show(y, sizeof(DTYPE_X)); }\n"
-        "void probe_do(void *stream, GM_ADDR x) { probe<<<8, nullptr, stream>>>(x, x, x, x); }"));
+        "void probe_do(void *stream, GM_ADDR x) { stale<<<8, nullptr, stream>>>(x, x, x, x); }"));
 
     (void)state;
     assert_clean(SIMULATE(probe, REALS, INTEGER(0)));
