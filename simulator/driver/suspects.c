@@ -1,3 +1,4 @@
+/* See suspects.h. */
 #include "simulator/driver/suspects.h"
 
 #include "base/files.h"

@@ -1,3 +1,4 @@
+/* See defined_bytes.h. */
 #include "simulator/faults/defined_bytes.h"
 
 static uint32_t clamped(uint64_t address)

@@ -18,10 +18,12 @@ struct defined_bytes {
     uint8_t origins[MAPPED_BYTES / CHIP_BLOCK_BYTES];
 };
 
-/* Whether the 64 B around an address are all defined. */
-static inline bool defined_bytes_all_around(const struct defined_bytes *map, uint64_t address)
+/* Whether the range lies within 64 B that are all defined. */
+static inline bool defined_bytes_all_around(const struct defined_bytes *map, uint64_t address,
+                                            uint64_t bytes)
 {
-    return address < MAPPED_BYTES && bits_test(map->whole_words, (uint32_t)(address / 64));
+    return address < MAPPED_BYTES && address % 64 + bytes <= 64 &&
+           bits_test(map->whole_words, (uint32_t)(address / 64));
 }
 
 /* Ranges are [from, to). What lies outside any chip's UB counts as defined. */

@@ -19,7 +19,7 @@ SCALAR_PATH void faults_observe_scalar_gm(const struct event *event, const struc
         data_cache_scalar(event, span);
     if (faults_has_several_blocks)
         races_scalar(event, span);
-    undefined_scalar(event);
+    undefined_scalar(event, span);
 }
 
 SCALAR_PATH void faults_observe_scalar_ub(const struct event *event, const struct span *span)
@@ -27,5 +27,5 @@ SCALAR_PATH void faults_observe_scalar_ub(const struct event *event, const struc
     if (G_UNLIKELY(conflicts_are_waiting))
         conflicts_settle();
     hazards_scalar_ub(event, span);
-    undefined_scalar(event);
+    undefined_scalar(event, span);
 }

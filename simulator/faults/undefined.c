@@ -1,3 +1,4 @@
+/* See undefined.h. */
 #include "simulator/faults/undefined.h"
 
 #include "simulator/device/allocation.h"
@@ -31,12 +32,12 @@ struct origin {
     int block;
 };
 
-/* Where such data left UB, or reached the scalar unit, behind which it cannot be followed. */
+/* Where such data left UB, for GM, the scalar unit or a register. There it cannot be followed. */
 struct leak {
     uint8_t origin;
     struct optim_site site;
     const char *api;
-    const struct allocation *into; /* NULL for the scalar unit */
+    const struct allocation *into; /* NULL unless it is GM */
 };
 
 struct defined_bytes *undefined_map;
@@ -225,6 +226,9 @@ static void compute(const struct event *event)
         reads = true;
         origin = origin ? origin : first_origin(event, &event->spans[i]);
     }
+    /* A reduction or a comparison may leave its result in a register too. */
+    if (origin && !event->is_lanewise)
+        add_leak(event, origin, NULL);
     if (!same_site(call.part_site, event->site) || (reads && call.part_has_written))
         call.part_origin = 0;
     call.part_site = event->site;
@@ -305,7 +309,7 @@ void undefined_observe(const struct event *event)
     }
 }
 
-/* A store into that very tensor, else a scalar read, else any. */
+/* A store into that very tensor, else a read into the scalar unit or a register, else any. */
 static const struct leak *likeliest_leak(const void *tensor)
 {
     const struct allocation *wanted[] = {allocation_at(tensor), NULL};

@@ -17,12 +17,11 @@ void undefined_observe(const struct event *event);
 extern struct defined_bytes *undefined_map;
 
 /* undefined_observe for an EVENT_SCALAR, which seldom has anything to tell. */
-static inline void undefined_scalar(const struct event *event)
+SCALAR_PATH void undefined_scalar(const struct event *event, const struct span *span)
 {
-    const struct span *span = &event->spans[0];
-
-    if (span->space == SPACE_GM ? !span->is_write && !span->is_argument
-                                : !defined_bytes_all_around(undefined_map, span->address))
+    if (span->space == SPACE_GM
+            ? !span->is_write && !span->is_argument
+            : !defined_bytes_all_around(undefined_map, span->address, span->bytes))
         undefined_observe(event);
 }
 

@@ -42,6 +42,17 @@ twins("padding without a value", """DataCopyPadExtParams<float> pad{false, 0, 3,
 DataCopyPad(t, g, {1, 20, 0, 0, 0}, pad); // here
 PipeBarrier<PIPE_ALL>(); Adds(z, t, 0.0f, 8);""", "pad.isPad = true;", "pads a row without a value",
       g=Global(x), z=Out(np.where(np.arange(8) < 5, x[:8], 0)))
+twins("a sum that is read from its register", """MEND
+ReduceSum(t[64], t, t[96], 64); // here
+z(0) = GetAccVal<float>();""", "Duplicate(t, 1.0f, 64);", "reads UB that", z=Out(single(64)))
+twins("a comparison that stays in its register", """MEND
+Compare(t, x, CMPMODE::GT, 64, {}); // here
+Select<float, SELMODE::VSEL_CMPMASK_SPR>(z, x, y, 1, {});""",
+      "Duplicate(t, 9.0f, 64);", "reads UB that", x=x, y=-x, z=Out(x))
+twins("a struct whose start alone was filled", """Duplicate(t, 1.0f, 16); MEND
+struct Row { float at[32]; };
+*(Row *)z.GetPhyAddr() = *(Row *)t.GetPhyAddr(); // here""", "Duplicate(t, 1.0f, 32);",
+      "reads UB that", z=Out(np.ones(32, single)))
 cases.fault("what lies behind a tensor", """auto t = Fresh();
 DataCopy(t, g, 8); // here
 PipeBarrier<PIPE_ALL>(); Adds(z, t, 0.0f, 8);""", "uninitialized", "past the end of its tensor",
