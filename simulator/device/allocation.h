@@ -19,6 +19,7 @@ struct allocation {
     size_t territory_bytes;
     uint64_t *written; /* a bit for each byte */
     enum gm_role role;
+    bool is_input; /* see gm_declare_input */
     bool released;
     const char *name;
     struct optim_site site;

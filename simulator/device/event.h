@@ -1,4 +1,4 @@
-/* The one stream of events that a call makes,.
+/* The one stream of events that a call makes.
  *
  * One block runs at a time, in program order, until it ends or has to wait for another. Then an
  * EVENT_BLOCK_BEGIN or EVENT_BLOCK_RESUME says whose events follow. A block keeps its `seat` from

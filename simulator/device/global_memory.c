@@ -128,6 +128,14 @@ void gm_release(void *base)
         reclaim(allocation);
 }
 
+void gm_declare_input(const void *address)
+{
+    struct allocation *allocation = allocation_at(address);
+
+    if (allocation)
+        allocation->is_input = true;
+}
+
 bool gm_contains(const void *address)
 {
     return allocation_at(address) != NULL;

@@ -15,6 +15,8 @@ enum gm_role {
  * call it, and `site` the host line that asked for it. NULL if the memory limit is reached. */
 void *gm_allocate(size_t bytes, enum gm_role role, const char *name, struct optim_site site);
 void gm_release(void *base);
+/* The operator's schema promises that it does not write the argument at `address`. */
+void gm_declare_input(const void *address);
 bool gm_contains(const void *address);
 bool gm_same_tensor(const void *address, const void *other);
 /* How a fault's cause names the tensor at `address`. Only arguments have names that outlast a

@@ -13,7 +13,6 @@ enum {
     PATIENCE = 512,
     FLAGS_BYTES = 64 * SEAT_LIMIT, /* the longest copy that is taken for a look at flags */
     SPIN_LAPS = 3,
-    /* A loop that never refreshes its view would hang a card, so is most likely something else. */
     CACHED_SPIN_LAPS = 4096,
     FUTILE_LAPS = 1 << 18, /* of all cores, with no write to GM */
     SITE_LIMIT = 16,
@@ -114,9 +113,14 @@ static uint32_t end_lap(uint64_t address, struct trail *done)
     return lap->repeats;
 }
 
-static void spin(const struct trail *lap)
+static void spin(uint32_t repeats)
 {
-    if (lap->refreshes && ++launch.futile_laps > FUTILE_LAPS)
+    /* All of the loop's reads are known a lap before any other core gets to write. */
+    if (repeats + 1 >= SPIN_LAPS)
+        add_running_site(&launch.polls);
+    if (repeats < SPIN_LAPS)
+        return;
+    if (++launch.futile_laps > FUTILE_LAPS)
         scheduler_deadlock(AWAITS_ANYBODY, "Check that the flag is set on every path, and to the "
                                            "value that this loop expects.");
     scheduler_yield();
@@ -137,21 +141,21 @@ void polling_read(const struct span *span, enum read_path path)
     core->state.watch.trail.refreshes += path != READ_CACHED;
 
     uint32_t repeats = end_lap(span->address, &lap);
-    uint32_t needed = lap.refreshes ? SPIN_LAPS : CACHED_SPIN_LAPS;
 
-    /* All of the loop's reads are known a lap before any other core gets to write. */
-    if (lap.looks && repeats + 1 >= needed)
-        add_running_site(&launch.polls);
-    if (lap.looks && repeats >= needed)
-        spin(&lap);
+    /* A loop that never refreshes its view is no wait: on a card it would not see the flag. It only
+     * gets to end, so that its read is reported as the race that it is. */
+    if (lap.looks && lap.refreshes)
+        spin(repeats);
+    else if (lap.looks && repeats >= CACHED_SPIN_LAPS)
+        scheduler_yield();
     if (has_running_site(&launch.polls))
         event_emit(&CORE_EVENT(EVENT_POLL, .span_count = 1, .spans = {*span}));
 }
 
 static bool could_be_flag(const struct span *span, enum optim_dtype dtype)
 {
-    return span_bytes(span) <= BLOCK_BYTES && element_bytes(dtype) >= 4 && dtype != OPTIM_FLOAT32 &&
-           dtype != OPTIM_FLOAT64;
+    return span_bytes(span) <= CHIP_CACHE_LINE_BYTES && element_bytes(dtype) >= 4 &&
+           dtype != OPTIM_FLOAT32 && dtype != OPTIM_FLOAT64;
 }
 
 void polling_write(const struct span *span, enum optim_dtype dtype)

@@ -1,8 +1,9 @@
 /* Kernels that wait for another core by reading a flag in GM until it changes.
  *
- * A core that repeats exactly the same accesses, and writes no GM, is such a loop: it gives the
- * other cores a turn, and its reads count as waits from then on, on every core. Any of these
- * functions but polling_note may let other cores run, so they come before the access's event. */
+ * A core that repeats exactly the same accesses, gets past its data cache and writes no GM is such
+ * a loop: it gives the other cores a turn, and its reads count as waits from then on, on every
+ * core. polling_read and polling_write may let other cores run, so they come before the access's
+ * event. */
 #pragma once
 
 #include "simulator/device/core.h"
@@ -25,8 +26,11 @@ static inline void polling_note(uint64_t address)
     core->state.watch.trail.addresses += address_mix(address + 1);
 }
 
+/* A scalar access to UB. */
 void polling_element(uint64_t address);
+/* The data cache is cleaned. */
 void polling_refresh(void);
+
 enum read_path { READ_CACHED, READ_UNCACHED, READ_COPIED };
 void polling_read(const struct span *span, enum read_path path);
 void polling_write(const struct span *span, enum optim_dtype dtype);

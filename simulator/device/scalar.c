@@ -14,12 +14,12 @@
 
 enum { ACCESSES_BETWEEN_LOOKS = 1 << 16, REMEMBERED_READS = 1 << 20 };
 
-/* A read of an argument that no kernel has written cannot be at fault. The checks only remember it,
- * in case a write follows, and that is most of their work. After so many reads without one, they
- * are spared the rest until it does. */
+/* A read of an input that no kernel has written cannot be at fault. The checks only remember it, in
+ * case a write follows, and that is most of their work. After so many reads without one, they are
+ * spared the rest until it does. That write is then a fault in its own right: input_modified. */
 SCALAR_PATH bool is_plain_input(struct allocation *allocation)
 {
-    return allocation->role == GM_ARGUMENT && !allocation->last_writer.file &&
+    return allocation->is_input && !allocation->last_writer.file &&
            ++allocation->scalar_reads > REMEMBERED_READS;
 }
 

@@ -38,6 +38,8 @@ static bool load_tensor(struct optim_argument *item, const struct value *value, 
     for (int dim = 0; stored->column_major && dim < item->tensor->dims; dim++)
         item->tensor->strides[dim] =
             dim ? item->tensor->strides[dim - 1] * item->tensor->sizes[dim - 1] : 1;
+    if (!value->writable)
+        gm_declare_input(item->tensor->data);
     return read_elements(item->tensor, stored->path, err);
 }
 

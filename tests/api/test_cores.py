@@ -168,6 +168,17 @@ if (CORE == waiter) {
 cases.fault("a spin on a flag that nobody sets is a deadlock", """
 while (ReadGmByPassDCache(const_cast<int32_t *>(f.GetPhyAddr())) != 7) {} // here""",
             "deadlock", "no core is left", f=zeroed(16), blocks=1)
+cases.fault("a spin that never refreshes its cache is no wait", """
+if (CORE == 1) { f.SetValue(0, 7); Clean(f); }
+if (CORE == 0) while (f.GetValue(0) != 7) {}""", "core_race", f=zeroed(16), blocks=2)
+cases.check("a flag may fill a whole line", """
+if (CORE == 0) { Duplicate(s, 7, 16); PipeBarrier<PIPE_ALL>(); DataCopy(f, s, 16); }
+if (CORE == 1) while (f.GetValue(0) != 7) Clean(f);""",
+            f=zeroed(16), s=scratch(16, int32), blocks=2)
+cases.fault("a million reads hide no race", """
+if (CORE == 0) for (int i = 0; i <= 1 << 20; i++) f.GetValue(i % 4000);
+if (CORE == 0) f.GetValue(4080);
+if (CORE == 1) f.SetValue(4080, 7); // here""", "core_race", f=zeroed(4096), blocks=2)
 cases.fault("one look at a flag is no wait", """
 if (CORE == 0) { f.SetValue(0, 7); Clean(f); }
 if (CORE == 1) { Clean(f); t.SetValue(0, f.GetValue(0)); }""",
