@@ -8,6 +8,8 @@ cases = Family("""
 #define CORE GetBlockIdx()
 #define CORES GetBlockNum()
 
+__gm__ static const int32_t squares[] = {0, 1, 4, 9, 16, 25, 36, 49};
+
 template <class T>
 void Store(const GlobalTensor<T> &to, const LocalTensor<T> &from)
 {
@@ -216,5 +218,17 @@ cases.fault("a copy does not see it before", OWN_STORE, "pipe_hazard", clean=Fal
 cases.check("stores past the cache may share a line",
             "WriteGmByPassDCache(const_cast<int32_t *>(y.GetPhyAddr()) + CORE, int(CORE));",
             y=Global(Out(np.arange(9, dtype=int32))), blocks=9)
+
+TABLE = """GlobalTensor<int32_t> table;
+int32_t own[8] = {};
+table.SetGlobalBuffer(on_stack ? own : (__gm__ int32_t *)squares);
+if (stores) DataCopy(table, t, 8); else DataCopy(t, table, 8); // here
+t(0) = table.GetValue(7);"""
+cases.check("every core may read a table at file scope as GM", TABLE, on_stack=False, stores=False,
+            t=Out(int32([49, 1, 4, 9, 16, 25, 36, 49])), blocks=3)
+cases.fault("a table cannot be written", TABLE, "out_of_bounds", "far from any", on_stack=False,
+            stores=True, t=scratch(8, int32))
+cases.fault("the stack is no GM", TABLE, "out_of_bounds", "far from any", on_stack=True,
+            stores=False, t=scratch(8, int32))
 
 cases.main()
