@@ -8,7 +8,8 @@
 
 #include <math.h>
 
-static const char *const calls[] = {"SetAtomicNone", "SetAtomicAdd", "SetAtomicMax", "SetAtomicMin"};
+static const char *const calls[] = {"SetAtomicNone", "SetAtomicAdd", "SetAtomicMax",
+                                    "SetAtomicMin"};
 
 void optim_set_atomic(enum optim_atomic operation, struct optim_site site)
 {
@@ -42,11 +43,12 @@ void atomic_check_store(enum optim_dtype dtype)
     /* Unsigned integers are added as signed ones on purpose, and anything may travel as bytes. */
     if (type != dtype && element_bytes(dtype) > 1 &&
         (is_real(type) || is_real(dtype) || element_bytes(type) != element_bytes(dtype)))
-        core_fault(FAULT_API_LIMIT, SEVERITY_WARNING,
-                   "stores %s, which %s at %s:%d has it combine as %s. Set the type that is stored, "
-                   "or call SetAtomicNone first.",
-                   dtype_names[dtype], calls[modes->atomic], SITE_ARGS(modes->atomic_site),
-                   dtype_names[type]);
+        core_fault(
+            FAULT_API_LIMIT, SEVERITY_WARNING,
+            "stores %s, which %s at %s:%d has it combine as %s. Set the type that is stored, "
+            "or call SetAtomicNone first.",
+            dtype_names[dtype], calls[modes->atomic], SITE_ARGS(modes->atomic_site),
+            dtype_names[type]);
 }
 
 static float widen(uint64_t bits, enum optim_dtype dtype)
@@ -62,7 +64,8 @@ static uint64_t combine_reals(uint64_t old, uint64_t given, enum optim_atomic op
     float b = widen(given, dtype);
 
     if (operation == OPTIM_ATOMIC_ADD)
-        return dtype == OPTIM_BFLOAT16 ? optim_bfloat16_narrow(a + b) : element_of_real(a + b, dtype);
+        return dtype == OPTIM_BFLOAT16 ? optim_bfloat16_narrow(a + b)
+                                       : element_of_real(a + b, dtype);
     return isnan(b) || (operation == OPTIM_ATOMIC_MAX ? b > a : b < a) ? given : old;
 }
 

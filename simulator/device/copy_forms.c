@@ -221,7 +221,8 @@ void optim_fill_global(enum optim_fill form, const struct optim_global *to, uint
 
     sync_hand_over(OPTIM_PIPE_V, OPTIM_PIPE_MTE3);
     for (uint64_t at = 0; at < bytes; at += step)
-        store_constant((uint8_t *)((uintptr_t)to->address + at), MIN(bytes - at, step), dtype, bits);
+        store_constant((uint8_t *)((uintptr_t)to->address + at), MIN(bytes - at, step), dtype,
+                       bits);
     if (fill->drains)
         sync_hand_over(OPTIM_PIPE_MTE3, OPTIM_PIPE_MTE3);
 }

@@ -33,31 +33,6 @@ void hard_flags_clear(void)
     are_used = false;
 }
 
-void meeting_enter(const char *api, struct optim_site site)
-{
-    const struct launch *launch = scheduler_launch();
-    int cores = machine_settings()->chip->vector_cores;
-
-    if (launch->extras.task == OPTIM_TASK_MIXED_1_1)
-        cores = machine_settings()->chip->cube_cores;
-    core_enter(api, site);
-    if (launch->blocks > cores)
-        core_fatal(FAULT_DEADLOCK,
-                   "joins cores, but the launch (%s:%d) has %d blocks and the chip runs %d at "
-                   "once, so it hangs. Keep blockDim within the number of cores.",
-                   SITE_ARGS(launch->entry), launch->blocks, cores);
-}
-
-void meeting_signal(enum optim_pipe pipe, int64_t channel)
-{
-    event_emit(&CORE_EVENT(EVENT_SIGNAL, .pipe = (enum pipe)pipe, .number = channel));
-}
-
-void meeting_await(int64_t channel, int trips_to_gm)
-{
-    event_emit(&CORE_EVENT(EVENT_AWAIT, .number = channel, .repeats = trips_to_gm));
-}
-
 /* The first block of the group that has not set the flag more often than `times`. */
 static int laggard(const struct turn *turn, uint32_t times)
 {
@@ -79,8 +54,9 @@ static int awaited(const void *data)
 
 static int64_t channel(const struct turn *turn, uint32_t use)
 {
-    return turn->mode == MODE_ALL ? channel_of(CHANNEL_ALL, turn->flag, use)
-                                  : channel_of(CHANNEL_PAIR, turn->block / 2 * FLAGS + turn->flag, use);
+    return turn->mode == MODE_ALL
+               ? channel_of(CHANNEL_ALL, turn->flag, use)
+               : channel_of(CHANNEL_PAIR, turn->block / 2 * FLAGS + turn->flag, use);
 }
 
 static void set_flag(enum mode mode, enum optim_pipe pipe, int flag)
