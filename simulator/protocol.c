@@ -6,6 +6,7 @@ static const struct field variant_fields[] = {
     FIELD(struct variant, library, STRING, NULL),
     FIELD(struct variant, cache_key, STRING, NULL),
     FIELD(struct variant, problem, STRING, NULL),
+    FIELD(struct variant, lacks_key, BOOL, NULL),
     FIELD(struct variant, is_unsupported, BOOL, NULL),
     FIELD_LOCATION(struct variant, at),
     FIELD(struct variant, entry, STRING, NULL),

@@ -16,6 +16,7 @@ struct variant {
     const char *library;    /* NULL if there is none; then `problem` says why */
     const char *cache_key;  /* of the library */
     const char *problem;
+    bool lacks_key;      /* the problem is that the kernel has nothing for the key */
     bool is_unsupported; /* `problem` names what the simulator lacks */
     struct location at;  /* of the problem, else of the entry */
     const char *entry;

@@ -3,7 +3,7 @@ stage: guards
 title: {en: "Callers, host and kernel disagree", zh: 调用方、host 与 kernel 不一致}
 faults:
   - {kind: misaligned}
-  - {kind: api_limit, cause: '(?i)tiling|\bkey\b|Infer|shape of|host address|OpDef|configured for|blockDim|counter mode'}
+  - {kind: api_limit, cause: '(?i)tiling|\bkey\b|Infer|shape of|host address|OpDef|parameters of the entry|configured for|blockDim|counter mode'}
   - {kind: out_of_bounds, cause: 'tiling data|^shape of '}
 check: interface
 messages:

@@ -154,6 +154,7 @@ static bool build_planned(const struct workshop *shop, struct variant_plan *plan
     variant->at = entry_location(plan->entry);
     variant->parameter_count = (int)LENGTH(plan->entry->parameters);
     variant->problem = choose_for_key(plan);
+    variant->lacks_key = variant->problem != NULL;
     variant->task = plan->choice.task;
     return variant->problem || build_library(shop, plan, variant, err);
 }

@@ -102,7 +102,8 @@ static void run_kernel(const struct variant *variant, const struct tiled_launch 
 
     void *library = operator_open(variant->library, RTLD_LOCAL, &error);
     if (!library) {
-        *obstacle = (struct obstacle){intern(error->message), "no kernel", variant->at, false};
+        *obstacle =
+            (struct obstacle){intern(error->message), FAULT_CAUSE_NO_BUILD, variant->at, false};
         return;
     }
     tiling.start = *AT(launch->arguments, uint8_t *, launch->arguments->len - 1);
@@ -136,8 +137,9 @@ static void launch_variant(const struct tiled_launch *launch, void *context)
     if (!variant || wanted.variants)
         want(&needed, obstacle);
     else if (variant->problem)
-        *obstacle =
-            (struct obstacle){variant->problem, "no kernel", variant->at, variant->is_unsupported};
+        *obstacle = (struct obstacle){
+            variant->problem, variant->lacks_key ? "unknown tiling key" : FAULT_CAUSE_NO_BUILD,
+            variant->at, variant->is_unsupported};
     else if (variant->parameter_count != (int)launch->arguments->len)
         *obstacle = (struct obstacle){count_mismatch(variant, launch->arguments->len),
                                       "parameters of the entry", variant->at, false};
