@@ -104,6 +104,22 @@ cases.fault("a mask has no more lanes than a repeat", ADD, "api_limit", "mask of
             **add(mask=65))
 cases.fault("only the second source is promised to add up", ADD, "api_limit", "earlier repeat",
             "warning", **add(y=64, steps=[0, 0, 8], repeats=4))
+cases.fault("a stride that is assigned fits its field",
+            "UnaryRepeatParams p; p.srcRepStride = n; Abs(z, x, 8, 2, p);", "api_limit",
+            "becomes 1", x=x, z=Scratch(single, 128), n=257)
+cases.fault("a repeat count that is added to fits its field",
+            "GatherMaskParams p; p.repeatTimes = 65535; p.repeatTimes += 2; uint64_t kept;"
+            "GatherMask(z, x, 1, false, 0, p, kept);", "api_limit", "becomes 1", x=x,
+            z=Scratch(single, 64))
+cases.check("a field reads as the card's narrow one", """BinaryRepeatParams p; UnaryRepeatParams q;
+p.dstRepStride = p.src0RepStride = 300; q.dstBlkStride = p.dstRepStride; q.srcBlkStride = 300;
+z.SetValue(0, p.dstRepStride); z.SetValue(1, q.dstBlkStride++); z.SetValue(2, q.dstBlkStride);
+z.SetValue(3, p.src0RepStride == 44 ? q.srcBlkStride : 0);""", z=Out(np.int32([44, 44, 45, 300])))
+cases.check("a repeat form can be passed as a pointer", """
+void (*call)(const LocalTensor<float> &, const LocalTensor<float> &, const LocalTensor<float> &,
+             uint64_t, uint8_t, const BinaryRepeatParams &) = Mul;
+call(z, x, x, 64, 2, {});""", x=np.arange(128, dtype=single),
+            z=Out(np.arange(128, dtype=single) ** 2))
 cases.fault("a repeat stride of Copy fits 12 bits", "Copy(z, x, 8, 2, {1, 1, 4097, 1});",
             "api_limit", "becomes 1", x=x, z=Scratch(single, 16))
 

@@ -18,15 +18,14 @@ struct CopyRepeatParams {
     constexpr CopyRepeatParams(uint32_t dst_block, uint32_t src_block, uint32_t dst_repeat,
                                uint32_t src_repeat)
         : dstStride(dst_block), srcStride(src_block), dstRepeatSize(dst_repeat),
-          srcRepeatSize(src_repeat), asked{{dst_block, dst_repeat}, {src_block, src_repeat}}
+          srcRepeatSize(src_repeat)
     {
     }
 
-    uint16_t dstStride = 1;
-    uint16_t srcStride = 1;
-    uint16_t dstRepeatSize = 8;
-    uint16_t srcRepeatSize = 8;
-    optim_strides asked[2] = {};
+    optim::Field<uint16_t> dstStride{1};
+    optim::Field<uint16_t> srcStride{1};
+    optim::Field<uint16_t> dstRepeatSize{8};
+    optim::Field<uint16_t> srcRepeatSize{8};
 };
 
 enum class GatherMaskMode : uint8_t { VERSION_V1, VERSION_V2 };
@@ -37,25 +36,22 @@ struct GatherMaskParams {
     constexpr GatherMaskParams() {}
     constexpr GatherMaskParams(uint32_t block, uint32_t repeats, uint32_t repeat, uint32_t bits)
         : src0BlockStride(block), repeatTimes(repeats), src0RepeatStride(repeat),
-          src1RepeatStride(bits), asked{block, repeats, repeat, bits}
+          src1RepeatStride(bits)
     {
     }
 
-    uint8_t src0BlockStride = 1;
-    uint16_t repeatTimes = 0;
-    uint16_t src0RepeatStride = 8;
-    uint8_t src1RepeatStride = 8;
-    uint32_t asked[4] = {};
+    optim::Field<uint8_t> src0BlockStride{1};
+    optim::Field<uint16_t> repeatTimes{0};
+    optim::Field<uint16_t> src0RepeatStride{8};
+    optim::Field<uint8_t> src1RepeatStride{8};
 };
 
 /* clang-format off */
 #define OPTIM_COPY_STRIDES                                                                         \
-    {optim::strides_of(params.dstStride, params.dstRepeatSize, params.asked[0]),                   \
-     optim::strides_of(params.srcStride, params.srcRepeatSize, params.asked[1])}, {UINT16_MAX, 4095}
+    {{params.dstStride.asked, params.dstRepeatSize.asked},                                         \
+     {params.srcStride.asked, params.srcRepeatSize.asked}}, {UINT16_MAX, 4095}
 #define OPTIM_GATHER_STRIDES {{1, dst_repeat}}, {UINT16_MAX, UINT16_MAX}
 /* clang-format on */
-#define OPTIM_DESTINATION_STRIDES                                                                  \
-    optim::strides_of(params.dstBlkStride, params.dstRepStride, params.asked)
 
 template <class T, bool isSetMask = true>
 inline void Copy(OPTIM_TENSOR(T) dst, OPTIM_TENSOR(T) src, OPTIM_MASK,
@@ -92,7 +88,7 @@ inline void Gatherb(OPTIM_TENSOR(T) dst, OPTIM_TENSOR(T) src, OPTIM_TENSOR(uint3
     const struct optim_vector call =
         OPTIM_DESCRIBE(OPTIM_OP_Gather, T, T, .from = {&src.view}, .selector = &offsets.view);
     const optim_repeats steps = {
-        "Gatherb", false, {}, repeats.asked, {OPTIM_DESTINATION_STRIDES}, {UINT8_MAX, UINT16_MAX}};
+        "Gatherb", false, {}, repeats.asked, {OPTIM_STRIDES(dst)}, {UINT8_MAX, UINT16_MAX}};
     optim_gather_blocks(&call, &steps, at);
 }
 
@@ -106,11 +102,9 @@ inline void Gatherb(OPTIM_TENSOR(T) dst, OPTIM_TENSOR(T) src, OPTIM_TENSOR(uint3
                                    pattern,                                                        \
                                    is_counted,                                                     \
                                    count,                                                          \
-                                   optim::as_asked(params.repeatTimes, params.asked[1]),           \
-                                   optim::strides_of(params.src0BlockStride,                       \
-                                                     params.src0RepeatStride,                      \
-                                                     {params.asked[0], params.asked[2]}),          \
-                                   optim::as_asked(params.src1RepeatStride, params.asked[3])};     \
+                                   params.repeatTimes.asked,                                       \
+                                   {params.src0BlockStride.asked, params.src0RepeatStride.asked},  \
+                                   params.src1RepeatStride.asked};                                 \
     kept = optim_compact(&call, at)
 
 template <class T, class U, GatherMaskMode = defaultGatherMaskMode>
@@ -136,7 +130,7 @@ inline void Brcb(OPTIM_TENSOR(T) dst, OPTIM_TENSOR(T) src, optim::Repeats repeat
 {
     OPTIM_CHECK_TYPE(Brcb, WORDS, T);
     optim_broadcast_blocks(&dst.view, &src.view, optim::dtype_of<T>, repeats.asked,
-                           OPTIM_DESTINATION_STRIDES, at);
+                           OPTIM_STRIDES(dst), at);
 }
 
 #define OPTIM_PROGRESS(name, difference, ...)                                                      \

@@ -16,41 +16,59 @@ struct Mask : optim_mask {
     }
 };
 
+/* A field of a parameter struct. It reads as the card's narrow field does, and keeps what it was
+ * given, so that the device can say that it wrapped. */
+template <class Narrow>
+struct Field {
+    constexpr explicit Field(uint32_t value) : asked(value) {}
+    constexpr operator Narrow() const { return static_cast<Narrow>(asked); }
+    constexpr Field &operator=(int64_t value)
+    {
+        asked = static_cast<uint32_t>(value);
+        return *this;
+    }
+#define OPTIM_UPDATE(sign)                                                                         \
+    constexpr Field &operator sign##=(int64_t value)                                               \
+    {                                                                                              \
+        return *this = Narrow(*this) sign value;                                                   \
+    }
+    /* clang-format off */
+    OPTIM_UPDATE(+) OPTIM_UPDATE(-) OPTIM_UPDATE(*) OPTIM_UPDATE(/) OPTIM_UPDATE(%)
+    OPTIM_UPDATE(<<) OPTIM_UPDATE(>>) OPTIM_UPDATE(&) OPTIM_UPDATE(|)
+    constexpr Field &operator++() { return *this += 1; }
+    constexpr Field &operator--() { return *this -= 1; }
+    constexpr Narrow operator++(int) { return static_cast<Narrow>(++*this - 1); }
+    constexpr Narrow operator--(int) { return static_cast<Narrow>(--*this + 1); }
+    /* clang-format on */
+#undef OPTIM_UPDATE
+
+    uint32_t asked;
+};
+
 /* A repeat count as the source gave it, before the card narrows it to 8 bits. */
 struct Repeats {
     template <class Number>
     requires is_number<Number> Repeats(Number count) : asked(static_cast<int64_t>(count)) {}
+    template <class Narrow>
+    Repeats(Field<Narrow> count) : asked(count.asked)
+    {
+    }
 
     int64_t asked;
 };
-
-/* The fields of parameter structs are as narrow as the card's. What a constructor was given is
- * kept beside them, and counts unless the field has been assigned since. */
-template <class Field>
-inline uint32_t as_asked(Field value, uint32_t asked)
-{
-    return static_cast<Field>(asked) == value ? asked : value;
-}
-
-template <class Block, class Repeat>
-inline optim_strides strides_of(Block block, Repeat repeat, optim_strides asked)
-{
-    return {as_asked(block, asked.block), as_asked(repeat, asked.repeat)};
-}
 
 /* The strides of a destination alone. */
 template <class Block, class Repeat>
 struct DestinationStrides {
     constexpr DestinationStrides() {}
     constexpr DestinationStrides(uint32_t block, uint32_t repeat)
-        : dstBlkStride(block), dstRepStride(repeat), asked{block, repeat}
+        : dstBlkStride(block), dstRepStride(repeat)
     {
     }
 
     uint32_t blockNumber = 8;
-    Block dstBlkStride = 1;
-    Repeat dstRepStride = 8;
-    optim_strides asked = {};
+    Field<Block> dstBlkStride{1};
+    Field<Repeat> dstRepStride{8};
 };
 } // namespace optim
 
@@ -66,20 +84,18 @@ struct UnaryRepeatParams {
     constexpr UnaryRepeatParams(uint32_t dst_block, uint32_t src_block, uint32_t dst_repeat,
                                 uint32_t src_repeat, bool half_block = false)
         : dstBlkStride(dst_block), srcBlkStride(src_block), dstRepStride(dst_repeat),
-          srcRepStride(src_repeat),
-          halfBlock(half_block), asked{{dst_block, dst_repeat}, {src_block, src_repeat}}
+          srcRepStride(src_repeat), halfBlock(half_block)
     {
     }
 
     uint32_t blockNumber = 8;
-    uint16_t dstBlkStride = 1;
-    uint16_t srcBlkStride = 1;
-    uint8_t dstRepStride = 8;
-    uint8_t srcRepStride = 8;
+    optim::Field<uint16_t> dstBlkStride{1};
+    optim::Field<uint16_t> srcBlkStride{1};
+    optim::Field<uint8_t> dstRepStride{8};
+    optim::Field<uint8_t> srcRepStride{8};
     bool repeatStrideMode = false; /* the card ignores these three, and blockNumber */
     bool strideSizeMode = false;
     bool halfBlock = false;
-    optim_strides asked[2] = {};
 };
 
 struct BinaryRepeatParams {
@@ -87,23 +103,19 @@ struct BinaryRepeatParams {
     constexpr BinaryRepeatParams(uint32_t dst_block, uint32_t src0_block, uint32_t src1_block,
                                  uint32_t dst_repeat, uint32_t src0_repeat, uint32_t src1_repeat)
         : dstBlkStride(dst_block), src0BlkStride(src0_block), src1BlkStride(src1_block),
-          dstRepStride(dst_repeat), src0RepStride(src0_repeat),
-          src1RepStride(src1_repeat), asked{{dst_block, dst_repeat},
-                                            {src0_block, src0_repeat},
-                                            {src1_block, src1_repeat}}
+          dstRepStride(dst_repeat), src0RepStride(src0_repeat), src1RepStride(src1_repeat)
     {
     }
 
     uint32_t blockNumber = 8;
-    uint8_t dstBlkStride = 1;
-    uint8_t src0BlkStride = 1;
-    uint8_t src1BlkStride = 1;
-    uint8_t dstRepStride = 8;
-    uint8_t src0RepStride = 8;
-    uint8_t src1RepStride = 8;
+    optim::Field<uint8_t> dstBlkStride{1};
+    optim::Field<uint8_t> src0BlkStride{1};
+    optim::Field<uint8_t> src1BlkStride{1};
+    optim::Field<uint8_t> dstRepStride{8};
+    optim::Field<uint8_t> src0RepStride{8};
+    optim::Field<uint8_t> src1RepStride{8};
     bool repeatStrideMode = false;
     bool strideSizeMode = false;
-    optim_strides asked[3] = {};
 };
 
 inline void SetMaskCount()

@@ -9,15 +9,14 @@ struct MrgSort4Info {
     constexpr MrgSort4Info() {}
     constexpr MrgSort4Info(const uint16_t *lengths, bool stops, uint16_t valid, uint32_t repeats)
         : elementLengths{lengths[0], lengths[1], lengths[2], lengths[3]},
-          ifExhaustedSuspension(stops), validBit(valid), repeatTimes(repeats), asked(repeats)
+          ifExhaustedSuspension(stops), validBit(valid), repeatTimes(repeats)
     {
     }
 
     uint16_t elementLengths[OPTIM_MERGED_LISTS] = {};
     bool ifExhaustedSuspension = false;
     uint16_t validBit = 0;
-    uint8_t repeatTimes = 1;
-    uint32_t asked = 0;
+    optim::Field<uint8_t> repeatTimes{1};
 };
 
 template <class T>
@@ -54,7 +53,7 @@ inline void MrgSort(OPTIM_TENSOR(T) dst, const MrgSortSrcList<T> &src, const Mrg
                                 {lengths[0], lengths[1], lengths[2], lengths[3]},
                                 params.validBit,
                                 params.ifExhaustedSuspension,
-                                optim::as_asked(params.repeatTimes, params.asked)};
+                                params.repeatTimes.asked};
     optim_merge(&call, at);
 }
 

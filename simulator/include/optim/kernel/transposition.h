@@ -40,16 +40,15 @@ struct TransDataTo5HDParams {
     constexpr TransDataTo5HDParams(bool dst_high, bool src_high, uint32_t repeats,
                                    uint32_t dst_repeat, uint32_t src_repeat)
         : dstHighHalf(dst_high), srcHighHalf(src_high), repeatTimes(repeats),
-          dstRepStride(dst_repeat), srcRepStride(src_repeat), asked{repeats, dst_repeat, src_repeat}
+          dstRepStride(dst_repeat), srcRepStride(src_repeat)
     {
     }
 
     bool dstHighHalf = false;
     bool srcHighHalf = false;
-    uint8_t repeatTimes = 1;
-    uint16_t dstRepStride = 0;
-    uint16_t srcRepStride = 0;
-    uint32_t asked[3] = {};
+    optim::Field<uint8_t> repeatTimes{1};
+    optim::Field<uint16_t> dstRepStride{0};
+    optim::Field<uint16_t> srcRepStride{0};
 };
 } // namespace AscendC
 
@@ -89,9 +88,9 @@ inline void transpose_blocks(optim_dtype dtype, const BlockList &to, const Block
                                       dtype,
                                       to.blocks,
                                       from.blocks,
-                                      as_asked(params.repeatTimes, params.asked[0]),
-                                      as_asked(params.dstRepStride, params.asked[1]),
-                                      as_asked(params.srcRepStride, params.asked[2]),
+                                      params.repeatTimes.asked,
+                                      params.dstRepStride.asked,
+                                      params.srcRepStride.asked,
                                       params.dstHighHalf,
                                       params.srcHighHalf};
     optim_transpose_blocks(&call, site);

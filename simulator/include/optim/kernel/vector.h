@@ -57,11 +57,10 @@ enum class RoundMode : uint8_t {
 #define OPTIM_UNARY_STEPS OPTIM_MASK, const UnaryRepeatParams &params
 #define OPTIM_BINARY_STEPS OPTIM_MASK, const BinaryRepeatParams &params
 /* clang-format off */
-#define OPTIM_STRIDES(operand, index)                                                              \
-    optim::strides_of(params.operand##BlkStride, params.operand##RepStride, params.asked[index])
-#define OPTIM_UNARY_STRIDES {OPTIM_STRIDES(dst, 0), OPTIM_STRIDES(src, 1)}, {UINT16_MAX, UINT8_MAX}
+#define OPTIM_STRIDES(operand) {params.operand##BlkStride.asked, params.operand##RepStride.asked}
+#define OPTIM_UNARY_STRIDES {OPTIM_STRIDES(dst), OPTIM_STRIDES(src)}, {UINT16_MAX, UINT8_MAX}
 #define OPTIM_BINARY_STRIDES                                                                       \
-    {OPTIM_STRIDES(dst, 0), OPTIM_STRIDES(src0, 1), OPTIM_STRIDES(src1, 2)}, {UINT8_MAX, UINT8_MAX}
+    {OPTIM_STRIDES(dst), OPTIM_STRIDES(src0), OPTIM_STRIDES(src1)}, {UINT8_MAX, UINT8_MAX}
 #define OPTIM_FILL_STRIDES {{dst_block, dst_repeat}}, {UINT16_MAX, UINT8_MAX}
 /* clang-format on */
 
@@ -84,6 +83,8 @@ enum class RoundMode : uint8_t {
         OPTIM_REPEAT(name, UNARY, T, T, .from = {&src.view});                                      \
     }
 
+/* A pointer to a function has no room for the caller's line, so the last form does without. Only a
+ * pointer's type can choose it, since a call cannot deduce `Void`. */
 #define OPTIM_DEFINE_BINARY(name, types)                                                           \
     template <class T>                                                                             \
     inline void name(OPTIM_TENSOR(T) dst, OPTIM_TENSOR(T) src0, OPTIM_TENSOR(T) src1,              \
@@ -98,6 +99,11 @@ enum class RoundMode : uint8_t {
     {                                                                                              \
         OPTIM_CHECK_TYPE(name, types, T);                                                          \
         OPTIM_REPEAT(name, BINARY, T, T, .from = {&src0.view, &src1.view});                        \
+    }                                                                                              \
+    template <class T, bool isSetMask = true, class Void, class... Rest>                           \
+    inline Void name(OPTIM_TENSOR(T) dst, Rest... rest)                                            \
+    {                                                                                              \
+        AscendC::name<T, isSetMask>(dst, rest...);                                                 \
     }
 
 /* Without isSetMask, the form with a count is one repeat under the mask register. */
