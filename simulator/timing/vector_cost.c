@@ -80,10 +80,24 @@ static bool reads_three_places(const struct event *event)
            spans[1].address != spans[2].address;
 }
 
+static double unseen_factor(const struct chip *chip, const struct event *event)
+{
+    if (event->number == UNSEEN_SOURCES_CONFLICT)
+        return chip->model[MODEL_BANK_READ_FACTOR].value;
+    if (event->number == 0)
+        return 1;
+
+    struct span blocks = {.bytes = CHIP_BLOCK_BYTES,
+                          .count = REPEAT_BLOCKS,
+                          .pitch = (uint64_t)event->number * CHIP_BLOCK_BYTES};
+
+    return place(&blocks).cycles;
+}
+
 static double bank_factor(const struct chip *chip, const struct event *event)
 {
     struct operand operands[EVENT_MAX_SPANS];
-    double factor = reads_three_places(event) ? 2 : 1;
+    double factor = reads_three_places(event) ? 2 : unseen_factor(chip, event);
 
     for (int i = 0; i < event->span_count; i++) {
         operands[i] = place(&event->spans[i]);

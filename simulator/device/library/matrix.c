@@ -3,6 +3,7 @@
 #include "simulator/device/access.h"
 #include "simulator/device/sync.h"
 #include "simulator/device/vector.h"
+#include "simulator/timing/vector_cost.h"
 
 enum { MAX_OPERANDS = 12 };
 
@@ -166,30 +167,41 @@ static struct span outline(struct span span)
     return span;
 }
 
-/* Each instruction counts as writing the destination, so that whatever waits for the result waits
- * for them all. The first ones also carry the other operands. */
-static void emit_cost(struct event event)
+/* An instruction counts as writing the destination, so that the next one and whatever needs the
+ * result wait for it. The first ones also carry the other operands. */
+static void emit_cost(struct event event, bool is_awaited)
 {
-    event.spans[event.span_count++] = outline(call.destination);
+    event.spans[event.span_count] = outline(call.destination);
+    event.spans[event.span_count++].is_write = is_awaited;
     while (event.span_count < EVENT_MAX_SPANS && call.timed_count < call.count)
         event.spans[event.span_count++] = outline(call.operands[call.timed_count++]);
     event_emit_cost(&event);
 }
 
+void charge_step(struct step step)
+{
+    struct optim_vector model = {step.operation, step.dtype, step.dtype, .to = NULL};
+
+    for (uint64_t i = 0; i < step.instructions; i++) {
+        struct event event =
+            vector_event(&model, (int64_t)MAX(1, (step.repeats + i) / step.instructions));
+
+        event.number = step.has_two_sources ? UNSEEN_SOURCES_CONFLICT : step.block_stride;
+        emit_cost(event, !step.is_pipelined || i + 1 == step.instructions);
+    }
+    if (step.instructions > 0)
+        sync_drain_vector();
+}
+
 void charge(enum optim_operation operation, enum optim_dtype dtype, uint64_t instructions,
             uint64_t repeats)
 {
-    struct optim_vector model = {operation, dtype, dtype, .to = NULL};
-
-    for (uint64_t i = 0; i < instructions; i++)
-        emit_cost(vector_event(&model, (int64_t)MAX(1, (repeats + i) / instructions)));
-    if (instructions > 0)
-        sync_drain_vector();
+    charge_step((struct step){operation, dtype, instructions, .repeats = repeats});
 }
 
 void charge_sorting(uint32_t records)
 {
-    emit_cost(sorting_event(OPTIM_FLOAT32, records, 0));
+    emit_cost(sorting_event(OPTIM_FLOAT32, records, 0), true);
     sync_drain_vector();
 }
 

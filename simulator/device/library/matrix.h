@@ -45,6 +45,18 @@ uint32_t scratch_use_for_rows(const struct optim_local *given, uint64_t row_byte
 void matrix_spoil(struct matrix matrix);
 
 /* Instructions like `operation` that share these repeats, and a barrier after the last. */
+struct step {
+    enum optim_operation operation;
+    enum optim_dtype dtype;
+    uint64_t instructions;
+    uint64_t repeats;
+    bool has_two_sources; /* equally long ones, which are taken to lie in the same bank groups */
+    int block_stride;     /* 0 if a repeat's blocks lie side by side */
+    bool is_pipelined;    /* each has a row of its own, and need not wait for the one before */
+};
+
+void charge_step(struct step step);
+/* A step with one source, whose instructions wait for each other. */
 void charge(enum optim_operation operation, enum optim_dtype dtype, uint64_t instructions,
             uint64_t repeats);
 /* Instructions that only move data, each over so many bytes. */

@@ -56,7 +56,7 @@ static void rms_norm(const struct norm *norm)
     struct sheet factor = SHEET_UNARY(Exp, SHEET_SCALAR(Muls, logarithm, -0.5F));
 
     charge_read_back();
-    x = SHEET_ACROSS(Mul, x, factor, EACH_ROW);
+    x = SHEET_ACROSS(Mul, x, factor, EACH_ROW_IN_TURN);
     sheet_store(norm->to, SHEET_ACROSS(Mul, x, sheet_floats(norm->gamma), EACH_ROW_OR_STRIPE));
 }
 

@@ -176,9 +176,17 @@ static struct sheet combine(enum optim_operation operation, struct sheet a, stru
     return result;
 }
 
+static void charge_pairs(enum optim_operation operation, enum optim_dtype dtype,
+                         uint64_t instructions, uint64_t repeats)
+{
+    charge_step((struct step){operation, dtype, instructions, repeats, .has_two_sources = true});
+}
+
 struct sheet sheet_binary(enum optim_operation operation, struct sheet a, struct sheet b)
 {
-    charge(operation, a.dtype, 1, repeats_for(a, a.dtype));
+    bool has_two_sources = a.cells != b.cells && a.rows == b.rows && a.width == b.width;
+
+    (has_two_sources ? charge_pairs : charge)(operation, a.dtype, 1, repeats_for(a, a.dtype));
     return combine(operation, a, b);
 }
 
@@ -201,13 +209,19 @@ struct sheet sheet_across(enum optim_operation operation, struct sheet a, struct
 {
     uint64_t stripes = divide_up(a.width, repeat_lanes(a.dtype));
     uint64_t blocks = divide_up(a.width, block_lanes(a.dtype));
+    struct step step = {operation, a.dtype, a.rows, a.rows * stripes,
+                        .has_two_sources = line.width > 1 || coverage == EACH_ROW};
 
-    if (coverage == EACH_ROW_OR_BLOCK && a.width < SHORT_ROW)
-        charge(operation, a.dtype, blocks,
-               blocks * divide_up((uint64_t)a.rows * BLOCK_BYTES, REPEAT_BYTES));
-    else
-        charge(operation, a.dtype, coverage == EACH_ROW_OR_STRIPE ? MIN(a.rows, stripes) : a.rows,
-               a.rows * stripes);
+    if (coverage == EACH_ROW_OR_BLOCK && a.width < SHORT_ROW) {
+        step.instructions = blocks;
+        step.repeats = blocks * divide_up((uint64_t)a.rows * BLOCK_BYTES, REPEAT_BYTES);
+        step.block_stride = a.rows > 1 ? (int)blocks : 0;
+    } else if (coverage == EACH_ROW_OR_STRIPE && stripes < a.rows) {
+        step.instructions = stripes;
+    } else {
+        step.is_pipelined = coverage != EACH_ROW_IN_TURN;
+    }
+    charge_step(step);
     return combine(operation, a, line);
 }
 
@@ -252,7 +266,7 @@ static void charge_stripes(enum optim_operation operation, struct sheet a)
 {
     uint64_t further = divide_up(a.width, repeat_lanes(a.dtype)) - 1;
 
-    charge(operation, a.dtype, MIN(further, a.rows), a.rows * further);
+    charge_pairs(operation, a.dtype, MIN(further, a.rows), a.rows * further);
     charge_last_stripe(a);
 }
 
@@ -263,7 +277,7 @@ static void charge_halves(enum optim_operation operation, struct sheet a, uint32
 
     if (tail > 0) {
         charge_moves(1, (uint64_t)a.rows * head * element_bytes(a.dtype));
-        charge(operation, a.dtype, MIN(tail, a.rows), a.rows * tail);
+        charge_pairs(operation, a.dtype, MIN(tail, a.rows), a.rows * tail);
     }
     for (uint64_t width = head; width > lanes; width /= 2)
         charge(OPTIM_OP_PairReduceSum, a.dtype, 1, a.rows * width / lanes);
@@ -304,7 +318,7 @@ struct sheet sheet_fold_down(enum optim_operation operation, struct sheet a)
         uint32_t upper = power_of_two_within(work.rows - 1);
 
         work.rows -= upper;
-        charge(operation, a.dtype, 1, repeats_for(work, a.dtype));
+        charge_pairs(operation, a.dtype, 1, repeats_for(work, a.dtype));
         apply(operation, a.dtype, work.cells, work.cells, sheet_row(work, upper),
               (size_t)work.rows * work.stride);
         work.rows = upper;
@@ -318,7 +332,7 @@ struct sheet sheet_accumulate(struct sheet a)
     struct sheet sums = copy_of(a);
 
     for (uint32_t row = 1; row < a.rows; row++) {
-        charge(OPTIM_OP_Add, a.dtype, 1, divide_up(a.width, repeat_lanes(a.dtype)));
+        charge_pairs(OPTIM_OP_Add, a.dtype, 1, divide_up(a.width, repeat_lanes(a.dtype)));
         apply(OPTIM_OP_Add, a.dtype, sheet_row(sums, row), sheet_row(sums, row - 1),
               sheet_row(a, row), a.width);
     }

@@ -42,6 +42,7 @@ struct sheet sheet_binary(enum optim_operation operation, struct sheet a, struct
 /* What one instruction covers when an operand is a single row or column. */
 enum coverage {
     EACH_ROW,
+    EACH_ROW_IN_TURN, /* with its scalar, whose fetch takes about as long as a wait for the last */
     EACH_ROW_OR_STRIPE, /* or a repeat's width of every row, if that takes fewer */
     EACH_ROW_OR_BLOCK,  /* or, for short rows, a block of every row */
 };
