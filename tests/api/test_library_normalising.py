@@ -253,6 +253,20 @@ cases.fault("scratch may not be an operand",
             "overlaps its destination", **out)
 cases.fault("a tiling that was never filled is found", "RmsNorm(y, x, x, 1.0f, {});", "api_limit",
             "never filled", **out)
+cases.fault("isBasicBlock needs rows of whole stripes in a softmax",
+            "SimpleSoftMax<float, false, true>(y, x, x, x, SoftMaxTiling(), {8, 72, 8, 72});",
+            "api_limit", "isBasicBlock", **out)
+cases.fault("isBasicBlock needs rows of whole stripes in a norm",
+            "ge::Shape s({1, 8, 72}); RmsNormTiling t; GetRmsNormTilingInfo(s, s, 8192, 4, t);"
+            "RmsNorm<float, true>(y, x, x, 1.0f, t);", "api_limit", "isBasicBlock", **out)
+cases.unsupported("an unchecked tiling for another shape is refused by name",
+                  "SoftmaxFlashV2<float, false, false, false, false, PACKED>("
+                  "y, y[512], y[520], x, y, y, y, SoftMaxTiling(), {8, 64, 8, 64});",
+                  "isCheckTiling", **out)
+cases.refuse("isOnlyOutput fails to build, as on the card",
+             "static constexpr NormalizeConfig only = {.isOnlyOutput = true};"
+             "Normalize<float, float, false, only>(y, y, x, x, x, x, x, 1.0f, {1, 8, 8});",
+             "isOnlyOutput", slow=True, **out)
 cases.refuse("SoftMax in fractals is refused by name",
              "SoftMax<float, false, false, true>(y, y, y, x, SoftMaxTiling());", "isDataFormatNZ",
              status=4,

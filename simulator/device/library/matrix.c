@@ -234,6 +234,15 @@ bool rows_have_work(struct optim_rows rows, enum optim_dtype dtype)
     return true;
 }
 
+void rows_check_basic(struct optim_rows rows)
+{
+    if (rows.pitch % (REPEAT_BYTES / sizeof(float)) != 0)
+        core_fault(FAULT_API_LIMIT, SEVERITY_ERROR,
+                   "has isBasicBlock set, but its rows of %" PRIu32 " elements are no multiple of "
+                   "64. Leave it false for this shape.",
+                   rows.pitch);
+}
+
 struct matrix matrix_rows(struct matrix matrix, uint32_t first, uint32_t count)
 {
     if (matrix.rows.count == 0)

@@ -97,6 +97,9 @@ static inline struct optim_rows whole_rows(struct optim_rows rows)
 /* Stops the launch unless the rows fit their pitch and start on blocks. False if there are none. */
 bool rows_have_work(struct optim_rows rows, enum optim_dtype dtype);
 
+/* For a call with isBasicBlock, whose instructions take only whole stripes of 64 elements. */
+void rows_check_basic(struct optim_rows rows);
+
 static inline uint8_t *matrix_at(struct matrix matrix, uint32_t row, uint32_t column)
 {
     return core->ub + matrix.address +

@@ -296,6 +296,8 @@ void optim_norm(const struct optim_norm *call, struct optim_site site)
                    "Check that the host's tiling function took the shape and had enough scratch.");
     if (!rows_have_work(call->rows, call->dtype))
         return;
+    if (call->is_basic_block)
+        rows_check_basic(call->rows);
 
     struct norm all = declare_operands(call);
     uint32_t batch = take_scratch(call);

@@ -1,5 +1,6 @@
 /* SoftMax and its kin. They compute in float, on as many rows at a time as their tiling says. */
 #include "simulator/device/library/sheet.h"
+#include "simulator/device/machine.h"
 
 #include <math.h>
 
@@ -243,6 +244,11 @@ void optim_softmax(const struct optim_softmax *call, struct optim_site site)
                    "Pass a SoftMaxShapeInfo, or call SetShapeInfo on the source.");
     if (!rows_have_work(call->rows, call->dtype))
         return;
+    if (call->trusts_tiling && call->batch < 0)
+        machine_unsupported(site,
+                            "SoftmaxFlashV2 without isCheckTiling, on another shape's tiling");
+    if (call->is_basic_block && call->kind != OPTIM_SoftMax) /* which ignores it on A2 */
+        rows_check_basic(call->rows);
     if (call->kind == OPTIM_SoftmaxFlashV3 &&
         (call->parts != PARTS || call->rows.pitch < LEAST_PARTED_ROW ||
          call->rows.pitch % STRIPE != 0))

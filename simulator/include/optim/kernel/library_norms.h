@@ -19,6 +19,13 @@ inline optim_rows rows_in_rounds(const Tiling &tiling)
     return {tiling.loopRound * tiling.meanVarRoundSize + tiling.meanVarTailSize,
             tiling.originalHLength, tiling.hLength};
 }
+
+template <const auto &config>
+constexpr bool has_gamma()
+{
+    static_assert(!config.isOnlyOutput, "isOnlyOutput must be false on A2 chips");
+    return !config.isNoGamma;
+}
 } // namespace optim
 
 namespace AscendC
@@ -101,7 +108,7 @@ constexpr WelfordUpdateConfig WFUPDATE_DEFAULT_CFG = {};
 
 #define OPTIM_WEIGHTS .gamma = &gamma.view, .beta = &beta.view
 #define OPTIM_CHOSEN_WEIGHTS                                                                       \
-    .gamma = config.isNoGamma ? nullptr : &gamma.view,                                             \
+    .gamma = optim::has_gamma<config>() ? &gamma.view : nullptr,                                   \
     .beta = config.isNoBeta ? nullptr : &beta.view,                                                \
     .rows = {para.aLength, para.rLength, para.rLengthWithPadding}
 #define OPTIM_MOMENTS .mean = &mean.view, .variance = &variance.view
@@ -109,14 +116,14 @@ constexpr WelfordUpdateConfig WFUPDATE_DEFAULT_CFG = {};
     OPTIM_TENSOR(T) dst, OPTIM_TENSOR(T) mean, OPTIM_TENSOR(T) variance, OPTIM_TENSOR(T) src
 
 #define OPTIM_RMS_NORM(name, room, ...)                                                            \
-    template <class T, bool = false>                                                               \
+    template <class T, bool isBasic = false>                                                       \
     inline void name(OPTIM_TENSOR(T) dst, OPTIM_TENSOR(T) src, OPTIM_TENSOR(T) gamma,              \
                      __VA_ARGS__ T epsilon, const RmsNormTiling &tiling, OPTIM_HERE)               \
         OPTIM_NORM(name, T, room, .gamma = &gamma.view,                                            \
                    .rows = {tiling.loopRound * tiling.mainBsLength + tiling.tailBsLength,          \
                             tiling.originalHLength, tiling.hLength},                               \
                    .batch = tiling.mainBsLength, .epsilon = float(epsilon),                        \
-                   .share = tiling.reciprocalOfHLength)
+                   .share = tiling.reciprocalOfHLength, .is_basic_block = isBasic)
 
 #define OPTIM_LAYER_NORM(name, room, ...)                                                          \
     template <class T, bool isReuseSource = false>                                                 \
@@ -145,14 +152,15 @@ constexpr WelfordUpdateConfig WFUPDATE_DEFAULT_CFG = {};
                                             .epsilon = epsilon, OPTIM_MOMENTS, .rstd = &rstd.view)
 
 #define OPTIM_DEEP_NORM(name, room, ...)                                                           \
-    template <class T, bool isReuseSource = false, bool = false>                                   \
+    template <class T, bool isReuseSource = false, bool isBasic = false>                           \
     inline void name(OPTIM_NORM_TENSORS, OPTIM_TENSOR(T) sublayer, OPTIM_TENSOR(T) beta,           \
                      OPTIM_TENSOR(T) gamma, __VA_ARGS__ T alpha, T epsilon,                        \
                      const DeepNormTiling &tiling, OPTIM_HERE)                                     \
         OPTIM_NORM(name, T, room, OPTIM_WEIGHTS, .rows = optim::rows_in_rounds(tiling),            \
                    .batch = tiling.meanVarRoundSize, .epsilon = float(epsilon),                    \
                    .share = tiling.lastDimValueBack, OPTIM_MOMENTS, .second_from = &sublayer.view, \
-                   .alpha = float(alpha), .reuses_source = isReuseSource)
+                   .alpha = float(alpha), .reuses_source = isReuseSource,                          \
+                   .is_basic_block = isBasic)
 
 #define OPTIM_GROUP_NORM(name, room, ...)                                                          \
     template <class T, bool isReuseSource = false>                                                 \
@@ -165,13 +173,13 @@ constexpr WelfordUpdateConfig WFUPDATE_DEFAULT_CFG = {};
                    .group_channels = tiling.d, .reuses_source = isReuseSource)
 
 #define OPTIM_BATCH_NORM(name, room, ...)                                                          \
-    template <class T, bool = false, bool = false>                                                 \
+    template <class T, bool = false, bool isBasic = false>                                         \
     inline void name(OPTIM_NORM_TENSORS, OPTIM_TENSOR(T) gamma, OPTIM_TENSOR(T) beta,              \
                      __VA_ARGS__ T epsilon, const BatchNormTiling &tiling, OPTIM_HERE)             \
         OPTIM_NORM(name, T, room, OPTIM_WEIGHTS,                                                   \
                    .rows = {tiling.originalBLength, tiling.meanVarSize, tiling.meanVarSize},       \
                    .batch = tiling.shCurLength, .epsilon = float(epsilon),                         \
-                   .share = tiling.firstDimValueBack, OPTIM_MOMENTS)
+                   .share = tiling.firstDimValueBack, OPTIM_MOMENTS, .is_basic_block = isBasic)
 
 #define OPTIM_GRADIENT_ROWS                                                                        \
     .rows = {tiling.bLength * tiling.sLength, tiling.originalHLength, tiling.hLength}

@@ -45,6 +45,8 @@ struct optim_softmax {
     uint32_t turn;
     uint32_t parts;
     float alpha;
+    bool is_basic_block;
+    bool trusts_tiling; /* the card follows it even if it is for another shape */
 };
 
 void optim_softmax(const struct optim_softmax *call, struct optim_site site);
@@ -79,6 +81,7 @@ struct optim_norm {
     float alpha;
     uint32_t channels, group_channels;
     bool reuses_source;
+    bool is_basic_block;
 };
 
 void optim_norm(const struct optim_norm *call, struct optim_site site);

@@ -95,11 +95,12 @@ namespace AscendC
     }
 
 #define OPTIM_WITH_STATISTICS(name, room, sums, maxima, ...)                                       \
-    template <class T, bool = false, bool = false, bool isNZ = false, OPTIM_CONFIG, class S>       \
+    template <class T, bool = false, bool isBasic = false, bool isNZ = false, OPTIM_CONFIG,        \
+              class S>                                                                             \
     inline void name(OPTIM_TENSOR(T) dst, OPTIM_TENSOR(S) sum, OPTIM_TENSOR(S) max,                \
                      OPTIM_TENSOR(T) src, __VA_ARGS__ OPTIM_TILED_SHAPE)                           \
         OPTIM_SOFTMAX(name, T, S, isNZ, config.oriSrcK, room, .sums = &sum.view,                   \
-                      .maxima = &max.view)
+                      .maxima = &max.view, .is_basic_block = isBasic)
 #define OPTIM_SIMPLE(name, room, ...)                                                              \
     OPTIM_WITH_STATISTICS(name, room, old_sum, old_max, __VA_ARGS__)
 
@@ -118,27 +119,30 @@ namespace AscendC
     .correction = &correction.view
 
 #define OPTIM_FLASH(name, room, ...)                                                               \
-    template <class T, bool = false, bool = false, class S>                                        \
+    template <class T, bool = false, bool isBasic = false, class S>                                \
     inline void name(OPTIM_TENSOR(T) dst, OPTIM_RUNNING, __VA_ARGS__ const SoftMaxTiling &tiling,  \
                      bool updates = false, OPTIM_SHAPE)                                            \
-        OPTIM_SOFTMAX(name, T, S, false, 0, room, OPTIM_RUNNING_VIEWS, .updates = updates)
+        OPTIM_SOFTMAX(name, T, S, false, 0, room, OPTIM_RUNNING_VIEWS, .updates = updates,         \
+                      .is_basic_block = isBasic)
 
 #define OPTIM_FLASH_V2_HEAD                                                                        \
-    template <class T, bool updates = false, bool = false, bool = false, bool isNZ = false,        \
-              OPTIM_CONFIG, class S>
+    template <class T, bool updates = false, bool = false, bool isBasic = false,                   \
+              bool isNZ = false, OPTIM_CONFIG, class S>
 #define OPTIM_IS_PACKED (config.mode == SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC)
+#define OPTIM_PROMISES .is_basic_block = isBasic, .trusts_tiling = !config.isCheckTiling
 #define OPTIM_FLASH_V2(name, room, ...)                                                            \
     OPTIM_FLASH_V2_HEAD                                                                            \
     inline void name(OPTIM_TENSOR(T) dst, OPTIM_RUNNING, __VA_ARGS__ OPTIM_TILED_SHAPE)            \
         OPTIM_SOFTMAX(name, T, S, isNZ, config.oriSrcK, room, OPTIM_RUNNING_VIEWS,                 \
-                      .updates = updates, .is_packed = OPTIM_IS_PACKED)                            \
+                      .updates = updates, .is_packed = OPTIM_IS_PACKED, OPTIM_PROMISES)            \
             OPTIM_FLASH_V2_HEAD inline void                                                        \
             name(OPTIM_TENSOR(T) dst, OPTIM_TENSOR(T) own_max, OPTIM_RUNNING,                      \
                  __VA_ARGS__ OPTIM_TILED_SHAPE)                                                    \
     {                                                                                              \
         if constexpr (OPTIM_IS_PACKED) /* else the card does nothing */                            \
             OPTIM_SOFTMAX(name, T, S, isNZ, config.oriSrcK, room, OPTIM_RUNNING_VIEWS,             \
-                          .own_max = &own_max.view, .updates = updates, .is_packed = true)         \
+                          .own_max = &own_max.view, .updates = updates, .is_packed = true,         \
+                          OPTIM_PROMISES)                                                          \
     }
 
 #define OPTIM_FLASH_V3(name, room, ...)                                                            \
