@@ -113,6 +113,12 @@ static void move_kept(struct cursor cursor, const struct event *event)
     memcpy(core->ub + to->address, kept, to->bytes);
 }
 
+struct event compaction_event(enum optim_dtype dtype, uint64_t repeats)
+{
+    return CORE_EVENT(EVENT_INSTRUCTION, .pipe = PIPE_VECTOR, .dtype = dtype, .cost = COST_SERIAL,
+                      .repeats = (int64_t)(repeats * CYCLES_PER_REPEAT));
+}
+
 uint64_t optim_compact(const struct optim_compaction *call, struct optim_site site)
 {
     core_enter(call->api, site);
@@ -122,9 +128,7 @@ uint64_t optim_compact(const struct optim_compaction *call, struct optim_site si
     struct cursor start = start_of(call);
     uint64_t row_repeats =
         round_up((uint64_t)start.call.count * start.size, REPEAT_BYTES) / REPEAT_BYTES;
-    struct event event = CORE_EVENT(
-        EVENT_INSTRUCTION, .pipe = PIPE_VECTOR, .dtype = call->dtype, .cost = COST_SERIAL,
-        .repeats = (int64_t)(start.call.repeats * row_repeats * CYCLES_PER_REPEAT));
+    struct event event = compaction_event(call->dtype, start.call.repeats * row_repeats);
 
     core->state.vector.kept = (struct result_register){true, {0}};
     if (event.repeats == 0)

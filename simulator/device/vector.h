@@ -14,6 +14,7 @@ uint32_t vector_lanes(const struct optim_vector *call);
  * checks of what is not a tensor, and the arithmetic. */
 struct event vector_event(const struct optim_vector *call, int64_t repeats);
 struct event sorting_event(enum optim_dtype dtype, uint64_t records, int64_t asked_repeats);
+struct event compaction_event(enum optim_dtype dtype, uint64_t repeats);
 void vector_validate(const struct optim_vector *call);
 void vector_compute(const struct optim_vector *call);
 

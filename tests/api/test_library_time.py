@@ -27,6 +27,19 @@ uint32_t shape[] = {m, n}; ReduceSum<float, Pattern::Reduce::RA>(y, x, shape, tr
 for (uint32_t rows = m / 4; rows > 0; rows /= 2) Add(y, y, y[rows * n], rows * n);
 Adds(y, y, 0.0f, n);
 """
+EXTRACT = """uint64_t kept; auto indices = y[m * n / 2].ReinterpretCast<uint32_t>();
+Extract(y, indices, x, m * n / 64);
+""" + THEN + """GatherMask(y, x, 1, false, 0, {1, m * n / 64, 8, 0}, kept);
+GatherMask(y[m * n / 2], x, 2, false, 0, {1, m * n / 64, 8, 0}, kept);
+"""
+TRANSPOSE = """auto to = y.ReinterpretCast<half>(), from = x.ReinterpretCast<half>();
+ConfusionTransposeTiling t; GetTransposeTilingInfo(ge::Shape({m, n}), 0, 2, 7, t);
+Transpose(to, from, TransposeType::TRANSPOSE_ND2ND_ONLY, t);
+""" + THEN + """for (uint32_t top = 0; top < m; top += 16) {
+    LocalTensor<half> columns[16], rows[16];
+    for (int i = 0; i < 16; i++) columns[i] = to[i * m + top], rows[i] = from[(top + i) * n];
+    TransDataTo5HD(columns, rows, {false, false, n / 16, m, 1});
+}"""
 
 
 def takes_as_long(sites):
@@ -46,5 +59,7 @@ compare("SimpleSoftMax", SIMPLE_SOFTMAX + BY_BLOCKS, 128, 128)
 compare("SimpleSoftMax", SIMPLE_SOFTMAX + BY_BLOCKS, 128, 72)
 compare("SimpleSoftMax", SIMPLE_SOFTMAX + BY_ROWS, 64, 256)
 compare("ReduceSum downwards", SUM_DOWN, 16, 1024)
+compare("Extract", EXTRACT, 64, 128)
+compare("Transpose", TRANSPOSE, 64, 256)
 
 cases.main()

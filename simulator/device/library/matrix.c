@@ -205,6 +205,14 @@ void charge_sorting(uint32_t records)
     sync_drain_vector();
 }
 
+void charge_compactions(int instructions, uint64_t bytes)
+{
+    for (int i = 1; i <= instructions; i++)
+        emit_cost(compaction_event(OPTIM_FLOAT32, divide_up(bytes, REPEAT_BYTES)),
+                  i == instructions);
+    sync_drain_vector();
+}
+
 void charge_moves(uint64_t instructions, uint64_t bytes)
 {
     charge(OPTIM_OP_Adds, OPTIM_FLOAT32, instructions,

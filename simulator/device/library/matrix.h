@@ -61,6 +61,8 @@ void charge(enum optim_operation operation, enum optim_dtype dtype, uint64_t ins
             uint64_t repeats);
 /* Instructions that only move data, each over so many bytes. */
 void charge_moves(uint64_t instructions, uint64_t bytes);
+/* Calls of GatherMask, each over so many bytes. */
+void charge_compactions(int instructions, uint64_t bytes);
 /* A pass of Sort32 or MrgSort. */
 void charge_sorting(uint32_t records);
 /* The scalar unit waits for a result of the vector unit, and hands it back. */

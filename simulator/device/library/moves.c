@@ -28,7 +28,9 @@ static void charge_columns(const struct optim_move *call, struct matrix to, uint
         uint64_t rows = MIN(batch, to.rows.count - first);
 
         charge_moves(1, rows * BLOCK_BYTES);
-        charge_moves(bytes % BLOCK_BYTES == 0 ? 1 : 2, rows * round_up(bytes, REPEAT_BYTES));
+        charge_moves(1, rows * round_up(bytes, REPEAT_BYTES));
+        if (bytes % BLOCK_BYTES != 0)
+            charge_compactions(1, rows * round_up(bytes, REPEAT_BYTES));
     }
 }
 
@@ -165,7 +167,7 @@ void optim_unpad(const struct optim_move *call, struct optim_site site)
                        (struct optim_rows){rows.count, rows.width, rows.width}, "destination");
 
     matrix_check_sharing(to, from, SHARING_IN_PLACE);
-    charge_moves(1, rows.count * round_up(row_bytes(from), REPEAT_BYTES));
+    charge_compactions(1, rows.count * round_up(row_bytes(from), REPEAT_BYTES));
     for (uint32_t row = 0; row < rows.count; row++)
         memmove(matrix_at(to, row, 0), matrix_at(from, row, 0), row_bytes(to));
 }
@@ -195,7 +197,7 @@ static bool open_filter(struct filter *filter, const struct optim_filter *call,
     filter->to = matrix_written(move->to, move->dtype, rows, "destination");
     matrix_check_sharing(filter->to, filter->from, SHARING_IN_PLACE);
     if (filter->packs_mask)
-        charge_moves(1, rows.count * round_up(row_bytes(filter->mask), REPEAT_BYTES));
+        charge_compactions(1, rows.count * round_up(row_bytes(filter->mask), REPEAT_BYTES));
     return true;
 }
 

@@ -126,7 +126,7 @@ void optim_library_extract(const struct optim_ranking *call, struct optim_site s
     if (bytes == 0)
         return;
     matrix_check_sharing(to, from, SHARING_UNPROMISED);
-    charge_moves(2, bytes);
+    charge_compactions(2, bytes);
 
     struct record *records = memcpy(matrix_allocate(bytes), matrix_at(from, 0, 0), bytes);
 
@@ -168,7 +168,7 @@ static void charge_top_k(const struct optim_ranking *call)
     for (uint32_t i = 0; i < sorts; i++) {
         charge_moves(call->is_largest ? 0 : 1, (uint64_t)count * element_bytes(call->dtype));
         (call->is_small ? charge_sorting : charge_full_sort)(count);
-        charge_moves(2, (call->is_small ? count : (uint32_t)call->k) * sizeof(struct record));
+        charge_compactions(2, (call->is_small ? count : (uint32_t)call->k) * sizeof(struct record));
         if (call->is_small || call->finished)
             charge_read_back();
     }

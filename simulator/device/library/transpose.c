@@ -112,6 +112,17 @@ static struct dims read_dims(int type, const struct ConfusionTransposeTiling *ti
     return (struct dims){1, 1, tiling->param1, tiling->param2};
 }
 
+/* The blocks of a square lie a row apart, on either side; the stride with more factors of two meets
+ * fewer groups of banks. Two blocks of 32-bit results lie side by side. */
+static void charge_plain(struct dims all, uint64_t size)
+{
+    uint64_t from_stride = all.d * size / BLOCK_BYTES, to_stride = size == 2 ? all.s / SIDE : 1;
+
+    charge_step((struct step){
+        OPTIM_OP_Adds, OPTIM_FLOAT32, all.s / SIDE, size * all.s * all.d / REPEAT_BYTES,
+        .block_stride = 1 << MAX(__builtin_ctzll(from_stride), __builtin_ctzll(to_stride))});
+}
+
 static void charge_transposition(int type, struct dims all, uint64_t size)
 {
     uint64_t strips = (uint64_t)all.b * all.n * padded(all.d) / SIDE;
@@ -121,7 +132,7 @@ static void charge_transposition(int type, struct dims all, uint64_t size)
     else if (type < PLAIN_TYPE)
         charge_moves(3 * strips * padded(all.s) / SIDE, FRACTAL * size);
     else
-        charge_moves(all.s / SIDE, (uint64_t)SIDE * all.d * size);
+        charge_plain(all, size);
 }
 
 static struct optim_rows batches(layout *of, struct dims all)
