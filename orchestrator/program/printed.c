@@ -5,9 +5,12 @@
 #include <string.h>
 
 #define FAILURE "\\b(fail(ed|ure|s)?|mismatch(ed|es)?)\\b|\\[error\\]"
-/* "0 failed", "no mismatch", "mismatches: 0 / 64" */
+/* "no mismatch", "found 0 mismatches", "8 passed, 0 failed" and "mismatch count: 0 / 64"; but
+ * neither "case 0 failed" nor "mismatch at index: 0". */
 #define COUNT_OF_NONE                                                                              \
-    "\\b(0|no) (\\w+ )?(fail|mismatch)|(fail|mismatch)[\\w ]*[:=]\\s*0(\\.0+)?(?![\\d.])"
+    "\\bno (\\w+ )?(fail|mismatch)\\w*|(?<![\\w.])0 (\\w+ )?(failures|mismatches)|"                \
+    "(^|[,;:|(\\]]|passed|with)\\s*0 (\\w+ )?(fail|mismatch)\\w*|"                                 \
+    "(fail|mismatch)\\w*( (?!(at|in|on|for|index|idx)\\b)\\w+)*\\s*[:=]\\s*0(\\.0+)?(?![\\w.])"
 #define LACK "^usage:|no such file|index out of range|failed to (get|open|read)"
 
 enum { LINE_LIMIT = 300, TAIL_LIMIT = 64 << 10 };
@@ -17,6 +20,17 @@ static const char *line_of(const char *start, size_t length)
     g_autofree char *valid = g_utf8_make_valid(start, (gssize)MIN(length, LINE_LIMIT));
 
     return intern(g_strstrip(valid));
+}
+
+/* A count of none excuses only itself: "0 failed, 3 mismatches" is a complaint. */
+static bool complains(const GRegex *failure, const GRegex *none, const char *line, gssize length)
+{
+    if (!g_regex_match_full(failure, line, length, 0, 0, NULL, NULL))
+        return false;
+
+    g_autofree char *rest = g_regex_replace_literal(none, line, length, 0, " ", 0, NULL);
+
+    return !rest || g_regex_match(failure, rest, 0, NULL);
 }
 
 const char *printed_complaint(const GString *printed)
@@ -30,8 +44,7 @@ const char *printed_complaint(const GString *printed)
         const char *next = memchr(line, '\n', (size_t)(end - line));
         gssize length = (next ? next : end) - line;
 
-        if (g_regex_match_full(failure, line, length, 0, 0, NULL, NULL) &&
-            !g_regex_match_full(none, line, length, 0, 0, NULL, NULL))
+        if (complains(failure, none, line, length))
             return line_of(line, (size_t)length);
         line += length + 1;
     }
