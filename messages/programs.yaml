@@ -2,6 +2,7 @@
 progress.build_program: {en: "Building {op}", zh: "正在编译 {op}"}
 progress.prepare: {en: "Making the data with {script}", zh: "正在用 {script} 生成数据"}
 progress.run_program: {en: "Running {op}", zh: "正在运行 {op}"}
+progress.other_chip: {en: "Running it on {cores} vector cores", zh: "正在 {cores} 个向量核上运行"}
 progress.control:
   en: "Running it again with spoilt results, to see that its check can fail"
   zh: "故意破坏结果后再运行一次，确认校验能够报错"
@@ -46,6 +47,9 @@ program.cannot_fail:
 program.needs_zeros:
   en: "Its check passes if fresh memory holds zeros. On a card it often does, but nothing promises that."
   zh: "若新分配的内存全为零，校验即可通过。真卡上往往如此，但并无保证。"
+program.other_chip:
+  en: "It fails on the chip with {cores} vector cores: {problem}"
+  zh: "在 {cores} 个向量核的芯片上未通过：{problem}"
 program.no_output:
   en: "The program wrote no file that goes with {golden}."
   zh: "程序没有写出与 {golden} 对应的文件。"

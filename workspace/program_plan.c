@@ -9,10 +9,14 @@
 
 #include <string.h>
 
-#define PREPARE_NAME "^(gen|generate|make)_?(\\w+_)?(data|golden|input)\\w*\\.py$"
 #define PYTHON "python[\\d.]*[ \\t]+"
-#define CHECK_NAME "^(verify|check|compare)\\w*\\.py$"
 
+/* The likeliest first. A check_env.py or a check_format.py is about something else. */
+static const char *const prepare_names[] = {
+    "^(gen|generate|make)_?(\\w+_)?(data|golden|input)\\w*\\.py$", NULL};
+static const char *const check_names[] = {
+    "^(verify|check|compare)(_?(\\w+_)?(result|output|golden|data|precision|accuracy)\\w*)?\\.py$",
+    "^(verify|compare)\\w*\\.py$", NULL};
 static const char *const script_folders[] = {"scripts", ".", "script", "test", "tests"};
 
 struct planner {
@@ -71,11 +75,13 @@ static const char *script_named(const struct planner *planner, const char *patte
 }
 
 /* The build's variables come first, so that scripts and program are of one scenario. */
-static struct script find_script(const struct planner *planner, const char *pattern)
+static struct script find_script(const struct planner *planner, const char *const *names)
 {
-    const char *path = script_named(planner, pattern);
+    const char *path = NULL;
     struct script script = {0};
 
+    for (; *names && !path; names++)
+        path = script_named(planner, *names);
     if (!path)
         return script;
     script.path = path_below(planner->choice->root, path);
@@ -87,10 +93,10 @@ static struct script find_script(const struct planner *planner, const char *patt
 }
 
 static bool read_script(const struct planner *planner, const struct stated_words *stated, int line,
-                        const char *pattern, struct script *script, GError **err)
+                        const char *const *names, struct script *script, GError **err)
 {
     if (!stated->is_stated)
-        *script = find_script(planner, pattern);
+        *script = find_script(planner, names);
     if (!stated->words)
         return true;
     *script = (struct script){*AT(stated->words, const char *, 0), g_array_copy(stated->words),
@@ -131,9 +137,9 @@ bool program_plan_read(struct program_plan *plan, const struct program_choice *c
             g_regex_match_simple(PYTHON "\\.\\./", instructions, G_REGEX_RAW, 0) ? "build" : ".",
         .other_architecture = setup->other_architecture,
     };
-    return read_script(&planner, &settings->prepare, settings->line, PREPARE_NAME, &plan->prepare,
+    return read_script(&planner, &settings->prepare, settings->line, prepare_names, &plan->prepare,
                        err) &&
-           read_script(&planner, &settings->check, settings->line, CHECK_NAME, &plan->check, err);
+           read_script(&planner, &settings->check, settings->line, check_names, &plan->check, err);
 }
 
 void program_plan_clear(struct program_plan *plan)

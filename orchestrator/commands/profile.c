@@ -30,7 +30,7 @@ static bool profile_program(struct session *session, struct profile *profile, GE
 {
     g_auto(ProgramExam) exam = {0};
 
-    if (!program_examine(session, &exam, err))
+    if (!program_examine(session, ON_TIMED_CHIP, &exam, err))
         return false;
     if (exam.outcome.status != CALL_FINISHED)
         return fail(err, STATUS_REJECTED, "%s", program_failure(&exam).in[session->language]);

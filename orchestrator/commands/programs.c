@@ -88,7 +88,7 @@ bool program_verify(struct session *session, const struct options *options, cJSO
     g_auto(ProgramExam) exam = {0};
     g_auto(Document) document = {0};
 
-    if (!program_examine(session, &exam, err))
+    if (!program_examine(session, ON_BOTH_CHIPS, &exam, err))
         return false;
 
     bool passed = has_passed(&exam);
@@ -165,7 +165,7 @@ bool program_bench(struct session *session, const struct options *options, cJSON
     g_auto(ProgramExam) exam = {0};
     g_auto(Document) document = {0};
 
-    if (!program_examine(session, &exam, err))
+    if (!program_examine(session, ON_TIMED_CHIP, &exam, err))
         return false;
 
     bool passed = has_passed(&exam);

@@ -12,7 +12,7 @@ static bool gather_program_evidence(struct session *session, GArray **evidence,
     g_auto(ProgramExam) exam = {0};
     g_autoptr(GError) error = NULL;
 
-    if (program_examine(session, &exam, &error)) {
+    if (program_examine(session, ON_TIMED_CHIP, &exam, &error)) {
         if (exam.outcome.status == CALL_FINISHED && exam.outcome.evidence.launches)
             record_copy(&evidence_type, APPEND(evidence, &(struct evidence){0}),
                         &exam.outcome.evidence);

@@ -98,3 +98,8 @@ bool goldens_compare(const struct stage *stage, struct file_comparison *comparis
     }
     return true;
 }
+
+void file_comparison_clear(struct file_comparison *comparison)
+{
+    g_clear_pointer(&comparison->compared, g_array_unref);
+}

@@ -10,5 +10,9 @@ struct file_comparison {
 };
 
 /* Files pair by name (output_z.bin, golden_z.bin), or by being the only two. A golden file whose
- * type is not known must match byte for byte. Free `compared` either way. */
+ * type is not known must match byte for byte. Clear the comparison either way. */
 bool goldens_compare(const struct stage *stage, struct file_comparison *comparison, GError **err);
+
+void file_comparison_clear(struct file_comparison *comparison);
+typedef struct file_comparison FileComparison; /* for g_auto */
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FileComparison, file_comparison_clear)

@@ -1,7 +1,7 @@
 /* A check is believed only once it has been seen to fail. So after a run that nothing objects to,
  * the program runs again with every result spoilt on its way to the host, and the judge is whatever
- * objects then: the checking script, or the program itself. If neither does, it is optim, provided
- * that there are golden files. */
+ * objects then: the checking script, the program itself, or optim's comparison with golden files.
+ * Every run starts from the same files, so that nothing else can be the cause. */
 #include "orchestrator/program/program.h"
 
 #include "orchestrator/program/goldens.h"
@@ -11,8 +11,8 @@
 
 #include <string.h>
 
-/* The first run counts. The others only show how its check behaves. */
-enum run_kind { RUN_FIRST, RUN_SPOILT, RUN_ON_ZEROS };
+/* The first two count. The others only show how the check behaves. */
+enum run_kind { RUN_FIRST, RUN_OTHER_CHIP, RUN_SPOILT, RUN_ON_ZEROS };
 
 /* A plain number in every type. A NaN would slip through the common test `error > tolerance`. */
 enum { POISON = 0x5b };
@@ -36,19 +36,19 @@ static bool run_program(const struct examiner *examiner, enum run_kind kind,
 {
     const struct session *session = examiner->session;
     g_autoptr(GArray) arguments = NULL;
-    struct run_request request = {.chip = session->backend.chips[0],
+    struct run_request request = {.chip = session->backend.chips[kind == RUN_OTHER_CHIP],
                                   .poison = kind == RUN_ON_ZEROS ? 0 : POISON,
                                   .keep_results = true,
                                   .timeout_s = session->project.config.timeout_s,
                                   .folder = session_folder(session, err),
                                   .work_folder = examiner->stage.run_folder,
                                   .spoil_results = kind == RUN_SPOILT,
-                                  .leaves_suspects = kind != RUN_FIRST,
+                                  .leaves_suspects = kind == RUN_SPOILT || kind == RUN_ON_ZEROS,
                                   .printed = exam->printed = g_string_new(NULL)};
 
     EACH (const char *, word, session->op.plan.arguments)
         APPEND(&arguments, (&(struct value){.name = *word, .kind = VALUE_STRING, .string = *word}));
-    if (!request.folder ||
+    if (!request.folder || (kind != RUN_FIRST && !stage_rewind(&examiner->stage, err)) ||
         !session_call(session, examiner->build, &request, &(struct call){.arguments = arguments}, 1,
                       &exam->outcome, err))
         return false;
@@ -90,32 +90,35 @@ static bool run_check(struct examiner *examiner, struct program_exam *exam, GErr
     return true;
 }
 
-/* As a failed assert does. Any other crash is an accident of the spoilt data. */
-static bool has_aborted(const struct outcome *outcome)
+/* A failed assert aborts, and says so. Any other crash is an accident of the spoilt data, as when
+ * a count among them is too large to allocate. */
+static bool has_asserted(const struct program_exam *exam)
 {
-    EACH (const struct fault, fault, outcome->faults)
+    EACH (const struct fault, fault, exam->outcome.faults)
         if (fault->kind == FAULT_CRASH && strstr(fault->message, "SIGABRT"))
-            return true;
+            return printed_complaint(exam->printed) != NULL;
     return false;
 }
 
+/* The files are the judge unless they are seen to match even now. */
 static bool find_judge(struct examiner *examiner, enum judge *judge, GError **err)
 {
     g_auto(ProgramExam) control = {0};
+    g_auto(FileComparison) files = {0};
 
     progress_step(text_lookup("progress.control"));
     if (!run_program(examiner, RUN_SPOILT, &control, err))
         return false;
-
-    bool has_finished = control.outcome.status == CALL_FINISHED;
-
-    if (has_finished && !run_check(examiner, &control, err))
+    if (control.outcome.status != CALL_FINISHED) {
+        *judge = has_asserted(&control) ? JUDGE_PROGRAM : JUDGE_FILES;
+        return true;
+    }
+    if (!goldens_compare(&examiner->stage, &files, err) || !run_check(examiner, &control, err))
         return false;
-    if (is_said(control.problem))
-        *judge = JUDGE_SCRIPT;
-    else if (has_finished ? is_said(program_objection(examiner, &control))
-                          : has_aborted(&control.outcome))
-        *judge = JUDGE_PROGRAM;
+    *judge = is_said(control.problem)                         ? JUDGE_SCRIPT
+             : is_said(program_objection(examiner, &control)) ? JUDGE_PROGRAM
+             : is_said(files.difference)                      ? JUDGE_FILES
+                                                              : JUDGE_NONE;
     return true;
 }
 
@@ -124,20 +127,23 @@ static void add_note(struct program_exam *exam, struct text note)
     APPEND(&exam->notes, &note);
 }
 
-/* A program's own check is usually blind to NaN, so optim looks for that in any case. */
-static void weigh_files(struct program_exam *exam, struct file_comparison *files,
-                        const char *script)
+/* An author's check is often blind to NaN, so optim looks for that in any case. */
+static void weigh_files(struct program_exam *exam, struct file_comparison *files)
 {
-    if (exam->judge == JUDGE_SCRIPT)
-        return;
-    if (exam->judge == JUDGE_PROGRAM) {
+    if (exam->judge == JUDGE_SCRIPT || exam->judge == JUDGE_PROGRAM) {
         exam->problem = files->misplaced;
-    } else {
-        exam->judge = files->compared ? JUDGE_FILES : JUDGE_NONE;
-        exam->compared = g_steal_pointer(&files->compared);
-        exam->problem = files->difference;
+        return;
     }
-    if (!script)
+    if (!files->compared)
+        exam->judge = JUDGE_NONE;
+    exam->compared = g_steal_pointer(&files->compared);
+    exam->problem = files->difference;
+}
+
+/* A checking script that is not the judge has accepted spoilt results. */
+static void weigh_script(struct program_exam *exam, const char *script)
+{
+    if (!script || exam->judge == JUDGE_SCRIPT)
         return;
 
     struct text useless = SAY("program.cannot_fail", WITH("script", "%s", script));
@@ -148,20 +154,8 @@ static void weigh_files(struct program_exam *exam, struct file_comparison *files
         add_note(exam, useless);
 }
 
-/* The files are compared first, since the second run spoils them. */
-static bool confirm(struct examiner *examiner, struct program_exam *exam, GError **err)
-{
-    struct file_comparison files = {0};
-    bool is_done =
-        goldens_compare(&examiner->stage, &files, err) && find_judge(examiner, &exam->judge, err);
-
-    if (is_done)
-        weigh_files(exam, &files, examiner->session->op.plan.check.path);
-    g_clear_pointer(&files.compared, g_array_unref);
-    return is_done;
-}
-
-static bool judge(struct examiner *examiner, struct program_exam *exam, GError **err)
+/* Sets the exam's problem if the run, the program or the script shows one, and then its judge. */
+static bool hear_objections(struct examiner *examiner, struct program_exam *exam, GError **err)
 {
     const struct outcome *outcome = &exam->outcome;
 
@@ -185,10 +179,48 @@ static bool judge(struct examiner *examiner, struct program_exam *exam, GError *
     }
     if (!run_check(examiner, exam, err))
         return false;
-    if (!is_said(exam->problem))
-        return confirm(examiner, exam, err);
-    if (!printed_lacks_input(exam->check_printed))
+    if (is_said(exam->problem) && !printed_lacks_input(exam->check_printed))
         exam->judge = JUDGE_SCRIPT;
+    return true;
+}
+
+/* The first run also finds the judge, which that on the other chip is given. */
+static bool run_and_judge(struct examiner *examiner, enum run_kind kind, struct program_exam *exam,
+                          GError **err)
+{
+    g_auto(FileComparison) files = {0};
+
+    if (!run_program(examiner, kind, exam, err) || !hear_objections(examiner, exam, err))
+        return false;
+    if (is_said(exam->problem))
+        return true;
+    if (!goldens_compare(&examiner->stage, &files, err) ||
+        (kind == RUN_FIRST && !find_judge(examiner, &exam->judge, err)))
+        return false;
+    weigh_files(exam, &files);
+    weigh_script(exam, examiner->session->op.plan.check.path);
+    return true;
+}
+
+/* Of that run, only a failure is kept. */
+static bool try_other_chip(struct examiner *examiner, struct program_exam *exam, GError **err)
+{
+    int cores = examiner->session->backend.chips[1]->vector_cores;
+    g_auto(ProgramExam) other = {.judge = exam->judge};
+
+    if (is_said(program_failure(exam)))
+        return true;
+    progress_step(SAY("progress.other_chip", WITH("cores", "%d", cores)));
+    if (!run_and_judge(examiner, RUN_OTHER_CHIP, &other, err))
+        return false;
+    if (is_said(program_failure(&other)))
+        exam->problem = SAY("program.other_chip", WITH("cores", "%d", cores),
+                            WITH_TEXT("problem", program_failure(&other)));
+    EACH (struct fault, fault, other.outcome.faults)
+        if (fault->severity == SEVERITY_ERROR) {
+            fault->message = internf("%s [on %d cores]", fault->message, cores);
+            APPEND(&exam->outcome.faults, fault);
+        }
     return true;
 }
 
@@ -234,7 +266,8 @@ static struct build *build_program(const struct session *session, GError **err)
     return build;
 }
 
-bool program_examine(struct session *session, struct program_exam *exam, GError **err)
+bool program_examine(struct session *session, enum program_chips chips, struct program_exam *exam,
+                     GError **err)
 {
     const struct op *op = &session->op;
     struct examiner examiner = {.session = session};
@@ -255,8 +288,8 @@ bool program_examine(struct session *session, struct program_exam *exam, GError 
     if (examiner.stage.is_partial)
         add_note(exam, text_lookup("program.partial_copy"));
     progress_step(SAY("progress.run_program", WITH("op", "%s", op->name)));
-    return run_program(&examiner, RUN_FIRST, exam, err) && judge(&examiner, exam, err) &&
-           try_on_zeros(&examiner, exam, err);
+    return run_and_judge(&examiner, RUN_FIRST, exam, err) && try_on_zeros(&examiner, exam, err) &&
+           (chips == ON_TIMED_CHIP || try_other_chip(&examiner, exam, err));
 }
 
 void program_exam_clear(struct program_exam *exam)

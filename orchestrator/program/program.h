@@ -18,9 +18,12 @@ struct program_exam {
     GString *check_printed;
 };
 
+enum program_chips { ON_TIMED_CHIP, ON_BOTH_CHIPS };
+
 /* Starts the back end, builds the working tree's program, and runs it between its scripts. Clear
  * the exam either way. */
-bool program_examine(struct session *session, struct program_exam *exam, GError **err);
+bool program_examine(struct session *session, enum program_chips chips, struct program_exam *exam,
+                     GError **err);
 void program_exam_clear(struct program_exam *exam);
 typedef struct program_exam ProgramExam; /* for g_auto */
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProgramExam, program_exam_clear)

@@ -56,6 +56,8 @@ static bool copy_folder(struct stage *stage, const char *source, GError **err)
         const char *folder = *AT(folders, const char *, i);
         g_autoptr(GArray) names = folder_list(path_join(source, folder));
 
+        if (!folder_create(path_join(stage->copy, folder), err))
+            return false;
         EACH (const char *, name, names) {
             const char *inner = path_join(folder, *name);
             const char *path = path_join(source, inner);
@@ -162,6 +164,18 @@ static void backdate(const struct stage *stage)
         utime(path_join(stage->copy, *file), &(struct utimbuf){0});
 }
 
+/* With its times and its links. */
+static bool clone_folder(const char *from, const char *to, GError **err)
+{
+    g_auto(ProcessResult) result = {0};
+    struct process process = {.argv = (const char *const[]){"cp", "-a", from, to, NULL}};
+
+    path_remove(to);
+    return process_run(&process, &result, err) &&
+           (result.exit_code == 0 || fail(err, STATUS_ENVIRONMENT, "cannot copy %s: %s", from,
+                                          printed_last_line(result.errors)));
+}
+
 bool stage_open(struct stage *stage, const struct session *session, GError **err)
 {
     const struct op *op = &session->op;
@@ -171,6 +185,7 @@ bool stage_open(struct stage *stage, const struct session *session, GError **err
         return false;
     *stage = (struct stage){.session = session,
                             .copy = path_join(folder, "program"),
+                            .prepared = path_join(folder, "prepared"),
                             .types_file = path_join(folder, "types")};
     stage->run_folder = path_join(stage->copy, op->plan.run_folder);
     /* A project's run.sh makes these two. */
@@ -180,7 +195,12 @@ bool stage_open(struct stage *stage, const struct session *session, GError **err
         (op->plan.prepare.path && !prepare(stage, &op->plan.prepare, err)))
         return false;
     backdate(stage);
-    return true;
+    return clone_folder(stage->copy, stage->prepared, err);
+}
+
+bool stage_rewind(const struct stage *stage, GError **err)
+{
+    return clone_folder(stage->prepared, stage->copy, err);
 }
 
 static bool name_matches(const char *path, const char *pattern)
@@ -213,8 +233,7 @@ GArray *stage_goldens(const struct stage *stage)
     return list_files(stage, true);
 }
 
-/* Where nothing says otherwise, it takes the output files and then
- * the golden ones. */
+/* Where nothing says otherwise, it takes the output files and then the golden ones. */
 bool stage_check(struct stage *stage, struct process_result *result, GError **err)
 {
     struct script script = stage->session->op.plan.check;

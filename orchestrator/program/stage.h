@@ -6,7 +6,8 @@
 
 struct stage {
     const struct session *session;
-    const char *copy;       /* of the program's folder; absolute, like the next two */
+    const char *copy;       /* of the program's folder; absolute, like the next three */
+    const char *prepared;   /* the copy as it was before the first run */
     const char *run_folder; /* in it, or itself */
     const char *types_file; /* see script_runner.py */
     const char *python;     /* the last that could run a script */
@@ -15,6 +16,8 @@ struct stage {
 
 /* Copies the folder and runs the data script, whose failure is an error. */
 bool stage_open(struct stage *stage, const struct session *session, GError **err);
+/* Undoes all that the program and the checking script have done to the copy. */
+bool stage_rewind(const struct stage *stage, GError **err);
 
 /* Runs the checking script. Clear the result either way. */
 bool stage_check(struct stage *stage, struct process_result *result, GError **err);

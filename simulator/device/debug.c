@@ -150,7 +150,7 @@ void optim_trap(const char *condition, struct optim_message message, struct opti
 
     /* In host code it is the assert of <assert.h>. */
     if (core->block < 0) {
-        fprintf(stderr, "%s:%d: %s\n", SITE_ARGS(site), reason);
+        fprintf(stderr, "%s:%d: assertion failed: %s\n", SITE_ARGS(site), reason);
         abort();
     }
     core_enter(condition ? "assert" : "Trap", site);

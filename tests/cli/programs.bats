@@ -98,6 +98,42 @@ fault() {
     json '(.printed | test("0 checks failed")) and (.problem | test("as float32"))'
 }
 
+@test "NaN does not get past a checking script either" {
+    edit scripts/verify_result.py 's/not abs(a - b) </abs(a - b) >/'
+    settings 'arguments: [nan]'
+    optim 1 verify . --json
+    json '.check_printed == "0 values differ" and (.problem | test("as float32"))'
+}
+
+@test "a second run that ends badly for another reason makes no program its own judge" {
+    edit scripts/gen_data.py '/golden/d'
+    for way in once abort; do
+        settings "check: [], arguments: [$way]"
+        optim 0 verify . --json
+        json '.oracle == "none"'
+    done
+}
+
+@test "files that match whatever the results are no reference" {
+    edit scripts/gen_data.py 's|^x.tofile.*|&; import os; os.symlink("output.bin", "output/golden.bin"); exit()|'
+    settings 'check: []'
+    optim 0 verify . --json
+    json '.oracle == "none"'
+}
+
+@test "a script that checks something else is not run" {
+    echo 'exit(1)' >scripts/check_env.py
+    optim 0 verify . --json
+    json '.judge == "script"'
+}
+
+@test "a program must also be right on the chip with 40 cores" {
+    settings 'arguments: [cores]'
+    optim 1 verify . --json
+    fault unwritten_output error '// store'
+    json '.problem | test("with 40 vector cores")'
+}
+
 @test "a program that nothing checks passes on its faults alone, and says so" {
     edit scripts/gen_data.py '/golden/d'
     settings 'check: []'
@@ -133,6 +169,9 @@ fault() {
 
 @test "a fault in a kernel or in main() is placed on its line" {
     settings 'arguments: [overrun]'
+    optim 1 verify . --json
+    fault out_of_bounds error '// load'
+    settings 'arguments: [constant]'
     optim 1 verify . --json
     fault out_of_bounds error '// load'
     settings 'arguments: [peek]'
