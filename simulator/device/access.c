@@ -1,8 +1,6 @@
 /* What is said, and what is done, about an access that leaves its bounds. */
 #include "simulator/device/access.h"
 
-#include "simulator/device/tables.h"
-
 #include <string.h>
 
 static const char *verb(bool is_write)
@@ -24,10 +22,7 @@ static void poison_outside(const struct allocation *allocation, int64_t start, i
 struct allocation *access_gm_outside(const uint8_t *address, uint64_t bytes, bool is_write)
 {
     struct allocation *allocation = allocation_at(address);
-    struct allocation *table = allocation || is_write ? NULL : tables_at(address, bytes);
 
-    if (table)
-        return table;
     if (!allocation)
         core_fatal(FAULT_OUT_OF_BOUNDS, "%s %" PRIu64 " B of GM %s", verb(is_write), bytes,
                    (uintptr_t)address < (1U << GM_GRANULE_BITS)
@@ -62,6 +57,12 @@ struct allocation *access_gm_outside(const uint8_t *address, uint64_t bytes, boo
     if (!is_write)
         poison_outside(allocation, start, end);
     return allocation;
+}
+
+void access_refuse_constant(uint64_t bytes)
+{
+    core_fatal(FAULT_OUT_OF_BOUNDS,
+               "writes %" PRIu64 " B to a constant table. Use the workspace instead.", bytes);
 }
 
 static const char *ub_cause(bool is_write)

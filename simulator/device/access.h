@@ -21,6 +21,8 @@ struct allocation *access_gm_outside(const uint8_t *address, uint64_t bytes, boo
 void access_ub_outside(const struct optim_local *tensor, uint32_t address, uint64_t bytes,
                        bool is_write);
 
+void access_refuse_constant(uint64_t bytes);
+
 /* For a pointer, which belongs to no buffer, whose access ends behind the last of them. */
 void access_ub_beyond_pool(uint64_t end, bool is_write);
 
@@ -31,6 +33,8 @@ static inline struct allocation *access_gm(const uint8_t *address, uint64_t byte
     if (!allocation || address < allocation->base ||
         (uint64_t)(address - allocation->base) + bytes > allocation->bytes)
         allocation = access_gm_outside(address, bytes, is_write);
+    if (is_write && allocation->is_constant)
+        access_refuse_constant(bytes);
     if (is_write)
         core_copy_site(&allocation->last_writer);
     return allocation;

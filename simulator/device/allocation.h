@@ -21,6 +21,7 @@ struct allocation {
     enum gm_role role;
     bool is_input; /* see gm_declare_input */
     bool released;
+    bool is_constant; /* the copy of a kernel's table */
     const char *name;
     struct optim_site site;
     struct optim_site last_writer;

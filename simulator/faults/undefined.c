@@ -129,9 +129,7 @@ static uint64_t defined_in_gm(uint64_t address, uint64_t bytes, enum origin_kind
     uint64_t inside = 0;
     uint64_t written = 0;
 
-    if (!allocation) { /* one of the kernel's own tables */
-        inside = written = bytes;
-    } else if (start >= allocation->base && start < allocation->base + allocation->bytes) {
+    if (allocation && start >= allocation->base && start < allocation->base + allocation->bytes) {
         inside = MIN(bytes, (uint64_t)(allocation->base + allocation->bytes - start));
         written = allocation->role == GM_ARGUMENT ? inside : gm_first_unwritten(start, inside);
     }

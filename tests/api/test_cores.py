@@ -226,8 +226,11 @@ if (stores) DataCopy(table, t, 8); else DataCopy(t, table, 8); // here
 t(0) = table.GetValue(7);"""
 cases.check("every core may read a table at file scope as GM", TABLE, on_stack=False, stores=False,
             t=Out(int32([49, 1, 4, 9, 16, 25, 36, 49])), blocks=3)
-cases.fault("a table cannot be written", TABLE, "out_of_bounds", "far from any", on_stack=False,
-            stores=True, t=scratch(8, int32))
+cases.fault("a table cannot be written", TABLE, "out_of_bounds", "constant table",
+            on_stack=False, stores=True, t=scratch(8, int32))
+cases.fault("a table has its bounds",
+            "GlobalTensor<int32_t> table; table.SetGlobalBuffer((__gm__ int32_t *)squares);"
+            "table.GetValue(200);", "out_of_bounds", "of a constant table, which has 32")
 cases.fault("the stack is no GM", TABLE, "out_of_bounds", "far from any", on_stack=True,
             stores=False, t=scratch(8, int32))
 

@@ -33,6 +33,9 @@ struct optim_local {
     uint32_t buffer;  /* the serial number of its queue slot or TBuf; 0 for none */
 };
 
+/* Where a kernel's `__gm__` pointer leads: to itself, or from a constant table to its copy. */
+uint8_t *optim_global_address(const void *pointer);
+
 uint64_t optim_global_get(const struct optim_global *tensor, uint64_t index, enum optim_dtype dtype,
                           struct optim_site site);
 void optim_global_set(const struct optim_global *tensor, uint64_t index, enum optim_dtype dtype,

@@ -141,7 +141,7 @@ public:
 
     void SetGlobalBuffer(T *buffer, uint64_t count = 0)
     {
-        view.address = (uint8_t *)buffer;
+        view.address = optim_global_address((const void *)buffer);
         size = count;
     }
 
