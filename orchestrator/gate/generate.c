@@ -11,7 +11,7 @@
 enum {
     GUESS_SECONDS = 4,
     GUESS_INSTRUCTIONS = 1 << 25,
-    MOST_TRIES = 256,
+    MOST_TRIES = 128,
     MOST_UNMENDED = 8, /* in a row; then the dry run is of no help with this host */
     /* A guess is larger only where the host pins its sizes, and then another is no use. */
     PINNED_FROM = 1 << 22,
@@ -39,6 +39,7 @@ struct search {
 
     bool has_found;
     struct guess found;
+    bool is_faulty; /* on that guess, by its own doing */
     const char *found_line;
     struct pace pace;
 };
@@ -88,6 +89,21 @@ static void add_guess(struct search *search, struct batch *batch, struct guess g
     record_clear(&case_spec_type, &spec);
 }
 
+/* Other errors are the operator's own on any arguments, and the user needs cases to see them. A
+ * race may come of indices that repeat. */
+static bool blames_arguments(const struct sample *sample)
+{
+    bool has_indices = false;
+
+    EACH (const struct case_input, input, sample->spec.inputs)
+        has_indices |= input->has_range;
+    EACH (const struct fault, fault, sample->baseline[0].outcome.faults)
+        if (fault->severity == SEVERITY_ERROR && fault->kind != FAULT_PIPE_HAZARD &&
+            fault->kind != FAULT_INPUT_MODIFIED && (fault->kind != FAULT_CORE_RACE || has_indices))
+            return true;
+    return false;
+}
+
 /* A torch host may let any dtype through to a kernel of another. */
 static bool is_good(const struct search *search, const struct sample *sample)
 {
@@ -95,7 +111,8 @@ static bool is_good(const struct search *search, const struct sample *sample)
     const struct case_input *first = array_begin(sample->spec.inputs);
     const struct tensor *tensor = first ? array_begin(first->value.tensors) : NULL;
 
-    return grade_is_right(grade) && grade_is_sound(grade) && !sample->rejection &&
+    return grade_is_right(grade) && !blames_arguments(sample) && !sample->rejection &&
+           (grade_is_sound(grade) || !search->has_found || search->is_faulty) &&
            (search->session->op.schema.outputs || !tensor ||
             kernel_handles(&grade->outcome.evidence, tensor->dtype));
 }
@@ -145,6 +162,7 @@ static bool try_batch(struct search *search, struct batch *batch, guint next, GE
             continue;
         }
         search->has_found = true;
+        search->is_faulty = !grade_is_sound(grade);
         search->found = *AT(batch->guesses, struct guess, i);
         search->found_line = line_of(&sample->spec);
         search->pace.elements = sample_elements(sample);

@@ -85,6 +85,13 @@ EOF
     json '(.cases | length) == 7'
 }
 
+@test "an operator with a hazard on every shape still gets cases, which show it" {
+    rm "$CASES"
+    edit "$KERNEL" '/zQueue.EnQue/d; /zQueue.DeQue/d'
+    optim 1 bench blend --json
+    json '(.cases | length) == 8 and .cases[0].faults[0].kind == "pipe_hazard"'
+}
+
 @test "times are labelled, repeatable, and depend on the chip" {
     optim 0 bench blend --json
     json '.backend == "sim" and .simulated and .soc == "Ascend910B1"'
