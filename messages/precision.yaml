@@ -46,6 +46,9 @@ cases.shrunk:
 cases.binding:
   en: "The operator gets from the Model: {arguments}"
   zh: "算子从 Model 获得的参数：{arguments}"
+cases.binding_doubt:
+  en: "No result has confirmed that yet. If it is not what the operator expects, correct it under `operators: {op}: binding:` in optim.yaml and delete the cases file"
+  zh: "该对应关系尚未得到任何结果的证实。若与算子的约定不符，请在 optim.yaml 的 `operators: {op}: binding:` 下更正，并删除用例文件"
 verify.no_reference:
   en: "{count} cases ran and {failed} failed. There is no reference, so this shows faults only, not that the values are right. Add {file}."
   zh: "运行了 {count} 个用例，{failed} 个失败。由于没有参考实现，这里只能发现故障，不能证明数值正确。请添加 {file}。"

@@ -23,7 +23,7 @@ struct search {
     struct model_trial trial;
     struct answer mappings, ladders;
     GArray *tried; /* strings: sizes */
-    int failures; /* a costly one counts for several */
+    int failures;  /* a costly one counts for several */
 
     /* The best try so far, and where it stands. */
     struct attempt base;
@@ -73,7 +73,13 @@ static void move_attempt(struct attempt *to, struct attempt *from)
     *from = (struct attempt){0};
 }
 
-/* Makes a rung the base, if the operator gets further on it, or is right on both. */
+/* An error that the base has too is the operator's own at any size. */
+static bool serves(const struct search *search, enum reach reach)
+{
+    return reach >= REACH_FAULTY && reach >= search->base.reach;
+}
+
+/* Makes a rung the base, if the operator gets further on it, or it serves as well. */
 static bool try_rung(struct search *search, const struct ladder *ladder, guint height,
                      int64_t limit, GError **err)
 {
@@ -83,7 +89,7 @@ static bool try_rung(struct search *search, const struct ladder *ladder, guint h
         return false;
     if (attempt.reach != REACH_NOWHERE && attempt.reach != REACH_RIGHT)
         search->failures += 1 + (int)MIN(attempt.instructions / SMALL_EFFORT, MOST_FAILURES);
-    if (!search->ladder || attempt.reach > search->base.reach || attempt.reach == REACH_RIGHT ||
+    if (!search->ladder || attempt.reach > search->base.reach || serves(search, attempt.reach) ||
         (attempt.reach == REACH_COSTLY && search->base.reach == REACH_COSTLY &&
          rung_at(ladder, height)->elements < rung_at(search->ladder, search->height)->elements)) {
         move_attempt(&search->base, &attempt);
@@ -163,11 +169,11 @@ static bool choose_lead(struct search *search, GError **err)
     }
     search->is_shrunk = search->height > 0;
     for (guint height = MAX(highest_within(search, SHRUNK_EFFORT), 1);
-         height < search->height && search->base.reach == REACH_RIGHT; height++) {
+         height < search->height && search->base.reach >= REACH_FAULTY; height++) {
         if (!try_sizes(search, rung_at(search->ladder, height)->sizes, OWN_EFFORT, false, lead,
                        err))
             return false;
-        if (lead->reach == REACH_RIGHT)
+        if (serves(search, lead->reach))
             return true;
     }
     attempt_clear(lead);
@@ -216,7 +222,7 @@ static bool settle_for_less(struct search *search, GError **err)
     if (search->base.reach == REACH_COSTLY && search->height > 0 &&
         !try_rung(search, search->ladder, search->height, INSTRUCTION_LIMIT, err))
         return false;
-    if (search->base.reach == REACH_RIGHT ||
+    if (search->base.reach >= REACH_FAULTY ||
         (has_finished && foresee(search, 0) > (double)INSTRUCTION_LIMIT))
         return true;
     if (!try_sizes(search, "{}", INSTRUCTION_LIMIT, true, &own, err))
@@ -224,8 +230,7 @@ static bool settle_for_less(struct search *search, GError **err)
     if (own.reach < REACH_WRONG)
         return search->base.reach >= REACH_WRONG || fail_search(search, &own, err);
     /* Zeros do not tell mappings apart. */
-    if (search->base.reach < REACH_FAULTY && search->trial.mappings->len > 1 &&
-        effort_of(&own) <= OWN_EFFORT &&
+    if (search->trial.mappings->len > 1 && effort_of(&own) <= OWN_EFFORT &&
         !try_sizes(search, "{}", INSTRUCTION_LIMIT, false, &own, err))
         return false;
     move_attempt(&search->base, &own);
@@ -248,7 +253,7 @@ static bool find_sizes(struct search *search, GError **err)
         return false;
     if (search->base.reach != REACH_RIGHT && !settle_for_less(search, err))
         return false;
-    return (search->base.reach != REACH_RIGHT || climb(search, err)) && choose_lead(search, err);
+    return (search->base.reach < REACH_FAULTY || climb(search, err)) && choose_lead(search, err);
 }
 
 static bool describe_sizes(const struct search *search, const char *sizes, struct case_spec *spec,
@@ -304,10 +309,10 @@ static bool write_cases(const struct search *search, const char *shrunk_from, GS
     if (search->lead.mapping)
         add_line(lines, &search->lead.spec, shrunk_from);
     add_line(lines, &search->base.spec, shrunk_from);
-    if (search->base.reach == REACH_RIGHT && !add_neighbours(search, count - written, &set, err))
+    if (search->base.reach >= REACH_FAULTY && !add_neighbours(search, count - written, &set, err))
         return false;
     EACH (const struct sample, sample, set.samples)
-        if (sample_reach(sample) == REACH_RIGHT) {
+        if (serves(search, sample_reach(sample))) {
             add_line(lines, &sample->spec, shrunk_from);
             written++;
         }
@@ -336,6 +341,8 @@ GBytes *model_cases_generate(const struct session *session, const struct build *
         !write_cases(&search, search.is_shrunk ? case_shapes(&own.spec) : NULL, lines, err))
         return NULL;
     note_mapping(search.base.mapping);
+    if (search.base.reach < REACH_FAULTY)
+        progress_note(SAY("cases.binding_doubt", WITH("op", "%s", session->op.name)));
     return g_string_free_to_bytes(g_steal_pointer(&lines));
 }
 

@@ -6,11 +6,10 @@ import json
 import re
 from typing import Any
 
-import torch
-
 from .codec import FLOATS, Codec
 from .family import Family, Shapes
 from .instance import Allocation, Instance, Role, seed_all
+from .libraries import torch
 from .mapping import TRANSPOSED, Mapping, split_layout
 from .source import Json
 

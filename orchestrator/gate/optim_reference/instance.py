@@ -12,10 +12,7 @@ import random
 from dataclasses import dataclass
 from typing import Any, Iterator
 
-import numpy
-import torch
-from torch.overrides import TorchFunctionMode
-
+from .libraries import TorchFunctionMode, numpy, torch
 from .sizes import SizedFile, Sizes
 
 FACTORIES = {torch.arange, torch.empty, torch.eye, torch.full, torch.linspace, torch.ones,

@@ -10,9 +10,8 @@ import functools
 import re
 from typing import Dict, FrozenSet, Iterator
 
-import torch
-
 from .instance import Instance, Role
+from .libraries import torch
 from .source import Json
 
 Mapping = Dict[str, str]
@@ -23,7 +22,8 @@ SYNONYMS = {
     "gn": "group norm", "bn": "batch norm", "ln": "layer norm", "lin": "linear", "fc": "linear",
     "gemm": "linear", "matmul": "linear", "epsilon": "eps", "scaling": "scale", "idx": "index",
     "indices": "index", "sub": "subtract", "mul": "multiply", "div": "divide", "divisor": "divide",
-    "iters": "iter", "val": "value", "axis": "dim", "pad": "padding", "q": "query", "k": "key",
+    "iters": "iter", "iterations": "iter",
+    "val": "value", "axis": "dim", "pad": "padding", "q": "query", "k": "key",
     "v": "value", "queries": "query", "keys": "key", "values": "value"}
 NOISE = {"model", "num", "factor", "by", "d", "flag", "params", "tensor"}
 # Ways to pass a weight, each of which can be undone.

@@ -7,18 +7,15 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-import torch
-
-from . import older_torch
 from .binding import Binding, dtype_name, holds_tensors
 from .codec import FLOATS, flatten
 from .family import elements, family_of
 from .instance import Allocation, Instance, Role
+from .libraries import torch
 from .mapping import Matcher
 from .sizes import Sizes
 from .source import Json
 
-older_torch.supply()
 warnings.simplefilter("ignore")
 
 

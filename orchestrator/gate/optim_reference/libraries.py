@@ -1,10 +1,14 @@
-"""Functions that Model files use and that Debian 12's torch 1.13 lacks, from their definitions."""
+"""torch and NumPy, with the functions that Model files use and Debian 12's torch 1.13 lacks."""
 
 from __future__ import annotations
 
+import importlib
 from typing import Any
 
-import torch
+# Untyped, so that type checks come out the same whether or not they are installed.
+torch: Any = importlib.import_module("torch")
+numpy: Any = importlib.import_module("numpy")
+TorchFunctionMode: Any = torch.overrides.TorchFunctionMode
 
 
 def scaled_dot_product_attention(query: Any, key: Any, value: Any, attn_mask: Any = None,
@@ -29,7 +33,6 @@ def rms_norm(x: Any, normalized_shape: Any, weight: Any = None, eps: float | Non
     return scaled if weight is None else scaled * weight
 
 
-def supply() -> None:
-    for function in (scaled_dot_product_attention, rms_norm):
-        if not hasattr(torch.nn.functional, function.__name__):
-            setattr(torch.nn.functional, function.__name__, function)
+for function in (scaled_dot_product_attention, rms_norm):
+    if not hasattr(torch.nn.functional, function.__name__):
+        setattr(torch.nn.functional, function.__name__, function)
