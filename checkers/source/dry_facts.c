@@ -165,7 +165,7 @@ static struct term of_argument(struct dry_state *state, const struct syntax *cal
     const char *name = call->name;
 
     if (is_among(name, "GetStorageShape GetOriginShape GetShape GetData sizes vec value contiguous "
-                       "clone"))
+                       "clone options"))
         return argument;
     if (call->arguments.count > 0)
         return is_among(name, "GetDim size at") ? dry_item(state, call, argument, first) : unknown;

@@ -4,15 +4,18 @@
 #include "orchestrator/gate/trial.h"
 
 enum {
-    LEAST_LIMIT = 1 << 26,       /* about a second */
+    LEAST_LIMIT = 1 << 24,
     EXAM_INSTRUCTIONS = 1 << 28, /* of all the new shapes of one exam */
     EXAM_ELEMENTS = 1 << 29,
     CASES_EFFORT = 1 << 27,
-    SLOWEST_INSTRUCTIONS_PER_SECOND = 20000000,
+    SLOWEST_INSTRUCTIONS_PER_SECOND = 10000000,
+    BUSY_FROM = 1 << 20, /* instructions; with fewer, a kernel that is out of time is stuck */
     MARGIN = 4,          /* over an estimate */
     ENDLESS_FROM = 32,   /* times what is known to suffice */
     FEWEST_PACED = 4096, /* below this, starting the cores outweighs the elements */
 };
+
+static const char too_long[] = "it would take too long to simulate";
 
 int64_t case_size(const struct case_spec *spec)
 {
@@ -94,7 +97,7 @@ void effort_ration(struct sample_set *set)
         instructions += estimate(set->pace, *sample);
         elements += sample_elements(*sample);
         if (instructions > EXAM_INSTRUCTIONS || elements > EXAM_ELEMENTS)
-            (*sample)->problem = "it would take too long to simulate";
+            (*sample)->problem = too_long;
     }
     EACH (const struct sample, sample, set->samples)
         if (!sample->problem)
@@ -109,20 +112,11 @@ int64_t effort_allowance(const struct sample_set *set)
         for (int chip = 0; chip < CHIP_COUNT; chip++)
             if (grade_finished(&sample->baseline[chip]))
                 most = MAX(most, sample->baseline[chip].outcome.instructions);
-    return MIN(LEAST_LIMIT + ENDLESS_FROM * most, INSTRUCTION_LIMIT);
+    return MIN(MARGIN * (int64_t)LEAST_LIMIT + ENDLESS_FROM * most, INSTRUCTION_LIMIT);
 }
 
-void effort_note_hang(const struct sample_set *set, const struct sample *sample,
-                      struct outcome *outcome)
+static void make_endless(struct outcome *outcome, int64_t enough)
 {
-    bool is_known =
-        grade_finished(&sample->baseline[0]) && sample->baseline[0].outcome.instructions;
-    int64_t enough =
-        is_known ? sample->baseline[0].outcome.instructions : estimate(set->pace, sample);
-
-    if (!outcome_is_too_large(outcome) || outcome->instruction_limit < ENDLESS_FROM * enough ||
-        (!is_known && sample_elements(sample) > set->pace.elements))
-        return;
     struct fault fault = {
         FAULT_TIMEOUT, SEVERITY_ERROR, .at = outcome->at,
         .message = internf("the kernel has not ended after %.2g instructions, where %.2g should "
@@ -131,6 +125,34 @@ void effort_note_hang(const struct sample_set *set, const struct sample *sample,
 
     outcome->status = CALL_ABORTED;
     faults_add(&outcome->faults, &fault);
+}
+
+/* Its time ran out before its instructions did, which only says that the machine is busy. */
+static void make_too_large(struct outcome *outcome)
+{
+    for (guint i = LENGTH(outcome->faults); i-- > 0;)
+        if (AT(outcome->faults, struct fault, i)->kind == FAULT_TIMEOUT) {
+            g_array_remove_index(outcome->faults, i);
+            outcome->status = CALL_UNSUPPORTED;
+            outcome->message = too_long;
+            outcome->instructions = outcome->instruction_limit + 1;
+        }
+}
+
+void effort_tell_hang(const struct sample_set *set, const struct sample *sample,
+                      struct outcome *outcome)
+{
+    bool has_run = grade_finished(&sample->baseline[0]) && sample->baseline[0].outcome.instructions;
+    int64_t enough =
+        has_run ? sample->baseline[0].outcome.instructions : estimate(set->pace, sample);
+    int64_t done = MIN(outcome->instructions, outcome->instruction_limit);
+    bool is_endless =
+        (has_run || sample_elements(sample) <= set->pace.elements) && done >= ENDLESS_FROM * enough;
+
+    if (is_endless && outcome_is_too_large(outcome))
+        make_endless(outcome, enough);
+    else if (!is_endless && !has_run && set->patience_s > 0 && done >= BUSY_FROM)
+        make_too_large(outcome);
 }
 
 const char *effort_excess(const struct outcome *outcome)

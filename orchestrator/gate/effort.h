@@ -31,9 +31,9 @@ void effort_ration(struct sample_set *set);
  */
 int64_t effort_allowance(const struct sample_set *set);
 
-/* A call that passed its limit on a case that is known to be cheap is not too large, but endless.
- * Makes such an outcome a time-out. */
-void effort_note_hang(const struct sample_set *set, const struct sample *sample,
+/* A call that was cut short is endless if its case is known to be cheap, and is made a time-out.
+ * A generated case that may just be costly is made too large. */
+void effort_tell_hang(const struct sample_set *set, const struct sample *sample,
                       struct outcome *outcome);
 /* Of an outcome that is too large: "about 3e+10 instructions, and the limit is 1e+09". */
 const char *effort_excess(const struct outcome *outcome);

@@ -11,6 +11,7 @@
 enum {
     GUESS_SECONDS = 4,
     GUESS_INSTRUCTIONS = 1 << 25,
+    CASE_INSTRUCTIONS = 1 << 23, /* as far as that can be foreseen */
     MOST_TRIES = 128,
     MOST_UNMENDED = 8, /* in a row; then the dry run is of no help with this host */
     /* A guess is larger only where the host pins its sizes, and then another is no use. */
@@ -34,6 +35,7 @@ struct search {
     GArray *tried; /* strings: cases */
     int unmended;
     bool is_over;
+    struct guess costly;   /* the first that passed the guesses' instruction limit; else no rank */
     const char *complaint; /* about the guess that got furthest */
     bool was_taken;        /* the host did not refuse that one */
 
@@ -137,6 +139,8 @@ static void note_failure(struct search *search, const struct sample *sample, str
 
     if (outcome_is_too_large(&grade->outcome))
         why = internf("above the instruction limit, with %s", effort_excess(&grade->outcome));
+    if (outcome_is_too_large(&grade->outcome) && !search->costly.rank)
+        search->costly = guess;
     if (why && (!search->complaint || was_taken > search->was_taken)) {
         search->complaint = internf("%s: %s", sample_label(sample), why);
         search->was_taken = was_taken;
@@ -172,6 +176,16 @@ static bool try_batch(struct search *search, struct batch *batch, guint next, GE
     return true;
 }
 
+static bool try_costly(struct search *search, GError **err)
+{
+    g_auto(Batch) batch = {.set.skips_other_chip = true};
+
+    g_clear_pointer(&search->tried, g_array_unref);
+    search->complaint = NULL;
+    add_guess(search, &batch, search->costly, trial_size, CASE_ELEMENT_LIMIT);
+    return !batch.guesses || try_batch(search, &batch, 0, err);
+}
+
 /* In growing batches, since the first guess is usually right. Of an OpDef's typings two are enough
  * to try, as it lists only those that work. */
 static bool find_guess(struct search *search, GError **err)
@@ -193,15 +207,11 @@ static bool find_guess(struct search *search, GError **err)
                     search->is_over |= sample_elements(sample) > PINNED_FROM;
             }
         }
-        if (search->is_over) {
-            batch.set.patience_s = 0;
-            batch.set.instruction_limit = 0;
-        }
         if (batch.guesses && !try_batch(search, &batch, next, err))
             return false;
         search->is_over |= next == search->queue->len || LENGTH(search->tried) >= MOST_TRIES;
     }
-    return true;
+    return search->has_found || !search->costly.rank || try_costly(search, err);
 }
 
 /* Adds a line for each size that works, with the typings in turn, until there are enough. A typing
@@ -210,14 +220,13 @@ static bool find_sizes(struct search *search, guint wanted, GArray **lines, GErr
 {
     guint typings = typing_count(&search->session->op.schema);
     g_autofree int *failures = g_new0(int, typings);
-    int64_t most_elements = MIN(effort_affordable(search->pace, GUESS_INSTRUCTIONS), 1 << 25);
+    int64_t most_elements = MIN(effort_affordable(search->pace, CASE_INSTRUCTIONS), 1 << 25);
     struct guess guess = search->found;
 
     g_clear_pointer(&search->tried, g_array_unref);
     for (size_t next = 0; LENGTH(*lines) < wanted && next < G_N_ELEMENTS(sizes);) {
         g_auto(Batch) batch = new_batch();
 
-        batch.set.instruction_limit *= 2;
         batch.set.patience_s = 0;
         for (; next < G_N_ELEMENTS(sizes) && LENGTH(*lines) + LENGTH(batch.guesses) < wanted;
              next++) {

@@ -183,7 +183,7 @@ static bool make_calls(struct pass *pass, GError **err)
 
             record_copy(&outcome_type, &grade.outcome, &shared);
         } else if (!grade.message) {
-            effort_note_hang(pass->set, sample_at(pass, i), &outcomes[made]);
+            effort_tell_hang(pass->set, sample_at(pass, i), &outcomes[made]);
             grade = unjudged(outcomes[made++]);
         }
         APPEND(&pass->grades, &grade);

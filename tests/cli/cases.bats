@@ -56,6 +56,8 @@ refuse_unless() {
     state_outputs '[{"name": "y", "dtype": "float32", "shape": [6, 3]}]'
     optim 0 verify project --json
     json '.cases_run >= 30 and .distinct_shapes > 10 and .faults == []'
+    # Its cost grows faster than its elements, so some shapes are too costly; none is a time-out.
+    json '.cases_left_out > 0'
 }
 
 @test "an operator of one shape gets thirty cases, in every combination of dtypes" {
