@@ -159,7 +159,7 @@ void assert_shape(size_t index, const char *shape)
     assert_string_equal(sizes_format(tensor_sizes(op_result(index))), shape);
 }
 
-void assert_says(const char *text, const char *part)
+void assert_holds(const char *text, const char *part)
 {
     if (!text || !strstr(text, part))
         fail_msg("\"%s\" lacks \"%s\"", text, part);
@@ -178,7 +178,7 @@ void assert_only_fault(enum fault_kind kind, enum severity severity, int at, con
     const struct fault *fault = array_begin(op_rig.outcome.faults);
 
     assert_int_equal(LENGTH(op_rig.outcome.faults), 1);
-    assert_says(fault->message, part);
+    assert_holds(fault->message, part);
     assert_int_equal(fault->kind, kind);
     assert_int_equal(fault->severity, severity);
     assert_int_equal(fault->at.line, at);
@@ -187,6 +187,6 @@ void assert_only_fault(enum fault_kind kind, enum severity severity, int at, con
 void assert_refused(int at, const char *part)
 {
     assert_int_equal(op_rig.outcome.status, CALL_REFUSED);
-    assert_says(op_rig.outcome.message, part);
+    assert_holds(op_rig.outcome.message, part);
     assert_int_equal(op_rig.outcome.at.line, at);
 }

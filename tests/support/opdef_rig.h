@@ -55,7 +55,7 @@ struct output_form *op_expect_output(struct optim_ints sizes);
 void op_call(struct optim_argument arguments);
 const struct optim_tensor *op_result(size_t index);
 void assert_shape(size_t index, const char *shape);
-void assert_says(const char *text, const char *part);
+void assert_holds(const char *text, const char *part);
 void assert_no_fault(void);
 void assert_only_fault(enum fault_kind kind, enum severity severity, int at, const char *part);
 void assert_refused(int at, const char *part);

@@ -50,7 +50,7 @@ static void assert_undefinable(const char *type, const char *part)
 
     assert_false(framework_describe(type, &description, &error));
     assert_int_equal(error_status(error), STATUS_BAD_INPUT);
-    assert_says(error->message, part);
+    assert_holds(error->message, part);
 }
 
 static void lists_of_unequal_length_are_bad_input(void **state G_GNUC_UNUSED)
