@@ -10,6 +10,8 @@ static const struct field variant_fields[] = {
     FIELD(struct variant, is_unsupported, BOOL, NULL),
     FIELD_LOCATION(struct variant, at),
     FIELD(struct variant, entry, STRING, NULL),
+    FIELD(struct variant, is_misnamed, BOOL, NULL),
+    FIELD(struct variant, is_key_hidden, BOOL, NULL),
     FIELD(struct variant, parameter_count, INT, NULL),
     FIELD(struct variant, task, INT, NULL),
 };

@@ -20,6 +20,8 @@ struct variant {
     bool is_unsupported; /* `problem` names what the simulator lacks */
     struct location at;  /* of the problem, else of the entry */
     const char *entry;
+    bool is_misnamed;   /* the entry, so that a card's build would not find it */
+    bool is_key_hidden; /* no test spells the key as a number, so that build would leave it out */
     int parameter_count;
     int task; /* enum optim_task */
 };

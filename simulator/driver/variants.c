@@ -70,10 +70,14 @@ static bool is_same_name(const char *first, const char *second)
     }
 }
 
+static const char *expected_entry(const struct op_description *description)
+{
+    return description->kernel_entry ? description->kernel_entry : description->type;
+}
+
 static bool choose_entry(const struct variants *variants, struct variant_plan *plan, GError **err)
 {
-    const struct op_description *description = plan->description;
-    const char *name = description->kernel_entry ? description->kernel_entry : description->type;
+    const char *name = expected_entry(plan->description);
 
     EACH (struct entry, entry, plan->survey.entries)
         if (!plan->entry && (is_same_name(entry->name, name) || plan->survey.entries->len == 1))
@@ -101,7 +105,7 @@ static const char *first_key(const struct variant_plan *plan)
 }
 
 /* Why a card would have no kernel for the key, or NULL. */
-static const char *choose_for_key(struct variant_plan *plan)
+static const char *choose_for_key(struct variant_plan *plan, struct variant *variant)
 {
     const struct survey *survey = &plan->survey;
 
@@ -114,8 +118,11 @@ static const char *choose_for_key(struct variant_plan *plan)
                        "with GET_TPL_TILING_KEY, from values that are selected",
                        plan->tiling_key);
     }
-    if (survey->tests_other_keys || strings_contain(survey->tested_keys, plan->tiling_key) ||
+    if (strings_contain(survey->tested_keys, plan->tiling_key) ||
         (!survey->tested_keys && strcmp(plan->tiling_key, "0") == 0))
+        return NULL;
+    variant->is_key_hidden = survey->tests_other_keys;
+    if (variant->is_key_hidden)
         return NULL;
     return internf("the host set the tiling key %s, but the kernel tests %s%s, so a card has no "
                    "kernel for it; add a TILING_KEY_IS branch, or set another key",
@@ -151,9 +158,10 @@ static bool build_planned(const struct workshop *shop, struct variant_plan *plan
         variant->tiling_key = first_key(plan);
     plan->tiling_key = variant->tiling_key;
     variant->entry = plan->entry->name;
+    variant->is_misnamed = !is_same_name(variant->entry, expected_entry(plan->description));
     variant->at = entry_location(plan->entry);
     variant->parameter_count = (int)LENGTH(plan->entry->parameters);
-    variant->problem = choose_for_key(plan);
+    variant->problem = choose_for_key(plan, variant);
     variant->lacks_key = variant->problem != NULL;
     variant->task = plan->choice.task;
     return variant->problem || build_library(shop, plan, variant, err);

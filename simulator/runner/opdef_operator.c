@@ -93,6 +93,24 @@ static void want(const struct variant *variant, struct obstacle *obstacle)
         obstacle->problem = intern(error->message);
 }
 
+/* What can be run here, though a card's build would hold no kernel for it. */
+static void warn_of_card_build(const struct variant *variant)
+{
+    struct optim_site at = {variant->at.file, variant->at.line};
+
+    if (variant->is_misnamed)
+        fault_report_cause(FAULT_API_LIMIT, SEVERITY_WARNING, "entry unknown to the OpDef", at,
+                           "a card's build would not find the entry %s; name it after the operator "
+                           "%s, in snake case, or as the OpDef's opInterface says",
+                           variant->entry, job->name);
+    if (variant->is_key_hidden)
+        fault_report_cause(FAULT_API_LIMIT, SEVERITY_WARNING, "tiling key that is no number", at,
+                           "the host set the tiling key %s, which no TILING_KEY_IS has as a plain "
+                           "number, so a card's build would leave it out; write the number or a "
+                           "macro for it, not a constant or an expression",
+                           variant->tiling_key);
+}
+
 static void run_kernel(const struct variant *variant, const struct tiled_launch *launch,
                        struct obstacle *obstacle)
 {
@@ -106,6 +124,7 @@ static void run_kernel(const struct variant *variant, const struct tiled_launch 
             (struct obstacle){intern(error->message), FAULT_CAUSE_NO_BUILD, variant->at, false};
         return;
     }
+    warn_of_card_build(variant);
     tiling.start = *AT(launch->arguments, uint8_t *, launch->arguments->len - 1);
     tiling.bytes = launch->tiling_bytes;
     *optim_next_launch() = (struct optim_launch_extras){

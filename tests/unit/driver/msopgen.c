@@ -135,6 +135,24 @@ static void a_launch_beside_the_entry_does_no_harm(void **state)
     assert_shown(probe, 4);
 }
 
+static void what_a_cards_build_would_leave_out_runs_with_a_warning(void **state)
+{
+    g_autoptr(Simulation) probe =
+        simulation_built(probe_of("constexpr int FAST = 2;\n__global__ void renamed" PARAMETERS
+                                  "\n{ Show(y, TILING_KEY_IS(1), TILING_KEY_IS(FAST)); }"));
+    const struct argument calls[] = {REALS, INTEGER(1), REALS, INTEGER(2)};
+    const struct outcome *outcomes = simulate_calls(probe, calls, 2, 2);
+
+    (void)state;
+    assert_shown(probe, 0, 1);
+    assert_null(faults_first_error(outcomes[1].faults));
+    assert_int_equal(LENGTH(outcomes[0].faults), 1);
+    assert_non_null(
+        strstr(assert_fault(&outcomes[0], FAULT_API_LIMIT)->message, "not find the entry renamed"));
+    assert_int_equal(LENGTH(outcomes[1].faults), 2);
+    assert_non_null(strstr(AT(outcomes[1].faults, struct fault, 1)->message, "tiling key 2"));
+}
+
 static void a_variant_that_does_not_build_fails_only_its_own_calls(void **state)
 {
     g_autoptr(Simulation) probe = probe_of(ENTRY "{ TILING_KEY_IS(1); TILING_KEY_IS(2);\n"
@@ -240,6 +258,7 @@ int main(void)
         cmocka_unit_test(each_call_gets_its_types_and_key_and_all_share_one_process),
         cmocka_unit_test(a_key_that_the_kernel_never_tests_for_is_a_fault),
         cmocka_unit_test(a_launch_beside_the_entry_does_no_harm),
+        cmocka_unit_test(what_a_cards_build_would_leave_out_runs_with_a_warning),
         cmocka_unit_test(a_variant_that_does_not_build_fails_only_its_own_calls),
         cmocka_unit_test(a_mistake_in_every_variant_fails_the_build),
         cmocka_unit_test(a_template_entry_gets_the_arguments_that_the_host_encoded),
