@@ -251,7 +251,8 @@ static bool add_precompiled_prelude(struct pass *pass, GError **err)
 }
 
 /* A kernel source with host code is compiled from its rewritten text. That code may throw, and
- * may be called from outside. */
+ * may be called from outside. If it is not, it stays hidden: the loader would give all the variants
+ * of a kernel the static tables of the first. */
 static bool add_rewritten(struct pass *pass, const char *path, GError **err)
 {
     g_auto(ProcessResult) result = {0};
@@ -261,11 +262,12 @@ static bool add_rewritten(struct pass *pass, const char *path, GError **err)
 
     if (pass->unit->target->never_launches)
         launches_erase(result.out->str);
+    else
+        words_add(&pass->command, "-fvisibility=default", "-fno-semantic-interposition", NULL);
 
     g_autofree char *rewritten = launch_syntax_rewrite(result.out->str);
     add_path_maps(pass);
-    words_add(&pass->command, "-fvisibility=default", "-fno-semantic-interposition", "-fexceptions",
-              "-D" ENTRY_MARKER "=", "-x", "c++", path, NULL);
+    words_add(&pass->command, "-fexceptions", "-D" ENTRY_MARKER "=", "-x", "c++", path, NULL);
     return file_write_text(path, rewritten ? rewritten : result.out->str, err);
 }
 

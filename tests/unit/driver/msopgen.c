@@ -127,12 +127,13 @@ static void a_launch_beside_the_entry_does_no_harm(void **state)
 {
     g_autoptr(Simulation) probe = simulation_built(probe_of(
         ENTRY
-        "{ Show(y, sizeof(DTYPE_X)); }\n"
+        "{ static const int64_t table[] = {7, ORIG_DTYPE_X}; Show(y, table[x != y]); }\n"
         "void probe_do(void *stream, GM_ADDR x) { stale<<<8, nullptr, stream>>>(x, x, x, x); }"));
+    const struct argument calls[] = {REALS, INTEGER(0), INTEGERS, INTEGER(0)};
 
     (void)state;
-    assert_clean(SIMULATE(probe, REALS, INTEGER(0)));
-    assert_shown(probe, 4);
+    assert_clean(&simulate_calls(probe, calls, 2, 2)[1]);
+    assert_shown(probe, 3);
 }
 
 static void what_a_cards_build_would_leave_out_runs_with_a_warning(void **state)
