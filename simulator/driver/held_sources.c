@@ -23,7 +23,7 @@ static bool hold(struct held_sources *sources, const struct place *file, GError 
     return content != NULL;
 }
 
-/* For includes that only the preprocessor can follow: any C++ that the folder could supply. */
+/* Any C++ that the folder could supply. */
 static void list_code(const struct place *folder, GArray **files)
 {
     g_autoptr(GArray) names = folder_walk(folder->path);
@@ -38,24 +38,55 @@ static void list_code(const struct place *folder, GArray **files)
     }
 }
 
+static bool list_preprocessed(const struct unit *unit, GArray **files, GError **err)
+{
+    struct place root = {unit->target->request->root, PROJECT_ALIAS, "project"};
+    g_autoptr(GRegex) marker =
+        g_regex_new("^# 1 \"" PROJECT_ALIAS "(.+)\" 1", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_auto(ProcessResult) result = {0};
+    g_autoptr(GMatchInfo) match = NULL;
+
+    if (!step_preprocess(unit, &result, err))
+        return false;
+    for (g_regex_match(marker, result.out->str, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *escaped = g_match_info_fetch(match, 1);
+        g_autofree char *name = g_strcompress(escaped);
+        struct place file = place_below(&root, name);
+
+        APPEND(files, &file);
+    }
+    return true;
+}
+
+/* For includes that only the preprocessor can follow: what it reads now, and what it may read
+ * under a variant's macros. */
+static bool list_computed(const struct unit *unit, GArray **files, GError **err)
+{
+    struct place source = unit_place(unit);
+    struct place beside = place_beside(&source);
+
+    list_code(&beside, files);
+    EACH (struct place, folder, unit->target->search_path)
+        list_code(folder, files);
+    return list_preprocessed(unit, files, err);
+}
+
 struct held_sources *held_sources_read(const struct unit *unit, GError **err)
 {
     const struct target *target = unit->target;
-    struct held_sources *sources = g_new0(struct held_sources, 1);
     g_autofree char *root = g_canonicalize_filename(target->request->root, NULL);
     struct place source = unit_place(unit);
     g_autoptr(GArray) files = NULL;
 
+    if (!includes_digest(target->toolchain, &source, target->search_path, &files) &&
+        !list_computed(unit, &files, err))
+        return NULL;
+
+    struct held_sources *sources = g_new0(struct held_sources, 1);
     sources->root = intern(root);
     sources->files = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref);
     sources->defines = strings_join(target->defines, " ");
-    if (!includes_digest(target->toolchain, &source, target->search_path, &files)) {
-        struct place beside = place_beside(&source);
-
-        list_code(&beside, &files);
-        EACH (struct place, folder, target->search_path)
-            list_code(folder, &files);
-    }
     EACH (struct place, file, files) {
         if (!hold(sources, file, err)) {
             held_sources_free(sources);
@@ -72,16 +103,28 @@ void held_sources_free(struct held_sources *sources)
     g_free(sources);
 }
 
-bool held_sources_mention(const struct held_sources *sources, const char *text)
+static bool holds(const char *start, size_t size, const char *text, enum mention how)
+{
+    const char *end = start + size;
+
+    while (size && (start = memmem(start, (size_t)(end - start), text, strlen(text)))) {
+        start += strlen(text);
+        if (how == MENTION_ANYWHERE || start == end || !(g_ascii_isalnum(*start) || *start == '_'))
+            return true;
+    }
+    return false;
+}
+
+bool held_sources_mention(const struct held_sources *sources, const char *text, enum mention how)
 {
     GHashTableIter files;
     void *content;
 
     for (g_hash_table_iter_init(&files, sources->files);
          g_hash_table_iter_next(&files, NULL, &content);)
-        if (memmem(g_bytes_get_data(content, NULL), g_bytes_get_size(content), text, strlen(text)))
+        if (holds(g_bytes_get_data(content, NULL), g_bytes_get_size(content), text, how))
             return true;
-    return strstr(sources->defines, text) != NULL;
+    return holds(sources->defines, strlen(sources->defines), text, how);
 }
 
 /* The root keeps its depth, for includes that climb out of it. Files that the compiler knows by an

@@ -6,12 +6,14 @@
 
 struct held_sources;
 
-/* `unit` belongs to a target that is configured. */
+/* `unit` has its key. */
 struct held_sources *held_sources_read(const struct unit *unit, GError **err);
 void held_sources_free(struct held_sources *sources);
 
-/* Whether `text` may stand anywhere in them, or in the defines. */
-bool held_sources_mention(const struct held_sources *sources, const char *text);
+enum mention { MENTION_ANYWHERE, MENTION_ENDING_A_WORD };
+
+/* Whether `text` may stand in them, or in the defines. */
+bool held_sources_mention(const struct held_sources *sources, const char *text, enum mention how);
 /* Writes them below the empty `folder`, and returns the project root there. */
 const char *held_sources_write(const struct held_sources *sources, const char *folder,
                                GError **err);

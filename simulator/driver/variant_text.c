@@ -12,9 +12,8 @@ static void define_if_mentioned(GString *text, const struct variant_plan *plan, 
 {
     const char *name = internf("%s%s", prefix, port);
 
-    if (held_sources_mention(plan->sources, name) ||
-        held_sources_mention(plan->sources, internf("%s#", prefix)) ||
-        held_sources_mention(plan->sources, internf("%s #", prefix)))
+    if (held_sources_mention(plan->sources, name, MENTION_ENDING_A_WORD) ||
+        held_sources_mention(plan->sources, prefix, MENTION_ENDING_A_WORD))
         g_string_append_printf(text, "#undef %s\n#define %s %s\n", name, name, value);
 }
 
@@ -139,7 +138,7 @@ char *variant_preamble(const struct variant_plan *plan)
 {
     GString *text = port_macros(plan);
 
-    if (held_sources_mention(plan->sources, "TILING_KEY"))
+    if (held_sources_mention(plan->sources, "TILING_KEY", MENTION_ANYWHERE))
         g_string_append_printf(text, "#define TILING_KEY_VAR %sUL\n", plan->tiling_key);
     define_default_tiling(text, plan);
     g_string_append(text, "#include <optim/tiling.h>\n");

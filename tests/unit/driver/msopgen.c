@@ -154,6 +154,19 @@ static void what_a_cards_build_would_leave_out_runs_with_a_warning(void **state)
     assert_non_null(strstr(AT(outcomes[1].faults, struct fault, 1)->message, "tiling key 2"));
 }
 
+static void macros_may_name_a_header_and_put_a_dtypes_name_together(void **state)
+{
+    g_autoptr(Simulation) probe =
+        probe_of("#define HEADER \"../common/join.h\"\n#include HEADER\n" ENTRY
+                 "{\n#if JOIN(ORIG_DTYPE_, X) == DT_INT32\nShow(y, 1);\n"
+                 "#else\nShow(y, 2);\n#endif\n}");
+
+    (void)state;
+    simulation_write(probe, "common/join.h", "#define JOIN(a, b) a##b\n");
+    assert_clean(SIMULATE(simulation_built(probe), INTEGERS, INTEGER(0)));
+    assert_shown(probe, 1);
+}
+
 static void a_variant_that_does_not_build_fails_only_its_own_calls(void **state)
 {
     g_autoptr(Simulation) probe = probe_of(ENTRY "{ TILING_KEY_IS(1); TILING_KEY_IS(2);\n"
@@ -260,6 +273,7 @@ int main(void)
         cmocka_unit_test(a_key_that_the_kernel_never_tests_for_is_a_fault),
         cmocka_unit_test(a_launch_beside_the_entry_does_no_harm),
         cmocka_unit_test(what_a_cards_build_would_leave_out_runs_with_a_warning),
+        cmocka_unit_test(macros_may_name_a_header_and_put_a_dtypes_name_together),
         cmocka_unit_test(a_variant_that_does_not_build_fails_only_its_own_calls),
         cmocka_unit_test(a_mistake_in_every_variant_fails_the_build),
         cmocka_unit_test(a_template_entry_gets_the_arguments_that_the_host_encoded),
