@@ -254,3 +254,10 @@ int simulate_line(const struct simulation *simulation, const char *file, const c
         line += *text == '\n';
     return line;
 }
+
+bool is_full_run(void)
+{
+    const char *full = g_getenv("OPTIM_TEST_FULL");
+
+    return full && *full;
+}

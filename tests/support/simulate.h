@@ -53,6 +53,9 @@ struct simulation *simulation_built(struct simulation *simulation); /* fails the
 /* Adds or replaces a file of an operator that was made from texts. */
 void simulation_write(const struct simulation *simulation, const char *file, const char *text);
 
+/* Whether the slow tests are wanted too: $OPTIM_TEST_FULL is set and not empty. */
+bool is_full_run(void);
+
 /* Two rows for a cmocka table. The test finds its compiler's name in `*state`. */
 #define WITH_COMPILER(test, compiler)                                                              \
     {                                                                                              \

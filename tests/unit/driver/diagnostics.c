@@ -47,6 +47,16 @@ static void expect_error(const char *compiler, bool in_kernel, const struct mist
                  error_status(error), at.file, at.line, error->message);
 }
 
+/* A failed build is never cached, so the quick run takes a sample, and with g++ only. */
+static void expect_errors(const char *compiler, bool in_kernel, const struct mistake *mistakes,
+                          size_t count)
+{
+    if (!is_full_run() && strcmp(compiler, "g++") != 0)
+        skip();
+    for (size_t i = 0; i < count; i += is_full_run() ? 1 : 3)
+        expect_error(compiler, in_kernel, &mistakes[i]);
+}
+
 static void a_kernels_mistake_is_told_from_a_gap_in_the_simulator(void **state)
 {
     static const struct mistake mistakes[] = {
@@ -76,8 +86,7 @@ static void a_kernels_mistake_is_told_from_a_gap_in_the_simulator(void **state)
          "t a b"},
     };
 
-    for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++)
-        expect_error(*state, true, &mistakes[i]);
+    expect_errors(*state, true, mistakes, G_N_ELEMENTS(mistakes));
 }
 
 static void a_hosts_mistake_is_told_from_a_gap_in_the_simulator(void **state)
@@ -94,12 +103,14 @@ static void a_hosts_mistake_is_told_from_a_gap_in_the_simulator(void **state)
         {"extern \"C\" int aclnnAdd();", "aclnnAdd();", STATUS_UNSUPPORTED, "aclnnAdd"},
     };
 
-    for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++)
-        expect_error(*state, false, &mistakes[i]);
+    expect_errors(*state, false, mistakes, G_N_ELEMENTS(mistakes));
 }
 
 static void what_only_clang_takes_is_built_unless_the_user_chose_gcc(void **state)
 {
+    if (!is_full_run())
+        skip();
+
     static const char top[] = "struct S { template <int> int f() { return 1; }"
                               "template <> int f<2>() { return 2; } };";
     g_autoptr(Simulation) op =

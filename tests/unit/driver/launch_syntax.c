@@ -114,7 +114,7 @@ static void a_kernel_source_launches_for_the_host(void **state)
 
 static void a_host_source_launches_for_itself(void **state G_GNUC_UNUSED)
 {
-    if (!g_getenv("OPTIM_TEST_FULL") || !*g_getenv("OPTIM_TEST_FULL"))
+    if (!is_full_run())
         skip();
 
     g_autoptr(Simulation) simulation = simulate_sources(

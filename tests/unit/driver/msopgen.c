@@ -60,6 +60,9 @@ static void assert_stopped(const struct simulation *probe, const struct outcome 
 
 static void the_hosts_tiling_class_reaches_the_kernel_in_every_form(void **state)
 {
+    if (!is_full_run() && strcmp(*state, "g++") != 0)
+        skip();
+
     g_autoptr(Simulation) probe = probe_of(
         ENTRY
         "{ GET_TILING_DATA(data, tiling)\n"
@@ -125,6 +128,9 @@ static void a_key_that_the_kernel_never_tests_for_is_a_fault(void **state)
  * a kernel that does not exist. */
 static void a_launch_beside_the_entry_does_no_harm(void **state)
 {
+    if (!is_full_run())
+        skip();
+
     g_autoptr(Simulation) probe = simulation_built(probe_of(
         ENTRY
         "{ static const int64_t table[] = {7, ORIG_DTYPE_X}; Show(y, table[x != y]); }\n"
@@ -156,6 +162,9 @@ static void what_a_cards_build_would_leave_out_runs_with_a_warning(void **state)
 
 static void macros_may_name_a_header_and_put_a_dtypes_name_together(void **state)
 {
+    if (!is_full_run())
+        skip();
+
     g_autoptr(Simulation) probe =
         probe_of("#define HEADER \"../common/join.h\"\n#include HEADER\n" ENTRY
                  "{\n#if JOIN(ORIG_DTYPE_, X) == DT_INT32\nShow(y, 1);\n"
@@ -169,6 +178,9 @@ static void macros_may_name_a_header_and_put_a_dtypes_name_together(void **state
 
 static void a_variant_that_does_not_build_fails_only_its_own_calls(void **state)
 {
+    if (!is_full_run())
+        skip();
+
     g_autoptr(Simulation) probe = probe_of(ENTRY "{ TILING_KEY_IS(1); TILING_KEY_IS(2);\n"
                                                  "#if ORIG_DTYPE_X == DT_INT32\n"
                                                  "lenght = 1;\n"
@@ -190,6 +202,9 @@ static void a_variant_that_does_not_build_fails_only_its_own_calls(void **state)
 
 static void a_mistake_in_every_variant_fails_the_build(void **state)
 {
+    if (!is_full_run())
+        skip();
+
     static const char *const kernels[][2] = {
         {ENTRY "{ GET_TILING_DATA(data, tiling); Show(y, data.lenght); }", "lenght"},
         {"void probe" PARAMETERS " {}", "no __global__ function here is named after Probe"},
@@ -255,6 +270,9 @@ static void an_entry_that_does_not_match_the_opdef_is_a_fault(void **state)
 
 static void host_sources_may_each_have_a_headers_function(void **state)
 {
+    if (!is_full_run())
+        skip();
+
     g_autoptr(Simulation) probe = probe_of(ENTRY "{ Show(y, 1); }");
 
     (void)state;
