@@ -45,6 +45,9 @@ class Binding:
         name = split_layout(self.mapping.get(parameter, ""))[0]
         return name if name in self.family.shapes else None
 
+    def passed_places(self) -> set[str]:
+        return {place for place in map(self.place_of, self.mapping) if place}
+
     def stated_tensor(self, parameter: str) -> Json | None:
         value = self.stated.get(parameter, {}).get("value", {})
         return value["tensors"][0] if value.get("kind") == "tensor" else None
@@ -110,6 +113,7 @@ class Binding:
         seed_all(seed)
         instance = Instance(self.family.file, self.sizes, Allocation("cpu", self.family.limit),
                             settings)
+        instance.set_modes(self.passed_places())
         for name, shape in self.wanted_shapes().items():
             place = instance.places[name]
             if place.role == Role.INPUT or torch.Size(shape).numel() != place.get().numel():

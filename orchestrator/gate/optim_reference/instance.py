@@ -171,7 +171,7 @@ class Instance:
             raise ValueError(f"`{expression}`, which is to give an argument of the operator, "
                              f"raised {type(error).__name__}: {error}") from None
 
-    def run(self, dtype: Any, given: set[str]) -> Any:
+    def set_modes(self, given: set[str]) -> None:
         """Nothing is dropped out. A layer that normalises uses the batch's statistics, as a fresh
         module does, unless its running ones are among the places `given` to the operator."""
         frozen = [place.holder for name, place in self.places.items()
@@ -181,6 +181,8 @@ class Instance:
         self.model.eval()
         for layer in learning:
             layer.train()
+
+    def run(self, dtype: Any) -> Any:
         for name, tensor in self.tensors().items():
             if tensor.is_floating_point():
                 self.places[name].set(tensor.to(dtype))

@@ -58,6 +58,7 @@ class ModelReference:
         """The arguments and, if torch can tell, the outputs; all without values."""
         binding = self.bind(task)
         instance = self.family.outline(binding.sizes)
+        instance.set_modes(binding.passed_places())
         arguments = binding.arguments(instance)
         dtypes = binding.dtypes(arguments)
         values = [tensors_value(name, item, [{"dtype": dtypes[name], "shape": list(tensor.shape)}
@@ -68,7 +69,7 @@ class ModelReference:
             with Allocation("meta", 0):
                 is_hollow = all(tensor.is_meta for tensor in instance.inputs.values()
                                 if isinstance(tensor, torch.Tensor))
-                outputs = flatten(instance.run(torch.float32, set())) if is_hollow else []
+                outputs = flatten(instance.run(torch.float32)) if is_hollow else []
         except Exception:  # not every function of torch works without values
             outputs = []
         return {"values": values, "outputs": [
@@ -96,14 +97,13 @@ class ModelReference:
 
     def reference(self, task: Json) -> Json:
         binding, fill = self.bind(task), task["fill"]
-        given = {place for place in map(binding.place_of, binding.mapping) if place}
 
         def run(dtype: Any) -> list[Any]:
             instance = binding.build(int(task["seed"]), fill != "random")
             binding.take_back(instance, task["arguments"])
-            return flatten(instance.run(dtype, given))
+            return flatten(instance.run(dtype))
 
-        if fill == "zeros" and not all(map(self.family.is_input, given)):
+        if fill == "zeros" and not all(map(self.family.is_input, binding.passed_places())):
             raise ValueError("a normalised constant is rounding noise, so zeros prove nothing")
         try:
             outputs = run(torch.float64)
