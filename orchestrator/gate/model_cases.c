@@ -329,7 +329,7 @@ static void note_mapping(const char *mapping)
 GBytes *model_cases_generate(const struct session *session, const struct build *baseline,
                              GError **err)
 {
-    g_auto(Search) search = {.trial = {session, baseline}};
+    g_auto(Search) search = {.trial = {.session = session, .baseline = baseline}};
     g_autoptr(GString) lines = g_string_new("");
     g_auto(Attempt) own = {0};
 
