@@ -223,7 +223,8 @@ static void report_change(const struct finished_call *finished, const struct opt
         "the argument '%s' changed in %s, but the schema does not say that it is written; "
         "%s",
         name, tally_format(changed, tensor),
-        looks_meant ? "declare it as Tensor(a!)" : "check the addresses of the stores");
+        looks_meant ? "declare it as Tensor(a!), or give an OpDef an output of the same name"
+                    : "check the addresses of the stores");
 }
 
 static bool add_argument(const struct finished_call *finished, size_t position, GArray **results,

@@ -133,6 +133,7 @@ static void working_in_place_without_saying_so_is_only_a_warning(void **state)
         const struct outcome *outcome = play(names[i][0], 6);
 
         assert_int_equal(assert_fault(outcome, FAULT_INPUT_MODIFIED)->severity, SEVERITY_WARNING);
+        assert_non_null(strstr(assert_fault(outcome, FAULT_INPUT_MODIFIED)->message, "an OpDef"));
         assert_int_equal(LENGTH(outcome->results), 1);
         assert_string_equal(result(outcome, 0)->name, names[i][1]);
         assert_memory_equal(simulate_result(probe, 0), doubled, sizeof doubled);
