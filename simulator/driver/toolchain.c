@@ -9,7 +9,7 @@
 
 /* Raise it when the generated stubs or the steps' command lines change, to retire what is cached.
  */
-#define BUILD_FORMAT 2
+#define BUILD_FORMAT 3
 #define DEFAULT_TIMEOUT_S 300.0
 #define INSTALL_ADVICE                                                                             \
     "install g++ 10 or clang++ 12 or later (on Debian: apt install g++), or name one in CXX"
