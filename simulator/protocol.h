@@ -62,7 +62,10 @@ extern const struct record_type wanted_type;
 
 const struct variant *variants_find(const GArray *variants, const struct variant *wanted);
 
-/* A place known only by its code address, as after a crash or a raw pointer access, is a location
+/* A place known only by its code address, as after a raw pointer access, is a location
  * whose file is the library's absolute path behind this prefix, and whose line is the offset in
  * that library. The driver turns it into the user's file and line. */
 #define CODE_LOCATION_PREFIX "code:"
+/* After a crash or an exception, the file is this prefix and then a line "<file>:<line>" for each
+ * code location on the stack, innermost first. It stands for the first in a file of the user's. */
+#define CODE_STACK_PREFIX "stack:"

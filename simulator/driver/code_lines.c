@@ -42,20 +42,47 @@ static char *address_key(struct location address)
     return (char *)internf("%s:%d", address.file, address.line);
 }
 
-static void visit_location(struct pass *pass, struct location *at)
+static void visit_address(struct pass *pass, struct location *at)
 {
-    if (!at->file)
-        return;
-    if (!g_str_has_prefix(at->file, CODE_LOCATION_PREFIX)) {
-        at->file = path_tidy(at->file);
-        return;
-    }
-
     const struct location *known = g_hash_table_lookup(pass->lines->known, address_key(*at));
+
     if (!known)
         APPEND(&pass->unknown, at);
     else if (pass->replacing)
         *at = *known;
+}
+
+static void visit_stack(struct pass *pass, struct location *at)
+{
+    g_auto(GStrv) frames = g_strsplit(at->file + strlen(CODE_STACK_PREFIX), "\n", -1);
+    struct location innermost = {0};
+
+    for (char **frame = frames; *frame; frame++) {
+        const char *colon = strrchr(*frame, ':');
+
+        if (!colon)
+            continue;
+
+        struct location place = {internf("%.*s", (int)(colon - *frame), *frame),
+                                 (int)strtol(colon + 1, NULL, 10)};
+
+        visit_address(pass, &place);
+        innermost = innermost.file ? innermost : place;
+    }
+    if (pass->replacing)
+        *at = innermost;
+}
+
+static void visit_location(struct pass *pass, struct location *at)
+{
+    if (!at->file)
+        return;
+    if (g_str_has_prefix(at->file, CODE_STACK_PREFIX))
+        visit_stack(pass, at);
+    else if (g_str_has_prefix(at->file, CODE_LOCATION_PREFIX))
+        visit_address(pass, at);
+    else
+        at->file = path_tidy(at->file);
 }
 
 static gboolean visit_mention(const GMatchInfo *match, GString *message, void *context)

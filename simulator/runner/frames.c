@@ -1,12 +1,10 @@
 /* Finding the user's code on the stack. */
 #include "simulator/runner/frames.h"
 
-#include "simulator/device/machine.h"
+#include "base/text.h"
 #include "simulator/protocol.h"
 
-#include <dlfcn.h>
 #include <link.h>
-#include <string.h>
 #include <unwind.h>
 
 static const char *kernel_path;
@@ -45,14 +43,9 @@ static struct owner owner_of(uintptr_t address)
     return owner;
 }
 
-static bool is_kernels(const char *path)
-{
-    return path && g_strcmp0(path, kernel_path) == 0;
-}
-
 static bool is_users(const char *path)
 {
-    return is_kernels(path) || (path && g_strcmp0(path, host_path) == 0);
+    return path && (g_strcmp0(path, kernel_path) == 0 || g_strcmp0(path, host_path) == 0);
 }
 
 void frames_set_libraries(const char *kernel_library, const char *host_library)
@@ -81,39 +74,20 @@ void frames_capture(struct frames *frames)
     _Unwind_Backtrace(add_frame, frames);
 }
 
-/* Whether the code is that of an inline function of the standard library or of the host headers. It
- * is compiled into the user's library, but has no line in the user's files. */
-static bool is_from_header(uintptr_t address)
-{
-    static const char *const namespaces[] = {"St",   "9__gnu_cxx", "2at",
-                                             "3c10", "5optim",     "6at_npu"};
-    Dl_info symbol;
-
-    if (!dladdr((void *)address, &symbol) || !symbol.dli_sname ||
-        !g_str_has_prefix(symbol.dli_sname, "_Z"))
-        return false;
-
-    const char *qualified = symbol.dli_sname + strspn(symbol.dli_sname, "_ZNKRO");
-    for (size_t i = 0; i < G_N_ELEMENTS(namespaces); i++)
-        if (g_str_has_prefix(qualified, namespaces[i]))
-            return true;
-    return false;
-}
-
+/* The user's libraries also hold the hooks, and functions from headers that are not the user's.
+ * Only the driver can tell those apart, by their lines. */
 struct optim_site frames_locate(const struct frames *frames)
 {
+    g_autoptr(GString) stack = g_string_new(NULL);
+
     for (int i = 0; i < frames->count; i++) {
         struct owner owner = owner_of(frames->addresses[i]);
 
-        /* A kernel is inlined into one function. What that calls in its own library is a hook. */
-        if (machine_block() >= 0 && is_kernels(owner.path) && i + 1 < frames->count &&
-            is_kernels(owner_of(frames->addresses[i + 1]).path))
-            continue;
-        if (is_users(owner.path) && !is_from_header(owner.address))
-            return (struct optim_site){internf(CODE_LOCATION_PREFIX "%s", owner.path),
-                                       (int)(owner.address - owner.base)};
+        if (is_users(owner.path))
+            g_string_append_printf(stack, CODE_LOCATION_PREFIX "%s:%d\n", owner.path,
+                                   (int)(owner.address - owner.base));
     }
-    return (struct optim_site){0};
+    return (struct optim_site){stack->len ? internf(CODE_STACK_PREFIX "%s", stack->str) : NULL, 0};
 }
 
 bool frames_interrupted_library(const struct frames *frames)

@@ -21,8 +21,7 @@ void frames_set_libraries(const char *kernel_library, const char *host_library);
 /* Safe in a signal handler. On a broken stack it may fault; `frames` then holds what it found. */
 void frames_capture(struct frames *frames);
 
-/* The code location (protocol.h) of the innermost frame in the user's libraries; no file if none.
- */
+/* The frames in the user's libraries, as a stack location (protocol.h); no file if none. */
 struct optim_site frames_locate(const struct frames *frames);
 
 /* Whether the signal stopped neither the runner's code nor the user's, but that of the C library or

@@ -249,3 +249,12 @@ END
     json '.error.message | test("stand-alone program")'
     assert [ ! -e .optim ]
 }
+
+@test "a crash in a kernel too large to inline is placed on its line" {
+    sampled 2
+    { printf 'constexpr int filler[] = {'; seq -s, 4000; echo '};'; } >filler.h
+    edit scale.asc 's|^struct Step|#include "filler.h"\n__aicore__ inline __attribute__((noinline)) void Clear(int *at)\n{\n    *at = 0; // clear\n}\n&|'
+    edit scale.asc 's|^    TPipe pipe;|&\n    Clear((int *)(size_t)step.term);|'
+    optim 1 verify . --json
+    fault crash error '// clear'
+}
