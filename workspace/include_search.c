@@ -50,7 +50,7 @@ static const char *shared_folder_with(const struct search *search, const char *n
             if (existing_file(search->root, folder, name))
                 return folder;
         }
-        if (strcmp(above, ".") == 0)
+        if (strcmp(above, path_parent(above)) == 0)
             return NULL;
     }
 }

@@ -24,13 +24,6 @@ char *instructions_read(const char *folder)
     return g_string_free(text, false);
 }
 
-static const char *first_match(const char *text, const char *pattern)
-{
-    g_autoptr(GArray) matches = code_matches(text, pattern);
-
-    return matches ? *AT(matches, const char *, 0) : NULL;
-}
-
 const char *variables_get(const GArray *variables, const char *name)
 {
     const char *prefix = internf("%s=", name);
@@ -47,7 +40,7 @@ static const char *value_of(const char *text, const GArray *variables, const cha
 
     if (value && *value)
         return value;
-    return *name ? first_match(text, internf("^[ \\t]*(?:export )?%s=\"?([\\w.-]+)", name)) : NULL;
+    return *name ? code_match(text, internf("^[ \\t]*(?:export )?%s=\"?([\\w.-]+)", name)) : NULL;
 }
 
 /* NULL if it has a variable that is not known. */
@@ -68,7 +61,7 @@ bool instructions_find(const char *text, const char *start, const char *name,
                        const GArray *variables, GArray **arguments)
 {
     g_autofree char *escaped = g_regex_escape_string(name, -1);
-    const char *rest = first_match(text, internf("%s%s(?![\\w.])" COMMAND_WORDS, start, escaped));
+    const char *rest = code_match(text, internf("%s%s(?![\\w.])" COMMAND_WORDS, start, escaped));
     g_auto(GStrv) words = NULL;
     bool follows_option = false;
 

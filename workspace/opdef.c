@@ -37,14 +37,6 @@ static void definition_clear(struct definition *definition)
 typedef struct definition Definition;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Definition, definition_clear)
 
-/* The first group of the first match, or NULL. */
-static const char *first_match(const char *code, const char *pattern)
-{
-    g_autoptr(GArray) found = code_matches(code, pattern);
-
-    return found ? *AT(found, const char *, 0) : NULL;
-}
-
 void opdef_add_types(const char *root, const struct outline *source, GArray **types)
 {
     if (!outline_mentions(source, "OpDef"))
@@ -54,7 +46,7 @@ void opdef_add_types(const char *root, const struct outline *source, GArray **ty
     g_autoptr(GArray) found = code_matches(code, CLASS_PATTERN("(\\w+)"));
 
     EACH (const char *, name, found) {
-        const char *alias = first_match(code, internf(ALIAS_PATTERN("(\\w+)", "%s"), *name));
+        const char *alias = code_match(code, internf(ALIAS_PATTERN("(\\w+)", "%s"), *name));
 
         strings_add_once(types, alias ? alias : *name);
     }
@@ -67,9 +59,9 @@ static bool definition_find(struct definition *definition, const struct op_folde
 
     EACH (const struct outline, source, folder->host) {
         g_autofree char *code = code_read(path_join(folder->root, source->path));
-        const char *name = first_match(code, internf(ALIAS_PATTERN("%s", "(\\w+)"), escaped));
+        const char *name = code_match(code, internf(ALIAS_PATTERN("%s", "(\\w+)"), escaped));
         const char *head =
-            first_match(code, internf("(" CLASS_PATTERN("%s") ")", name ? name : escaped));
+            code_match(code, internf("(" CLASS_PATTERN("%s") ")", name ? name : escaped));
         const char *start = head ? strstr(code, head) : NULL;
         const char *open = start ? strchr(start, '{') : NULL;
 
@@ -86,7 +78,7 @@ static bool definition_find(struct definition *definition, const struct op_folde
 /* The variable that AddConfig gives for A2, or NULL. */
 static const char *config_name(const struct definition *definition)
 {
-    return first_match(definition->body, "AddConfig\\s*\\(\\s*" CHIP_NAME "\\s*,\\s*(\\w+)\\s*\\)");
+    return code_match(definition->body, "AddConfig\\s*\\(\\s*" CHIP_NAME "\\s*,\\s*(\\w+)\\s*\\)");
 }
 
 const char *opdef_kernel_file(const struct op_folder *folder, const char *type)
@@ -97,8 +89,8 @@ const char *opdef_kernel_file(const struct op_folder *folder, const char *type)
 
     if (!config)
         return NULL;
-    return first_match(definition.body,
-                       internf("\\b%s\\s*\\.[^;]*\"opFile\\.value\"\\s*,\\s*\"(\\w+)\"", config));
+    return code_match(definition.body,
+                      internf("\\b%s\\s*\\.[^;]*\"opFile\\.value\"\\s*,\\s*\"(\\w+)\"", config));
 }
 
 /* The statements that declare ports or attributes, each from its name on: "x").ParamType(... */
@@ -110,13 +102,13 @@ static GArray *declarations(const struct definition *definition, const char *met
 
 static const char *declared_name(const char *declaration)
 {
-    return first_match(declaration, "\"(\\w+)\"");
+    return code_match(declaration, "\"(\\w+)\"");
 }
 
 /* The text in the brackets of a call in a chain, or NULL if there is no such call. */
 static const char *argument_of(const char *declaration, const char *method)
 {
-    const char *call = first_match(declaration, internf("(\\.\\s*%s\\s*\\()", method));
+    const char *call = code_match(declaration, internf("(\\.\\s*%s\\s*\\()", method));
 
     if (!call)
         return NULL;
@@ -140,10 +132,10 @@ static const char *resolved(const struct definition *definition, const char *tex
     const char *value = NULL;
 
     if (text && g_regex_match_simple("^[A-Za-z_]\\w*$", text, G_REGEX_RAW, 0))
-        value = first_match(definition->code,
-                            internf("\\b%s(?:\\s*=\\s*|[\\s\\\\]*(?=\\{)|[ \\t]+(?=[-\\d]))"
-                                    "(\\{[^}]*\\}|[^;\\n]+)",
-                                    text));
+        value = code_match(definition->code,
+                           internf("\\b%s(?:\\s*=\\s*|[\\s\\\\]*(?=\\{)|[ \\t]+(?=[-\\d]))"
+                                   "(\\{[^}]*\\}|[^;\\n]+)",
+                                   text));
     return value ? value : text;
 }
 
@@ -227,8 +219,8 @@ static const char *chip_declaration(const struct definition *definition, const c
 {
     const char *config = config_name(definition);
     const char *own =
-        config ? first_match(definition->body, internf("\\b%s\\s*\\.\\s*%s\\s*\\(\\s*(\"%s\"[^;]*)",
-                                                       config, method, declared_name(declaration)))
+        config ? code_match(definition->body, internf("\\b%s\\s*\\.\\s*%s\\s*\\(\\s*(\"%s\"[^;]*)",
+                                                      config, method, declared_name(declaration)))
                : NULL;
 
     return own ? own : declaration;

@@ -151,6 +151,13 @@ GArray *code_matches(const char *code, const char *pattern)
     return found;
 }
 
+const char *code_match(const char *code, const char *pattern)
+{
+    g_autoptr(GArray) found = code_matches(code, pattern);
+
+    return found ? *AT(found, const char *, 0) : NULL;
+}
+
 GArray *code_includes(const char *code)
 {
     return code_matches(code, "#\\s*include\\s*[\"<]([^\">\\n]+)[\">]");

@@ -17,6 +17,8 @@ const char *code_skip_brackets(const char *open);
 void code_free_names(const char *start, const char *end, GArray **names);
 /* The first group of every match, as a list of strings. */
 GArray *code_matches(const char *code, const char *pattern);
+/* That of the first match, or NULL. */
+const char *code_match(const char *code, const char *pattern);
 /* The names in its #include lines, as written. */
 GArray *code_includes(const char *code);
 

@@ -5,7 +5,8 @@
 #include "checkers/facts/ascendc.h"
 #include "checkers/source/flow.h"
 
-/* A statement of an OpDef, a torch schema, or a tiling function's claim on its inputs' values. */
+/* A statement of an OpDef, the inference of its outputs, a torch schema, or a tiling function's
+ * claim on its inputs' values. */
 struct promise {
     const struct syntax *at;
     const char *spelling;
@@ -44,13 +45,26 @@ static const struct syntax *whole_chain(const struct syntax *call)
     return call;
 }
 
+/* Of the function that an argument names, if that can be seen; else the argument. */
+static const struct syntax *body_of(const struct syntax *argument)
+{
+    const struct symbol *function = argument ? argument->symbol : NULL;
+
+    return function && function->declaration->body ? function->declaration->body : argument;
+}
+
 static const struct syntax *promised_by(const struct syntax *call)
 {
     if (name_is_in(call->name, "Input Output Attr") && is_in_opdef(call))
         return whole_chain(call);
+    if (name_is_in(call->name, "ExtendCfgInfo"))
+        return syntax_argument(call, 1);
     if ((name_is_in(call->name, "def AddConfig") && call->receiver) ||
         g_str_has_suffix(call->name, "InputsDataDependency"))
         return syntax_argument(call, 0);
+    if (name_is_in(call->name, "SetInferShape SetInferDataType InferShape InferDataType") &&
+        (call->receiver || is_in_opdef(call)))
+        return body_of(syntax_argument(call, 0));
     return NULL;
 }
 

@@ -21,10 +21,12 @@ examples:
   given:
     host: |
       constexpr float EPSILON = 1e-5f;
+      namespace ops { int Infer(Context *c) { *c->GetOutputShape(0) = *c->GetInputShape(0); return 0; } }
       class Norm : public OpDef {
           explicit Norm(const char *name) : OpDef(name) {
               this->Input("x").DataType({ge::DT_FLOAT16, ge::DT_FLOAT});
               this->Attr("eps").Float(EPSILON);
+              this->SetInferShape(ops::Infer);
               this->AICore().SetTiling(Tile).AddConfig("ascend910b").AddConfig("ascend310p");
           }
       };
@@ -33,6 +35,9 @@ examples:
     - {why: a key that no branch takes, fault: {kind: api_limit, cause: "tiling key"}}
     - {why: another default, edit: ["1e-5f", "1e-3f"], at: Attr}
     - {why: a dtype less, edit: ["ge::DT_FLOAT16, ", ""], at: 'Input("x")'}
+    - {why: no shape is inferred, edit: ["*c->GetOutputShape(0) = *c->GetInputShape(0);", ""]}
+    - {why: no inference at all, edit: ["this->SetInferShape(ops::Infer);", ""]}
+    - {why: another kernel file, edit: ["this->AICore", "config.ExtendCfgInfo(\"opFile.value\", \"old\"); this->AICore"]}
     - {why: a chip less, edit: ['.AddConfig("ascend310p")', ""]}
     - {why: the host comes to read the data, edit: ['Input("x")', 'Input("x").ValueDepend(REQUIRED)']}
     - {why: the same by registration, edit: ["constexpr", "void Register() { impl.TilingInputsDataDependency({0}); }\nconstexpr"]}

@@ -34,7 +34,6 @@ static const struct record_type registration_type =
 
 static const struct field description_fields[] = {
     FIELD(struct op_description, type, STRING, NULL),
-    FIELD(struct op_description, kernel_file, STRING, NULL),
     FIELD(struct op_description, kernel_entry, STRING, NULL),
     FIELD_LIST(struct op_description, inputs, RECORD, &port_type),
     FIELD_LIST(struct op_description, outputs, RECORD, &port_type),

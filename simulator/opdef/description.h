@@ -32,8 +32,7 @@ struct tiling_registration {
 
 struct op_description {
     const char *type;
-    const char *kernel_file;  /* "opFile.value" of the OpDef's configuration, or NULL */
-    const char *kernel_entry; /* "opInterface.value", or NULL */
+    const char *kernel_entry; /* "opInterface.value" of the OpDef's configuration, or NULL */
     GArray *inputs;           /* struct port */
     GArray *outputs;          /* struct port */
     GArray *tiling_classes;   /* struct tiling_class, each after those that it holds */

@@ -22,7 +22,6 @@ bool framework_describe(const char *type, struct op_description *description, GE
         return false;
     *description = (struct op_description){
         .type = definition->registration->type,
-        .kernel_file = definition_setting(definition, "opFile.value"),
         .kernel_entry = definition_setting(definition, "opInterface.value"),
         .inputs = describe_ports(definition->inputs),
         .outputs = describe_ports(definition->outputs),

@@ -94,3 +94,10 @@ breaks() {
     edit "$KERNEL" 's/op.Process();/if (TILING_KEY_IS(1)) { op.Process(); }/'
     breaks G18 api_limit
 }
+
+@test "a tiling key that a card's build would not see breaks G18" {
+    sampled 2
+    edit "$KERNEL" 's/op.Process();/constexpr int KEY = 1; if (TILING_KEY_IS(KEY)) { op.Process(); }/'
+    edit "$HOST" 's/context->SetBlockDim/context->SetTilingKey(1); &/'
+    breaks G18 "plain number"
+}

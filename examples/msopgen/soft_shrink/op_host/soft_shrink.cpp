@@ -1,8 +1,9 @@
 // SoftShrink(x) = x - clamp(x, -limit, limit): its declaration, its shape and its tiling.
-#include "soft_shrink_tiling.h"
 #include "register/op_def_registry.h"
+#include "soft_shrink_tiling.h"
 
-namespace optiling {
+namespace optiling
+{
 constexpr uint32_t BLOCK_DIM = 8;
 // Shares start on a 512 B boundary in either dtype.
 constexpr int64_t SHARE_ALIGN = 256;
@@ -27,14 +28,16 @@ static ge::graphStatus Tile(gert::TilingContext *context)
 }
 } // namespace optiling
 
-namespace ops {
+namespace ops
+{
 static ge::graphStatus SameShape(gert::InferShapeContext *context)
 {
     *context->GetOutputShape(0) = *context->GetInputShape(0);
     return ge::GRAPH_SUCCESS;
 }
 
-class SoftShrink : public OpDef {
+class SoftShrink : public OpDef
+{
 public:
     explicit SoftShrink(const char *name) : OpDef(name)
     {

@@ -2,7 +2,8 @@
 
 #include "register/tilingdata_base.h"
 
-namespace optiling {
+namespace optiling
+{
 BEGIN_TILING_DATA_DEF(SoftShrinkTilingData)
 TILING_DATA_FIELD_DEF(int64_t, totalLength);
 TILING_DATA_FIELD_DEF(int64_t, blockLength);

@@ -6,7 +6,8 @@ using namespace AscendC;
 constexpr int32_t BUFFER_NUM = 1;
 constexpr int64_t TILE_LENGTH = 1024;
 
-class KernelSoftShrink {
+class KernelSoftShrink
+{
 public:
     __aicore__ inline void Init(TPipe &pipe, GM_ADDR x, GM_ADDR y, int64_t totalLength,
                                 int64_t blockLength, float bound)
@@ -71,7 +72,7 @@ private:
 };
 
 extern "C" __global__ __aicore__ void soft_shrink(GM_ADDR x, GM_ADDR y, GM_ADDR workspace,
-                                                 GM_ADDR tiling)
+                                                  GM_ADDR tiling)
 {
     GET_TILING_DATA(tilingData, tiling);
     TPipe pipe;
