@@ -8,6 +8,11 @@ enum { MOST_STEPS = 20000, MOST_DEPTH = 12, MOST_TURNS = 16, MOST_PASSED = 32 };
 
 enum ending { GOES_ON, BREAKS, CONTINUES, RETURNS };
 
+static bool has_body(const struct syntax *declaration)
+{
+    return declaration && declaration->kind == SYNTAX_FUNCTION && declaration->body;
+}
+
 /* The frameworks' macros that refuse a call, by what their first argument is when they do. */
 static const char refuse_if_true[] = "OP_CHECK_IF OP_TILING_CHECK OP_CHECK OPS_CHECK OPS_ERR_IF "
                                      "OP_LOGE_IF OPS_LOG_E_IF CHECK_FAIL";
@@ -214,7 +219,7 @@ static struct term evaluate_call(struct dry_state *state, const struct syntax *c
         passed[i] = evaluate(state, call->arguments.items[i]);
     if (callee.kind == TERM_LAMBDA)
         function = callee.lambda;
-    else if (!syntax_is(function, SYNTAX_FUNCTION, NULL) || !function->body)
+    else if (!has_body(function))
         function = NULL;
     gsize path = state->path;
 
@@ -382,7 +387,7 @@ static void add_registered(GPtrArray *entries, const struct source_model *model,
         const struct syntax *named = syntax_argument(calls.items[i], 0);
         const struct syntax *function = named && named->symbol ? named->symbol->declaration : NULL;
 
-        if (syntax_is(function, SYNTAX_FUNCTION, NULL) && function->body) {
+        if (has_body(function)) {
             g_ptr_array_add(entries, (void *)function);
             return;
         }

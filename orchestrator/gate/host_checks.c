@@ -122,12 +122,12 @@ static void set_count(const struct mender *mender, GArray *arguments, guint posi
         AT(mender->checks->schema->parameters, struct parameter, position)->kind == VALUE_TENSOR) {
         value->kind = VALUE_TENSOR;
         record_copy(&tensor_type, APPEND(&value->tensors, first), first);
-    } else if (value->kind == VALUE_INT_LIST && count >= 0 && count <= MOST_ITEMS) {
+    } else if (value->kind == VALUE_INT_LIST && numbers && count >= 0 && count <= MOST_ITEMS) {
         while (LENGTH(*numbers) < count)
             APPEND(numbers, &(int64_t){LENGTH(*numbers) ? *AT(*numbers, int64_t, 0) : 1});
         if (*numbers)
             g_array_set_size(*numbers, (guint)count);
-    } else if (value->kind == VALUE_TENSOR && count >= 0 && count <= MOST_RANK) {
+    } else if (value->kind == VALUE_TENSOR && numbers && count >= 0 && count <= MOST_RANK) {
         g_autoptr(GArray) shape = with_rank(value, first, &first->shape == numbers, (int)count);
         g_autoptr(GArray) old = *numbers ? g_array_copy(*numbers) : NULL;
 

@@ -183,7 +183,8 @@ static bool make_one(void *context, size_t index, GError **err)
 static struct output_form output_form(const struct sample *sample, const struct case_output *stated,
                                       guint first, guint end)
 {
-    struct output_form form = {.has_dtype = stated && stated->has_dtype && stated->tensors,
+    const struct tensor *typed = stated && stated->has_dtype ? array_begin(stated->tensors) : NULL;
+    struct output_form form = {.has_dtype = typed != NULL,
                                .is_ignored = stated && stated->is_ignored};
     bool is_stated = stated && stated->has_shape;
     const GArray *tensors = is_stated ? stated->tensors : sample->expected;
@@ -192,8 +193,8 @@ static struct output_form output_form(const struct sample *sample, const struct 
         struct tensor tensor = *AT(tensors, struct tensor, i);
 
         tensor.path = NULL;
-        if (form.has_dtype)
-            tensor.dtype = AT(stated->tensors, struct tensor, 0)->dtype;
+        if (typed)
+            tensor.dtype = typed->dtype;
         record_copy(&tensor_type, APPEND(&form.tensors, &tensor), &tensor);
     }
     return form;

@@ -29,6 +29,7 @@ static struct optim_copy_side moved(struct optim_copy_side side, uint64_t offset
         view->global.address = (uint8_t *)((uintptr_t)side.global->address + offset);
         return (struct optim_copy_side){.global = &view->global};
     }
+    g_assert(side.local);
     view->local = *side.local;
     view->local.address += (uint32_t)offset;
     return (struct optim_copy_side){.local = &view->local};

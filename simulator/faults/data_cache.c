@@ -81,6 +81,7 @@ static struct cache_view *own_view(uint64_t address)
     struct cache_view *first = first_view(address);
     struct cache_view *spare = NULL;
 
+    g_assert(first);
     for (struct cache_view *view = first; view; view = view->next) {
         if (view->epoch == cache_epoch) {
             if (view != first)

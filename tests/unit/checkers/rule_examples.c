@@ -199,7 +199,8 @@ static void check_finding(const struct example *example, const struct version *v
 
 static void run_fault_example(const struct example *example, bool must_match)
 {
-    g_autoptr(cJSON) json = json_of(node_get(example->own, "fault"), NULL);
+    g_autoptr(GString) no_kernel = g_string_new(NULL);
+    g_autoptr(cJSON) json = json_of(node_get(example->own, "fault"), no_kernel);
     struct fault fault;
 
     assert_true(record_from_json(&fault_type, &fault, json, NULL));

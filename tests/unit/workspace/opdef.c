@@ -1,23 +1,5 @@
 /* Finding msopgen operators, and reading their OpDefs. */
-#include "tests/support/playground.h"
-
-static struct project project;
-static struct op op;
-
-static bool try_open(const char *start, const char *name, GError **error)
-{
-    project_clear(&project);
-    op_clear(&op);
-    return project_open(&project, &op, start, name, error);
-}
-
-static void open_op(const char *start, const char *name)
-{
-    GError *error = NULL;
-
-    if (!try_open(start, name, &error))
-        fail_msg("%s from %s: %s", name, start, error->message);
-}
+#include "tests/support/opening.h"
 
 static void put_opdef(const char *folder, const char *file, const char *type, const char *body)
 {

@@ -1,24 +1,6 @@
 /* Finding operators, their recipes and their design notes. */
-#include "tests/support/playground.h"
+#include "tests/support/opening.h"
 #include "workspace/tree.h"
-
-static struct project project;
-static struct op op;
-
-static bool try_open(const char *start, const char *name, GError **error)
-{
-    project_clear(&project);
-    op_clear(&op);
-    return project_open(&project, &op, start, name, error);
-}
-
-static void open_op(const char *start, const char *name)
-{
-    GError *error = NULL;
-
-    if (!try_open(start, name, &error))
-        fail_msg("%s from %s: %s", name, start, error->message);
-}
 
 static void an_operator_is_found_from_anywhere_in_or_above_its_project(void **state)
 {
