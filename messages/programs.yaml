@@ -16,7 +16,7 @@ heading.printed:
   en: "What the program printed (no time in it is a card's)"
   zh: "程序输出（其中的耗时均非真卡实测）"
 heading.check_printed: {en: "What the checking script printed", zh: "校验脚本输出"}
-column.launch: {en: "Launch", zh: "调用序号"}
+column.launch_number: {en: "Launch", zh: "调用序号"}
 column.kernel: {en: "Kernel", zh: "核函数"}
 column.launched_at: {en: "At", zh: "位置"}
 column.blocks: {en: "Blocks", zh: "Block 数"}

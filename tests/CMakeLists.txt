@@ -3,6 +3,7 @@ find_program(BATS bats REQUIRED)
 
 optim_library(optim_test_support SOURCES support/*.c USES PkgConfig::CMOCKA optim_orchestrator
               optim_machine)
+target_compile_definitions(optim_test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 set(environment OPTIM_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache G_SLICE=always-malloc
                 OPTIM=$<TARGET_FILE:optim> OPTIM_SANITIZED=$<BOOL:${OPTIM_SANITIZE}>)
@@ -13,7 +14,6 @@ foreach(unit IN LISTS units)
     string(REGEX REPLACE "^(.*)/(.*)\\.c$" "\\1_\\2" name ${unit})
     add_executable(test_${name} unit/${unit})
     target_link_libraries(test_${name} PRIVATE optim_test_support)
-    target_compile_definitions(test_${name} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
     add_test(NAME ${name} COMMAND test_${name})
     set_tests_properties(${name} PROPERTIES LABELS unit ENVIRONMENT "${environment}")

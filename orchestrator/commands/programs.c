@@ -126,7 +126,7 @@ static void add_launches(struct document *document, const struct evidence *evide
                                 WITH("count", "%d", evidence->launches),
                                 WITH("floor", "%s", say_time(evidence->floor_us))));
     add_table(document);
-    add_number_column(document, "column.launch");
+    add_number_column(document, "column.launch_number");
     add_text_column(document, "column.kernel");
     add_text_column(document, "column.launched_at");
     add_number_column(document, "column.blocks");

@@ -15,7 +15,7 @@ static GString *read_fixture(const char *fixture, const char *side)
 {
     g_autofree char *text = NULL;
     const char *path =
-        internf("%s/../fixtures/rewrites/%s/%s/op.cpp", path_parent(__FILE__), fixture, side);
+        internf("%s/tests/fixtures/rewrites/%s/%s/op.cpp", SOURCE_DIR, fixture, side);
     assert_true(g_file_get_contents(path, &text, NULL, NULL));
     return g_string_new(text);
 }

@@ -2,7 +2,6 @@
 #include "tests/support/simulate.h"
 
 #include "base/files.h"
-#include "base/paths.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -48,9 +47,7 @@ static struct simulation *simulation_new(void)
 
 static void describe(struct simulation *simulation, const char *root)
 {
-    /* A compiler cache may spell this file from the build folder. */
-    g_autofree char *self = g_canonicalize_filename(__FILE__, paths_data("../.."));
-    const char *tests = path_parent(path_parent(self));
+    const char *tests = SOURCE_DIR "/tests";
 
     simulation->root = intern(root);
     simulation->recipe.name = intern("op");
