@@ -225,8 +225,13 @@ static bool settle_for_less(struct search *search, GError **err)
     if (search->base.reach >= REACH_FAULTY ||
         (has_finished && foresee(search, 0) > (double)INSTRUCTION_LIMIT))
         return true;
-    if (!try_sizes(search, "{}", INSTRUCTION_LIMIT, true, &own, err))
+    /* If smaller shapes are past the limit, the Model's own need not be waited for. */
+    bool is_hopeless = search->base.reach == REACH_COSTLY && search->height > 0;
+
+    if (!try_sizes(search, "{}", is_hopeless ? 1 : INSTRUCTION_LIMIT, true, &own, err))
         return false;
+    if (is_hopeless && own.reach == REACH_COSTLY)
+        own.message = search->base.message;
     if (own.reach < REACH_WRONG)
         return search->base.reach >= REACH_WRONG || fail_search(search, &own, err);
     /* Zeros do not tell mappings apart. */
