@@ -53,7 +53,7 @@ static bool top_up(struct exam *exam, uint64_t seed, GError **err)
     for (int set = SET_COUNT - 1; set >= 0; set--)
         EACH (const struct sample, sample, exam_set(exam, set)->samples)
             if (standing_counts(&exam->standing, sample, 0) && !sample->rejection) {
-                counted++;
+                counted += !sample->original;
                 if (sample->fill == FILL_RANDOM && sample_is_ordinary(sample))
                     record_copy(&case_spec_type, APPEND(&usable, &sample->spec), &sample->spec);
             }

@@ -31,6 +31,7 @@ static const struct field task_fields[] = {
     FIELD(struct task, case_json, STRING, NULL),
     FIELD(struct task, is_users, BOOL, NULL),
     FIELD(struct task, fill, ENUM, fill_names),
+    FIELD(struct task, varies_weights, BOOL, NULL),
     FIELD(struct task, seed, INT64, NULL),
     FIELD(struct task, prefix, STRING, NULL),
     FIELD_LIST(struct task, stated, RECORD, &case_input_type),

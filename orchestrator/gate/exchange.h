@@ -10,6 +10,7 @@ struct task {
     const char *case_json;
     bool is_users; /* the case is one of the user's own */
     enum fill fill;
+    bool varies_weights; /* those of a Model that start as constants */
     int64_t seed;
     const char *prefix; /* of the files that it writes */
     GArray *stated;     /* struct case_input: for a Model, the case's inputs by parameter */

@@ -239,6 +239,8 @@ static bool settle_for_less(struct search *search, GError **err)
         !try_sizes(search, "{}", INSTRUCTION_LIMIT, false, &own, err))
         return false;
     move_attempt(&search->base, &own);
+    if (!search->ladder) /* there was no rung to try */
+        search->ladder = AT(search->ladders.ladders, struct ladder, 0);
     search->height = 0;
     return true;
 }

@@ -86,6 +86,15 @@ struct deal {
     bool wants_inputs; /* else expected outputs */
 };
 
+/* Constant weights would hide a wrong index into them, which may show on new shapes only. Some of
+ * those keep them, so that a baseline which ignores its weights still has shapes that count. */
+static bool varies_weights(const struct sample *sample)
+{
+    bool is_new_shape = sample->kind == SAMPLE_SHAPE || sample->kind == SAMPLE_CONSTANT;
+
+    return sample->fill != FILL_RANDOM || (is_new_shape && sample->seed % 4 != 0);
+}
+
 static bool add_task(const struct deal *deal, struct exchange *exchange, size_t index, GError **err)
 {
     const struct sample *sample = AT(deal->set->samples, struct sample, index);
@@ -94,6 +103,7 @@ static bool add_task(const struct deal *deal, struct exchange *exchange, size_t 
     if (!task)
         return false;
     task->fill = sample->fill;
+    task->varies_weights = varies_weights(sample);
     task->seed = (int64_t)(sample->seed >> 1);
     task->prefix =
         internf("%s/%s-%zu", deal->set->folder, deal->wants_inputs ? "input" : "expected", index);

@@ -58,6 +58,25 @@ static void spell_out(struct case_spec *spec, const struct session *session)
     record_list_free(&case_input_type, &bound);
 }
 
+/* An OpDef tells the dtypes that a supplied tensor may have beside those of `parent`. */
+static void add_supplied(struct sample_set *set, const struct schema *schema,
+                         const struct case_spec *parent, struct case_spec *supplied,
+                         struct random *random)
+{
+    if (!combination_count(schema))
+        add(set, supplied, random);
+    for (guint k = 0; k < combination_count(schema); k++) {
+        struct case_spec spec;
+
+        if (!combination_is_usable(schema, k) || !case_has_combination(parent, schema, k))
+            continue;
+        record_copy(&case_spec_type, &spec, supplied);
+        case_take_combination(&spec, schema, k);
+        add(set, &spec, random);
+        record_clear(&case_spec_type, &spec);
+    }
+}
+
 static void add_changed_inputs(struct sample_set *set, const struct session *session,
                                const struct case_spec *parent, struct random *random)
 {
@@ -74,8 +93,9 @@ static void add_changed_inputs(struct sample_set *set, const struct session *ses
                            index < LENGTH(parameters) &&
                            AT(parameters, struct parameter, index)->kind == VALUE_TENSOR;
 
-        if (is_left_out ? supply_tensor(input, case_main_tensor(parent), change)
-                        : change_attribute(&input->value, change))
+        if (is_left_out && supply_tensor(input, case_main_tensor(parent), change))
+            add_supplied(set, &session->op.schema, parent, &spec, random);
+        else if (!is_left_out && change_attribute(&input->value, change))
             add(set, &spec, random);
         record_clear(&case_spec_type, &spec);
     }

@@ -123,6 +123,27 @@ refuse_unless() {
     json '.cases_failed > 0 and all(.failures[]; .case > 7)'
 }
 
+@test "a weight that the Model starts at zero has to be indexed rightly on larger shapes too" {
+    slow
+    use_model
+    edit "$KERNEL" 's/bGm.GetValue(column)/bGm.GetValue(row < 40 ? column : 0)/'
+    optim 1 verify project --json
+    json '.cases_failed > 0 and .faults == []'
+}
+
+@test "an optional input that no case has is supplied in the dtype that the OpDef lists" {
+    slow
+    rm "$REFERENCE"
+    state_outputs '[{"name": "y", "shape": [6, 3]}]'
+    edit "$HOST" 's/^ *this->Output/this->Input("mask").ParamType(OPTIONAL).DataType({ge::DT_INT8, ge::DT_INT8});\n&/'
+    edit "$KERNEL" 's/GM_ADDR y,/GM_ADDR mask, &/; s/sum \* sizes.scale/mask ? -sum : &/'
+    git init -q -b main
+    commit
+    edit "$KERNEL" 's/mask ? -sum/mask ? sum/'
+    OP=project try 1
+    json '.reason == "precision"'
+}
+
 @test "a Model serves the user's own cases, also without their weights" {
     slow
     use_model

@@ -77,7 +77,7 @@ class ModelReference:
 
     def make_inputs(self, task: Json) -> Json:
         binding = self.bind(task)
-        instance = binding.build(int(task["seed"]), task["fill"] != "random")
+        instance = binding.build(int(task["seed"]), task["varies_weights"])
         arguments = binding.arguments(instance)
         dtypes = binding.dtypes(arguments)
         values = []
@@ -99,7 +99,7 @@ class ModelReference:
         binding, fill = self.bind(task), task["fill"]
 
         def run(dtype: Any) -> list[Any]:
-            instance = binding.build(int(task["seed"]), fill != "random")
+            instance = binding.build(int(task["seed"]), task["varies_weights"])
             binding.take_back(instance, task["arguments"])
             return flatten(instance.run(dtype))
 
