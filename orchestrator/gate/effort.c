@@ -5,7 +5,7 @@
 
 enum {
     LEAST_LIMIT = 1 << 24,
-    EXAM_INSTRUCTIONS = 1 << 28, /* of all the new shapes of one exam */
+    EXAM_INSTRUCTIONS = 1 << 28, /* of one exam's new shapes of one kind */
     EXAM_ELEMENTS = 1 << 29,
     CASES_EFFORT = 1 << 27,
     SLOWEST_INSTRUCTIONS_PER_SECOND = 10000000,
@@ -83,13 +83,13 @@ static int smallest_first(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-void effort_ration(struct sample_set *set)
+static void ration_kind(struct sample_set *set, enum sample_kind kind)
 {
     g_autoptr(GArray) shapes = NULL;
     int64_t instructions = 0, elements = 0;
 
     EACH (struct sample, sample, set->samples)
-        if (sample->kind == SAMPLE_SHAPE || sample->kind == SAMPLE_CONSTANT)
+        if (sample->kind == kind)
             array_append(&shapes, &sample, sizeof(void *));
     if (shapes)
         g_array_sort(shapes, smallest_first);
@@ -99,6 +99,13 @@ void effort_ration(struct sample_set *set)
         if (instructions > EXAM_INSTRUCTIONS || elements > EXAM_ELEMENTS)
             (*sample)->problem = too_long;
     }
+}
+
+/* Each kind has its own ration, or nearby shapes would crowd out those above a new threshold. */
+void effort_ration(struct sample_set *set)
+{
+    ration_kind(set, SAMPLE_SHAPE);
+    ration_kind(set, SAMPLE_CONSTANT);
     EACH (const struct sample, sample, set->samples)
         if (!sample->problem)
             allow(set, estimate(set->pace, sample));
