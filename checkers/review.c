@@ -3,6 +3,7 @@
 
 #include "checkers/check.h"
 #include "checkers/design_review.h"
+#include "checkers/guards/guards.h"
 
 static const struct field finding_fields[] = {
     FIELD(struct finding, rule, STRING, NULL),
@@ -70,4 +71,19 @@ void review_run(struct review *review, const struct rule_base *rules, const stru
             apply_rule(review, rule, subject);
     if (review->findings)
         g_array_sort(review->findings, compare_gains);
+}
+
+void review_add_faults(struct review *review, const struct rule_base *rules, const GArray *faults)
+{
+    EACH (const struct rule, rule, rules->rules) {
+        g_auto(Check) check = {.rule = rule};
+
+        EACH (const struct fault, fault, faults)
+            if (fault->severity == SEVERITY_ERROR && guard_of_fault(rules, fault) == rule)
+                check_report(&check, fault->at, NAN, text_plain(fault->message));
+        if (LENGTH(check.sightings)) {
+            struct finding finding = check_fold(&check);
+            APPEND(&review->breaches, &finding);
+        }
+    }
 }

@@ -36,3 +36,5 @@ extern const struct record_type review_type;
 /* `only` and `skip` are lists of rule ids; an empty `only` means all. Overwrites `review`. */
 void review_run(struct review *review, const struct rule_base *rules, const struct subject *subject,
                 const GArray *only, const GArray *skip);
+/* Adds a breach for each guard that an error among `faults` (struct fault) breaks. */
+void review_add_faults(struct review *review, const struct rule_base *rules, const GArray *faults);

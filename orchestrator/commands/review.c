@@ -6,20 +6,35 @@
 #include "orchestrator/report/phrases.h"
 #include "orchestrator/report/sections.h"
 
-static bool gather_program_evidence(struct session *session, GArray **evidence,
-                                    struct text *why_static, GError **err)
+/* What a run of the operator adds to its source. */
+struct observed {
+    GArray *evidence; /* struct evidence; NULL for a review of the source only */
+    GArray *faults;   /* struct fault */
+    struct text why_static;
+    const char *shrunk_from;
+};
+
+static void add_faults_of(struct observed *observed, const struct outcome *outcome)
+{
+    EACH (const struct fault, fault, outcome->faults)
+        faults_add(&observed->faults, fault);
+}
+
+static bool gather_program_evidence(struct session *session, struct observed *observed,
+                                    GError **err)
 {
     g_auto(ProgramExam) exam = {0};
     g_autoptr(GError) error = NULL;
 
     if (program_examine(session, ON_TIMED_CHIP, &exam, &error)) {
+        add_faults_of(observed, &exam.outcome);
         if (exam.outcome.status == CALL_FINISHED && exam.outcome.evidence.launches)
-            record_copy(&evidence_type, APPEND(evidence, &(struct evidence){0}),
+            record_copy(&evidence_type, APPEND(&observed->evidence, &(struct evidence){0}),
                         &exam.outcome.evidence);
         else
-            *why_static = program_failure(&exam);
+            observed->why_static = program_failure(&exam);
     } else if (error_status(error) == STATUS_UNSUPPORTED) {
-        *why_static = say_at(error_location(error), text_plain(error->message));
+        observed->why_static = say_at(error_location(error), text_plain(error->message));
     } else {
         g_propagate_error(err, g_steal_pointer(&error));
         return false;
@@ -27,20 +42,21 @@ static bool gather_program_evidence(struct session *session, GArray **evidence,
     return true;
 }
 
-/* What the simulator refuses, or has no cases for, is reviewed from its source, and `*why_static`
+/* What the simulator refuses, or has no cases for, is reviewed from its source, and `why_static`
  * says so. */
-static bool gather_evidence(struct session *session, GArray **evidence, struct text *why_static,
-                            const char **shrunk_from, GError **err)
+static bool gather_evidence(struct session *session, struct observed *observed, GError **err)
 {
     g_auto(Baseline) baseline = {0};
     g_autoptr(GError) error = NULL;
 
     if (session->op.recipe.layout == LAYOUT_PROGRAM)
-        return gather_program_evidence(session, evidence, why_static, err);
+        return gather_program_evidence(session, observed, err);
     if (command_measure(session, &baseline, false, &error)) {
-        *evidence = baseline_evidence(&baseline.perf);
-        *shrunk_from = baseline_shrunk_from(&baseline);
-        if (!*evidence)
+        observed->evidence = baseline_evidence(&baseline.perf);
+        observed->shrunk_from = baseline_shrunk_from(&baseline);
+        EACH (const struct sample, sample, baseline.perf.samples)
+            add_faults_of(observed, &sample->baseline[0].outcome);
+        if (!observed->evidence)
             baseline_check(&baseline, &error);
     } else if (error_status(error) != STATUS_UNSUPPORTED &&
                !(error_status(error) == STATUS_BAD_INPUT && baseline.build && !baseline.cases)) {
@@ -48,7 +64,7 @@ static bool gather_evidence(struct session *session, GArray **evidence, struct t
         return false;
     }
     if (error)
-        *why_static = say_at(error_location(error), text_plain(error->message));
+        observed->why_static = say_at(error_location(error), text_plain(error->message));
     return true;
 }
 
@@ -82,33 +98,32 @@ bool command_review(const struct options *options, cJSON *json, enum status *sta
 {
     g_auto(Session) session = {0};
     g_auto(Document) document = {0};
-    GArray *evidence = NULL;
-    struct text why_static = {0};
-    const char *shrunk_from = NULL;
+    struct observed observed = {0};
     struct review review;
 
     if (!command_open(&session, options, err))
         return false;
     g_autoptr(SourceModel) source = session_read_source(&session, session.project.root, err);
 
-    if (!source || (!options->is_static &&
-                    !gather_evidence(&session, &evidence, &why_static, &shrunk_from, err)))
+    if (!source || (!options->is_static && !gather_evidence(&session, &observed, err)))
         return false;
-    session_review(&session, source, evidence, &review);
+    session_review(&session, source, observed.evidence, &review);
+    review_add_faults(&review, session.rules, observed.faults);
     if (options->strict && LENGTH(review.findings) > 0)
         *status = STATUS_REJECTED;
     json_add_string(json, "op", session.op.name);
-    cJSON_AddBoolToObject(json, "static", !evidence);
-    json_add_string(json, "why_static", why_static.in[session.language]);
-    if (evidence)
+    cJSON_AddBoolToObject(json, "static", !observed.evidence);
+    json_add_string(json, "why_static", observed.why_static.in[session.language]);
+    if (observed.evidence)
         json_add_backend(json, &session.backend.facts);
-    json_add_shrunk(json, shrunk_from);
+    json_add_shrunk(json, observed.shrunk_from);
     json_add_review(json, &review, session.language);
-    report_review(&document, &session, &review, evidence, why_static);
-    add_shrunk_note(&document, shrunk_from);
+    report_review(&document, &session, &review, observed.evidence, observed.why_static);
+    add_shrunk_note(&document, observed.shrunk_from);
     if (!options->json)
         command_print(&document, session.language);
     record_clear(&review_type, &review);
-    record_list_free(&evidence_type, &evidence);
+    record_list_free(&evidence_type, &observed.evidence);
+    g_clear_pointer(&observed.faults, g_array_unref);
     return true;
 }

@@ -61,21 +61,30 @@ void add_precision_notes(struct document *document, const struct precision *prec
 
 void add_failures(struct document *document, const struct precision *precision, int most)
 {
-    int failed = 0;
+    g_autoptr(GArray) shown = NULL;
+    int hidden = 0;
 
     for (guint i = 0; i < LENGTH(precision->rows); i++) {
         const struct precision_row *row = AT(precision->rows, struct precision_row, i);
+        const char *message = row->message ? row->message : "";
 
-        if (row->counted && !row->passed && failed++ < most)
-            add_bullet(document,
-                       SAY("precision.failure", WITH("case", "%u", i),
-                           WITH("shapes", "%s %s", row->shapes, row->dtypes),
-                           WITH_TEXT("values", say_named("fill", fill_names[row->fill])),
-                           WITH_TEXT("verdict", say_named("verdict", verdict_names[row->verdict])),
-                           WITH("message", "%s", row->message ? row->message : "")));
+        if (!row->counted || row->passed)
+            continue;
+        if ((int)LENGTH(shown) >= most ||
+            (most < G_MAXINT && strings_contain(shown, intern(message)))) {
+            hidden++;
+            continue;
+        }
+        strings_add(&shown, message);
+        add_bullet(document,
+                   SAY("precision.failure", WITH("case", "%u", i),
+                       WITH("shapes", "%s %s", row->shapes, row->dtypes),
+                       WITH_TEXT("values", say_named("fill", fill_names[row->fill])),
+                       WITH_TEXT("verdict", say_named("verdict", verdict_names[row->verdict])),
+                       WITH("message", "%s", message)));
     }
-    if (failed > most)
-        add_bullet(document, SAY("precision.more", WITH("count", "%d", failed - most)));
+    if (hidden)
+        add_bullet(document, SAY("precision.more", WITH("count", "%d", hidden)));
 }
 
 void add_faults(struct document *document, const GArray *faults)

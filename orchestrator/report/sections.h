@@ -37,7 +37,7 @@ struct text say_precision(const struct precision *precision, const char *referen
 void add_shrunk_note(struct document *document, const char *shapes);
 /* The cases that do not count, and why. */
 void add_precision_notes(struct document *document, const struct precision *precision);
-/* The first `most` cases that count and fail. */
+/* The first `most` cases that count and fail with a message of their own; for G_MAXINT, all. */
 void add_failures(struct document *document, const struct precision *precision, int most);
 void add_faults(struct document *document, const GArray *faults);
 void add_checks_not_run(struct document *document, const struct backend_facts *backend);

@@ -38,6 +38,15 @@ breaks() {
     assert_line --index 0 --partial "where the time goes (simulated, Ascend910B1)"
 }
 
+@test "a fault of the operator as it is shows under its guard, and once among the failures" {
+    edit "$KERNEL" 's/TQue<TPosition::VECOUT/TQue<TPosition::VECIN/'
+    optim 0 review . --json
+    json "any(.guards[]; .rule == \"G12\" and .file == \"$KERNEL\")"
+    optim 1 verify .
+    assert_line --partial "[pipe_hazard, G12]"
+    assert [ "$(grep -c '^- Case' <<<"$output")" -lt 4 ]
+}
+
 @test "a patch may not change what the operator declares" {
     edit "$KERNEL" "$FASTER"
     edit "$HOST" 's/Float(0.5)/Float(0.25)/'
