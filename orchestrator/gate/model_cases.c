@@ -222,13 +222,18 @@ static bool settle_for_less(struct search *search, GError **err)
     if (search->base.reach == REACH_COSTLY && search->height > 0 &&
         !try_rung(search, search->ladder, search->height, INSTRUCTION_LIMIT, err))
         return false;
+    /* A kernel with a fixed number of turns costs no more on larger shapes, so even those that look
+     * too costly get a short try. */
+    bool looks_costly = has_finished && foresee(search, 0) > (double)INSTRUCTION_LIMIT;
+    int64_t limit = looks_costly ? OWN_EFFORT : INSTRUCTION_LIMIT;
+
     if (search->base.reach >= REACH_FAULTY ||
-        (has_finished && foresee(search, 0) > (double)INSTRUCTION_LIMIT))
+        (looks_costly && rung_at(search->ladder, 0)->elements > OWN_EFFORT / ELEMENT_EFFORT))
         return true;
     /* If smaller shapes are past the limit, the Model's own need not be waited for. */
     bool is_hopeless = search->base.reach == REACH_COSTLY && search->height > 0;
 
-    if (!try_sizes(search, "{}", is_hopeless ? 1 : INSTRUCTION_LIMIT, true, &own, err))
+    if (!try_sizes(search, "{}", is_hopeless ? 1 : limit, true, &own, err))
         return false;
     if (is_hopeless && own.reach == REACH_COSTLY)
         own.message = search->base.message;

@@ -106,6 +106,15 @@ refuse_unless() {
     assert_equal "$(grep -L '^Shrunk: ' test/*.md)" ""
 }
 
+@test "a kernel that spends as long on a small shape, and is right only on the Model's, gets that" {
+    slow
+    use_model
+    edit "$REFERENCE" 's/^batch_size = 16/batch_size = 2 ** 17/'
+    edit "$KERNEL" 's/^    for (int64_t row/    for (int i = 0; i < 500000; i++) bGm.GetValue(0);\n    if (sizes.rows == 1 << 17)\n&/'
+    optim 0 bench project --json
+    json '(.shrunk | not) and (.cases[0].shapes | startswith("[131072, 5]"))'
+}
+
 @test "a Model that is too large for an operator of one shape is refused by the limit's name" {
     slow
     use_model
