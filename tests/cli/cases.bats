@@ -110,7 +110,7 @@ refuse_unless() {
     slow
     use_model
     edit "$REFERENCE" 's/^batch_size = 16/batch_size = 2 ** 17/'
-    edit "$KERNEL" 's/^    for (int64_t row/    for (int i = 0; i < 500000; i++) bGm.GetValue(0);\n    if (sizes.rows == 1 << 17)\n&/'
+    edit "$KERNEL" 's/^    for (int64_t row/    for (int i = 0; i < 9000000; i++) bGm.GetValue(0);\n    if (sizes.rows == 1 << 17)\n&/'
     optim 0 bench project --json
     json '(.shrunk | not) and (.cases[0].shapes | startswith("[131072, 5]"))'
 }
