@@ -183,9 +183,10 @@ static bool make_one(void *context, size_t index, GError **err)
 static struct output_form output_form(const struct sample *sample, const struct case_output *stated,
                                       guint first, guint end)
 {
-    const struct tensor *typed = stated && stated->has_dtype ? array_begin(stated->tensors) : NULL;
-    struct output_form form = {.has_dtype = typed != NULL,
-                               .is_ignored = stated && stated->is_ignored};
+    bool has_dtype = stated && stated->has_dtype && stated->tensors;
+    enum optim_dtype dtype =
+        has_dtype ? AT(stated->tensors, struct tensor, 0)->dtype : OPTIM_FLOAT32;
+    struct output_form form = {.has_dtype = has_dtype, .is_ignored = stated && stated->is_ignored};
     bool is_stated = stated && stated->has_shape;
     const GArray *tensors = is_stated ? stated->tensors : sample->expected;
 
@@ -193,8 +194,8 @@ static struct output_form output_form(const struct sample *sample, const struct 
         struct tensor tensor = *AT(tensors, struct tensor, i);
 
         tensor.path = NULL;
-        if (typed)
-            tensor.dtype = typed->dtype;
+        if (has_dtype)
+            tensor.dtype = dtype;
         record_copy(&tensor_type, APPEND(&form.tensors, &tensor), &tensor);
     }
     return form;
