@@ -45,7 +45,7 @@ static void a_refusal_has_the_hosts_words_and_line(void **state)
     assert_int_equal(outcome->status, CALL_REFUSED);
     assert_string_equal(outcome->message, "the tiling function of Probe failed: x is [16]");
     assert_string_equal(outcome->at.file, HOST);
-    /* The check takes two lines, of which g++ names the first and clang++ the last. */
+    /* g++ names the line of the check, and clang++ that of the message within it. */
     assert_in_range(outcome->at.line - simulate_line(probe, HOST, "OP_CHECK_IF("), 0, 1);
     outcome = SIMULATE(probe, IN_MODE("throw"));
     assert_int_equal(outcome->status, CALL_REFUSED);
