@@ -17,6 +17,10 @@ struct build_request {
  * operand. */
 #define INSTRUCTION_LIMIT INT64_C(1000000000)
 
+/* What fresh memory is filled with. The one is NaN in every float type, which a maximum or a
+ * comparison may pass over. The other is a plain large number in each. */
+enum { POISON_NAN = 0xff, POISON_NUMBER = 0x5b };
+
 struct run_request {
     const struct chip *chip;
     uint8_t poison;

@@ -10,6 +10,8 @@
 #include "workspace/registration.h"
 #include "workspace/torch_recipe.h"
 
+#include <string.h>
+
 static GArray *read_side(const struct op_folder *folder, const char *side)
 {
     g_autoptr(GArray) paths = layout_sources(folder->root, path_join(folder->path, side));
@@ -76,6 +78,11 @@ void op_folder_clear(struct op_folder *folder)
     outlines_free(&folder->host);
     outlines_free(&folder->kernel);
     g_clear_pointer(&folder->operators, g_array_unref);
+}
+
+bool op_folder_holds(const struct op_folder *folder, const char *path)
+{
+    return strcmp(folder->path, ".") == 0 || path_below(folder->path, path);
 }
 
 bool op_folder_recipe(const struct recipe_inputs *inputs, struct recipe *recipe, GError **err)

@@ -20,6 +20,7 @@ struct op_folder {
 void op_folder_read(struct op_folder *folder, const char *root, const char *path,
                     struct registry *registry);
 void op_folder_clear(struct op_folder *folder);
+bool op_folder_holds(const struct op_folder *folder, const char *path);
 
 /* What a recipe is worked out from. */
 struct recipe_inputs {

@@ -15,11 +15,6 @@ const struct cmake_target *side_target_of(const struct side *side, const char *s
     return cmake_target_of(side->targets, side->inputs->folder->root, source);
 }
 
-static bool is_in_folder(const struct op_folder *folder, const char *path)
-{
-    return strcmp(folder->path, ".") == 0 || path_below(folder->path, path);
-}
-
 static void add_include_dir(const struct side *side, const char *path)
 {
     const struct recipe_inputs *inputs = side->inputs;
@@ -88,7 +83,7 @@ static void reach(struct side *side, const char *path)
         const char *header =
             include_resolve(side->inputs->folder->root, side->recipe->include_dirs, path, *name);
 
-        if (header && header != path && is_in_folder(side->inputs->folder, header)) {
+        if (header && header != path && op_folder_holds(side->inputs->folder, header)) {
             strings_add_once(&side->recipe->headers, header);
             reach(side, header);
         }

@@ -106,7 +106,7 @@ static void choose_listed_outside(struct side *host, const struct cmake_target *
         struct outline source;
 
         if (!path || !is_translation_unit(path) || !path_is_file(*listed) ||
-            strcmp(folder->path, ".") == 0 || path_below(folder->path, path))
+            op_folder_holds(folder, path))
             continue;
         outline_read(&source, folder->root, path);
         APPEND(&outlines, &source);

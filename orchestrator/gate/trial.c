@@ -8,9 +8,7 @@
 
 #include <math.h>
 
-/* One poison is NaN in every float type. The other is a plain number in each, since a maximum or
- * a comparison would hide a NaN. */
-static const uint8_t poisons[CHIP_COUNT] = {0xff, 0x5b};
+static const uint8_t poisons[CHIP_COUNT] = {POISON_NAN, POISON_NUMBER};
 
 enum { IMPRECISE_BELOW = 10 };
 

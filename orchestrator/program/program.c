@@ -15,7 +15,7 @@
 enum run_kind { RUN_FIRST, RUN_OTHER_CHIP, RUN_SPOILT, RUN_ON_ZEROS };
 
 /* A plain number in every type. A NaN would slip through the common test `error > tolerance`. */
-enum { POISON = 0x5b };
+enum { POISON = POISON_NUMBER };
 
 const char *const judge_names[] = {"none", "script", "program", "files", NULL};
 

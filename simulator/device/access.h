@@ -6,12 +6,7 @@
 
 #include "simulator/device/allocation.h"
 #include "simulator/device/pool.h"
-
-/* From the first byte of a span to the end of its last run. */
-static inline uint64_t span_extent(const struct span *span)
-{
-    return span->count ? (span->count - 1) * span->pitch + span->bytes : 0;
-}
+#include "simulator/observe/spans.h"
 
 /* Whether their extents have a byte in common. */
 bool spans_meet(const struct span *a, const struct span *b);

@@ -6,10 +6,6 @@
 
 #include <string.h>
 
-/* The one is NaN in every float type, which a maximum or a comparison may pass over. The other is a
- * plain large number in each. */
-enum { POISON_NAN = 0xff, POISON_NUMBER = 0x5b };
-
 static bool is_suspicion(const struct fault *fault)
 {
     return fault->cause && g_str_has_prefix(fault->cause, SUSPECT_CAUSE);

@@ -142,7 +142,7 @@ static void copy_in(const struct event *event, const struct span *to, const stru
     enum origin_kind kind;
 
     if (to->count != from->count) { /* the rows are rearranged on the way */
-        uint64_t extent = span_end(from) - from->address;
+        uint64_t extent = span_extent(from);
 
         overwrite(to, defined_in_gm(from->address, extent, &kind) < extent ? origin_at(event, kind)
                                                                            : 0);

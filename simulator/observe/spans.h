@@ -10,10 +10,16 @@ static inline uint64_t span_bytes(const struct span *span)
     return span->bytes * span->count;
 }
 
+/* From its first byte to the end of its last run. */
+static inline uint64_t span_extent(const struct span *span)
+{
+    return span->count ? (span->count - 1) * span->pitch + span->bytes : 0;
+}
+
 /* One past its last byte. */
 static inline uint64_t span_end(const struct span *span)
 {
-    return span->address + (span->count ? (span->count - 1) * span->pitch + span->bytes : 0);
+    return span->address + span_extent(span);
 }
 
 /* The same bytes, as one run if there is no gap between the runs, and as none if it is empty. */
@@ -24,7 +30,7 @@ static inline struct span span_joined(const struct span *span)
     if (span_bytes(span) == 0) {
         joined.count = 0;
     } else if (span->pitch <= span->bytes) {
-        joined.bytes = span_end(span) - span->address;
+        joined.bytes = span_extent(span);
         joined.count = 1;
     }
     return joined;

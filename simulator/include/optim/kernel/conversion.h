@@ -72,20 +72,7 @@ inline void SetDeqScale(OPTIM_TENSOR(T) table, const VdeqInfo &info, OPTIM_HERE)
     }
 
 #define OPTIM_DEFINE_NARROWING(name, pairs)                                                        \
-    template <class T, class U>                                                                    \
-    inline void name(OPTIM_TENSOR(T) dst, OPTIM_TENSOR(U) src0, OPTIM_TENSOR(U) src1,              \
-                     uint32_t count, OPTIM_HERE)                                                   \
-    {                                                                                              \
-        OPTIM_CHECK_PAIR(name, pairs, T, U);                                                       \
-        OPTIM_SEND(name, T, U, .from = {&src0.view, &src1.view}, .count = count);                  \
-    }                                                                                              \
-    template <class T, class U, bool isSetMask = true>                                             \
-    inline void name(OPTIM_TENSOR(T) dst, OPTIM_TENSOR(U) src0, OPTIM_TENSOR(U) src1,              \
-                     OPTIM_BINARY_STEPS, OPTIM_HERE)                                               \
-    {                                                                                              \
-        OPTIM_CHECK_PAIR(name, pairs, T, U);                                                       \
-        OPTIM_REPEAT(name, BINARY, T, U, .from = {&src0.view, &src1.view});                        \
-    }
+    OPTIM_DEFINE_MIXED(name, pairs, OPTIM_CHECK_PAIR, uint32_t)
 
 #define OPTIM_DEQ_MODE .mode = isVecDeq * OPTIM_DEQ_BY_LANE + halfBlock * OPTIM_DEQ_HIGH_HALF
 

@@ -176,21 +176,25 @@ enum class RoundMode : uint8_t {
         OPTIM_REPEAT(name, BINARY, T, T, .from = {&src0.view, &src1.view});                        \
     }
 
-#define OPTIM_DEFINE_PRODUCT(name, types)                                                          \
+/* Two sources of one type, and a destination that may have another. */
+#define OPTIM_DEFINE_MIXED(name, types, CHECK, Count)                                              \
     template <class T, class U>                                                                    \
-    inline void name(OPTIM_TENSOR(T) dst, OPTIM_TENSOR(U) src0, OPTIM_TENSOR(U) src1,              \
-                     int32_t count, OPTIM_HERE)                                                    \
+    inline void name(OPTIM_TENSOR(T) dst, OPTIM_TENSOR(U) src0, OPTIM_TENSOR(U) src1, Count count, \
+                     OPTIM_HERE)                                                                   \
     {                                                                                              \
-        OPTIM_CHECK_WIDENING(name, types, T, U);                                                   \
+        CHECK(name, types, T, U);                                                                  \
         OPTIM_SEND(name, T, U, .from = {&src0.view, &src1.view}, .count = count);                  \
     }                                                                                              \
     template <class T, class U, bool isSetMask = true>                                             \
     inline void name(OPTIM_TENSOR(T) dst, OPTIM_TENSOR(U) src0, OPTIM_TENSOR(U) src1,              \
                      OPTIM_BINARY_STEPS, OPTIM_HERE)                                               \
     {                                                                                              \
-        OPTIM_CHECK_WIDENING(name, types, T, U);                                                   \
+        CHECK(name, types, T, U);                                                                  \
         OPTIM_REPEAT(name, BINARY, T, U, .from = {&src0.view, &src1.view});                        \
     }
+
+#define OPTIM_DEFINE_PRODUCT(name, types)                                                          \
+    OPTIM_DEFINE_MIXED(name, types, OPTIM_CHECK_WIDENING, int32_t)
 
 #define OPTIM_DEFINE_SHIFT OPTIM_DEFINE_SCALAR
 #define OPTIM_DEFINE_FUSED OPTIM_DEFINE_BINARY
