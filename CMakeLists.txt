@@ -33,11 +33,13 @@ pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(GIT2 REQUIRED IMPORTED_TARGET libgit2>=1.1)
+find_library(CSV_LIBRARY csv REQUIRED)
 
 include(cmake/helpers.cmake)
 
 add_subdirectory(base)
 add_subdirectory(workspace)
+add_subdirectory(card)
 add_subdirectory(simulator)
 add_subdirectory(checkers)
 add_subdirectory(rewrites)

@@ -3,6 +3,7 @@
 
 #include "base/chip.h"
 #include "base/recipe.h"
+#include "base/tensor.h"
 
 struct build_request {
     const struct recipe *recipe;
@@ -33,4 +34,19 @@ struct run_request {
     bool spoil_results;      /* all that it copies to the host is made wrong, to test its check */
     bool leaves_suspects; /* it is not run again to settle faults, which would replace its files */
     GString *printed;     /* gets what it prints; may be NULL */
+};
+
+/* One side's turn in a measurement: every case is warmed up, and then timed `samples` times. */
+struct sweep_request {
+    const struct call *calls; /* none for a back end that has cases of its own */
+    size_t count;
+    int warmup;
+    int samples;
+    bool graph;
+    double timeout_s;   /* for one call */
+    int64_t l2_bytes;   /* to evict before each sample */
+    const char *folder; /* empty and the caller's */
+    /* To time the user's reference in the operator's place: its file, absolute; else NULL. */
+    const char *reference_file;
+    const GArray *cases; /* strings: the JSON of each call's case */
 };

@@ -14,11 +14,15 @@ bool session_open_backend(struct session *session, GError **err)
 {
     const struct backend_facts *facts = &session->backend.facts;
 
-    if (!backend_open(&session->backend, &session->project.config, err))
+    if (!scratch_open(&session->scratch, err) ||
+        !backend_open(&session->backend,
+                      (struct backend_client){&session->project, &session->op, session->language,
+                                              session->scratch.path},
+                      err))
         return false;
     progress_note(SAY("progress.backend", WITH("backend", "%s", facts->name),
                       WITH("soc", "%s", facts->soc), WITH_TEXT("why", facts->why)));
-    return scratch_open(&session->scratch, err);
+    return true;
 }
 
 bool session_start_backend(struct session *session, GError **err)
@@ -31,8 +35,8 @@ void session_clear(struct session *session)
     if (session->scratch.path)
         cache_trim(CACHE_LIMIT_BYTES);
     reference_close(session->reference);
-    scratch_close(&session->scratch);
     backend_close(&session->backend);
+    scratch_close(&session->scratch);
     if (session->rules)
         rule_base_free(session->rules);
     op_clear(&session->op);

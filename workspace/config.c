@@ -14,6 +14,9 @@ static const struct config defaults = {
     .rounds = 3,
     .budget = 16,
     .gate = {.min_gain_percent = 3, .tie_percent = 1, .regression_percent = 3, .regression_us = 2},
+    .npu = {.container_client = "docker", .device = -1, .build_timeout_s = 1800},
+    .command = {.timeout_s = 1800},
+    .timing = {.warmup = 10, .samples = 30, .sweeps = 10},
     /* The thresholds of the precision standard in Ascend/agent-skills. */
     .tolerance = {[OPTIM_FLOAT16] = 0x1p-10,
                   [OPTIM_BFLOAT16] = 0x1p-7,
@@ -21,15 +24,21 @@ static const struct config defaults = {
                   [OPTIM_FLOAT64] = 0x1p-13},
 };
 
-static const char *const top_keys[] = {"format_version", "backend", "soc",  "lang",    "python",
-                                       "compiler",       "seed",    "jobs", "timeout", "rounds",
-                                       "budget",         "only",    "skip", "gate",    "tolerance",
-                                       "operators",      NULL};
+static const char *const top_keys[] = {
+    "format_version", "backend",   "soc",    "lang",    "python", "compiler", "seed",
+    "jobs",           "timeout",   "rounds", "budget",  "only",   "skip",     "gate",
+    "tolerance",      "operators", "npu",    "command", "timing", NULL};
 static const char *const gate_keys[] = {"min_gain_percent", "tie_percent", "regression_percent",
                                         "regression_us", NULL};
 static const char *const operator_keys[] = {"schema",  "cases",     "reference", "include_dirs",
                                             "defines", "arguments", "prepare",   "check",
-                                            "binding", NULL};
+                                            "binding", "tests",     NULL};
+static const char *const npu_keys[] = {
+    "ssh",    "ssh_options", "container", "container_client", "conda",         "python", "cann",
+    "device", "build",       "wheel",     "package",          "build_timeout", NULL};
+static const char *const command_keys[] = {"build", "install", "check", "measure", "timeout", NULL};
+static const char *const timing_keys[] = {"warmup", "samples", "sweeps", "regime", NULL};
+static const char *const regimes[] = {"eager", "graph", NULL};
 static const char *const backends[] = {"auto", "sim", "npu", "command", NULL};
 static const char *const languages[] = {"en", "zh", NULL};
 
@@ -201,6 +210,7 @@ static bool read_operator(const struct node *map, struct operator_settings *sett
            node_string(setting(map, "schema"), &settings->schema, err) &&
            node_string(setting(map, "cases"), &settings->cases, err) &&
            node_string(setting(map, "reference"), &settings->reference, err) &&
+           node_string(setting(map, "tests"), &settings->tests, err) &&
            node_strings(setting(map, "include_dirs"), &settings->include_dirs, err) &&
            read_defines(setting(map, "defines"), &settings->defines, err) &&
            read_binding(setting(map, "binding"), &settings->binding, err) &&
@@ -225,6 +235,53 @@ static bool read_operators(const struct node *map, GArray **operators, GError **
     return true;
 }
 
+static bool read_npu(const struct node *map, struct npu_settings *npu, GError **err)
+{
+    struct stated_words options = {0};
+    bool has_options = node_check_keys(map, npu_keys, err) &&
+                       read_words(setting(map, "ssh_options"), &options, err);
+
+    npu->is_configured = map != NULL;
+    npu->ssh_options = options.words;
+    return has_options && node_string(setting(map, "ssh"), &npu->ssh, err) &&
+           node_string(setting(map, "container"), &npu->container, err) &&
+           node_string(setting(map, "container_client"), &npu->container_client, err) &&
+           node_string(setting(map, "conda"), &npu->conda, err) &&
+           node_string(setting(map, "python"), &npu->python, err) &&
+           node_string(setting(map, "cann"), &npu->cann, err) &&
+           read_count(setting(map, "device"), 0, 1023, &npu->device, err) &&
+           node_string(setting(map, "build"), &npu->build, err) &&
+           node_string(setting(map, "wheel"), &npu->wheel, err) &&
+           node_string(setting(map, "package"), &npu->package, err) &&
+           read_positive(setting(map, "build_timeout"), 1000000, &npu->build_timeout_s, err);
+}
+
+static bool read_command(const struct node *map, struct command_settings *command, GError **err)
+{
+    return node_check_keys(map, command_keys, err) &&
+           node_string(setting(map, "build"), &command->build, err) &&
+           node_string(setting(map, "install"), &command->install, err) &&
+           node_string(setting(map, "check"), &command->check, err) &&
+           node_string(setting(map, "measure"), &command->measure, err) &&
+           read_positive(setting(map, "timeout"), 1000000, &command->timeout_s, err);
+}
+
+/* Two sweeps are the fewest that give a confidence interval. */
+static bool read_timing(const struct node *map, struct timing_settings *timing, GError **err)
+{
+    const char *regime = regimes[0];
+
+    if (!node_check_keys(map, timing_keys, err) ||
+        !read_count(setting(map, "warmup"), 0, 10000, &timing->warmup, err) ||
+        !read_count(setting(map, "samples"), 2, 10000, &timing->samples, err) ||
+        !read_count(setting(map, "sweeps"), 2, 1000, &timing->sweeps, err) ||
+        !read_choice(setting(map, "regime"), regimes, &regime, err))
+        return false;
+    timing->sweeps = MIN(timing->sweeps, timing->samples);
+    timing->graph = strcmp(regime, "graph") == 0;
+    return true;
+}
+
 static bool read_settings(const struct node *top, struct config *config, GError **err)
 {
     /* The version comes first: a newer file has keys that are unknown here. */
@@ -244,6 +301,9 @@ static bool read_settings(const struct node *top, struct config *config, GError 
            node_strings(setting(top, "skip"), &config->skip, err) &&
            read_gate(setting(top, "gate"), &config->gate, err) &&
            read_tolerances(setting(top, "tolerance"), config->tolerance, err) &&
+           read_npu(setting(top, "npu"), &config->npu, err) &&
+           read_command(setting(top, "command"), &config->command, err) &&
+           read_timing(setting(top, "timing"), &config->timing, err) &&
            read_operators(setting(top, "operators"), &config->operators, err);
 }
 
@@ -289,6 +349,7 @@ void config_clear(struct config *config)
         g_clear_pointer(&settings->check.words, g_array_unref);
     }
     g_clear_pointer(&config->operators, g_array_unref);
+    g_clear_pointer(&config->npu.ssh_options, g_array_unref);
     g_clear_pointer(&config->only, g_array_unref);
     g_clear_pointer(&config->skip, g_array_unref);
     *config = (struct config){0};

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/dtype.h"
-#include "base/record.h"
+#include "base/timing.h"
 
 #include <stdint.h>
 
@@ -36,6 +36,7 @@ struct operator_settings {
     const char *schema; /* its name in the torch library, where that cannot be worked out */
     const char *cases;
     const char *reference;
+    const char *tests; /* its pytest file */
     GArray *include_dirs;
     GArray *defines;
     GArray *binding; /* struct bound_parameter */
@@ -43,6 +44,33 @@ struct operator_settings {
     struct stated_words arguments;
     struct stated_words prepare;
     struct stated_words check;
+};
+
+/* Where the card is, and how the project is built there. YAML: `npu:`. Paths are the far side's,
+ * or relative to the project root. NULL leaves a choice to optim. */
+struct npu_settings {
+    bool is_configured;  /* it has settings, or flags that name a place */
+    const char *ssh;     /* a destination, as ssh takes it */
+    GArray *ssh_options; /* strings */
+    const char *container;
+    const char *container_client; /* "docker" */
+    const char *conda;            /* a name or a prefix */
+    const char *python;
+    const char *cann;
+    int device;             /* -1: the first that is not busy */
+    const char *build;      /* a bash command, with $OPTIM_SOC set */
+    const char *wheel;      /* a glob for what it makes: a wheel, or a msopgen installer */
+    const char *package;    /* the one to import */
+    double build_timeout_s; /* 1800, also for the project's tests. YAML: `build_timeout` */
+};
+
+/* The user's own commands, in bash. YAML: `command:`. */
+struct command_settings {
+    const char *build;
+    const char *install;
+    const char *check;
+    const char *measure;
+    double timeout_s; /* 1800 for each. YAML: `timeout` */
 };
 
 struct config {
@@ -61,6 +89,10 @@ struct config {
     struct gate_limits gate;
     double tolerance[OPTIM_DTYPE_COUNT]; /* T for each float type. YAML: `tolerance:`, by name */
     GArray *operators;                   /* struct operator_settings */
+    struct npu_settings npu;
+    struct command_settings command;
+    struct timing_settings timing;
+    bool yes; /* --yes; no setting answers for the user */
 };
 
 /* The defaults, then `root`/optim.yaml if there is one. An unknown key is bad input. */

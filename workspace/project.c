@@ -132,6 +132,8 @@ static bool check_settings(const struct project *project, const struct operator_
             return false;
     return check_setting(project, settings, "cases", settings->cases, G_FILE_TEST_IS_REGULAR,
                          err) &&
+           check_setting(project, settings, "tests", settings->tests, G_FILE_TEST_IS_REGULAR,
+                         err) &&
            check_setting(project, settings, "reference", settings->reference,
                          G_FILE_TEST_IS_REGULAR, err);
 }
@@ -173,6 +175,7 @@ static void find_test_files(const struct project *project, struct op *op,
     if (!op->cases_file)
         op->cases_file = op_test_file(op, CASES_SUFFIX);
     op->binding = settings ? settings->binding : NULL;
+    op->tests_file = settings ? settings->tests : NULL;
     op->reference_file = settings && settings->reference
                              ? settings->reference
                              : existing_test_file(project, op, REFERENCE_SUFFIX);

@@ -18,6 +18,7 @@ struct op {
     const char *test_folder;
     const char *cases_file;     /* may not exist yet */
     const char *reference_file; /* NULL if there is none */
+    const char *tests_file;     /* its pytest file, if the settings name one */
     const GArray *binding;      /* struct bound_parameter, borrowed from the settings */
     struct recipe recipe;
     struct schema schema; /* no name if the project does not register the operator */

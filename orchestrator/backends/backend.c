@@ -12,6 +12,7 @@ static const struct field facts_fields[] = {
     FIELD(struct backend_facts, compiler, STRING, NULL),
     FIELD(struct backend_facts, flags, STRING, NULL),
     FIELD_LIST(struct backend_facts, checks_not_run, STRING, NULL),
+    FIELD(struct backend_facts, card, RECORD, &card_facts_type),
 };
 const struct record_type backend_facts_type = RECORD_TYPE(struct backend_facts, facts_fields);
 
@@ -23,9 +24,9 @@ static bool card_is_present(void)
     return g_file_test("/dev/davinci_manager", G_FILE_TEST_EXISTS);
 }
 
-bool backend_open(struct backend *backend, const struct config *config, GError **err)
+bool backend_open(struct backend *backend, struct backend_client client, GError **err)
 {
-    const char *name = config->backend;
+    const char *name = client.project->config.backend;
 
     *backend = (struct backend){.facts.why = text_lookup("backend.asked")};
     if (strcmp(name, "auto") == 0) {
@@ -37,7 +38,7 @@ bool backend_open(struct backend *backend, const struct config *config, GError *
         if (strcmp(backends[i]->name, name) == 0) {
             backend->ops = backends[i];
             backend->facts.name = backends[i]->name;
-            return backends[i]->open(backend, config, err);
+            return backends[i]->open(backend, client, err);
         }
     return fail(err, STATUS_ENVIRONMENT,
                 "this version of optim has no '%s' back end and cannot measure on a card. "

@@ -3,8 +3,10 @@
 #pragma once
 
 #include "base/outcome.h"
+#include "base/own_tests.h"
 #include "base/request.h"
-#include "workspace/config.h"
+#include "card/facts.h"
+#include "workspace/project.h"
 
 /* Which back end a run uses, as its records and reports say it. */
 struct backend_facts {
@@ -15,6 +17,7 @@ struct backend_facts {
     const char *compiler; /* with its version */
     const char *flags;
     GArray *checks_not_run; /* ids; the catalogue explains each as "not_run.<id>" */
+    struct card_facts card; /* empty unless optim drives a card */
 };
 extern const struct record_type backend_facts_type;
 
@@ -22,13 +25,23 @@ struct backend {
     const struct backend_ops *ops;
     void *state;
     struct backend_facts facts;
-    /* The chip that times are for, then the one with the other number of cores. */
+    /* The chip that times are for, then the one with the other number of cores. A card is both, and
+     * one that optim does not know passes here for the default. */
     const struct chip *chips[2];
 };
 
+/* What a back end works for. It outlives the back end. */
+struct backend_client {
+    const struct project *project;
+    const struct op *op;
+    enum language language;
+    const char *scratch; /* a private folder */
+};
+
+/* What a back end cannot do is NULL. */
 struct backend_ops {
     const char *name;
-    bool (*open)(struct backend *backend, const struct config *config, GError **err);
+    bool (*open)(struct backend *backend, struct backend_client client, GError **err);
     void (*close)(struct backend *backend);
     /* The user's compile error is STATUS_BAD_INPUT; a refusal is STATUS_UNSUPPORTED. */
     void *(*build)(const struct backend *backend, const struct build_request *request,
@@ -36,11 +49,18 @@ struct backend_ops {
     void (*discard)(void *program);
     bool (*run)(const void *program, const struct run_request *request, const struct call *calls,
                 size_t count, struct outcome *outcomes, GError **err);
+    /* Measures one sweep, and gives a series. A case that the operator fails is a failed case; a
+     * clock that cannot be trusted is an error. A reference that cannot be timed gives no series.
+     * Without this, times are those of the outcomes' evidence. */
+    bool (*time)(const void *program, const struct sweep_request *request, GArray **series,
+                 GError **err);
+    /* Runs the project's own tests, and overwrites `tests`. */
+    bool (*test)(const void *program, struct own_tests *tests, GError **err);
 };
-extern const struct backend_ops sim_backend;
+extern const struct backend_ops sim_backend, npu_backend, command_backend;
 
-/* Opens the back end that `config` names. Close it either way. */
-bool backend_open(struct backend *backend, const struct config *config, GError **err);
+/* Opens the back end that the project's settings name. Close it either way. */
+bool backend_open(struct backend *backend, struct backend_client client, GError **err);
 void backend_close(struct backend *backend);
 
 /* An operator, built. */

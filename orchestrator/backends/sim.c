@@ -2,8 +2,10 @@
 #include "orchestrator/backends/backend.h"
 #include "simulator/driver/driver.h"
 
-static bool sim_open(struct backend *backend, const struct config *config, GError **err)
+static bool sim_open(struct backend *backend, struct backend_client client, GError **err)
 {
+    const struct config *config = &client.project->config;
+
     backend->chips[0] = chip_find(config->soc ? config->soc : CHIP_DEFAULT, err);
     backend->chips[1] = backend->chips[0] ? chip_sibling(backend->chips[0], err) : NULL;
     backend->state = backend->chips[1] ? toolchain_open(config->compiler, err) : NULL;
@@ -43,5 +45,9 @@ static bool sim_run(const void *program, const struct run_request *request,
     return program_run(program, request, calls, count, outcomes, err);
 }
 
-const struct backend_ops sim_backend = {"sim",     sim_open,    sim_close,
-                                        sim_build, sim_discard, sim_run};
+const struct backend_ops sim_backend = {.name = "sim",
+                                        .open = sim_open,
+                                        .close = sim_close,
+                                        .build = sim_build,
+                                        .discard = sim_discard,
+                                        .run = sim_run};

@@ -111,6 +111,8 @@ bool command_bench(const struct options *options, cJSON *json, enum status *stat
     g_auto(Baseline) baseline = {.perf.skips_other_chip = true};
     g_auto(Document) document = {0};
 
+    if (options->demo)
+        return command_bench_demo(options, json, status, err);
     if (!command_open(&session, options, err))
         return false;
     if (session.op.recipe.layout == LAYOUT_PROGRAM)

@@ -37,8 +37,24 @@ static void replace_list(GArray **list, GArray *given)
     }
 }
 
+static void lay_place(struct npu_settings *npu, const struct options *options)
+{
+    npu->is_configured |= options->ssh || options->container || options->conda || options->cann ||
+                          options->device >= 0;
+    npu->ssh = options->ssh ? options->ssh : npu->ssh;
+    npu->container = options->container ? options->container : npu->container;
+    npu->conda = options->conda ? options->conda : npu->conda;
+    npu->cann = options->cann ? options->cann : npu->cann;
+    npu->device = options->device >= 0 ? (int)options->device : npu->device;
+    if (options->cann && !npu->ssh && !npu->container)
+        npu->cann = command_path(options, options->cann);
+}
+
 static void lay_flags(struct config *config, const struct options *options)
 {
+    lay_place(&config->npu, options);
+    config->timing.graph |= options->graph;
+    config->yes = options->yes;
     config->backend = options->backend ? options->backend : config->backend;
     config->soc = options->soc ? options->soc : config->soc;
     config->seed = options->seed >= 0 ? options->seed : config->seed;
@@ -75,24 +91,55 @@ static bool choose_cases(struct session *session, const char *given, GError **er
     return true;
 }
 
+static bool check_start(const struct options *options, GError **err)
+{
+    return path_is_folder(command_path(options, ".")) ||
+           fail(err, STATUS_BAD_INPUT, "-C names %s, which is not a folder", options->folder);
+}
+
+/* Returns the language. */
+static enum language take_flags(struct config *config, const struct options *options)
+{
+    enum verbosity verbosity = options->verbose ? VERBOSITY_VERBOSE : VERBOSITY_NORMAL;
+    enum language language = command_language(options, config->lang);
+
+    lay_flags(config, options);
+    progress_start(options->quiet ? VERBOSITY_QUIET : verbosity, language);
+    return language;
+}
+
+bool command_open_settings(struct project *project, enum language *language,
+                           const struct options *options, GError **err)
+{
+    g_autofree char *start = realpath(command_path(options, "."), NULL);
+
+    if (!check_start(options, err))
+        return false;
+    const char *folder = intern(start);
+
+    while (!path_is_file(path_join(folder, CONFIG_FILE)) && path_parent(folder) != folder)
+        folder = path_parent(folder);
+    project->root = path_is_file(path_join(folder, CONFIG_FILE)) ? folder : NULL;
+    if (!config_load(&project->config, folder, err))
+        return false;
+    *language = take_flags(&project->config, options);
+    return true;
+}
+
 bool command_open(struct session *session, const struct options *options, GError **err)
 {
-    const char *start = command_path(options, ".");
-    enum verbosity verbosity = options->verbose ? VERBOSITY_VERBOSE : VERBOSITY_NORMAL;
-
-    if (!path_is_folder(start))
-        return fail(err, STATUS_BAD_INPUT, "-C names %s, which is not a folder", options->folder);
-    if (!project_open(&session->project, &session->op, start, options->operand, err))
+    if (!options->operand)
+        return fail(err, STATUS_BAD_INPUT, "`optim %s` needs <op>, as in `%s`",
+                    options->command->name, options->command->example);
+    if (!check_start(options, err) ||
+        !project_open(&session->project, &session->op, command_path(options, "."), options->operand,
+                      err))
         return false;
-    lay_flags(&session->project.config, options);
-    session->language = command_language(options, session->project.config.lang);
+    session->language = take_flags(&session->project.config, options);
     session->command_line = options->command_line;
     session->rules = rule_base_load(err);
-    if (!session->rules || !check_settings(session, err) ||
-        (options->cases && !choose_cases(session, command_path(options, options->cases), err)))
-        return false;
-    progress_start(options->quiet ? VERBOSITY_QUIET : verbosity, session->language);
-    return true;
+    return session->rules && check_settings(session, err) &&
+           (!options->cases || choose_cases(session, command_path(options, options->cases), err));
 }
 
 bool command_measure(struct session *session, struct baseline *baseline, bool saves_cases,

@@ -9,10 +9,17 @@ typedef bool command_function(const struct options *options, cJSON *json, enum s
                               GError **err);
 command_function command_run, command_try, command_log, command_apply;
 command_function command_review, command_verify, command_bench, command_profile, command_example;
+command_function command_compare, command_env, command_confirm;
 
 /* Finds the operator, and lays the flags over its project's settings. Clear the session either way.
  */
 bool command_open(struct session *session, const struct options *options, GError **err);
+/* For a command that needs no operator: the settings of the nearest optim.yaml, if there is one,
+ * under the flags. Without one `project->root` is NULL. Clear the project either way. */
+bool command_open_settings(struct project *project, enum language *language,
+                           const struct options *options, GError **err);
+typedef struct project Project; /* for g_auto */
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Project, project_clear)
 typedef struct session Session; /* for g_auto */
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_clear)
 
@@ -30,6 +37,10 @@ void command_print(const struct document *document, enum language language);
 /* apply.c: brings the run's result into the working tree, and says so. */
 bool command_apply_run(const struct session *session, const struct run *run, cJSON *json,
                        struct document *document, GError **err);
+
+/* bench_demo.c: `optim bench` on a torch operator or on --demo. profile_from.c: `optim profile
+ * --from`. */
+command_function command_bench_demo, command_profile_from;
 
 /* bench.c: the lines of --csv. A time that is not known is NaN. */
 void bench_print_csv_head(const struct session *session);

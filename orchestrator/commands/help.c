@@ -26,7 +26,7 @@ void help_print(const struct command *command)
         printf("Makes Ascend C operators faster, and checks that they stay right.\n\n"
                "usage: optim <command> [options]\n\nCommands:\n");
         for (const struct command *each = commands; each->name; each++)
-            printf("  %-14s%s\n", internf("%s %s", each->name, each->operand), each->summary);
+            printf("  %-21s%s\n", internf("%s %s", each->name, each->operand), each->summary);
         printf("\nStart with `optim example demo`, then `optim -C demo run swish`.\n"
                "`optim <command> --help` lists a command's own options.\n");
     }

@@ -30,15 +30,26 @@ static const struct flag *find_flag(const char *name, GError **err)
     return NULL;
 }
 
+static int most_operands(const struct command *command)
+{
+    return (*command->operand != 0) + (strchr(command->operand, ' ') != NULL);
+}
+
+static int count_operands(const struct options *options)
+{
+    return (options->operand != NULL) + (options->second_operand != NULL);
+}
+
 static bool take_word(struct options *options, const char *word, GError **err)
 {
     g_autoptr(GArray) known = NULL;
 
-    if (options->operand)
-        return fail(err, STATUS_BAD_INPUT, "`optim %s` takes one %s, and '%s' is a second",
-                    options->command->name, options->command->operand, word);
+    if (options->command && count_operands(options) == most_operands(options->command))
+        return fail(err, STATUS_BAD_INPUT, "`optim %s` takes %s, and '%s' is one too many",
+                    options->command->name,
+                    options->operand ? options->command->operand : "only options", word);
     if (options->command) {
-        options->operand = word;
+        *(options->operand ? &options->second_operand : &options->operand) = word;
         return true;
     }
     if (strcmp(word, "help") == 0) {
@@ -78,6 +89,9 @@ static bool take_value(struct options *options, const struct flag *flag, const c
     case FLAG_LIST:
         for (char **part = parts; *part; part++)
             strings_add_once(member, g_strstrip(*part));
+        return true;
+    case FLAG_SERIES:
+        strings_add(member, value);
         return true;
     default:
         *(const char **)member = value;
@@ -124,7 +138,7 @@ static bool check_whole(const struct options *options, const GPtrArray *given, G
         if (!flag_applies(given->pdata[i], command))
             return fail(err, STATUS_BAD_INPUT, "`optim %s` does not take %s. See `optim %s --help`",
                         command->name, ((const struct flag *)given->pdata[i])->name, command->name);
-    if (!options->operand)
+    if (*command->operand != '[' && count_operands(options) < most_operands(command))
         return fail(err, STATUS_BAD_INPUT, "`optim %s` needs %s, as in `%s`", command->name,
                     command->operand, command->example);
     return !(options->json && options->csv) ||
@@ -142,6 +156,7 @@ bool options_parse(struct options *options, int argc, char **argv, GError **err)
                                 .rounds = -1,
                                 .budget = -1,
                                 .run = -1,
+                                .device = -1,
                                 .timeout_s = -1};
     for (int i = 1; i < argc; i++) {
         options->json |= strcmp(argv[i], "--json") == 0;
@@ -168,4 +183,7 @@ void options_clear(struct options *options)
 {
     g_clear_pointer(&options->only, g_array_unref);
     g_clear_pointer(&options->skip, g_array_unref);
+    g_clear_pointer(&options->shapes, g_array_unref);
+    g_clear_pointer(&options->dtypes, g_array_unref);
+    g_clear_pointer(&options->arguments, g_array_unref);
 }

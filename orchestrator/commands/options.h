@@ -10,20 +10,23 @@
 struct options {
     const struct command *command; /* NULL with a bare --help or --version */
     const char *operand;
+    const char *second_operand;
     const char *command_line;
 
     /* Strings are NULL and numbers -1 unless given. */
     const char *folder, *backend, *soc, *cases, *lang, *patch;
-    int64_t seed, jobs, rounds, budget, run;
+    const char *ssh, *container, *conda, *cann, *from, *demo;
+    int64_t seed, jobs, rounds, budget, run, device;
     double timeout_s;
     GArray *only, *skip;
+    GArray *shapes, *dtypes, *arguments; /* strings: one for each time that the flag is given */
     bool json, yes, quiet, verbose, help, version;
-    bool until_gain, resume, apply, is_static, strict, csv;
+    bool until_gain, resume, apply, is_static, strict, csv, graph, self_test, redact;
 };
 
 struct command {
     const char *name;
-    const char *operand;
+    const char *operand; /* as help shows them: "", "<op>", "[<op>]" or "A B" */
     const char *summary;
     const char *example;
     /* Prints its result, or with --json adds it to `json`. Sets `*status` if a check said no. */
@@ -31,7 +34,8 @@ struct command {
 };
 extern const struct command commands[]; /* ends with one that has no name */
 
-enum flag_type { FLAG_SWITCH, FLAG_STRING, FLAG_LIST, FLAG_INTEGER, FLAG_SECONDS };
+/* A list is split at commas and holds no word twice; a series is taken as it is given. */
+enum flag_type { FLAG_SWITCH, FLAG_STRING, FLAG_LIST, FLAG_SERIES, FLAG_INTEGER, FLAG_SECONDS };
 
 struct flag {
     const char *name;

@@ -130,6 +130,8 @@ static void add_json(cJSON *json, const struct session *session, const struct pr
 
 bool command_profile(const struct options *options, cJSON *json, enum status *status, GError **err)
 {
+    if (options->from)
+        return command_profile_from(options, json, status, err);
     g_auto(Session) session = {0};
     g_auto(Document) document = {0};
     struct profile profile = {0};
@@ -138,7 +140,6 @@ bool command_profile(const struct options *options, cJSON *json, enum status *st
         (session.op.recipe.layout == LAYOUT_PROGRAM ? profile_program(&session, &profile, err)
                                                     : profile_operator(&session, &profile, err));
 
-    (void)status;
     if (profiled) {
         add_json(json, &session, &profile);
         report_profile(&document, &session, &profile);

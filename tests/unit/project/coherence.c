@@ -63,8 +63,9 @@ static void every_key_has_both_languages_and_every_key_used_is_there(void **stat
     }
     const char *pattern =
         internf("(?<!include )\"((?:%s)\\.[a-z0-9_.]{2,})\"", strings_join(families, "|"));
-    g_autoptr(GArray) used = matches(pattern, internf("%s%s%s", code_of("orchestrator"),
-                                                      code_of("rewrites"), code_of("checkers")));
+    g_autoptr(GArray) used =
+        matches(pattern, internf("%s%s%s%s", code_of("orchestrator"), code_of("card"),
+                                 code_of("rewrites"), code_of("checkers")));
 
     assert_true(LENGTH(used) > 100);
     /* Code may also name the stem of several keys, and add their last part itself. */
@@ -78,6 +79,7 @@ static void folders_use_only_those_below_them(void **state)
     static const char *const layers[][2] = {
         {"base", "base"},
         {"workspace", "base workspace"},
+        {"card", "base workspace card"},
         {"simulator", "base simulator"},
         {"checkers", "base checkers"},
         {"rewrites", "base checkers rewrites"},
@@ -85,9 +87,9 @@ static void folders_use_only_those_below_them(void **state)
 
     (void)state;
     for (size_t i = 0; i < G_N_ELEMENTS(layers); i++) {
-        g_autoptr(GArray) used =
-            matches("^#include \"(base|workspace|simulator|checkers|rewrites|orchestrator|tests)/",
-                    code_of(layers[i][0]));
+        g_autoptr(GArray) used = matches(
+            "^#include \"(base|workspace|card|simulator|checkers|rewrites|orchestrator|tests)/",
+            code_of(layers[i][0]));
 
         EACH (const char *, folder, used)
             if (!strstr(layers[i][1], *folder))

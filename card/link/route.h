@@ -1,0 +1,28 @@
+/* The way to the machine that has the card: this one, or another through the system's ssh. */
+#pragma once
+
+#include "base/process.h"
+#include "workspace/config.h"
+
+/* Where on that machine a program runs. Paths are the far side's. All NULL is its plain shell. */
+struct place {
+    const char *container; /* a running one */
+    const char *conda;     /* the prefix of an environment, inside the container if there is one */
+    const char *cann_script; /* set_env.sh, which is sourced first */
+    const char *python;      /* NULL: the environment's, else python3 */
+};
+
+struct route;
+
+/* Connects, on the main thread. ssh may ask for a password on the terminal, once, and itself: optim
+ * never sees it. Failures, here and below, are STATUS_ENVIRONMENT. */
+struct route *route_open(const struct npu_settings *settings, GError **err);
+void route_close(struct route *route); /* takes NULL */
+
+/* Runs a bash script at `place`, with `arguments` (NULL-terminated; may be NULL) as "$@" and the
+ * place's interpreter as $OPTIM_PYTHON, whose folder is first on PATH. It needs no Python there,
+ * and leaves no file. Only a broken route or an interrupt is an error; the rest is in the result,
+ * which holds nothing that a login script printed. Any thread. */
+bool route_run(struct route *route, const struct place *place, const char *script,
+               const char *const *arguments, double timeout_s, struct process_result *result,
+               GError **err);
