@@ -17,6 +17,8 @@ struct installation {
     struct card *card;
     const char *folder; /* far; holds all of it */
     const char *tree;   /* far; the project, as it was built */
+    const char *origin; /* near; what `tree` is a copy of. It may change once the build is over. */
+    GArray *files;      /* strings: those that were copied, from the project root, sorted */
     /* bash, to be run before a process that uses it: it extends PYTHONPATH or the vendor paths. */
     const char *activation;
     /* For optim_card.operators.load: an object whose "kind" is "torch" (with "package" and "name"),
