@@ -17,6 +17,7 @@ struct interleaving {
 /* Overwrites `measurement`. Its series have the same cases in the same order: those of
  * ROLE_BEFORE's first turn. A case that fails in any turn, or is missing from one, is a failure for
  * good, and one that ROLE_AFTER newly fails ends the measurement early. A reference that gives no
- * series is left out. Shows its progress. */
+ * series is left out. If turns give fewer samples than they are asked for, sweeps are added until
+ * the number is made up. Shows how far the current step has come. */
 bool interleave(const struct interleaving *interleaving, struct measurement *measurement,
                 GError **err);

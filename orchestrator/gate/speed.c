@@ -25,27 +25,56 @@ double speed_mean(const GArray *before, const GArray *after)
     return exp(logs / before->len);
 }
 
-struct speed speed_judge(const GArray *before, const GArray *after,
-                         const struct gate_limits *limits)
+static double loss_percent(const struct time_change *change)
 {
-    struct speed speed = {SPEED_NO_GAIN, speed_mean(before, after), .regressed_case = -1};
-    double worst_percent = 0;
+    return 100 * (speed_ratio(change->after_us, change->before_us) - 1);
+}
 
-    for (guint i = 0; !isnan(speed.speedup) && i < before->len; i++) {
-        double loss_percent = 100 * (speed_ratio(time_at(after, i), time_at(before, i)) - 1);
+bool speed_regresses(const struct time_change *change, const struct gate_limits *limits)
+{
+    return !change->may_be_noise && loss_percent(change) > limits->regression_percent &&
+           change->after_us - change->before_us > limits->regression_us;
+}
 
-        speed.faster += loss_percent < -limits->tie_percent;
-        speed.slower += loss_percent > limits->tie_percent;
-        if (loss_percent > MAX(limits->regression_percent, worst_percent) &&
-            time_at(after, i) - time_at(before, i) > limits->regression_us) {
-            worst_percent = loss_percent;
+struct speed speed_of_changes(const GArray *changes, const struct gate_limits *limits)
+{
+    struct speed speed = {SPEED_NO_GAIN, .regressed_case = -1};
+    double worst_percent = 0, logs = 0;
+    int count = 0;
+
+    for (guint i = 0; i < LENGTH(changes); i++) {
+        const struct time_change *change = AT(changes, struct time_change, i);
+        double loss = loss_percent(change);
+
+        if (isnan(change->before_us) || isnan(change->after_us))
+            continue;
+        count++;
+        logs += log(speed_ratio(change->before_us, change->after_us));
+        speed.faster += loss < -limits->tie_percent;
+        speed.slower += loss > limits->tie_percent;
+        if (loss > worst_percent && speed_regresses(change, limits)) {
+            worst_percent = loss;
             speed.regressed_case = (int)i;
         }
     }
+    speed.speedup = count ? exp(logs / count) : NAN;
     if (speed.regressed_case >= 0)
         speed.verdict = SPEED_REGRESSION;
-    else if (speed.faster > speed.slower && speed.speedup > 1 &&
-             speed.speedup >= 1 + limits->min_gain_percent / 100)
+    else if (speed.faster > speed.slower && speed.speedup > 1)
         speed.verdict = SPEED_FASTER;
+    return speed;
+}
+
+struct speed speed_judge(const GArray *before, const GArray *after,
+                         const struct gate_limits *limits)
+{
+    g_autoptr(GArray) changes = NULL;
+
+    for (guint i = 0; LENGTH(before) == LENGTH(after) && i < LENGTH(before); i++)
+        APPEND(&changes, (&(struct time_change){time_at(before, i), time_at(after, i), false}));
+    struct speed speed = speed_of_changes(changes, limits);
+
+    if (speed.verdict == SPEED_FASTER && speed.speedup < 1 + limits->min_gain_percent / 100)
+        speed.verdict = SPEED_NO_GAIN;
     return speed;
 }

@@ -14,7 +14,22 @@ struct speed {
     int regressed_case; /* the one that is slower beyond both limits by most, else -1 */
 };
 
-/* `before` and `after` are lists of struct evidence, for the same cases. */
+/* One case. It is left out if either time is NaN. */
+struct time_change {
+    double before_us;
+    double after_us;
+    bool may_be_noise; /* so a loss is no regression */
+};
+
+/* Whether it is slower beyond both limits. */
+bool speed_regresses(const struct time_change *change, const struct gate_limits *limits);
+
+/* The part of the rule that is the same for every clock, on a list of struct time_change. Whether a
+ * gain is large or sure enough is left to the caller. */
+struct speed speed_of_changes(const GArray *changes, const struct gate_limits *limits);
+
+/* The rule for simulated times. `before` and `after` are lists of struct evidence, for the same
+ * cases. */
 struct speed speed_judge(const GArray *before, const GArray *after,
                          const struct gate_limits *limits);
 

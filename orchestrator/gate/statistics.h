@@ -1,4 +1,8 @@
-/* What measured samples say. A series is a list of struct case_time. */
+/* What measured samples say. A series is a list of struct case_time.
+ *
+ * A figure comes from medians, so that a reader can work it out from a report's table. Its interval
+ * comes from the sweeps, since the samples of one turn share that turn's luck, and is widened where
+ * need be to hold the figure. */
 #pragma once
 
 #include "base/timing.h"
@@ -16,6 +20,12 @@ struct time_summary {
 };
 struct time_summary time_summarise(const struct case_time *time);
 
+/* In all that follows, the two series have the same cases in the same order, and a case that does
+ * not pass before is left out. */
+
+/* The first case that passes before and not after, else -1. */
+int series_lost_case(const GArray *before, const GArray *after);
+
 /* The geometric mean of old median over new, and its 99% confidence interval, which comes from the
  * sweeps as pairs. NaN unless every case that passes before also passes after. */
 struct gain {
@@ -24,8 +34,14 @@ struct gain {
     double high;
 };
 struct gain series_gain(const GArray *before, const GArray *after);
+struct gain case_gain(const struct case_time *before, const struct case_time *after);
+
+/* The same for series that were not taken together. The interval takes the samples as independent,
+ * so it knows nothing of drift, and is NaN unless each case has UNPAIRED_SAMPLES on both sides. */
+enum { UNPAIRED_SAMPLES = 5 };
+struct gain series_gain_unpaired(const GArray *before, const GArray *after);
 
 /* The gate's rule for measured times: that of speed_judge, but the gain is real if its lower bound
- * is above 1. The two series have the same cases in the same order. */
+ * is above 1, and a loss that noise explains is no regression. A lost case makes it no gain. */
 struct speed speed_judge_measured(const GArray *before, const GArray *after,
                                   const struct gate_limits *limits);
