@@ -1,0 +1,75 @@
+/* The names of the pipe columns, from msprof's "Profile Data File References" and msopprof's
+ * metric_csv_header.h. */
+#include "card/profiler/counters.h"
+
+#include "base/array.h"
+#include "base/evidence.h"
+
+#include <math.h>
+
+const char *const counter_names[] = {
+    "aiv_vec",  "aiv_scalar", "aiv_mte2", "aiv_mte3",    "aic_mac", "aic_scalar",
+    "aic_mte1", "aic_mte2",   "aic_mte3", "aic_fixpipe", NULL,
+};
+
+/* Chips whose cores do both kinds of work leave out the prefix. */
+static const char *const headings[COUNTER_COUNT][5] = {
+    [COUNTER_VECTOR] = {"aiv_vec_ratio", "aic_vec_ratio", "vec_ratio", "vec_exe_ratio"},
+    [COUNTER_SCALAR] = {"aiv_scalar_ratio", "scalar_ratio", "scalar_exe_ratio"},
+    [COUNTER_LOAD] = {"aiv_mte2_ratio", "mte2_ratio", "mte2_exe_ratio"},
+    [COUNTER_STORE] = {"aiv_mte3_ratio", "mte3_ratio", "mte3_exe_ratio"},
+    [COUNTER_CUBE] = {"aic_mac_ratio", "aic_cube_ratio", "mac_ratio", "mac_exe_ratio"},
+    [COUNTER_CUBE_SCALAR] = {"aic_scalar_ratio"},
+    [COUNTER_CUBE_FEED] = {"aic_mte1_ratio", "mte1_ratio", "mte1_exe_ratio"},
+    [COUNTER_CUBE_LOAD] = {"aic_mte2_ratio"},
+    [COUNTER_CUBE_STORE] = {"aic_mte3_ratio"},
+    [COUNTER_FIXPIPE] = {"aic_fixpipe_ratio", "fixpipe_ratio", "fixpipe_exe_ratio"},
+};
+
+struct counter_columns counters_find(const csv_file *file)
+{
+    struct counter_columns columns;
+
+    for (int i = 0; i < COUNTER_COUNT; i++)
+        columns.of[i] = csv_column_among(file, headings[i]);
+    return columns;
+}
+
+static void forget_if_idle(double *ratios, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (ratios[i] > 0)
+            return;
+    for (int i = 0; i < count; i++)
+        ratios[i] = NAN;
+}
+
+void counters_read(const csv_file *file, const struct counter_columns *columns,
+                   double ratios[COUNTER_COUNT])
+{
+    for (int i = 0; i < COUNTER_COUNT; i++) {
+        double ratio = csv_number(file, columns->of[i]);
+
+        ratios[i] = ratio >= 0 ? ratio : NAN;
+    }
+    forget_if_idle(ratios, COUNTER_CUBE);
+    forget_if_idle(ratios + COUNTER_CUBE, COUNTER_COUNT - COUNTER_CUBE);
+}
+
+GArray *counters_pipe_shares(const double ratios[COUNTER_COUNT])
+{
+    static const enum counter of_pipe[PIPE_COUNT] = {
+        [PIPE_SCALAR] = COUNTER_SCALAR,
+        [PIPE_VECTOR] = COUNTER_VECTOR,
+        [PIPE_LOAD] = COUNTER_LOAD,
+        [PIPE_STORE] = COUNTER_STORE,
+    };
+    g_autoptr(GArray) shares = NULL;
+
+    for (int pipe = 0; pipe < PIPE_COUNT; pipe++) {
+        if (isnan(ratios[of_pipe[pipe]]))
+            return NULL;
+        APPEND(&shares, &ratios[of_pipe[pipe]]);
+    }
+    return g_steal_pointer(&shares);
+}
