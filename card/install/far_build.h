@@ -27,3 +27,7 @@ char *far_step(const struct installation *installation, const char *aim, const c
 
 /* The SHA-256 of a far file, interned. */
 const char *far_digest(const struct installation *installation, const char *far_path, GError **err);
+
+/* wheel.c: installs a far wheel in the new far folder `site`, and nowhere else. */
+bool install_with_pip(const struct installation *installation, const char *wheel, const char *site,
+                      GError **err);

@@ -32,6 +32,11 @@ struct installation {
 struct installation *installation_make(struct card *card, const struct op *op,
                                        const struct build_request *request, GError **err);
 void installation_free(struct installation *installation); /* takes NULL */
+typedef struct installation Installation;                  /* for g_autoptr */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Installation, installation_free)
+
+/* One that has its folder, and nothing in it yet. */
+struct installation *installation_new(struct card *card, GError **err);
 
 /* For installation_make, once the tree is there: each builds and installs one layout. */
 bool install_wheel(struct installation *installation, const struct op *op, GError **err);

@@ -1,0 +1,55 @@
+#include "card/install/install.h"
+
+#include "base/files.h"
+#include "card/install/upload.h"
+
+static bool install(struct installation *installation, const struct op *op, GError **err)
+{
+    if (op->recipe.layout == LAYOUT_OPDEF)
+        return install_vendor_package(installation, op, err);
+    return install_wheel(installation, op, err);
+}
+
+struct installation *installation_new(struct card *card, GError **err)
+{
+    const char *folder = link_folder(card->link, err);
+    struct installation *installation = folder ? g_new0(struct installation, 1) : NULL;
+
+    if (installation) {
+        installation->card = card;
+        installation->folder = folder;
+        installation->tree = path_join(folder, "project");
+    }
+    return installation;
+}
+
+struct installation *installation_make(struct card *card, const struct op *op,
+                                       const struct build_request *request, GError **err)
+{
+    if (op->recipe.layout == LAYOUT_PROGRAM) {
+        (void)fail(err, STATUS_BAD_INPUT,
+                   "%s is a stand-alone program, which optim does not run on a card. Use --backend "
+                   "sim, or time it with your own commands and --backend command",
+                   op->name);
+        return NULL;
+    }
+    g_autoptr(Installation) installation = installation_new(card, err);
+
+    if (!installation)
+        return NULL;
+    installation->origin = request->root;
+    if (!upload_project(installation, request, err) || !install(installation, op, err))
+        return NULL;
+    return g_steal_pointer(&installation);
+}
+
+void installation_free(struct installation *installation)
+{
+    if (!installation)
+        return;
+    link_remove(installation->card->link, installation->folder);
+    cJSON_Delete(installation->loading);
+    g_clear_pointer(&installation->files, g_array_unref);
+    g_clear_pointer(&installation->libraries, g_array_unref);
+    g_free(installation);
+}
