@@ -30,6 +30,10 @@ foreach(family IN LISTS families)
                          "${environment};OPTIM_API_CALLS=$<TARGET_FILE:api-calls>")
 endforeach()
 
+# The compiler of the stand-in card (card/README.md).
+add_executable(standin-compile card/compile.c)
+target_link_libraries(standin-compile PRIVATE optim_test_support)
+
 # A measurement for scripts/benchmark, and no test.
 add_executable(scalar-speed speed/scalars.c)
 target_link_libraries(scalar-speed PRIVATE optim_test_support)
