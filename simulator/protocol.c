@@ -39,6 +39,7 @@ static const struct field job_fields[] = {
     FIELD_LIST(struct job, calls, RECORD, &call_type),
     FIELD_LIST(struct job, variants, RECORD, &variant_type),
     FIELD(struct job, describes, BOOL, NULL),
+    FIELD(struct job, completes, BOOL, NULL),
     FIELD(struct job, instruction_limit, INT64, NULL),
 };
 const struct record_type job_type = RECORD_TYPE(struct job, job_fields);

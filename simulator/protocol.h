@@ -44,6 +44,7 @@ struct job {
     GArray *calls;    /* struct call */
     GArray *variants; /* struct variant: those that are built so far */
     bool describes;
+    bool completes;
     int64_t instruction_limit; /* 0 for the usual one */
 };
 extern const struct record_type job_type;
@@ -51,6 +52,10 @@ extern const struct record_type job_type;
 /* A msopgen job that `describes` makes no call. It leaves the operator's description
  * (opdef/description.h) in this file of its folder. */
 #define DESCRIPTION_FILE "description.json"
+
+/* One that `completes` launches nothing. For each call that it does not refuse, it leaves what
+ * framework_complete makes of it in such a file, by the call's index. */
+#define COMPLETED_FILE "%zu.call.json"
 
 /* Once a call needs a variant that the job lacks, the runner launches nothing more, and only lists
  * in this file what the calls need. The driver builds that, and gives the same job again. */

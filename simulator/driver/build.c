@@ -29,17 +29,30 @@ static bool build(struct program *program, const struct build_request *request, 
     return builder->build(program, request, err);
 }
 
-struct program *program_build(struct toolchain *toolchain, const struct build_request *request,
-                              GError **err)
+static struct program *make(struct toolchain *toolchain, const struct build_request *request,
+                            bool is_host_only, GError **err)
 {
     g_autoptr(Program) program = g_new0(struct program, 1);
 
+    program->is_host_only = is_host_only;
     program->toolchain = toolchain_share(toolchain);
     program->layout = request->recipe->layout;
     program->name = request->recipe->name;
     program->auto_sync_off = request->recipe->auto_sync_off;
     program->lines = code_lines_new();
     return build(program, request, err) ? g_steal_pointer(&program) : NULL;
+}
+
+struct program *program_build(struct toolchain *toolchain, const struct build_request *request,
+                              GError **err)
+{
+    return make(toolchain, request, false, err);
+}
+
+struct program *program_build_host(struct toolchain *toolchain, const struct build_request *request,
+                                   GError **err)
+{
+    return make(toolchain, request, true, err);
 }
 
 void program_free(struct program *program)

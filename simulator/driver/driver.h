@@ -32,3 +32,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
  * leaves the outcomes empty. The calls after one that timed out are aborted with its fault. */
 bool program_run(const struct program *program, const struct run_request *request,
                  const struct call *calls, size_t count, struct outcome *outcomes, GError **err);
+
+/* For a msopgen operator that is to be called elsewhere: its host side, whatever its kernel is. */
+struct program *program_build_host(struct toolchain *toolchain, const struct build_request *request,
+                                   GError **err);
+/* Runs such a program as far as the tiling. Each call whose outcome is CALL_FINISHED is put in
+ * `completed` (empty records, to be cleared either way, like the outcomes) with the forms that its
+ * outputs would be given here, and with the defaults of the attributes that are numbers. An output
+ * whose shape would be a guess is left open. */
+bool program_complete(const struct program *program, const struct run_request *request,
+                      const struct call *calls, size_t count, struct outcome *outcomes,
+                      struct call *completed, GError **err);

@@ -60,8 +60,29 @@ bool opdef_build(struct program *program, const struct build_request *request, G
 {
     struct op_description description = {0};
 
-    if (!build_host(program, request, err) || !describe(program, &description, err))
+    if (!build_host(program, request, err))
+        return false;
+    if (program->is_host_only)
+        return true;
+    if (!describe(program, &description, err))
         return false;
     program->variants = variants_open(program->toolchain, request, &description, err);
     return program->variants != NULL;
+}
+
+bool program_complete(const struct program *program, const struct run_request *request,
+                      const struct call *calls, size_t count, struct outcome *outcomes,
+                      struct call *completed, GError **err)
+{
+    struct run_request once = *request;
+
+    once.leaves_suspects = true;
+    if (!program_run(program, &once, calls, count, outcomes, err))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (outcomes[i].status == CALL_FINISHED &&
+            !record_load(&call_type, &completed[i],
+                         path_join(request->folder, internf(COMPLETED_FILE, i)), err))
+            return false;
+    return true;
 }

@@ -10,6 +10,7 @@ struct program {
     enum layout layout;
     const char *name;
     bool auto_sync_off;
+    bool is_host_only;
     const char *keys[SIDE_COUNT];      /* NULL for a side that it lacks */
     const char *libraries[SIDE_COUNT]; /* likewise */
     struct variants *variants;         /* a msopgen operator has these for a kernel library */

@@ -48,7 +48,9 @@ static bool write_job(const struct batch *batch, const char *path, GError **err)
         .first_index = (int)batch->done,
         .calls = calls,
         .variants = variants,
-        .describes = batch->program->layout == LAYOUT_OPDEF && !batch->program->variants,
+        .describes = batch->program->layout == LAYOUT_OPDEF && !batch->program->variants &&
+                     !batch->program->is_host_only,
+        .completes = batch->program->is_host_only,
     };
 
     g_array_append_vals(calls, batch->calls + batch->done, (guint)(batch->count - batch->done));

@@ -1,4 +1,4 @@
-/* The framework's two services: describing an operator, and calling it. */
+/* The framework's services: describing an operator, calling it, and completing a call. */
 #include "simulator/opdef/framework.h"
 
 #include "simulator/opdef/invocation.h"
@@ -46,11 +46,16 @@ static bool has_work(const struct invocation *invocation)
     return !outputs->count || definition_setting(invocation->definition, OPTIM_LAUNCHES_EMPTY);
 }
 
+static bool settle_ports(struct invocation *invocation)
+{
+    return inputs_bind(invocation) && attributes_bind(invocation) && outputs_lay_out(invocation) &&
+           types_choose(invocation) && inputs_place(invocation) && outputs_allocate(invocation);
+}
+
 static bool run_stages(struct invocation *invocation)
 {
     definition_check_chip(invocation->definition);
-    return inputs_bind(invocation) && attributes_bind(invocation) && outputs_lay_out(invocation) &&
-           types_choose(invocation) && inputs_place(invocation) && outputs_allocate(invocation) &&
+    return settle_ports(invocation) &&
            (!has_work(invocation) || (tiling_run(invocation) && kernel_launch(invocation)));
 }
 
@@ -87,20 +92,44 @@ static void return_outputs(const struct invocation *invocation, GArray **returne
     }
 }
 
-void framework_call(const struct framework_call *call, GArray **returned, struct outcome *outcome)
+static bool begin(struct invocation *invocation, const struct framework_call *call,
+                  struct outcome *outcome)
 {
     g_autoptr(GError) error = NULL;
     const struct definition *definition = definition_find(call->type, &error);
-    struct invocation invocation;
 
     if (!definition) {
         outcome->status = CALL_REFUSED;
         outcome->message = intern(error->message);
         outcome->at = error_location(error);
-        return;
+        return false;
     }
-    invocation_init(&invocation, definition, call, outcome);
+    invocation_init(invocation, definition, call, outcome);
+    return true;
+}
+
+void framework_call(const struct framework_call *call, GArray **returned, struct outcome *outcome)
+{
+    struct invocation invocation;
+
+    if (!begin(&invocation, call, outcome))
+        return;
     if (run_stages(&invocation))
         return_outputs(&invocation, returned);
     invocation_clear(&invocation);
+}
+
+bool framework_complete(const struct framework_call *call, struct call *completed,
+                        struct outcome *outcome)
+{
+    struct invocation invocation;
+
+    if (!begin(&invocation, call, outcome))
+        return false;
+    bool is_settled = settle_ports(&invocation);
+
+    if (is_settled)
+        completion_write(&invocation, completed);
+    invocation_clear(&invocation);
+    return is_settled;
 }

@@ -38,3 +38,9 @@ struct framework_call {
 /* Appends the outputs to `*returned` (struct optim_argument, whose tensors the caller releases). A
  * call that fits no combination, or that the host fails, becomes CALL_REFUSED. */
 void framework_call(const struct framework_call *call, GArray **returned, struct outcome *outcome);
+
+/* Goes as far as the outputs' shapes and types, and needs no launcher. It writes into `completed`,
+ * a copy of the call, what an aclnn caller has to state: see program_complete. False if the call
+ * ends before that, as its outcome then says. */
+bool framework_complete(const struct framework_call *call, struct call *completed,
+                        struct outcome *outcome);

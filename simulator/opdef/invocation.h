@@ -55,3 +55,7 @@ bool inputs_place(struct invocation *invocation);
 bool outputs_allocate(struct invocation *invocation);
 bool tiling_run(struct invocation *invocation);
 bool kernel_launch(struct invocation *invocation);
+
+/* completion.c: in place of the last two, for a call that has no launcher. Its outputs have no
+ * tensors, and one whose shape nothing tells has a size of -1. */
+void completion_write(const struct invocation *invocation, struct call *completed);

@@ -165,6 +165,10 @@ static bool guess_shape(struct invocation *invocation, struct optim_operand *out
     size_t index = (size_t)(output - invocation->node.outputs.items);
     const struct optim_operand *model = optim_operand_of(inputs, 0, index);
 
+    if (!invocation->call->launcher) {
+        operand_set_shape(output, (struct optim_ints){&(int64_t){-1}, 1});
+        return true;
+    }
     if (!model)
         model = optim_operand_at(inputs, 0);
     if (!model)
@@ -233,6 +237,8 @@ static bool allocate(struct invocation *invocation, size_t port, size_t instance
     }
     if (!choose_shape(invocation, port, instance, inferred))
         return false;
+    if (!invocation->call->launcher)
+        return true;
     output->tensor = invocation_own(
         invocation, tensor_new_argument(output->name, operand_sizes(output), dtype), site);
     if (output->tensor)

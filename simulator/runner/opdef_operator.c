@@ -177,13 +177,31 @@ static void report(const struct obstacle *obstacle, struct outcome *outcome)
     outcome->at = obstacle->at;
 }
 
+static void complete(const struct invocation *invocation)
+{
+    struct framework_call request = {.type = job->name,
+                                     .arguments = invocation->arguments,
+                                     .outputs = invocation->call->outputs};
+    size_t index = (size_t)(job->first_index + (invocation->call - AT(job->calls, struct call, 0)));
+    struct call completed = {0};
+
+    record_copy(&call_type, &completed, invocation->call);
+    /* The driver says so if the file is missing. */
+    if (framework_complete(&request, &completed, invocation->outcome))
+        record_save(&call_type, &completed, path_join(job->folder, internf(COMPLETED_FILE, index)),
+                    NULL);
+    record_clear(&call_type, &completed);
+}
+
 static void call(const struct invocation *invocation)
 {
     struct obstacle obstacle = {0};
     struct framework_call request = {job->name, invocation->arguments, invocation->call->outputs,
                                      launch_variant, &obstacle};
 
-    if (job->describes)
+    if (job->completes)
+        complete(invocation);
+    if (job->describes || job->completes)
         return;
     framework_call(&request, invocation->returned, invocation->outcome);
     if (obstacle.problem)
