@@ -1,6 +1,6 @@
 /* A card as a back end. */
 #include "card/caller.h"
-#include "orchestrator/backends/backend.h"
+#include "orchestrator/backends/aclnn_calls.h"
 #include "orchestrator/connect.h"
 
 struct npu {
@@ -12,6 +12,7 @@ struct npu_program {
     const struct npu *npu;
     struct installation *installation;
     struct caller *caller;
+    struct aclnn_host host; /* empty unless it is a msopgen operator */
 };
 
 /* A build for another chip than the card's would be measured as if it were right. */
@@ -31,6 +32,12 @@ static bool npu_open(struct backend *backend, struct backend_client client, GErr
     struct npu *npu = backend->state = g_new0(struct npu, 1);
 
     npu->client = client;
+    if (client.op->recipe.layout == LAYOUT_PROGRAM)
+        return fail(
+            err, STATUS_BAD_INPUT,
+            "%s is a stand-alone program, which optim does not run on a card. Use --backend "
+            "sim, or time it with your own commands and --backend command",
+            client.op->name);
     npu->card = card_connect(client.project, client.language, err);
     if (!npu->card || !check_soc(client.project->config.soc, npu->card->facts.soc, err))
         return false;
@@ -58,6 +65,7 @@ static void npu_discard(void *data)
 {
     struct npu_program *program = data;
 
+    aclnn_host_close(&program->host);
     caller_close(program->caller);
     installation_free(program->installation);
     g_free(program);
@@ -72,7 +80,9 @@ static void *npu_build(const struct backend *backend, const struct build_request
     program->npu = npu;
     program->installation = installation_make(npu->card, npu->client.op, request, err);
     program->caller = program->installation ? caller_open(program->installation, err) : NULL;
-    if (!program->caller)
+    if (!program->caller ||
+        (request->recipe->layout == LAYOUT_OPDEF &&
+         !aclnn_host_open(&program->host, npu->client, backend->chips[0], request, err)))
         g_clear_pointer(&program, npu_discard);
     return program;
 }
@@ -81,16 +91,33 @@ static bool npu_run(const void *data, const struct run_request *request, const s
                     size_t count, struct outcome *outcomes, GError **err)
 {
     const struct npu_program *program = data;
+    g_auto(AclnnCalls) completed = {0};
 
-    return caller_run(program->caller, request, calls, count, outcomes, err);
+    if (!program->host.schema)
+        return caller_run(program->caller, request, calls, count, outcomes, err);
+    if (!aclnn_calls_complete(&completed, &program->host, calls, count, err) ||
+        !caller_run(program->caller, request, completed.calls, count, outcomes, err))
+        return false;
+    if (aclnn_calls_conclude(&completed, request->poison, outcomes, err))
+        return true;
+    for (size_t i = 0; i < count; i++)
+        record_clear(&outcome_type, &outcomes[i]);
+    return false;
 }
 
 static bool npu_time(const void *data, const struct sweep_request *request, GArray **series,
                      GError **err)
 {
     const struct npu_program *program = data;
+    g_auto(AclnnCalls) completed = {0};
+    struct sweep_request sweep = *request;
 
-    return caller_time(program->caller, request, series, err);
+    if (program->host.schema && !request->reference_file) {
+        if (!aclnn_calls_complete(&completed, &program->host, request->calls, request->count, err))
+            return false;
+        sweep.calls = completed.calls;
+    }
+    return caller_time(program->caller, &sweep, series, err);
 }
 
 static bool npu_test(const void *data, struct own_tests *tests, GError **err)
