@@ -15,6 +15,7 @@ card_setup() {
     card_torch_npu "$CARD/site-packages"
     card_cann "$HOME/Ascend" "${2:-8.1.RC1}"
     unset "${!ASCEND_@}"
+    export STANDIN_SOC=Ascend910B4 STANDIN_NPUS=0 # for npu-smi
     export PATH=$STANDIN_SOURCE/bin:/usr/bin:$PATH PYTHONPATH=$CARD/site-packages
 }
 

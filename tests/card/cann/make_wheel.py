@@ -43,7 +43,8 @@ def compile_operator(folder):
                                *[CARD_MACRO] * (CARD_MACRO in text)], stdout=subprocess.PIPE)
     if compiled.returncode:
         sys.exit("gmake: *** [Makefile:136: all] Error 2")
-    return None if asked["unregistered"] else {**json.loads(compiled.stdout), "markers": markers}
+    entry = {**json.loads(compiled.stdout), "source": text, "markers": markers}
+    return None if asked["unregistered"] else entry
 
 
 def link(manifest, library):

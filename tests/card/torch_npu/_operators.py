@@ -1,9 +1,10 @@
 """The operators of a library that the stand-in's build made, with the mischief that is asked for.
 
 Such a library holds a manifest: the chip that it is for and, for each operator, its schema, its
-libraries for the simulator and the markers in its source."""
+libraries for the simulator and its source, with the markers in it."""
 import ctypes
 import json
+import re
 
 import torch
 
@@ -32,6 +33,7 @@ class Operator:
         self.calls += 1
         self.recorded_calls += State.recording is not None
         applies = (asked["only"] in forms and self.calls > asked["after"]
+                   and re.search(asked["having"], self.description["source"])
                    and self.calls % asked["every"] == 0
                    and (State.ever_recorded or not asked["once_profiled"])
                    and (not asked["times"] or _settings.count("mischief") <= asked["times"]))

@@ -18,7 +18,7 @@ DEFAULTS = {
     "slower": 1.0, "kernels": 1, "second_stream": 0, "no_launch": 0, "lucky": 0, "wrong": 0,
     "cached": "", "writes_nothing": 0, "overwrites_input": 0, "fault": 0, "hang": 0,
     # When it does so.
-    "only": "", "every": 1, "after": 0, "times": 0, "once_profiled": 0,
+    "having": "", "only": "", "every": 1, "after": 0, "times": 0, "once_profiled": 0,
 }
 MARKER = re.compile(r"//\s*standin:(.*)")
 

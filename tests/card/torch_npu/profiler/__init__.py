@@ -165,7 +165,7 @@ class profile:
     def stop(self):
         if self.current_action != ProfilerAction.NONE:
             say("WARNING", "Incorrect schedule: Stop profiler while current state is "
-                           f"{self.current_action.name} which may result in incomplete parsed data.")
+                f"{self.current_action.name} which may result in incomplete parsed data.")
         if self.current_action in _RECORDING:
             self._finish()
         elif self.current_action == ProfilerAction.WARMUP:
