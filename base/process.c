@@ -36,11 +36,15 @@ bool interrupt_check(GError **err)
     return !interrupted || fail(err, STATUS_INTERRUPTED, "interrupted");
 }
 
-static void prepare_child(void *unused)
+static void prepare_child(void *data)
 {
-    (void)unused;
-    setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    enum child_kind kind = *(enum child_kind *)data;
+
+    if (kind == CHILD_PROMPTING)
+        signal(SIGINT, SIG_IGN);
+    else
+        setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, kind == CHILD_PLAIN ? SIGKILL : SIGTERM);
 }
 
 static char **child_environment(const char *const *changes)
@@ -115,8 +119,8 @@ static void attend(GPid child, struct pollfd pipes[2], double timeout_s, bool wa
 }
 
 /* `channel` becomes the child's input and output. With -1 it gets no input, and `out` a pipe. */
-static bool spawn(const struct process *process, int channel, GPid *child, int *out, int *errors,
-                  GError **err)
+static bool spawn(const struct process *process, enum child_kind kind, int channel, GPid *child,
+                  int *out, int *errors, GError **err)
 {
     g_auto(GStrv) environment = child_environment(process->environment);
     g_autoptr(GError) cause = NULL;
@@ -126,7 +130,7 @@ static bool spawn(const struct process *process, int channel, GPid *child, int *
     return g_spawn_async_with_pipes_and_fds(
                process->folder, process->argv, (const char *const *)environment,
                G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES,
-               prepare_child, NULL, channel, channel, -1, NULL, NULL, 0, child, NULL, out, errors,
+               prepare_child, &kind, channel, channel, -1, NULL, NULL, 0, child, NULL, out, errors,
                &cause) ||
            fail(err, STATUS_ENVIRONMENT, "cannot start %s: %s", process->argv[0], cause->message);
 }
@@ -136,6 +140,7 @@ static void reap(GPid child, const struct pollfd pipes[2], struct process_result
     int status = 0;
 
     kill(-child, SIGKILL);
+    kill(child, SIGKILL); /* one that uses the terminal leads no group */
     while (waitpid(child, &status, 0) < 0 && errno == EINTR)
         continue;
     for (int i = 0; i < 2; i++)
@@ -151,7 +156,7 @@ bool process_run(const struct process *process, struct process_result *result, G
     GPid child = 0;
 
     *result = (struct process_result){.out = g_string_new(""), .errors = g_string_new("")};
-    if (!spawn(process, -1, &child, &pipes[0].fd, &pipes[1].fd, err))
+    if (!spawn(process, CHILD_PLAIN, -1, &child, &pipes[0].fd, &pipes[1].fd, err))
         return false;
     attend(child, pipes, process->timeout_s, false, result);
     reap(child, pipes, result);
@@ -159,7 +164,8 @@ bool process_run(const struct process *process, struct process_result *result, G
 }
 
 /* A socket, since writing to the pipe of a child that has died would raise SIGPIPE. */
-bool worker_start(struct worker *worker, const struct process *process, GError **err)
+bool worker_start_as(struct worker *worker, const struct process *process, enum child_kind kind,
+                     GError **err)
 {
     int ends[2];
 
@@ -167,12 +173,17 @@ bool worker_start(struct worker *worker, const struct process *process, GError *
         return fail(err, STATUS_ENVIRONMENT, "cannot start %s: %s", process->argv[0],
                     g_strerror(errno));
     *worker = (struct worker){.channel = ends[0]};
-    bool started = spawn(process, ends[1], &worker->child, NULL, &worker->errors, err);
+    bool started = spawn(process, kind, ends[1], &worker->child, NULL, &worker->errors, err);
 
     close(ends[1]);
     if (!started)
         close(ends[0]);
     return started;
+}
+
+bool worker_start(struct worker *worker, const struct process *process, GError **err)
+{
+    return worker_start_as(worker, process, CHILD_PLAIN, err);
 }
 
 bool worker_ask(struct worker *worker, double timeout_s, struct process_result *result,
@@ -196,12 +207,21 @@ bool worker_ask(struct worker *worker, double timeout_s, struct process_result *
     return interrupt_check(err);
 }
 
+void worker_finish(struct worker *worker, double grace_s, struct process_result *result)
+{
+    gint64 deadline = g_get_monotonic_time() + (gint64)(grace_s * 1e6);
+
+    if (!worker->child)
+        return;
+    while (g_get_monotonic_time() < deadline && !has_ended(worker->child))
+        g_usleep(500);
+    reap(worker->child, (struct pollfd[]){{.fd = worker->channel}, {.fd = worker->errors}}, result);
+    worker->child = 0;
+}
+
 void worker_stop(struct worker *worker)
 {
-    if (worker->child)
-        reap(worker->child, (struct pollfd[]){{.fd = worker->channel}, {.fd = worker->errors}},
-             &(struct process_result){0});
-    worker->child = 0;
+    worker_finish(worker, 0, &(struct process_result){0});
 }
 
 void process_result_clear(struct process_result *result)

@@ -37,11 +37,21 @@ struct worker {
 
 /* The process's time-out is not used. */
 bool worker_start(struct worker *worker, const struct process *process, GError **err);
+enum child_kind {
+    CHILD_PLAIN,
+    CHILD_TIDY, /* if we die it gets SIGTERM and not SIGKILL, so that it can clean up */
+    /* Tidy, and in our process group, where it may read the terminal. Ctrl-C is for us alone. */
+    CHILD_PROMPTING,
+};
+bool worker_start_as(struct worker *worker, const struct process *process, enum child_kind kind,
+                     GError **err);
 /* Sends an empty line; otherwise as process_run. If no answer comes in time the worker is stopped,
  * and the result says how it ended. */
 bool worker_ask(struct worker *worker, double timeout_s, struct process_result *result,
                 GError **err);
 void worker_stop(struct worker *worker);
+/* Gives it `grace_s` to end by itself first, and says how it ended. */
+void worker_finish(struct worker *worker, double grace_s, struct process_result *result);
 
 /* From now on SIGINT, SIGTERM and SIGHUP ask the program to stop instead of ending it. */
 void interrupt_catch(void);

@@ -99,6 +99,14 @@ void progress_step(struct text text)
     print_line(text, progress.ticker ? VERBOSITY_VERBOSE : VERBOSITY_NORMAL);
 }
 
+void progress_rest(void)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&progress.lock);
+
+    progress.step = NULL;
+    erase_line();
+}
+
 void progress_count(size_t done, size_t total)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&progress.lock);

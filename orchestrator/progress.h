@@ -11,6 +11,8 @@ void progress_stop(void);
 
 /* What is being done now. The next step replaces it. */
 void progress_step(struct text text);
+/* Takes the live line away until the next step: before a question, or before ssh may ask one. */
+void progress_rest(void);
 /* How far the step has come. Only a terminal shows it. */
 void progress_count(size_t done, size_t total);
 /* A line that stays. */

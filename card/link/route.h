@@ -1,7 +1,7 @@
 /* The way to the machine that has the card: this one, or another through the system's ssh. */
 #pragma once
 
-#include "base/process.h"
+#include "card/link/channel.h"
 #include "workspace/config.h"
 
 /* Where on that machine a program runs. Paths are the far side's. All NULL is its plain shell. */
@@ -26,3 +26,10 @@ void route_close(struct route *route); /* takes NULL */
 bool route_run(struct route *route, const struct place *place, const char *script,
                const char *const *arguments, double timeout_s, struct process_result *result,
                GError **err);
+
+/* For the link: starts such a script with the channel as its input and output, and leaves it to
+ * end when that input does. On the main thread. Close the channel either way. */
+bool route_start(struct route *route, const struct place *place, const char *script,
+                 const char *const *arguments, struct channel *channel, GError **err);
+/* For messages: "this machine", "root@npu1", "the container dev on root@npu1". */
+const char *route_name(const struct route *route, const struct place *place);
