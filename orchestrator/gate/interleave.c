@@ -1,5 +1,6 @@
 #include "orchestrator/gate/interleave.h"
 
+#include "base/case_time.h"
 #include "base/process.h"
 #include "orchestrator/gate/statistics.h"
 #include "orchestrator/progress.h"
@@ -40,15 +41,6 @@ static bool has_real_times(const struct case_time *time)
     return LENGTH(time->samples) > 0;
 }
 
-/* The first failure stands, and outranks a skip. */
-static void mark(struct case_time *total, enum case_status status, const char *message)
-{
-    if (total->status != CASE_FAIL && total->status != status) {
-        total->status = status;
-        total->message = message;
-    }
-}
-
 static void add_samples(struct case_time *total, const struct case_time *part, int sweep)
 {
     EACH (struct time_sample, sample, part->samples) {
@@ -71,12 +63,13 @@ static void add_turn(GArray *series, const GArray *turn, int sweep)
         const struct case_time *part = find_case(turn, total->name, i);
 
         if (!part)
-            mark(total, CASE_FAIL,
-                 internf("it is missing from the results of sweep %d", sweep + 1));
+            case_time_mark(total, CASE_FAIL,
+                           internf("it is missing from the results of sweep %d", sweep + 1));
         else if (part->status != CASE_PASS)
-            mark(total, part->status, part->message);
+            case_time_mark(total, part->status, part->message);
         else if (!has_real_times(part))
-            mark(total, CASE_FAIL, internf("it has no time above zero in sweep %d", sweep + 1));
+            case_time_mark(total, CASE_FAIL,
+                           internf("it has no time above zero in sweep %d", sweep + 1));
         else
             add_samples(total, part, sweep);
     }
