@@ -9,13 +9,23 @@ static int by_value(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+/* Several figures are read from one list, which may be long. */
+static void sort(GArray *values)
+{
+    for (guint i = 1; i < values->len; i++)
+        if (*AT(values, double, i - 1) > *AT(values, double, i)) {
+            g_array_sort(values, by_value);
+            return;
+        }
+}
+
 double quantile(GArray *values, double share)
 {
     if (LENGTH(values) == 0)
         return NAN;
     double place = share * (values->len - 1);
 
-    g_array_sort(values, by_value);
+    sort(values);
     double below = *AT(values, double, (guint)floor(place));
     double above = *AT(values, double, (guint)ceil(place));
 
@@ -57,7 +67,7 @@ struct estimate estimate_trimmed(GArray *values)
 
     if (count < 2)
         return (struct estimate){quantile(values, 0.5), NAN, 0};
-    g_array_sort(values, by_value);
+    sort(values);
     double least = *AT(values, double, cut), most = *AT(values, double, count - 1 - cut);
 
     for (guint i = cut; i < count - cut; i++)
