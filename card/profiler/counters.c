@@ -56,6 +56,39 @@ void counters_read(const csv_file *file, const struct counter_columns *columns,
     forget_if_idle(ratios + COUNTER_CUBE, COUNTER_COUNT - COUNTER_CUBE);
 }
 
+void counters_forget(double ratios[COUNTER_COUNT])
+{
+    for (int i = 0; i < COUNTER_COUNT; i++)
+        ratios[i] = NAN;
+}
+
+enum counter counters_busiest(const double ratios[COUNTER_COUNT])
+{
+    enum counter busiest = COUNTER_COUNT;
+
+    for (int i = 0; i < COUNTER_COUNT; i++)
+        if (ratios[i] > (busiest == COUNTER_COUNT ? 0 : ratios[busiest]))
+            busiest = i;
+    return busiest;
+}
+
+void counter_means_add(struct counter_means *means, const double ratios[COUNTER_COUNT],
+                       double weight)
+{
+    for (int i = 0; i < COUNTER_COUNT; i++) {
+        if (isnan(ratios[i]))
+            continue;
+        means->sum[i] += ratios[i] * weight;
+        means->weight[i] += weight;
+    }
+}
+
+void counter_means_get(const struct counter_means *means, double ratios[COUNTER_COUNT])
+{
+    for (int i = 0; i < COUNTER_COUNT; i++)
+        ratios[i] = means->weight[i] > 0 ? means->sum[i] / means->weight[i] : NAN;
+}
+
 GArray *counters_pipe_shares(const double ratios[COUNTER_COUNT])
 {
     static const enum counter of_pipe[PIPE_COUNT] = {

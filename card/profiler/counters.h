@@ -29,5 +29,18 @@ struct counter_columns counters_find(const csv_file *file);
 void counters_read(const csv_file *file, const struct counter_columns *columns,
                    double ratios[COUNTER_COUNT]);
 
+void counters_forget(double ratios[COUNTER_COUNT]);
+/* COUNTER_COUNT if none is known. */
+enum counter counters_busiest(const double ratios[COUNTER_COUNT]);
+
+/* A weighted mean of each counter, over the launches or cores that have it. */
+struct counter_means {
+    double sum[COUNTER_COUNT];
+    double weight[COUNTER_COUNT];
+};
+void counter_means_add(struct counter_means *means, const double ratios[COUNTER_COUNT],
+                       double weight);
+void counter_means_get(const struct counter_means *means, double ratios[COUNTER_COUNT]);
+
 /* The vector core's as a new list of doubles, by enum pipe; NULL if one is unknown. */
 GArray *counters_pipe_shares(const double ratios[COUNTER_COUNT]);

@@ -12,10 +12,13 @@
 #include <string.h>
 
 #define TORCH_OUTPUT "ASCEND_PROFILER_OUTPUT"
+#define MSPROF_OUTPUT "mindstudio_profiler_output"
 #define SLICE "_slice_\\d+"
 #define STAMP "_\\d{14,17}"
 
-const char *const file_use_names[] = {"read", "other_view", "older", "replayed", "empty", NULL};
+const char *const file_use_names[] = {
+    "read", "other_view", "older", "copy", "replayed", "empty", NULL,
+};
 
 static bool matches(const char *pattern, const char *path)
 {
@@ -34,11 +37,19 @@ static const char *without(const char *pattern, const char *path)
     return path_join(path_parent(path), rest);
 }
 
+static const char *stamp_of(const char *path)
+{
+    const char *mark = strrchr(path, '_');
+
+    return matches(STAMP "\\.\\w+$", path) ? internf("%.*s", (int)strcspn(mark, "."), mark)
+                                           : intern("");
+}
+
 static const char *capture_of(const char *path)
 {
     const char *folder = path_parent(path);
 
-    if (matches("^(" TORCH_OUTPUT "|mindstudio_profiler_output)$", folder))
+    if (matches("^(" TORCH_OUTPUT "|" MSPROF_OUTPUT ")$", folder))
         folder = path_parent(folder);
     if (matches("^PROF_", folder) && path_is_folder(path_join(path_parent(folder), TORCH_OUTPUT)))
         folder = path_parent(folder);
@@ -51,12 +62,15 @@ static bool add_file(GArray **files, const char *path, GError **err)
 
     if (!table)
         return false;
-    struct profile_file file = {path, capture_of(path), path, table_kind(table),
-                                csv_next(table) ? FILE_READ : FILE_EMPTY};
+    struct profile_file file = {
+        .path = path,
+        .capture = capture_of(path),
+        .export = without(SLICE, path),
+        .stamp = stamp_of(path),
+        .kind = table_kind(table),
+        .use = csv_next(table) ? FILE_READ : FILE_EMPTY,
+    };
 
-    /* Each slice is stamped with the time at which it was written. */
-    if (matches(SLICE, path))
-        file.export = without(SLICE "|" STAMP, path);
     APPEND(files, &file);
     return csv_finish(table, err);
 }
@@ -78,52 +92,70 @@ static bool add_folder(GArray **files, const char *folder, GError **err)
     return true;
 }
 
-static bool is_replayed(const struct profile_file *file)
-{
-    return file->kind >= TABLE_OP_BASIC_INFO;
-}
-
-/* msprof stamps each export with its time and leaves the earlier ones. Outside its own folder,
- * such files may be of different recordings that someone gathered. */
-static bool is_later_export(const struct profile_file *file, const struct profile_file *other)
-{
-    return strcmp(other->path, file->path) > 0 &&
-           matches("^mindstudio_profiler_output$", path_parent(file->path)) &&
-           without(STAMP, file->path) == without(STAMP, other->path);
-}
-
-static enum file_use use_of(const struct profile_file *file, const GArray *files)
+/* What only the profiler's own layout can tell. In a folder that someone gathered, files of one
+ * name may be of different captures, and only their rows tell them apart. */
+static enum file_use use_in_capture(const struct profile_file *file, const GArray *files)
 {
     enum file_use use = FILE_READ;
 
+    if (file->capture == path_parent(file->path))
+        return use;
     EACH (struct profile_file, other, files) {
-        if (other->use == FILE_EMPTY || is_replayed(other))
-            continue;
-        if (is_replayed(file))
-            return FILE_REPLAYED;
-        if (other->capture != file->capture)
+        if (other->use == FILE_EMPTY || other->capture != file->capture)
             continue;
         if (other->kind < file->kind)
             return FILE_OTHER_VIEW;
-        if (is_later_export(file, other))
+        if (strcmp(other->stamp, file->stamp) > 0 &&
+            without(STAMP, other->path) == without(STAMP, file->path))
             use = FILE_OLDER;
     }
     return use;
 }
 
+/* Totals carry no times to know them by, so copies are known by their bytes. */
+static bool is_copy(const struct profile_file *file, GArray **digests)
+{
+    g_autoptr(GBytes) bytes = file->kind == TABLE_OP_STATISTIC ? file_read(file->path, NULL) : NULL;
+
+    if (!bytes)
+        return false;
+    guint known = LENGTH(*digests);
+
+    strings_add_once(digests, digest_bytes(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)));
+    return LENGTH(*digests) == known;
+}
+
+/* False if no file has rows. */
+static bool choose(GArray *files)
+{
+    g_autoptr(GArray) digests = NULL;
+    enum table_kind best = TABLE_OTHER;
+
+    EACH (struct profile_file, file, files)
+        if (file->use != FILE_EMPTY)
+            best = MIN(best, file->kind);
+    EACH (struct profile_file, file, files) {
+        enum table_family family = table_family(file->kind);
+
+        if (file->use == FILE_EMPTY)
+            continue;
+        if (family != table_family(best))
+            file->use = family == FAMILY_REPLAY ? FILE_REPLAYED : FILE_OTHER_VIEW;
+        else
+            file->use = use_in_capture(file, files);
+        if (file->use == FILE_READ && is_copy(file, &digests))
+            file->use = FILE_COPY;
+    }
+    return best != TABLE_OTHER;
+}
+
 GArray *profile_files_find(const char *path, GError **err)
 {
     g_autoptr(GArray) files = NULL;
-    bool any = false;
 
     if (!(path_is_folder(path) ? add_folder : add_file)(&files, intern(path), err))
         return NULL;
-    EACH (struct profile_file, file, files) {
-        if (file->use != FILE_EMPTY)
-            file->use = use_of(file, files);
-        any = any || file->use == FILE_READ;
-    }
-    if (any)
+    if (choose(files))
         return g_steal_pointer(&files);
     if (files)
         (void)fail_at(err, STATUS_BAD_INPUT, AT(files, struct profile_file, 0)->path, 0,

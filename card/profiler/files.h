@@ -8,9 +8,10 @@
 
 enum file_use {
     FILE_READ,
-    FILE_OTHER_VIEW, /* a better one of its capture is read */
+    FILE_OTHER_VIEW, /* a better view is read */
     FILE_OLDER,      /* its capture was exported again later */
-    FILE_REPLAYED,   /* of msprof op, whose times are never added to a recording's */
+    FILE_COPY,       /* it holds nothing but what another file does */
+    FILE_REPLAYED,   /* of msprof op, whose times are never added to a capture's */
     FILE_EMPTY,      /* it has a header and no rows */
 };
 extern const char *const file_use_names[]; /* "read", "other_view", ... */
@@ -18,7 +19,8 @@ extern const char *const file_use_names[]; /* "read", "other_view", ... */
 struct profile_file {
     const char *path;
     const char *capture; /* its folder */
-    const char *export;  /* the path without the marks of a slice: the same for all its slices */
+    const char *export;  /* the path without a slice's number */
+    const char *stamp;   /* the time in its name, or "" */
     enum table_kind kind;
     enum file_use use;
 };

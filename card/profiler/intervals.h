@@ -12,11 +12,12 @@ struct interval {
     int64_t duration_ps;
 };
 
-/* In microseconds. The union and the span are NaN if a start is unknown. */
+/* In microseconds. All but the sum are NaN if a start is unknown. */
 struct coverage {
     double sum_us;
     double union_us; /* the time in which at least one ran */
     double span_us;  /* from the first start to the last end */
+    double longest_gap_us;
 };
 
 static inline double microseconds(int64_t picoseconds)

@@ -1,9 +1,9 @@
 /* One row of kernel_details or op_summary to one struct launch_row. */
 #include "card/profiler/launches.h"
 
+#include "base/array.h"
 #include "card/profiler/rows.h"
 
-#include <math.h>
 #include <string.h>
 
 enum { NANOSECOND_PLACES = 3 };
@@ -13,6 +13,13 @@ struct reader {
     struct counter_columns counters;
     GString *shapes;
 };
+
+void profile_warn(GArray **warnings, struct location at, struct text text)
+{
+    struct profile_warning warning = {at, text};
+
+    APPEND(warnings, &warning);
+}
 
 static bool read_start(struct rows *rows, int64_t *start_ns, GError **err)
 {
@@ -49,8 +56,7 @@ static void read_details(struct reader *reader, struct launch_row *launch)
     struct rows *rows = &reader->rows;
 
     if (rows->ragged) {
-        for (int i = 0; i < COUNTER_COUNT; i++)
-            launch->ratios[i] = NAN;
+        counters_forget(launch->ratios);
         return;
     }
     int block_dim = rows_integer(rows, COLUMN_BLOCK_DIM);
@@ -91,7 +97,7 @@ bool launches_read(const char *path, struct launch_reading *reading, GError **er
 
     if (!file)
         return false;
-    if (table_kind(file) > TABLE_OP_SUMMARY)
+    if (table_family(table_kind(file)) != FAMILY_LAUNCHES)
         return fail_at(err, STATUS_BAD_INPUT, intern(path), 0,
                        "this is %s, which has no row for each launch",
                        table_kind_names[table_kind(file)]);

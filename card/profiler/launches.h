@@ -25,6 +25,7 @@ struct profile_warning {
     struct location at;
     struct text text;
 };
+void profile_warn(GArray **warnings, struct location at, struct text text);
 
 struct launch_reading {
     void (*visit)(const struct launch_row *launch, void *data);

@@ -1,10 +1,7 @@
 /* Flaws are counted, and not listed, so that a million flawed rows give one warning. */
 #include "card/profiler/rows.h"
 
-#include "base/array.h"
 #include "card/profiler/launches.h"
-
-enum { PICOSECOND_PLACES = 6 };
 
 static const char *const flaw_keys[FLAW_COUNT] = {
     [FLAW_RAGGED] = "profiler.flaw.ragged",
@@ -55,14 +52,14 @@ bool rows_finish(struct rows *rows, GArray **warnings, GError **err)
 {
     for (int flaw = 0; flaw < FLAW_COUNT; flaw++) {
         const struct flaw_tally *tally = &rows->flaws[flaw];
-        struct profile_warning warning = {{csv_location(rows->file).file, tally->first_line},
-                                          text_lookup(flaw_keys[flaw])};
+        struct location at = {csv_location(rows->file).file, tally->first_line};
 
-        if (tally->count > 1)
-            warning.text = SAY("profiler.flaw.more", WITH_TEXT("flaw", warning.text),
-                               WITH("count", "%d", tally->count));
-        if (tally->count > 0)
-            APPEND(warnings, &warning);
+        if (tally->count == 1)
+            profile_warn(warnings, at, text_lookup(flaw_keys[flaw]));
+        else if (tally->count > 1)
+            profile_warn(warnings, at,
+                         SAY("profiler.flaw.more", WITH_TEXT("flaw", text_lookup(flaw_keys[flaw])),
+                             WITH("count", "%d", tally->count)));
     }
     return csv_finish(rows->file, err);
 }
@@ -73,27 +70,27 @@ void rows_note(struct rows *rows, enum flaw flaw)
         rows->flaws[flaw].first_line = csv_location(rows->file).line;
 }
 
-const char *rows_text(const struct rows *rows, enum column column)
+const char *rows_text(const struct rows *rows, enum table_column column)
 {
     int index = rows->columns[column];
 
     return csv_is_missing(rows->file, index) ? "" : csv_cell(rows->file, index);
 }
 
-double rows_number(const struct rows *rows, enum column column)
+double rows_number(const struct rows *rows, enum table_column column)
 {
     return csv_number(rows->file, rows->columns[column]);
 }
 
-int rows_integer(const struct rows *rows, enum column column)
+int rows_integer(const struct rows *rows, enum table_column column)
 {
     double number = rows_number(rows, column);
 
     return number >= 0 && number <= G_MAXINT ? (int)number : -1;
 }
 
-bool rows_duration(struct rows *rows, enum column column, int64_t *duration_ps, int64_t *total_ps,
-                   GError **err)
+bool rows_duration(struct rows *rows, enum table_column column, int64_t *duration_ps,
+                   int64_t *total_ps, GError **err)
 {
     struct decimal duration;
 
@@ -109,7 +106,7 @@ bool rows_duration(struct rows *rows, enum column column, int64_t *duration_ps, 
     return true;
 }
 
-bool rows_refuse(const struct rows *rows, enum column column, GError **err)
+bool rows_refuse(const struct rows *rows, enum table_column column, GError **err)
 {
     struct location at = csv_location(rows->file);
     g_autofree char *cell = g_strescape(csv_cell(rows->file, rows->columns[column]), NULL);
@@ -120,7 +117,7 @@ bool rows_refuse(const struct rows *rows, enum column column, GError **err)
         csv_heading(rows->file, rows->columns[column]));
 }
 
-bool rows_may_lack(const struct rows *rows, enum column column, GError **err)
+bool rows_may_lack(const struct rows *rows, enum table_column column, GError **err)
 {
     return rows->ragged || csv_is_missing(rows->file, rows->columns[column]) ||
            rows_refuse(rows, column, err);

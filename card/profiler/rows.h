@@ -3,6 +3,8 @@
 
 #include "card/profiler/tables.h"
 
+enum { PICOSECOND_PLACES = 6 }; /* of a time in microseconds */
+
 enum flaw {
     FLAW_RAGGED,
     FLAW_NO_DURATION,
@@ -29,16 +31,16 @@ bool rows_finish(struct rows *rows, GArray **warnings, GError **err);
 
 void rows_note(struct rows *rows, enum flaw flaw);
 
-const char *rows_text(const struct rows *rows, enum column column); /* "" if missing */
-double rows_number(const struct rows *rows, enum column column);    /* NaN if missing */
-int rows_integer(const struct rows *rows, enum column column);      /* -1 if missing */
+const char *rows_text(const struct rows *rows, enum table_column column); /* "" if missing */
+double rows_number(const struct rows *rows, enum table_column column);    /* NaN if missing */
+int rows_integer(const struct rows *rows, enum table_column column);      /* -1 if missing */
 
 /* A length of time, which it also adds to `*total_ps`, so that no later sum can overflow. One that
  * the row may lack is noted, and negative. */
-bool rows_duration(struct rows *rows, enum column column, int64_t *duration_ps, int64_t *total_ps,
-                   GError **err);
+bool rows_duration(struct rows *rows, enum table_column column, int64_t *duration_ps,
+                   int64_t *total_ps, GError **err);
 
 /* Sets the error for a cell that cannot be what its column holds, and yields false. */
-bool rows_refuse(const struct rows *rows, enum column column, GError **err);
+bool rows_refuse(const struct rows *rows, enum table_column column, GError **err);
 /* For a cell that is no number: refuses it, unless it is missing or its row is ragged. */
-bool rows_may_lack(const struct rows *rows, enum column column, GError **err);
+bool rows_may_lack(const struct rows *rows, enum table_column column, GError **err);

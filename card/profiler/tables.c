@@ -6,6 +6,8 @@ const char *const table_kind_names[] = {
     "kernel_details", "op_summary", "op_statistic", "op_basic_info", "op_cores", "other", NULL,
 };
 
+const char *const table_family_names[] = {"launches", "totals", "replay", NULL};
+
 static const char *const headings[COLUMN_COUNT][4] = {
     [COLUMN_NAME] = {"Name", "Op Name"},
     [COLUMN_TYPE] = {"Type", "OP Type"},
@@ -29,12 +31,19 @@ static const char *const headings[COLUMN_COUNT][4] = {
     [COLUMN_GROUP_CONFLICTS] = {"aiv_vec_bankgroup_cflt_ratio", "aic_vec_bankgroup_cflt_ratio"},
 };
 
-int table_column(const csv_file *file, enum column column)
+enum table_family table_family(enum table_kind kind)
+{
+    if (kind == TABLE_OP_STATISTIC)
+        return FAMILY_TOTALS;
+    return kind < TABLE_OP_STATISTIC ? FAMILY_LAUNCHES : FAMILY_REPLAY;
+}
+
+int table_column(const csv_file *file, enum table_column column)
 {
     return csv_column_among(file, headings[column]);
 }
 
-static bool has(const csv_file *file, enum column column)
+static bool has(const csv_file *file, enum table_column column)
 {
     return table_column(file, column) != CSV_NO_COLUMN;
 }

@@ -14,8 +14,13 @@ enum table_kind {
 };
 extern const char *const table_kind_names[]; /* "kernel_details", ... */
 
+/* Figures of different families are never added up. */
+enum table_family { FAMILY_LAUNCHES, FAMILY_TOTALS, FAMILY_REPLAY };
+extern const char *const table_family_names[]; /* "launches", "totals", "replay" */
+enum table_family table_family(enum table_kind kind);
+
 /* What a column holds, under whichever of its headings. */
-enum column {
+enum table_column {
     COLUMN_NAME,
     COLUMN_TYPE,
     COLUMN_CORE,
@@ -42,4 +47,4 @@ enum column {
 /* Opens a table of any kind but TABLE_OTHER, for which the error says what was expected. */
 csv_file *table_open(const char *path, GError **err);
 enum table_kind table_kind(const csv_file *file);
-int table_column(const csv_file *file, enum column column); /* or CSV_NO_COLUMN */
+int table_column(const csv_file *file, enum table_column column); /* or CSV_NO_COLUMN */

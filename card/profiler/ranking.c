@@ -1,0 +1,146 @@
+/* Totals only grow, so a name that ends among the leaders enters them at its last addition at the
+ * latest, while its spelling is at hand. */
+#include "card/profiler/ranking.h"
+
+#include "base/array.h"
+
+#include <string.h>
+
+G_STATIC_ASSERT(sizeof(gpointer) >= sizeof(uint64_t)); /* a hash serves as a table's key */
+
+struct ranking {
+    GHashTable *ids; /* of a name's hash: its id + 1 */
+    GArray *totals;  /* struct totals, by id */
+    GArray *leaders; /* struct leader */
+    guint room;
+    int64_t floor_ps; /* no leader's total is below it; -1 while there is room */
+};
+
+/* FNV-1a */
+uint64_t name_hash(const char *name)
+{
+    uint64_t hash = 0xcbf29ce484222325U;
+
+    for (; *name; name++)
+        hash = (hash ^ (unsigned char)*name) * 0x100000001b3U;
+    return hash;
+}
+
+static void leader_clear(void *data)
+{
+    struct leader *leader = data;
+
+    g_free(leader->name);
+    g_free(leader->type);
+    g_free(leader->core);
+    g_free(leader->shapes);
+}
+
+struct ranking *ranking_new(guint leaders)
+{
+    struct ranking ranking = {
+        .ids = g_hash_table_new(NULL, NULL),
+        .totals = g_array_new(FALSE, TRUE, sizeof(struct totals)),
+        .leaders = g_array_new(FALSE, TRUE, sizeof(struct leader)),
+        .room = leaders,
+        .floor_ps = -1,
+    };
+
+    g_array_set_clear_func(ranking.leaders, leader_clear);
+    return g_memdup2(&ranking, sizeof ranking);
+}
+
+void ranking_free(struct ranking *ranking)
+{
+    g_clear_pointer(&ranking->ids, g_hash_table_unref);
+    g_array_unref(ranking->totals);
+    g_array_unref(ranking->leaders);
+    g_free(ranking);
+}
+
+static guint id_of(struct ranking *ranking, const char *name)
+{
+    gpointer key = GSIZE_TO_POINTER(name_hash(name));
+    guint found = GPOINTER_TO_UINT(g_hash_table_lookup(ranking->ids, key));
+
+    if (found)
+        return found - 1;
+    g_array_append_val(ranking->totals, ((struct totals){.longest_ps = -1}));
+    g_hash_table_insert(ranking->ids, key, GUINT_TO_POINTER(ranking->totals->len));
+    return ranking->totals->len - 1;
+}
+
+static int64_t total_of(const struct ranking *ranking, guint id)
+{
+    return AT(ranking->totals, struct totals, id)->total_ps;
+}
+
+/* Whether `id` is to join the leaders; if so there is then room for it. */
+static bool make_way(struct ranking *ranking, guint id)
+{
+    guint last = 0;
+
+    if (total_of(ranking, id) <= ranking->floor_ps)
+        return false;
+    EACH (struct leader, leader, ranking->leaders)
+        if (leader->id == id)
+            return false;
+    if (ranking->leaders->len < ranking->room)
+        return true;
+    ranking->floor_ps = INT64_MAX;
+    for (guint i = 0; i < ranking->leaders->len; i++) {
+        int64_t total_ps = total_of(ranking, AT(ranking->leaders, struct leader, i)->id);
+
+        last = total_ps < ranking->floor_ps ? i : last;
+        ranking->floor_ps = MIN(ranking->floor_ps, total_ps);
+    }
+    if (total_of(ranking, id) <= ranking->floor_ps)
+        return false;
+    g_array_remove_index_fast(ranking->leaders, last);
+    return true;
+}
+
+guint ranking_add(struct ranking *ranking, const char *name, const struct launch_row *example,
+                  struct totals more)
+{
+    guint id = id_of(ranking, name);
+    struct totals *totals = AT(ranking->totals, struct totals, id);
+
+    totals->launches += more.launches;
+    totals->total_ps += more.total_ps;
+    totals->longest_ps = MAX(totals->longest_ps, more.longest_ps);
+    if (make_way(ranking, id)) {
+        struct leader leader = {id,
+                                g_strdup(name),
+                                g_strdup(example->type),
+                                g_strdup(example->core),
+                                g_strdup(example->shapes),
+                                {0}};
+
+        g_array_append_val(ranking->leaders, leader);
+    }
+    return id;
+}
+
+guint ranking_size(const struct ranking *ranking)
+{
+    return ranking->totals->len;
+}
+
+static int by_total(const void *left, const void *right)
+{
+    const struct leader *a = left, *b = right;
+
+    if (a->totals.total_ps == b->totals.total_ps)
+        return strcmp(a->name, b->name);
+    return a->totals.total_ps < b->totals.total_ps ? 1 : -1;
+}
+
+const GArray *ranking_finish(struct ranking *ranking)
+{
+    g_clear_pointer(&ranking->ids, g_hash_table_unref);
+    EACH (struct leader, leader, ranking->leaders)
+        leader->totals = *AT(ranking->totals, struct totals, leader->id);
+    g_array_sort(ranking->leaders, by_total);
+    return ranking->leaders;
+}
