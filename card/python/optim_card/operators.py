@@ -32,7 +32,7 @@ class Operator(Protocol):
         """
 
 
-MODULES = {"torch": "torch_operator", "aclnn": "aclnn", "demo": "demo"}
+MODULES = {"torch": "torch_operator", "aclnn": "aclnn", "demo": "demo", "reference": "reference"}
 
 
 def load(loading: Json, device: str) -> Operator:
