@@ -6,7 +6,6 @@ import hashlib
 import os
 from pathlib import Path
 
-from .device import torch, torch_npu
 from .operators import Json
 
 DELETED = " (deleted)"
@@ -24,21 +23,20 @@ def describe(path: str) -> Json:
     return {"path": path, "digest": digest.hexdigest()}
 
 
-def mapped_files() -> set[str]:
-    """But for torch's and torch_npu's own, whose _C.so is no rival of a project's."""
-    own = tuple(f"{Path(module.__file__).resolve().parent}/" for module in (torch, torch_npu))
-    lines = os.fsdecode(Path("/proc/self/maps").read_bytes()).splitlines()
-    paths = {line[line.index("/"):] for line in lines if "/" in line}
-    return {path for path in paths if not path.startswith(own)}
+def name_of(path: str) -> tuple[str, ...]:
+    """The loader knows a library by its file's name. An extension module goes with its package:
+    torch has a _C.so, and so have many projects."""
+    parts = Path(path[:-len(DELETED)] if path.endswith(DELETED) else path).parts
+    return parts[-1:] if parts[-1].startswith("lib") else parts[-2:]
 
 
 def survey(paths: list[str]) -> list[Json]:
     """Each file as it is now, with the mapped files that have its name."""
-    mapped = sorted(mapped_files())
+    lines = os.fsdecode(Path("/proc/self/maps").read_bytes()).splitlines()
+    mapped = sorted({line[line.index("/"):] for line in lines if "/" in line})
 
     def namesakes(path: str) -> list[Json]:
-        names = {os.path.basename(each) + end
-                 for each in (path, os.path.realpath(path)) for end in ("", DELETED)}
-        return [describe(each) for each in mapped if os.path.basename(each) in names]
+        names = name_of(path), name_of(os.path.realpath(path))
+        return [describe(each) for each in mapped if name_of(each) in names]
 
     return [{"installed": describe(path), "mapped": namesakes(path)} for path in paths]
