@@ -89,8 +89,9 @@ static struct sign sign_of_code(int code)
 /* A fault brings errors in its wake, and an exception may name several. */
 static struct sign find_sign(const char *text)
 {
-    g_autoptr(GRegex) pattern = g_regex_new("(?:error ?code(?: is)?|runtime result)[ :=]*(\\d{6})\\b",
-                                            G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) pattern =
+        g_regex_new("(?:error ?code(?: is)?|runtime result)[ :=]*(\\d{6})\\b",
+                    G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     struct sign found = {0};
 

@@ -49,10 +49,10 @@ struct caller *caller_open(const struct installation *installation, GError **err
     caller->card = installation->card;
     caller->uploads.link = installation->card->link;
     caller->build.interpreter = (struct interpreter){.card = installation->card,
-                                                        .folder = installation->folder,
-                                                        .activation = installation->activation,
-                                                        .loading = installation->loading,
-                                                        .libraries = installation->libraries};
+                                                     .folder = installation->folder,
+                                                     .activation = installation->activation,
+                                                     .loading = installation->loading,
+                                                     .libraries = installation->libraries};
     if (!start(caller, err))
         g_clear_pointer(&caller, caller_close);
     return caller;

@@ -67,7 +67,8 @@ static const char *find_marker(const GArray *rows, int sample_count)
 {
     const struct row *last = AT(rows, struct row, rows->len - 1);
 
-    if (rows->len <= LEAD_OUT || (last->step >= 0 && last->step <= step_of_sample(sample_count - 1)))
+    if (rows->len <= LEAD_OUT ||
+        (last->step >= 0 && last->step <= step_of_sample(sample_count - 1)))
         return NULL;
     for (const struct row *row = last - LEAD_OUT; row < last; row++)
         if (row->kernel != last->kernel || row->step != last->step)

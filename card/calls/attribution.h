@@ -11,4 +11,5 @@
  * provably launches nothing.
  *
  * If launches may have been lost, or cannot be told apart, says why and leaves `times` alone. */
-const char *attribute_launches(const char *path, int samples, struct case_time *times, size_t count);
+const char *attribute_launches(const char *path, int samples, struct case_time *times,
+                               size_t count);

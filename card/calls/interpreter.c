@@ -246,6 +246,6 @@ bool interpreter_tend(struct interpreter *interpreter, cJSON *request, struct fa
         return true;
     if (blame.party == PARTY_OPERATOR && interpreter->stage == STAGE_CALLED)
         return recover(interpreter, &blame, answer, err);
-    return interpreter_fail(
-        interpreter, internf("cannot move a call's tensors: %s", blame.fault.message), err);
+    return interpreter_fail(interpreter,
+                            internf("cannot move a call's tensors: %s", blame.fault.message), err);
 }

@@ -18,7 +18,7 @@ struct interpreter {
     enum { STAGE_EMPTY, STAGE_LOADED, STAGE_CALLED } stage; /* of that process */
     const struct call *call; /* the one in hand, for the failure report; may be NULL */
     const char *trouble;     /* the cause of its last error, unless that was the link's */
-    struct fault fatal;      /* has a message once a fault of its own has put the card out of order */
+    struct fault fatal; /* has a message once a fault of its own has put the card out of order */
 };
 
 /* Starts a process that has the operator, unless there is one. */

@@ -47,7 +47,8 @@ const char *libraries_objection(const GArray *built, const cJSON *survey, bool h
 
         if (!has_digest(file, library))
             return describe_stranger(file, library);
-        cJSON_ArrayForEach(file, cJSON_GetObjectItemCaseSensitive(found, "mapped")) {
+        cJSON_ArrayForEach(file, cJSON_GetObjectItemCaseSensitive(found, "mapped"))
+        {
             if (minds_namesakes(built) && !was_built(file, built))
                 return internf("%s. It was loaded with the operator, so its code might be measured "
                                "in the build's place. Make the package load its own copy",

@@ -19,7 +19,8 @@ static bool send_modules(struct link *link, const char *folder, const char *far_
 static bool set_up(struct timed_reference *reference, struct card *card, const char *far_root,
                    const char *file, GError **err)
 {
-    const char *folder = path_join(far_root, "reference"), *library = path_join(far_root, "library");
+    const char *folder = path_join(far_root, "reference"),
+               *library = path_join(far_root, "library");
     const char *far_file = path_join(folder, path_below(path_parent(file), file));
 
     if (!send_modules(card->link, paths_data("python/optim_reference"),

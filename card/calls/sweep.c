@@ -45,7 +45,8 @@ static struct case_history *history_of(const struct sweep *sweep, size_t index)
 static guint find_history(struct timed_side *side, const cJSON *call, bool graph)
 {
     g_autofree char *text = cJSON_PrintUnformatted(call);
-    struct case_history fresh = {internf("%s %d", digest_bytes(text, strlen(text)), graph), 0, NULL};
+    struct case_history fresh = {internf("%s %d", digest_bytes(text, strlen(text)), graph), 0,
+                                 NULL};
 
     for (guint i = 0; i < LENGTH(side->history); i++)
         if (AT(side->history, struct case_history, i)->key == fresh.key)

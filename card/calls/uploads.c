@@ -63,8 +63,8 @@ static bool send_tensor(struct uploads *uploads, struct tensor *tensor, GError *
 
     if (!content)
         return false;
-    file.path =
-        internf("%s/input-%016" PRIx64 "-%zu.bin", uploads->folder, fingerprint(content), file.bytes);
+    file.path = internf("%s/input-%016" PRIx64 "-%zu.bin", uploads->folder, fingerprint(content),
+                        file.bytes);
     if (!take(uploads, file.path) && !link_put(uploads->link, tensor->path, file.path, err))
         return false;
     APPEND(&uploads->files, &file);

@@ -10,7 +10,8 @@ struct uploads {
     GArray *files;      /* the longest unused first */
 };
 
-/* The call as JSON, with far paths that hold until the next use. Equal contents have equal paths. */
+/* The call as JSON, with far paths that hold until the next use. Equal contents have equal paths.
+ */
 cJSON *uploads_send(struct uploads *uploads, const struct call *call, GError **err);
 /* The far files go with their folder. */
 void uploads_clear(struct uploads *uploads);
