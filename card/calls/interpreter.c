@@ -101,7 +101,7 @@ static bool start_checked(struct interpreter *interpreter, const char **illness,
     const struct card *card = interpreter->card;
     const char *activation = interpreter->activation ? interpreter->activation : "";
     struct far_command command = {
-        .script = internf("%s\nexec \"$OPTIM_PYTHON\" -B -m optim_card.worker", activation),
+        .script = internf("%s\nexec \"$OPTIM_PYTHON\" -m optim_card.worker", activation),
         .folder = interpreter->folder};
     g_auto(FarAnswer) answer = {0};
     struct blame blame = {0};

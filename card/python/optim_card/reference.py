@@ -75,7 +75,7 @@ class ModelReference:
         binding.parameters = [each for each in parameters
                               if each["name"] in binding.mapping and each["kind"] != "none"]
         if not binding.parameters:
-            raise LookupError("the case does not say how the Model's tensors become arguments")
+            raise RuntimeError("the case does not say how the Model's tensors become arguments")
         return binding
 
     def bind(self, arguments: list[Any], call: Json) -> Launch:
@@ -105,7 +105,7 @@ def load(loading: Json, device: str) -> FunctionReference | ModelReference:
     sys.path[:0] = [str(path.parent), loading["library"]]
     tree = ast.parse(path.read_bytes(), str(path))
     if not part("source").uses_torch(tree):
-        raise TypeError("it is written for NumPy, which does not run on the card")
+        raise RuntimeError("it is written for NumPy, which does not run on the card")
     torch.set_grad_enabled(False)
     if part("source").is_model(tree):
         return ModelReference(path, device)

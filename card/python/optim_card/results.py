@@ -49,7 +49,7 @@ def share_returned(outputs: list[Any], argument: Any) -> Share:
 
 
 def describe_change(stored: Json, tensor: Any) -> str | None:
-    """ "3 of its 2048 elements, the first at [1, 1021]"; or None if it is as in its file."""
+    """As in "3 of its 2048 elements, the first at [1, 1021]". None if it is as in its file."""
     before, after = content_of(stored), bytes_of(tensor)
     if before == after:
         return None

@@ -44,9 +44,9 @@ def import_registering(package: str, name: str, namespace: str) -> str:
         namespace = touched[0] if touched and USUAL_NAMESPACE not in touched else USUAL_NAMESPACE
     is_anothers = namespace in before and namespace not in touched
     if is_anothers or not has_operator(namespace, name):
-        raise LookupError(f"importing {package} does not register torch.ops.{namespace}.{name}. "
-                          "Check that the build compiles and registers it, and that `npu: "
-                          "package:` in optim.yaml names the module that loads the library")
+        raise RuntimeError(f"importing {package} does not register torch.ops.{namespace}.{name}. "
+                           "Check that the build compiles and registers it, and that `npu: "
+                           "package:` in optim.yaml names the module that loads the library")
     return namespace
 
 

@@ -46,7 +46,7 @@ class Worker:
 
     def admit(self, request: Json) -> None:
         """Raises if this torch lacks one of the call's dtypes."""
-        self.staged, self.placed, self.outputs = request["call"], [], []
+        self.staged = request["call"]
         for stored in tensors.stored_tensors(self.staged):
             tensors.dtype_of(stored["dtype"])
 
@@ -54,6 +54,7 @@ class Worker:
         return self.operator.bind(tensors.arguments_of(self.staged, placed), self.staged)
 
     def stage(self, request: Json) -> None:
+        self.placed, self.outputs = [], []
         self.placed = self.shelf.place(self.staged, self.device)
         likely_bytes = 2 * sum(map(tensors.size_bytes, self.placed))
         poison.poison(request["poison"], likely_bytes + int(request["spare_bytes"]), self.device)
