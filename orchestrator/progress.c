@@ -1,6 +1,7 @@
 #include "orchestrator/progress.h"
 
 #include "base/display.h"
+#include "base/redact.h"
 
 #include <stdio.h>
 
@@ -36,7 +37,8 @@ static void draw_line(void)
                     (double)elapsed / 1e6, progress.step);
     if (progress.total)
         g_string_append_printf(line, " (%zu/%zu)", progress.done, progress.total);
-    g_autofree char *clean = display_clean(line->str);
+    g_autofree char *shown = redact_text(line->str);
+    g_autofree char *clean = display_clean(shown);
     g_auto(GStrv) rows = display_wrap(clean, display_columns(stderr) - 1);
 
     fprintf(stderr, "\r%s\033[K", rows[0]);
@@ -81,7 +83,8 @@ static void print_line(struct text text, enum verbosity needs)
 {
     if (progress.verbosity < needs)
         return;
-    g_autofree char *clean = display_clean(text.in[progress.language]);
+    g_autofree char *shown = redact_text(text.in[progress.language]);
+    g_autofree char *clean = display_clean(shown);
     g_auto(GStrv) rows = display_wrap(clean, display_columns(stderr));
 
     erase_line();

@@ -1,6 +1,7 @@
 #include "card/link/ssh.h"
 
 #include "base/files.h"
+#include "base/redact.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -8,6 +9,7 @@
 enum { SSH_FAILURE = 255, COMMAND_NOT_FOUND = 127 };
 
 #define CLOSING_S 2.0
+#define QUERY_S 10.0
 
 /* ssh keeps the first value that it meets. These go before the user's options, ... */
 static const char *const for_both[] = {"-oControlPersist=no", "-oRemoteCommand=none",
@@ -74,6 +76,40 @@ static bool fail_to_connect(struct ssh *ssh, GError **err)
                     : internf("Check that `ssh %s` works from here.", ssh->destination));
 }
 
+/* An alias in ssh's configuration stands for names that its messages will use. */
+static void learn_names(const GArray *command)
+{
+    g_autoptr(GArray) query = g_array_copy((GArray *)command);
+    g_auto(ProcessResult) result = {0};
+
+    g_array_insert_vals(query, 1, &(const char *){"-G"}, 1);
+    if (!process_run(&(struct process){.argv = array_begin(query), .timeout_s = QUERY_S}, &result,
+                     NULL))
+        return;
+    g_auto(GStrv) lines = g_strsplit(result.out->str, "\n", -1);
+
+    for (char **line = lines; *line; line++) {
+        const char *value = strchr(*line, ' ');
+
+        if (g_str_has_prefix(*line, "user "))
+            redact_add_user(value + 1);
+        else if (g_str_has_prefix(*line, "hostname ") || g_str_has_prefix(*line, "proxyjump "))
+            redact_add_destination(value + 1);
+    }
+}
+
+/* What the machine calls itself is the rest of the line. */
+static bool learn_far_name(struct channel *master)
+{
+    const GString *heard = master->heard.out;
+
+    while (!strchr(heard->str, '\n'))
+        if (!channel_wait(master))
+            return false;
+    redact_add_host(internf("%.*s", (int)strcspn(heard->str, "\n"), heard->str));
+    return true;
+}
+
 /* The master runs a bash that waits for more input, so it ends with optim, however that ends. */
 bool ssh_open(struct ssh *ssh, const struct npu_settings *settings, GError **err)
 {
@@ -89,11 +125,14 @@ bool ssh_open(struct ssh *ssh, const struct npu_settings *settings, GError **err
         return false;
     g_autoptr(GArray) master = make_command(ssh, settings->ssh_options, true);
 
+    if (redact_is_enabled())
+        learn_names(master);
     ssh->command = make_command(ssh, settings->ssh_options, false);
     if (!channel_open(&ssh->master, array_begin(master), CHILD_PROMPTING, err))
         return false;
-    g_string_printf(ssh->master.unsent, "echo %s\n", mark);
-    return channel_skip_to(&ssh->master, mark) || fail_to_connect(ssh, err);
+    g_string_printf(ssh->master.unsent, "echo \"%s$HOSTNAME\"\n", mark);
+    return (channel_skip_to(&ssh->master, mark) && learn_far_name(&ssh->master)) ||
+           fail_to_connect(ssh, err);
 }
 
 void ssh_close(struct ssh *ssh)

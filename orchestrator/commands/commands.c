@@ -1,6 +1,7 @@
 #include "orchestrator/commands/commands.h"
 
 #include "base/files.h"
+#include "base/redact.h"
 #include "orchestrator/progress.h"
 
 #include <stdlib.h>
@@ -104,6 +105,7 @@ static enum language take_flags(struct config *config, const struct options *opt
     enum language language = command_language(options, config->lang);
 
     lay_flags(config, options);
+    redact_add_destination(config->npu.ssh);
     progress_start(options->quiet ? VERBOSITY_QUIET : verbosity, language);
     return language;
 }
@@ -120,6 +122,7 @@ bool command_open_settings(struct project *project, enum language *language,
     while (!path_is_file(path_join(folder, CONFIG_FILE)) && path_parent(folder) != folder)
         folder = path_parent(folder);
     project->root = path_is_file(path_join(folder, CONFIG_FILE)) ? folder : NULL;
+    redact_add_project(project->root);
     if (!config_load(&project->config, folder, err))
         return false;
     *language = take_flags(&project->config, options);
@@ -136,6 +139,7 @@ bool command_open(struct session *session, const struct options *options, GError
                       err))
         return false;
     session->language = take_flags(&session->project.config, options);
+    redact_add_project(session->project.root);
     session->command_line = options->command_line;
     session->rules = rule_base_load(err);
     return session->rules && check_settings(session, err) &&

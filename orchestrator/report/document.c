@@ -1,5 +1,7 @@
 #include "orchestrator/report/document.h"
 
+#include "base/redact.h"
+
 void document_clear(struct document *document)
 {
     EACH (struct block, block, document->blocks) {
@@ -9,8 +11,20 @@ void document_clear(struct document *document)
     g_clear_pointer(&document->blocks, g_array_unref);
 }
 
+/* As words come in, so that tables are laid out from what is shown. */
+static struct text redacted(struct text text)
+{
+    for (int i = 0; i < LANGUAGE_COUNT; i++) {
+        g_autofree char *shown = redact_text(text.in[i]);
+
+        text.in[i] = intern(shown);
+    }
+    return text;
+}
+
 static void add_block(struct document *document, struct block block)
 {
+    block.text = redacted(block.text);
     APPEND(&document->blocks, &block);
 }
 
@@ -68,6 +82,7 @@ void add_number_column(struct document *document, const char *key)
 
 void add_cell(struct document *document, struct text text)
 {
+    text = redacted(text);
     APPEND(&last_block(document)->cells, &text);
 }
 

@@ -1,5 +1,6 @@
 #include "orchestrator/report/json.h"
 
+#include "base/redact.h"
 #include "orchestrator/report/reports.h"
 
 cJSON *json_new(void)
@@ -12,7 +13,10 @@ cJSON *json_new(void)
 
 char *json_format(const cJSON *json)
 {
-    char *printed = cJSON_Print(json);
+    g_autoptr(cJSON) shown = cJSON_Duplicate(json, true);
+
+    redact_json(shown);
+    char *printed = cJSON_Print(shown);
     g_autofree char *valid = g_utf8_make_valid(printed, -1);
 
     cJSON_free(printed);
