@@ -13,6 +13,7 @@ struct card {
     struct card_facts facts;
     const char *cann_search;  /* if CANN's version is unknown: its layout, and where optim looked */
     const char *build_cann;   /* the toolkit that /etc/Ascend names, if it is not the one in use */
+    const char *smi_soc;      /* the chip as npu-smi names it, if it does */
     const char *out_of_order; /* why, once it has failed a health check; else NULL */
 };
 

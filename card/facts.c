@@ -16,3 +16,22 @@ static const struct field fields[] = {
     FIELD_LIST(struct card_facts, variables, STRING, NULL),
 };
 const struct record_type card_facts_type = RECORD_TYPE(struct card_facts, fields);
+
+struct text card_facts_title(const struct card_facts *facts)
+{
+    struct text title = text_lookup("where.machine");
+
+    if (facts->conda)
+        title = SAY("where.conda", WITH("name", "%s", facts->conda));
+    else if (facts->python)
+        title = SAY("where.python", WITH("path", "%s", facts->python));
+    else if (facts->container)
+        title = SAY("where.container", WITH("name", "%s", facts->container));
+    else if (facts->ssh)
+        return text_plain(facts->ssh);
+    if (facts->container && (facts->conda || facts->python))
+        title = SAY("where.inside", WITH_TEXT("what", title), WITH("name", "%s", facts->container));
+    if (facts->ssh)
+        title = SAY("where.remote", WITH_TEXT("what", title), WITH("host", "%s", facts->ssh));
+    return title;
+}

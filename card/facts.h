@@ -19,3 +19,6 @@ struct card_facts {
     GArray *variables; /* "NAME=VALUE": those that are set, of the ones that bear on timing */
 };
 extern const struct record_type card_facts_type;
+
+/* The environment's kind and name: "conda environment ascend in container dev on me@host". */
+struct text card_facts_title(const struct card_facts *facts);

@@ -1,0 +1,134 @@
+# shellcheck shell=bash
+# Gathers raw text about a machine, for card/survey/ to read. It changes nothing, and only its last
+# function needs Python. usage: FUNCTION [ARGUMENT...]
+
+# section NAME SUBJECT [COMMAND...]: what the command prints, between separators.
+section() {
+    printf '\036%s\037%s\037' "$1" "$2"
+    "${@:3}" </dev/null 2>&1
+    printf '\036'
+}
+
+# files NAME PATH...: a section for each that can be read.
+files() {
+    local path
+    for path in "${@:2}"; do
+        if [ -f "$path" ] && [ -r "$path" ]; then
+            section "$1" "$path" head -c 65536 "$path"
+        fi
+    done
+}
+
+physical() {
+    (cd -P -- "$1" 2>/dev/null && pwd)
+}
+
+# locate PROGRAM FOLDER...: on PATH, else in a folder that only a login would have added to it.
+locate() {
+    local IFS=:
+    PATH="$PATH:${*:2}" type -P -- "$1"
+}
+
+variables() {
+    local name
+    for name in "$@"; do
+        [ -z "${!name+set}" ] || section variable "$name" printf %s "${!name}"
+    done
+}
+
+shell() {
+    local folders folder name
+    variables HOME ASCEND_HOME_PATH ASCEND_TOOLKIT_HOME ASCEND_RT_VISIBLE_DEVICES
+    files registry /etc/Ascend/ascend_cann_install.info
+    files own_registry "$HOME/Ascend/ascend_cann_install.info"
+    IFS=: read -ra folders <<<"$PATH"
+    for folder in "${folders[@]}" /usr/local/python3*/bin /usr/bin; do
+        for name in python3 python; do
+            if [[ $folder == /* && -f $folder/$name && -x $folder/$name ]]; then
+                section python "$(physical "$folder")/$name"
+                break
+            fi
+        done
+    done
+}
+
+cann_home() {
+    local folder
+    [ -d "$1" ] || return 0
+    section home "$(physical "$1")"
+    files version "$1"/{,"$(uname -m)"-linux/,*-linux/}ascend_toolkit_install.info \
+        "$1"/version.cfg "$1"/{,toolkit/,compiler/,runtime/,opp/}*version.info
+    for folder in "$1" "$(dirname -- "$1")" "$1/.."; do
+        if [ -f "$folder/set_env.sh" ]; then
+            section script "$(physical "$folder")/set_env.sh"
+            break
+        fi
+    done
+}
+
+# cann ROOT...: each folder at or below a root that may be a toolkit, the likeliest first.
+cann() {
+    local root home
+    for root in "$@"; do
+        section root "$root"
+        [ ! -f "$root" ] || root=$(dirname -- "$root")
+        [ -d "$root" ] || continue
+        for home in "$root"{,/latest,/cann,/cann/latest,/ascend-toolkit/latest}; do
+            cann_home "$home"
+        done
+        while IFS= read -r home; do
+            cann_home "$home"
+        done < <(printf '%s\n' "$root"/{cann-,ascend-toolkit/,}[0-9]*.* | sort -rV)
+    done
+}
+
+# driver FOLDER: beside that CANN, if there is one, or in its usual place.
+driver() {
+    [ -z "$1" ] || files driver "$1"/{,../,../../}driver/version.info
+    files driver /usr/local/Ascend/driver/version.info
+}
+
+# smi QUERY...: each is npu-smi's arguments, between spaces.
+smi() {
+    local program query words
+    program=$(locate npu-smi /usr/local/{bin,sbin} /usr/local/Ascend/driver/tools) || return 0
+    for query in "$@"; do
+        read -ra words <<<"$query"
+        section smi "$query" "$program" "${words[@]}"
+    done
+}
+
+conda_environments() {
+    local name program root roots
+    roots=({"$HOME",/opt,/usr/local}/{,.}{conda,{ana,mini}conda*,miniforge*,mambaforge,micromamba}
+        "$HOME/.local/share/mamba" ${MAMBA_ROOT_PREFIX:+"$MAMBA_ROOT_PREFIX"})
+    for name in conda mamba micromamba; do
+        if program=$(locate "$name" "${roots[@]/%//bin}" "$HOME/.local/bin" \
+            ${CONDA_EXE:+"${CONDA_EXE%/*}"} ${MAMBA_EXE:+"${MAMBA_EXE%/*}"}); then
+            section listing "$name" "$program" env list
+        fi
+    done
+    files listing "$HOME/.conda/environments.txt"
+    for root in ${CONDA_PREFIX:+"$CONDA_PREFIX"} "${roots[@]}"; do
+        for name in "$root" "$root"/envs/*; do
+            [ ! -d "$name/conda-meta" ] || section listing "$root" printf %s "$name"
+        done
+    done
+}
+
+containers() {
+    type -P -- "$1" >/dev/null || return 0
+    printf '\036containers\037\037'
+    "$1" ps --format '{{.Names}}' </dev/null
+}
+
+# python SOURCE QUESTION [VARIABLE...]: away from any folder whose files could pass for a package.
+python() {
+    local program
+    variables "${@:3}"
+    program=$(type -P -- "$OPTIM_PYTHON") || return
+    section python "$program"
+    cd / && "$program" -B -c "$1" "$2" </dev/null
+}
+
+"$@"

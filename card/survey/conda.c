@@ -1,0 +1,40 @@
+#include "card/survey/conda.h"
+
+#include "base/text.h"
+
+static void add_conda(GArray **condas, struct conda found)
+{
+    EACH (struct conda, known, *condas)
+        if (known->prefix == found.prefix) {
+            known->name = known->name ? known->name : found.name;
+            return;
+        }
+    APPEND(condas, &found);
+}
+
+/* A line has a name if there is one, marks for active and frozen, and the prefix. */
+void conda_read_listing(GArray **condas, const char *listing)
+{
+    g_auto(GStrv) lines = g_strsplit(listing, "\n", -1);
+
+    for (char **line = lines; *line; line++) {
+        struct conda found = {first_match(*line, "^\\s*([^\\s/*+#][^\\s/]*)\\s"),
+                              first_match(*line, "^\\s*(?:[^\\s/#:]+\\s)?[\\s*+]*(/.*[^\\s/])")};
+
+        if (!found.name)
+            found.name = first_match(found.prefix, "/envs/([^/]+)$");
+        if (found.prefix)
+            add_conda(condas, found);
+    }
+}
+
+bool conda_list(struct route *route, const struct place *place, GArray **condas, GError **err)
+{
+    g_auto(Gathered) gathered = {0};
+
+    if (!gather(route, place, WORDS("conda_environments"), &gathered, err))
+        return false;
+    EACH (const struct section, section, gathered.sections)
+        conda_read_listing(condas, section->body);
+    return true;
+}
