@@ -33,6 +33,8 @@ endforeach()
 # The compiler of the stand-in card (card/README.md).
 add_executable(standin-compile card/compile.c)
 target_link_libraries(standin-compile PRIVATE optim_test_support)
+add_executable(standin-opdef card/msopgen/runner.c)
+target_link_libraries(standin-opdef PRIVATE optim_test_support)
 
 # A measurement for scripts/benchmark, and no test.
 add_executable(scalar-speed speed/scalars.c)

@@ -78,7 +78,8 @@ static void *npu_build(const struct backend *backend, const struct build_request
     struct npu_program *program = g_new0(struct npu_program, 1);
 
     program->npu = npu;
-    program->installation = installation_make(npu->card, npu->client.op, request, err);
+    if (card_check_order(npu->card, err))
+        program->installation = installation_make(npu->card, npu->client.op, request, err);
     program->caller = program->installation ? caller_open(program->installation, err) : NULL;
     if (!program->caller ||
         (request->recipe->layout == LAYOUT_OPDEF &&
@@ -124,7 +125,8 @@ static bool npu_test(const void *data, struct own_tests *tests, GError **err)
 {
     const struct npu_program *program = data;
 
-    return installation_test(program->installation, program->npu->client.op, tests, err);
+    return card_check_order(program->npu->card, err) &&
+           installation_test(program->installation, program->npu->client.op, tests, err);
 }
 
 const struct backend_ops npu_backend = {.name = "npu",
