@@ -12,7 +12,7 @@ for argument; do
 done
 mkdir -p "$unpacked"
 tail -n "+$(($(grep -an -m 1 '^exit 0$' "$0" | cut -d: -f1) + 1))" "$0" | tar -xC "$unpacked" || exit
-[[ -n $installs ]] || exit
+[[ -n $installs ]] || exit 0
 
 target=${private:-${ASCEND_CUSTOM_OPP_PATH:-$ASCEND_OPP_PATH}}
 vendor=$target/vendors/$(ls "$unpacked/packages/vendors")
