@@ -123,7 +123,7 @@ const char *channel_last_words(const struct channel *channel)
     if (count == 0 && heard->signal)
         return internf("it was ended by signal %d", heard->signal);
     if (count == 0)
-        return internf("it ended with status %d", heard->exit_code);
+        return internf("the connection closed (status %d)", heard->exit_code);
     for (guint i = 0; i < count; i++)
         g_strchomp(lines[i]);
     g_autofree char *last = g_strjoinv("\n", lines + count - MIN(count, LAST_LINES));

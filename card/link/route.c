@@ -162,8 +162,8 @@ static bool collect(const struct route *route, struct channel *channel, const ch
     if (!interrupt_check(err))
         return false;
     if (!status && route->ssh.destination && ssh_gave_up(heard))
-        return fail(err, STATUS_ENVIRONMENT, "the connection to %s was lost",
-                    route->ssh.destination);
+        return fail(err, STATUS_ENVIRONMENT, "the connection to %s was lost: %s",
+                    route->ssh.destination, channel_last_words(channel));
     if (status) {
         heard->exit_code = (int)strtol(status + strlen(mark) + 1, NULL, 10);
         heard->signal = 0;

@@ -20,9 +20,10 @@ struct route *route_open(const struct npu_settings *settings, GError **err);
 void route_close(struct route *route); /* takes NULL */
 
 /* Runs a bash script at `place`, with `arguments` (NULL-terminated; may be NULL) as "$@" and the
- * place's interpreter as $OPTIM_PYTHON, whose folder is first on PATH. It needs no Python there,
- * and leaves no file. Only a broken route or an interrupt is an error; the rest is in the result,
- * which holds nothing that a login script printed. Any thread. */
+ * place's interpreter as $OPTIM_PYTHON, which PATH also leads to. It needs no Python there, and
+ * leaves no file. Only a broken route or an interrupt is an error; the rest is in the result, which
+ * holds nothing that a login script printed. A signal shows as in a shell, as 128 and its number.
+ * Any thread. */
 bool route_run(struct route *route, const struct place *place, const char *script,
                const char *const *arguments, double timeout_s, struct process_result *result,
                GError **err);

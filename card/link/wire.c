@@ -16,8 +16,7 @@ static bool check(const struct wire *wire, GError **err)
     return interrupt_check(err) &&
            (!wire->loss ||
             fail(err, STATUS_ENVIRONMENT,
-                 "the link to %s was lost: %s\nNothing that was finished is lost: `optim run` goes "
-                 "on with --resume.",
+                 "the link to %s was lost: %s\nA run that was under way goes on with --resume.",
                  wire->name, wire->loss));
 }
 

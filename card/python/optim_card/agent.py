@@ -89,6 +89,12 @@ def unpack(files: Dict[str, str], folder: str) -> None:
             file.write(text)
 
 
+def is_same_python(first: Optional[str], second: str) -> bool:
+    """A virtual environment's interpreter is a link to another, and only its folder tells."""
+    return (first is not None and os.path.dirname(first) == os.path.dirname(second)
+            and os.path.samefile(first, second))
+
+
 def prepare_environment(folder: str) -> None:
     """What the commands inherit keeps their files inside the folder."""
     packages = os.path.join(folder, "python")
@@ -99,8 +105,7 @@ def prepare_environment(folder: str) -> None:
     sys.path.insert(0, packages)
 
     # Build scripts say "python3", whatever the chosen interpreter is called.
-    python = os.environ["OPTIM_PYTHON"]
-    if shutil.which("python3") != python:
+    if not is_same_python(shutil.which("python3"), os.environ["OPTIM_PYTHON"]):
         programs = os.path.join(folder, "bin")
         unpack({"python3": '#!/bin/sh\nexec "$OPTIM_PYTHON" "$@"\n'}, programs)
         os.chmod(os.path.join(programs, "python3"), 0o700)
@@ -111,7 +116,7 @@ def catch_signals() -> int:
     """From now on a signal only makes the returned pipe readable."""
     readable, writable = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
     signal.set_wakeup_fd(writable)
-    for number in (*ENDING_SIGNALS, signal.SIGCHLD):
+    for number in ENDING_SIGNALS:
         signal.signal(number, lambda *_: None)
     return readable
 
@@ -121,7 +126,6 @@ def be_server(folder: str, greeting: str) -> None:
 
     os.setsid()
     signal.set_wakeup_fd(-1)
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     for number in ENDING_SIGNALS:
         signal.signal(number, lambda *_: sys.exit(1))
     try:
@@ -132,12 +136,13 @@ def be_server(folder: str, greeting: str) -> None:
         agent_processes.end_all(os.getpid(), PARTING_S)
 
 
-def be_keeper(server: int, signals: int) -> None:
+def be_keeper(server: int, signals: int, lifeline: int) -> None:
     from optim_card import agent_processes
 
     events = select.poll()
     events.register(sys.stdin, select.POLLRDHUP)
     events.register(signals, select.POLLIN)
+    events.register(lifeline, select.POLLHUP)
     events.poll()
     agent_processes.end_all(server, PARTING_S)
     os.waitpid(server, os.WNOHANG)
@@ -152,9 +157,11 @@ def main() -> None:
         unpack({MARK: ""}, folder)
         unpack(start["files"], os.path.join(folder, "python", "optim_card"))
         prepare_environment(folder)
+        lifeline, held_by_server = os.pipe()
         server = os.fork()
         if server:
-            be_keeper(server, signals)
+            os.close(held_by_server)
+            be_keeper(server, signals, lifeline)
         else:
             be_server(folder, start["greeting"])
     except OSError as error:

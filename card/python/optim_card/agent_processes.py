@@ -78,6 +78,7 @@ class Command:
         self.heard = bytearray()
         self.unsent = b""
         self.timed_out = False
+        self.patience_s = DYING_S
         self.socket, theirs = socket.socketpair()
         with theirs:
             if converses:
@@ -149,10 +150,11 @@ class Command:
         """Ends whatever is left of it."""
         if self.process.returncode is not None:
             return
-        deadline = time.monotonic() + DYING_S
-        end_all(self.process.pid, DYING_S, self.pulse)
+        deadline = time.monotonic() + self.patience_s
+        end_all(self.process.pid, self.patience_s, self.pulse)
         while not self.has_ended():  # its other threads may outlast the first
             if time.monotonic() > deadline:
+                self.patience_s = 0.0  # it is not waited for twice
                 raise Stuck(f"process {self.process.pid} does not end, even after SIGKILL. It is "
                             "probably stuck in the driver: look at the card with `npu-smi info`")
             self.pulse()

@@ -200,6 +200,21 @@ static void closing_leaves_no_process_and_no_file(void **state)
     await_end("pid");
 }
 
+/* No test can put a process into a driver, so this one takes the agent's SIGKILL away. */
+static void a_process_that_will_not_die_is_reported(void **state)
+{
+    const char *code = "import os\n"
+                       "from optim_card import agent_processes as agent\n"
+                       "kill, agent.DYING_S, os.kill = os.kill, 0.1, lambda *_: None\n"
+                       "request = dict(script='sleep 600', arguments=[], environment=[])\n"
+                       "command = agent.Command(request, '.', lambda: None)\n"
+                       "try: command.end()\n"
+                       "except agent.Stuck as error: print(error)\n"
+                       "kill(command.process.pid, 9)\n";
+
+    assert_non_null(strstr(far_output(*state, "python3 -c \"$1\"", code), "stuck in the driver"));
+}
+
 static void a_place_without_python_is_explained(void **state)
 {
     struct far_rig *rig = *state;
@@ -224,6 +239,7 @@ int main(void)
         LOCAL_TEST(a_beat_starts_the_time_out_afresh),
         LOCAL_TEST(closing_leaves_no_process_and_no_file),
         SSH_TEST(closing_leaves_no_process_and_no_file),
+        LOCAL_TEST(a_process_that_will_not_die_is_reported),
         LOCAL_TEST(a_place_without_python_is_explained),
     };
 
