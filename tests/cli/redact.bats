@@ -3,9 +3,9 @@
 # shellcheck disable=SC2154
 
 load common
+load ../card/sshd
 
 teardown() {
-    source "$TESTS/card/sshd.bash"
     sshd_stop "$BATS_TEST_TMPDIR/sshd"
 }
 
@@ -26,7 +26,6 @@ teardown() {
 }
 
 @test "a failed login names neither the alias, nor the user and the address behind it" {
-    source "$TESTS/card/sshd.bash"
     sshd_start "$BATS_TEST_TMPDIR/sshd"
     sed -i 's/^Host card/Host lab-box7\nUser zhangsan/' "$BATS_TEST_TMPDIR/sshd/config"
     echo "npu: {ssh: lab-box7, ssh_options: [-F, '$BATS_TEST_TMPDIR/sshd/config']}" >optim.yaml

@@ -163,8 +163,9 @@ class Command:
         self.process.wait()
         self.sources = {}
         self.unsent = b""
-        for source in filter(None, (self.process.stdout, self.process.stderr, self.socket)):
-            source.close()
+        self.socket.close()
+        for pipe in filter(None, (self.process.stdout, self.process.stderr)):
+            pipe.close()
 
     def ending(self) -> Dict[str, Any]:
         """As struct process_result has it. All zero while it runs."""
