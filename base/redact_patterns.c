@@ -75,7 +75,7 @@ static void put_path(GString *out, const char *match, const GMatchInfo *info)
 
     (void)info;
     g_string_append(out, REDACTED_PATH);
-    if (g_regex_match_simple(FILE_ENDING "[.0-9]*$", name, 0, 0))
+    if (g_regex_match_simple("(?:^/python|" FILE_ENDING ")[.0-9]*$", name, 0, 0))
         g_string_append(out, name);
     else if (g_str_has_suffix(name, "."))
         g_string_append_c(out, '.'); /* it ended a sentence */

@@ -50,6 +50,7 @@ static void paths_keep_only_what_is_the_projects_or_a_files_name(void **state)
     expect("in /home/john.doe. Then ~/work/x", "in <path>. Then <path>");
     expect("-I/opt/inc >/var/out.log A=/a/b:/c/d", "-I<path> ><path>/out.log A=<path>:<path>");
     expect("无法读取/data/张三/a.so.1。", "无法读取<path>/a.so.1。");
+    expect("Python /opt/li/bin/python3.9", "Python <path>/python3.9");
     expect("file:///home/x/y C:\\Users\\x", "file://<path> <path>");
 }
 
