@@ -5,11 +5,13 @@
 
 #include <string.h>
 
-/* For imports from a cold disk, copies of gigabytes, and the profiler's parser, which has a loop
- * without a deadline. */
+/* For imports from a cold disk, and copies of gigabytes. */
 #define OWN_WORK_TIMEOUT_S 600.0
 /* Opening a device takes some ten seconds. */
-#define LEAST_HEALTH_TIMEOUT_S 40.0
+#define LEAST_HEALTH_TIMEOUT_S 30.0
+/* The profiler's parser is slow, and has a loop without a deadline. It gets several calls' time. */
+#define LEAST_PARSER_TIMEOUT_S 60.0
+enum { PARSER_CALLS = 5 };
 
 /* From torch_npu's VariableFallbackKernel.cpp. */
 #define FALLBACK_WARNING "fall back to run on the CPU"
@@ -139,12 +141,19 @@ bool interpreter_start(struct interpreter *interpreter, GError **err)
 bool interpreter_require(struct interpreter *interpreter, cJSON *request, const char *purpose,
                          struct far_answer *answer, GError **err)
 {
+    double timeout_s =
+        MAX(PARSER_CALLS * interpreter->card->config->timeout_s, LEAST_PARSER_TIMEOUT_S);
     struct blame blame = {0};
 
-    return exchange(interpreter, request, OWN_WORK_TIMEOUT_S, answer, &blame, err) &&
-           (answer->reply ||
-            interpreter_fail(interpreter, internf("cannot %s: %s", purpose, blame.fault.message),
-                             err));
+    if (!exchange(interpreter, request, timeout_s, answer, &blame, err))
+        return false;
+    const char *advice = blame.fault.kind == FAULT_TIMEOUT
+                             ? ". If this machine is merely slow, raise --timeout"
+                             : "";
+
+    return answer->reply ||
+           interpreter_fail(interpreter,
+                            internf("cannot %s: %s%s", purpose, blame.fault.message, advice), err);
 }
 
 static bool check_libraries(struct interpreter *interpreter, bool has_been_called, GError **err)

@@ -1,0 +1,460 @@
+/* Calls and sweeps on the stand-in card. Each process imports torch, so most run only in full. */
+#include "card/caller.h"
+
+#include "base/paths.h"
+#include "tests/support/far_rig.h"
+#include "tests/support/simulate.h"
+
+#include <math.h>
+#include <string.h>
+
+#define assert_has(text, words) assert_non_null(strstr(text, words))
+
+static const float numbers[] = {1, 2, 3, 4, 5, 6}, doubled[] = {2, 4, 6, 8, 10, 12};
+
+static struct {
+    struct config config;
+    struct card card;
+    struct installation installation;
+    struct caller *caller;
+    GArray *calls, *outcomes, *series;
+    GError *error;
+} the;
+
+static int enter(void **state)
+{
+    if (far_rig_local(state) != 0)
+        return -1;
+    struct far_rig *rig = *state;
+
+    put_file("setup.bash", "source \"$1/tests/card/card.bash\"\n"
+                           "card_setup \"$PWD/card\"\n"
+                           "echo \"export PYTHONPATH+=':$PYTHONPATH'\" >>\"$CARD_SET_ENV\"\n"
+                           "echo \"$CARD_SET_ENV\"\n");
+    rig->place.cann_script =
+        shell(internf("OPTIM='%s' bash setup.bash '%s'", paths_data("../../optim"), SOURCE_DIR));
+    the.config.timeout_s = 60;
+    the.card = (struct card){.config = &the.config, .link = rig_link(rig)};
+    the.installation = (struct installation){
+        .card = &the.card, .activation = "PYTHONPATH+=':" SOURCE_DIR "/tests/fixtures/card_calls'"};
+    return 0;
+}
+
+static void forget_calls(void)
+{
+    record_list_free(&call_type, &the.calls);
+    record_list_free(&outcome_type, &the.outcomes);
+    record_list_free(&case_time_type, &the.series);
+}
+
+static int leave(void **state)
+{
+    forget_calls();
+    g_clear_pointer(&the.caller, caller_close);
+    g_clear_pointer(&the.installation.loading, cJSON_Delete);
+    g_clear_error(&the.error);
+    return far_rig_leave(state);
+}
+
+static void only_in_full(void)
+{
+    if (!is_full_run())
+        skip();
+}
+
+static bool open_operator(const char *name)
+{
+    cJSON_Delete(the.installation.loading);
+    the.installation.loading = cJSON_Parse(
+        internf("{\"kind\": \"torch\", \"package\": \"probe\", \"name\": \"%s\"}", name));
+    the.caller = caller_open(&the.installation, &the.error);
+    return the.caller != NULL;
+}
+
+static void expect_success(bool ok)
+{
+    if (!ok)
+        fail_msg("%s", the.error->message);
+}
+
+/* The first argument is x, with this content; `rest` is JSON for the others. */
+static struct value *add_call_with(const char *form, const void *data, size_t size,
+                                   const char *rest)
+{
+    const char *path = playground_path(internf("x%u.bin", LENGTH(the.calls)));
+    g_autoptr(cJSON) json = cJSON_Parse(
+        internf("{\"arguments\": [{\"name\": \"x\", \"kind\": \"tensor\", \"tensors\": [{%s, "
+                "\"path\": \"%s\"}]}, %s]}",
+                form, path, rest));
+    struct call call;
+
+    assert_true(file_write(path, data, size, NULL) &&
+                record_from_json(&call_type, &call, json, NULL));
+    APPEND(&the.calls, &call);
+    return AT(call.arguments, struct value, 0);
+}
+
+static const char *behaviour_argument(const char *behaviour)
+{
+    return internf("{\"name\": \"behaviour\", \"kind\": \"string\", \"string\": \"%s\"}",
+                   behaviour);
+}
+
+static struct value *add_call_on(const char *behaviour, const float values[6])
+{
+    return add_call_with("\"dtype\": \"float32\", \"shape\": [2, 3]", values, sizeof numbers,
+                         behaviour_argument(behaviour));
+}
+
+static struct value *add_call(const char *behaviour)
+{
+    return add_call_on(behaviour, numbers);
+}
+
+static bool run(double timeout_s)
+{
+    struct run_request request = {.poison = POISON_NUMBER,
+                                  .keep_results = true,
+                                  .timeout_s = timeout_s,
+                                  .folder = playground_path("results")};
+
+    record_list_free(&outcome_type, &the.outcomes);
+    the.outcomes = g_array_new(FALSE, TRUE, sizeof(struct outcome));
+    g_array_set_size(the.outcomes, the.calls->len);
+    return folder_create(request.folder, NULL) &&
+           caller_run(the.caller, &request, array_begin(the.calls), the.calls->len,
+                      array_begin(the.outcomes), &the.error);
+}
+
+static bool sweep(struct sweep_request request)
+{
+    request.calls = array_begin(the.calls);
+    request.count = the.calls->len;
+    request.warmup = request.samples = 2;
+    request.timeout_s = 60;
+    request.l2_bytes = 96 << 20;
+    request.folder = playground_path("sweep");
+    record_list_free(&case_time_type, &the.series);
+    return folder_create(request.folder, NULL) &&
+           caller_time(the.caller, &request, &the.series, &the.error);
+}
+
+static const struct outcome *outcome(int call)
+{
+    return AT(the.outcomes, struct outcome, call);
+}
+
+static const struct value *result(int call, guint index)
+{
+    assert_true(index < LENGTH(outcome(call)->results));
+    return AT(outcome(call)->results, struct value, index);
+}
+
+static void expect_tensor(const struct value *value, const char *name, const void *data,
+                          size_t size)
+{
+    g_autoptr(GBytes) content = tensor_map(AT(value->tensors, struct tensor, 0), NULL);
+
+    assert_string_equal(value->name, name);
+    assert_int_equal(g_bytes_get_size(content), size);
+    assert_memory_equal(g_bytes_get_data(content, NULL), data, size);
+}
+
+static void expect_abort(int call, enum fault_kind kind, const char *words)
+{
+    const struct fault *fault = faults_first_error(outcome(call)->faults);
+
+    assert_int_equal(outcome(call)->status, CALL_ABORTED);
+    assert_int_equal(fault->kind, kind);
+    assert_has(fault->message, words);
+}
+
+static void expect_time(int index, int launches)
+{
+    const struct case_time *time = AT(the.series, struct case_time, index);
+
+    if (time->status != CASE_PASS)
+        fail_msg("%s", time->message);
+    assert_int_equal(time->launches, launches);
+    assert_int_equal(LENGTH(time->samples), 2);
+    /* The stand-in takes 1.5 µs for a small kernel, and 127 µs to evict. */
+    EACH (const struct time_sample, sample, time->samples)
+        assert_true(fabs(sample->device_us / launches - 1.2) < 0.5 && sample->host_us > 0);
+}
+
+static void expect_no_time(int index, enum case_status status, const char *words)
+{
+    const struct case_time *time = AT(the.series, struct case_time, index);
+
+    assert_int_equal(time->status, status);
+    if (!strstr(time->message, words))
+        fail_msg("%s", time->message);
+}
+
+static void results_and_changed_inputs_are_as_on_the_simulator(void)
+{
+    static const uint16_t bits[] = {0x7fc1, 0x8000, 0x0001};
+    static const float zeroed[] = {1, 2, 3, 4, 0, 0};
+
+    add_call_with("\"dtype\": \"bfloat16\", \"shape\": [3]", bits, sizeof bits,
+                  behaviour_argument("copy"));
+    add_call_with("\"dtype\": \"bool\", \"shape\": [0, 4]", "", 0, behaviour_argument("copy"));
+    add_call("refuse");
+    add_call("zero_input");
+    add_call("scale_in_place")->writable = true;
+    add_call("return_scaled");
+    expect_success(run(60));
+    expect_tensor(result(0, 0), "output", bits, sizeof bits);
+    assert_true(isnan(outcome(0)->evidence.time_us));
+    assert_string_equal(shape_format(AT(result(1, 0)->tensors, struct tensor, 0)->shape), "[0, 4]");
+    assert_int_equal(outcome(2)->status, CALL_REFUSED);
+    assert_string_equal(outcome(2)->message, "x must be wider");
+    expect_tensor(result(3, 1), "x", zeroed, sizeof zeroed);
+    assert_int_equal(faults_first_error(outcome(3)->faults)->kind, FAULT_INPUT_MODIFIED);
+    assert_has(faults_first_error(outcome(3)->faults)->message,
+               "'x' changed in 2 of its 6 elements, the first at [1, 1]");
+    expect_tensor(result(4, 0), "x", doubled, sizeof doubled);
+    assert_int_equal(LENGTH(outcome(4)->faults), 0);
+    assert_int_equal(LENGTH(outcome(5)->results), 1);
+    assert_int_equal(AT(outcome(5)->faults, struct fault, 0)->severity, SEVERITY_WARNING);
+}
+
+static void what_is_not_written_holds_poison(void)
+{
+    char poison[sizeof numbers];
+
+    memset(poison, POISON_NUMBER, sizeof poison);
+    add_call("copy");
+    add_call("no_kernel");
+    add_call("wide_unwritten");
+    expect_success(run(60));
+    expect_tensor(result(1, 0), "output", poison, sizeof poison);
+    expect_tensor(result(2, 0), "output", poison, 8);
+}
+
+static void each_case_gets_its_device_time_or_fails(void)
+{
+    add_call("three_kernels");
+    add_call("refuse");
+    add_call("scale_in_place")->writable = true;
+    add_call("no_kernel");
+    add_call_on("copy", doubled);
+    expect_success(sweep((struct sweep_request){0}));
+    expect_time(0, 3);
+    expect_no_time(1, CASE_FAIL, "x must be wider");
+    expect_time(2, 1);
+    expect_no_time(3, CASE_FAIL, "launches nothing");
+    expect_time(4, 1);
+}
+
+static void an_answer_that_is_cached_by_address_shows_after_timing(void)
+{
+    add_call("remember");
+    expect_success(sweep((struct sweep_request){0}));
+    forget_calls();
+    add_call_on("remember", doubled);
+    expect_success(run(60));
+    expect_tensor(result(0, 0), "output", doubled, sizeof doubled);
+}
+
+static void one_process_serves_checks_and_sweeps(void **state G_GNUC_UNUSED)
+{
+    void (*const promises[])(void) = {results_and_changed_inputs_are_as_on_the_simulator,
+                                      what_is_not_written_holds_poison,
+                                      each_case_gets_its_device_time_or_fails,
+                                      an_answer_that_is_cached_by_address_shows_after_timing};
+
+    expect_success(open_operator("probe"));
+    for (size_t i = 0; i < G_N_ELEMENTS(promises); i++) {
+        promises[i]();
+        forget_calls();
+    }
+    assert_string_equal(shell("grep -c ^start card/state/log"), "1");
+}
+
+static void every_kind_of_argument_reaches_the_projects_namespace(void **state G_GNUC_UNUSED)
+{
+    static const float by_rows[] = {1, 3, 5, 2, 4, 6};
+
+    only_in_full();
+    expect_success(open_operator("describe"));
+    add_call_with("\"dtype\": \"float32\", \"shape\": [2, 3], \"column_major\": true", numbers,
+                  sizeof numbers,
+                  "{\"name\": \"absent\"}, {\"name\": \"s\", \"kind\": \"int\", \"integers\": [3]},"
+                  "{\"name\": \"t\", \"kind\": \"int\", \"integers\": [15]},"
+                  "{\"name\": \"word\", \"kind\": \"string\", \"string\": \"词\"},"
+                  "{\"name\": \"sizes\", \"kind\": \"int_list\", \"integers\": "
+                  "[\"1152921504606846976\", -2]},"
+                  "{\"name\": \"flag\", \"kind\": \"bool\", \"integers\": [1]},"
+                  "{\"name\": \"reals\", \"kind\": \"float_list\", \"reals\": [\"inf\", 0.1]}");
+    expect_success(run(60));
+    if (outcome(0)->message)
+        fail_msg("%s", outcome(0)->message);
+    expect_tensor(result(0, 0), "output0", by_rows, sizeof by_rows);
+    assert_int_equal(*AT(result(0, 1)->integers, int64_t, 0), 1);
+    assert_true(isnan(*AT(result(0, 2)->reals, double, 0)));
+    assert_int_equal(result(0, 3)->kind, VALUE_BOOL);
+    assert_int_equal(*AT(result(0, 3)->integers, int64_t, 0), 1);
+}
+
+static void torchs_own_operator_never_stands_in_for_a_missing_one(void **state G_GNUC_UNUSED)
+{
+    only_in_full();
+    assert_false(open_operator("aten::relu"));
+    expect_error(&the.error, STATUS_BAD_INPUT, 0, "does not register torch.ops.aten.relu");
+}
+
+static void a_fault_costs_one_call_and_a_hang_the_batch(void **state G_GNUC_UNUSED)
+{
+    only_in_full();
+    expect_success(open_operator("probe"));
+    add_call("fault");
+    add_call("crash");
+    add_call("copy");
+    expect_success(run(60));
+    expect_abort(0, FAULT_CRASH, "(error code 507015): errorStr: ub overrun");
+    expect_abort(1, FAULT_CRASH, "signal 9");
+    expect_tensor(result(2, 0), "output", numbers, sizeof numbers);
+    forget_calls();
+    add_call("hang");
+    add_call("copy");
+    expect_success(run(1));
+    expect_abort(0, FAULT_TIMEOUT, "within 1 s");
+    expect_abort(1, FAULT_TIMEOUT, "within 1 s");
+    forget_calls();
+    add_call("driver");
+    assert_false(run(60));
+    assert_has(the.error->message, "x: float32 [2, 3]");
+    expect_error(&the.error, STATUS_ENVIRONMENT, 0, "507899");
+}
+
+static void a_fault_that_kills_the_card_is_still_a_verdict(void **state G_GNUC_UNUSED)
+{
+    only_in_full();
+    expect_success(open_operator("probe"));
+    add_call("kill_card");
+    add_call("copy");
+    for (int i = 0; i < 2; i++) {
+        expect_success(run(60));
+        expect_abort(0, FAULT_CRASH, "507035");
+        expect_abort(1, FAULT_CRASH, "507035");
+    }
+    assert_false(sweep((struct sweep_request){0}));
+    expect_error(&the.error, STATUS_ENVIRONMENT, 0, "--resume");
+    assert_null(caller_open(&the.installation, &the.error));
+    expect_error(&the.error, STATUS_ENVIRONMENT, 0, "507033");
+}
+
+static void lost_launches_are_retried_and_then_an_error(void **state G_GNUC_UNUSED)
+{
+    only_in_full();
+    expect_success(open_operator("probe"));
+    add_call("three_kernels");
+    add_call("fault");
+    put_file("card/state/settings", "lose=45 lose_times=2 no_step_ids");
+    expect_success(sweep((struct sweep_request){0}));
+    expect_time(0, 3);
+    expect_no_time(1, CASE_FAIL, "507015");
+    put_file("card/state/settings", "lose=45");
+    assert_false(sweep((struct sweep_request){0}));
+    expect_error(&the.error, STATUS_ENVIRONMENT, 0, "lost launches");
+    put_file("card/state/settings", "no_csv");
+    assert_false(sweep((struct sweep_request){0}));
+    expect_error(&the.error, STATUS_ENVIRONMENT, 0, "no kernel_details.csv");
+}
+
+static void a_graph_is_replayed_and_never_replaced_by_eager_calls(void **state G_GNUC_UNUSED)
+{
+    only_in_full();
+    expect_success(open_operator("probe"));
+    add_call("three_kernels");
+    add_call("scale_in_place");
+    expect_success(sweep((struct sweep_request){.graph = true}));
+    expect_time(0, 3);
+    expect_no_time(1, CASE_FAIL, "cannot be captured");
+    put_file("card/state/settings", "no_graph");
+    g_clear_pointer(&the.caller, caller_close);
+    expect_success(open_operator("probe"));
+    assert_false(sweep((struct sweep_request){.graph = true}));
+    expect_error(&the.error, STATUS_ENVIRONMENT, 0, "no NPUGraph");
+}
+
+static void sweep_reference(const char *source, const char *case_json)
+{
+    g_autoptr(GArray) cases = NULL;
+
+    put_file("test/probe_reference.py", source);
+    for (guint i = 0; i < the.calls->len; i++)
+        strings_add(&cases, case_json);
+    expect_success(open_operator("probe"));
+    expect_success(sweep((struct sweep_request){
+        .reference_file = playground_path("test/probe_reference.py"), .cases = cases}));
+}
+
+static void a_reference_is_timed_only_for_work_on_the_card(void **state G_GNUC_UNUSED)
+{
+    only_in_full();
+    add_call("card");
+    add_call("host");
+    add_call("exit");
+    put_file("test/helper.py", "def square(x):\n    return x * x\n");
+    sweep_reference("import os, torch, helper\n"
+                    "def reference(x, place):\n"
+                    "    assert x.dtype == torch.float32\n"
+                    "    if place == 'exit':\n"
+                    "        os._exit(7)\n"
+                    "    y = x if place == 'card' else x.cpu()\n"
+                    "    return helper.square(y).to(x.device) + x\n",
+                    "{}");
+    expect_time(0, 2);
+    expect_no_time(1, CASE_SKIP, "on the CPU");
+    expect_no_time(2, CASE_SKIP, "status 7");
+}
+
+static void a_numpy_reference_is_skipped(void **state G_GNUC_UNUSED)
+{
+    only_in_full();
+    add_call("copy");
+    sweep_reference("import numpy\ndef reference(x, behaviour):\n    return x\n", "{}");
+    expect_no_time(0, CASE_SKIP, "NumPy");
+}
+
+static void a_model_is_timed_at_the_cases_size_and_dtype(void **state G_GNUC_UNUSED)
+{
+    only_in_full();
+    add_call_with("\"dtype\": \"float16\", \"shape\": [4, 3]", numbers, sizeof numbers,
+                  behaviour_argument("copy"));
+    sweep_reference("import torch\n"
+                    "class Model(torch.nn.Module):\n"
+                    "    def __init__(self):\n"
+                    "        super().__init__()\n"
+                    "        self.scale = torch.nn.Parameter(torch.ones(3))\n"
+                    "    def forward(self, x):\n"
+                    "        assert x.shape == (4, 3) and self.scale.dtype == torch.float16\n"
+                    "        return x * self.scale + x\n"
+                    "rows = 64\n"
+                    "def get_inputs():\n"
+                    "    return [torch.rand(rows, 3)]\n",
+                    "{\"model\": {\"arguments\": {\"x\": \"x\"}}}");
+    expect_time(0, 2);
+}
+
+#define CARD_TEST(test) cmocka_unit_test_setup_teardown(test, enter, leave)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        CARD_TEST(one_process_serves_checks_and_sweeps),
+        CARD_TEST(every_kind_of_argument_reaches_the_projects_namespace),
+        CARD_TEST(torchs_own_operator_never_stands_in_for_a_missing_one),
+        CARD_TEST(a_fault_costs_one_call_and_a_hang_the_batch),
+        CARD_TEST(a_fault_that_kills_the_card_is_still_a_verdict),
+        CARD_TEST(lost_launches_are_retried_and_then_an_error),
+        CARD_TEST(a_graph_is_replayed_and_never_replaced_by_eager_calls),
+        CARD_TEST(a_reference_is_timed_only_for_work_on_the_card),
+        CARD_TEST(a_numpy_reference_is_skipped),
+        CARD_TEST(a_model_is_timed_at_the_cases_size_and_dtype),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
