@@ -40,8 +40,10 @@ static bool run_build(const struct installation *installation, struct build_plan
     const char *tools = path_join(installation->folder, "tools");
     const char *cann_script = card->place.cann_script ? card->place.cann_script : "";
     const char *const arguments[] = {tools, plan.command, plan.products, cann_script, NULL};
-    const char *const environment[] = {internf("OPTIM_SOC=%s", card->facts.soc),
-                                       internf("SOC_VERSION=%s", card->facts.soc), NULL};
+    /* A build that runs a msopgen installer would otherwise install into CANN itself. */
+    const char *const environment[] = {
+        internf("OPTIM_SOC=%s", card->facts.soc), internf("SOC_VERSION=%s", card->facts.soc),
+        internf("ASCEND_CUSTOM_OPP_PATH=%s/stray", installation->folder), NULL};
     g_autofree char *script = NULL;
 
     return g_file_get_contents(paths_data("card/build.bash"), &script, NULL, err) &&

@@ -1,6 +1,7 @@
 #include "card/install/install.h"
 
 #include "base/files.h"
+#include "card/caller.h"
 #include "card/install/upload.h"
 
 static bool install(struct installation *installation, const struct op *op, GError **err)
@@ -12,7 +13,7 @@ static bool install(struct installation *installation, const struct op *op, GErr
 
 struct installation *installation_new(struct card *card, GError **err)
 {
-    const char *folder = link_folder(card->link, err);
+    const char *folder = card_check_order(card, err) ? link_folder(card->link, err) : NULL;
     struct installation *installation = folder ? g_new0(struct installation, 1) : NULL;
 
     if (installation) {
@@ -26,13 +27,6 @@ struct installation *installation_new(struct card *card, GError **err)
 struct installation *installation_make(struct card *card, const struct op *op,
                                        const struct build_request *request, GError **err)
 {
-    if (op->recipe.layout == LAYOUT_PROGRAM) {
-        (void)fail(err, STATUS_BAD_INPUT,
-                   "%s is a stand-alone program, which optim does not run on a card. Use --backend "
-                   "sim, or time it with your own commands and --backend command",
-                   op->name);
-        return NULL;
-    }
     g_autoptr(Installation) installation = installation_new(card, err);
 
     if (!installation)

@@ -1,7 +1,7 @@
 /* The operator's own pytest files, run by optim_card.own_tests against an installation. */
 #include "base/files.h"
+#include "card/caller.h"
 #include "card/install/build_log.h"
-#include "card/install/install.h"
 #include "workspace/file_kinds.h"
 
 #include <string.h>
@@ -195,7 +195,8 @@ bool installation_test(const struct installation *installation, const struct op 
         .folder = installation->tree,
         .timeout_s = installation->card->config->npu.build_timeout_s};
 
-    if (!link_run(installation->card->link, &command, &result, err))
+    if (!card_check_order(installation->card, err) ||
+        !link_run(installation->card->link, &command, &result, err))
         return false;
     g_autoptr(GArray) events = parse_events(result.out->str);
 
