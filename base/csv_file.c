@@ -10,7 +10,7 @@
 enum { TITLE_ROWS = 50, QUOTED_CHARACTERS = 60 };
 
 static const char separators[] = ",;\t";
-static const char *const missing_words[] = {"", "N/A", "NA", "#N/A", "-", "null", "None"};
+static const char missing_words[][sizeof "None"] = {"", "N/A", "NA", "#N/A", "-", "null", "None"};
 
 struct csv_file {
     struct csv_rows *rows;
@@ -214,9 +214,10 @@ bool csv_is_missing(const csv_file *file, int column)
 {
     const char *cell = csv_cell(file, column);
 
+    if (strnlen(cell, sizeof *missing_words) == sizeof *missing_words)
+        return false;
     for (size_t i = 0; i < G_N_ELEMENTS(missing_words); i++)
-        if (g_ascii_tolower(*cell) == g_ascii_tolower(*missing_words[i]) &&
-            g_ascii_strcasecmp(cell, missing_words[i]) == 0)
+        if (g_ascii_strcasecmp(cell, missing_words[i]) == 0)
             return true;
     return false;
 }
@@ -229,7 +230,7 @@ bool csv_decimal(const csv_file *file, int column, struct decimal *number)
 double csv_number(const csv_file *file, int column)
 {
     struct decimal number;
-    double value = csv_decimal(file, column, &number) ? decimal_to_double(number) : NAN;
+    double value = csv_decimal(file, column, &number) ? decimal_to_double(&number) : NAN;
 
     return isfinite(value) ? value : NAN;
 }

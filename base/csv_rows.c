@@ -1,44 +1,39 @@
 /* RFC 4180, with any line end, and with a quote inside a bare cell taken as text.
  *
- * libcsv is not used: it knows no line numbers, cannot try a second separator on a row, and spends
- * more time on a million rows of a profile than the whole command may take. */
+ * libcsv is not used: it knows no line numbers, cannot try a second separator on a row, and takes
+ * longer to split a profile of a million rows than the 2 s that the whole command may. */
 #include "base/csv_rows.h"
 
 #include "base/text.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
 /* The window holds whole rows, so it is also the limit of a row's size. */
-enum { WINDOW = 1 << 20, CHUNK = 1 << 16, LONGEST_CHARACTER = 4 };
+enum { WINDOW = 1 << 20, CHUNK = 1 << 16, LONGEST_CHARACTER = 4, WORD = 8 };
 
 struct csv_rows {
     const char *path;
     FILE *stream;
-    GIConv utf16; /* NULL for text that needs no conversion */
-    char raw[CHUNK];
+    GIConv utf16;    /* NULL for text that needs no conversion */
+    char raw[CHUNK]; /* read, and not yet in the window */
     size_t raw_size;
 
-    char window[WINDOW + 1]; /* a line feed follows its text, to stop every scan */
+    char window[WINDOW + WORD]; /* a line feed follows its text, to stop every scan */
     char *at, *end;
     int line;
 
     struct csv_row row;
     int cell_room;
-    char text[WINDOW + 2]; /* of the row's cells */
-    char *after;           /* the row, in the window */
+    char text[WINDOW + WORD]; /* of the row's cells */
+    char *after;              /* the row, in the window */
     int line_after;
 };
 
 /* ---- Bytes ---- */
-
-static bool read_raw(struct csv_rows *rows, GError **err)
-{
-    rows->raw_size += fread(rows->raw + rows->raw_size, 1, CHUNK - rows->raw_size, rows->stream);
-    return !ferror(rows->stream) ||
-           fail(err, STATUS_BAD_INPUT, "cannot read %s: %s", rows->path, g_strerror(errno));
-}
 
 static void drop_raw(struct csv_rows *rows, size_t size)
 {
@@ -51,27 +46,25 @@ static bool at_end(const struct csv_rows *rows)
     return rows->raw_size == 0 && feof(rows->stream);
 }
 
-/* Moves as much of the raw bytes into the window as fits. */
-static bool decode(struct csv_rows *rows, GError **err)
+static bool read_plain(struct csv_rows *rows, size_t room)
 {
-    size_t room = WINDOW - (size_t)(rows->end - rows->window);
+    rows->end = mempcpy(rows->end, rows->raw, rows->raw_size);
+    rows->end += fread(rows->end, 1, MIN(room - rows->raw_size, CHUNK), rows->stream);
+    rows->raw_size = 0;
+    return true;
+}
 
-    if (!rows->utf16) {
-        size_t size = MIN(room, rows->raw_size);
+/* False if no character can be made of what is left. */
+static bool read_utf16(struct csv_rows *rows, size_t room)
+{
+    rows->raw_size += fread(rows->raw + rows->raw_size, 1, CHUNK - rows->raw_size, rows->stream);
 
-        rows->end = mempcpy(rows->end, rows->raw, size);
-        drop_raw(rows, size);
-        return true;
-    }
     char *from = rows->raw;
     size_t left = rows->raw_size;
 
     g_iconv(rows->utf16, &from, &left, &rows->end, &room);
-    if (left && from == rows->raw)
-        return fail_at(err, STATUS_BAD_INPUT, rows->path, rows->line,
-                       "the UTF-16 text is damaged or cut short; save the file again, as UTF-8");
     drop_raw(rows, rows->raw_size - left);
-    return true;
+    return left == 0 || from != rows->raw;
 }
 
 static bool refill(struct csv_rows *rows, GError **err)
@@ -83,8 +76,11 @@ static bool refill(struct csv_rows *rows, GError **err)
                        "this row is longer than %s: is a quote left open?", text_bytes(WINDOW));
     rows->at = memmove(rows->window, rows->at, kept);
     rows->end = rows->at + kept;
-    if (!read_raw(rows, err) || !decode(rows, err))
-        return false;
+    if (!(rows->utf16 ? read_utf16 : read_plain)(rows, WINDOW - kept))
+        return fail_at(err, STATUS_BAD_INPUT, rows->path, rows->line,
+                       "the UTF-16 text is damaged or cut short; save the file again, as UTF-8");
+    if (ferror(rows->stream))
+        return fail(err, STATUS_BAD_INPUT, "cannot read %s: %s", rows->path, g_strerror(errno));
     *rows->end = '\n';
     if (memchr(rows->at + kept, '\0', (size_t)(rows->end - rows->at) - kept))
         return fail_at(err, STATUS_BAD_INPUT, rows->path, 0,
@@ -156,51 +152,72 @@ static bool copy_quoted(struct cursor *cursor, const char *end)
     return false;
 }
 
+/* The lowest bit that is set marks the first byte of `word` that is `wanted`. */
+static uint64_t find_byte(uint64_t word, char wanted)
+{
+    const uint64_t ones = UINT64_MAX / UINT8_MAX;
+    uint64_t difference = word ^ ones * (uint8_t)wanted;
+
+    return (difference - ones) & ~difference & ones << 7;
+}
+
+/* A word at a time: most cells fit in one, so their length costs no mispredicted branch. */
 static void copy_bare(struct cursor *cursor, char separator)
 {
-    for (char c; (c = *cursor->from) != separator && c != '\n' && c != '\r'; cursor->from++)
-        *cursor->to++ = c;
+    uint64_t stops = 0;
+
+    while (!stops) {
+        uint64_t word = 0;
+
+        memcpy(&word, cursor->from, WORD);
+        memcpy(cursor->to, &word, WORD);
+        word = GUINT64_FROM_LE(word);
+        stops = find_byte(word, separator) | find_byte(word, '\n') | find_byte(word, '\r');
+
+        int length = stops ? __builtin_ctzll(stops) / CHAR_BIT : WORD;
+
+        cursor->from += length;
+        cursor->to += length;
+    }
 }
 
 /* Ends the cell whose text runs from `cell` to the cursor. */
-static void add_cell(struct csv_rows *rows, char *cell, struct cursor *cursor)
+static void add_cell(struct csv_rows *rows, struct csv_row *row, char *cell, struct cursor *cursor)
 {
-    struct csv_row *row = &rows->row;
-
     while (cursor->to > cell && is_blank(cursor->to[-1]))
         cursor->to--;
-    *cursor->to++ = '\0';
-    while (is_blank(*cell))
+    while (cell < cursor->to && is_blank(*cell))
         cell++;
     if (row->count == rows->cell_room) {
         rows->cell_room = 2 * rows->cell_room + 64;
         row->cells = g_renew(char *, row->cells, rows->cell_room);
     }
     row->cells[row->count++] = cell;
-    if (*cell)
-        row->filled = row->count;
+    row->filled = cell < cursor->to ? row->count : row->filled;
+    *cursor->to++ = '\0';
 }
 
 /* Splits as far as a line end, which may be the window's own. False inside an open quote. */
 static bool split(struct csv_rows *rows, char separator)
 {
+    /* Copies, which the compiler need not read again after each byte that is written. */
     struct cursor cursor = {rows->at, rows->text, rows->line};
+    struct csv_row row = {.line = rows->line, .cells = rows->row.cells};
+    bool closed = true;
 
-    rows->row.line = rows->line;
-    rows->row.count = rows->row.filled = 0;
     do {
         char *cell = cursor.to;
 
         while (*cursor.from == ' ')
             cursor.from++;
-        if (*cursor.from == '"' && !copy_quoted(&cursor, rows->end))
-            return false;
+        closed = *cursor.from != '"' || copy_quoted(&cursor, rows->end);
         copy_bare(&cursor, separator);
-        add_cell(rows, cell, &cursor);
+        add_cell(rows, &row, cell, &cursor);
     } while (*cursor.from++ == separator);
+    rows->row = row;
     rows->after = cursor.from + (cursor.from[-1] == '\r' && *cursor.from == '\n');
     rows->line_after = cursor.line + (cursor.line < G_MAXINT);
-    return true;
+    return closed;
 }
 
 const struct csv_row *csv_rows_peek(struct csv_rows *rows, char separator, GError **err)

@@ -20,14 +20,14 @@ static const char *take_sign(const char *text, bool *negative)
     return text + (*text == '-' || *text == '+');
 }
 
-static const char *take_digits(const char *text, bool fraction, struct decimal *number)
+static const char *take_digits(const char *text, bool fraction, uint64_t *digits, int *exponent)
 {
     for (; is_digit(*text); text++) {
-        bool fits = number->digits < room_for_a_digit;
+        bool fits = *digits < room_for_a_digit;
 
         if (fits)
-            number->digits = number->digits * 10 + (uint64_t)(*text - '0');
-        number->exponent += !fits - fraction;
+            *digits = *digits * 10 + (uint64_t)(*text - '0');
+        *exponent += !fits - fraction;
     }
     return text;
 }
@@ -44,15 +44,17 @@ static bool parse_exponent(const char *text, struct decimal *number)
 
 static bool parse_plain(const char *text, struct decimal *number)
 {
-    struct decimal read = {0};
+    uint64_t digits = 0;
+    int exponent = 0;
 
-    text = take_sign(text, &read.negative);
+    text = take_sign(text, &number->negative);
     if (!is_digit(text[*text == '.']))
         return false;
-    text = take_digits(text, false, &read);
+    text = take_digits(text, false, &digits, &exponent);
     if (*text == '.')
-        text = take_digits(text + 1, true, &read);
-    *number = read;
+        text = take_digits(text + 1, true, &digits, &exponent);
+    number->digits = digits;
+    number->exponent = exponent;
     return !*text || ((*text == 'e' || *text == 'E') && parse_exponent(text + 1, number));
 }
 
@@ -93,25 +95,26 @@ static bool parse_marked(const char *text, bool decimal_comma, struct decimal *n
 
 bool decimal_parse(const char *text, bool decimal_comma, struct decimal *number)
 {
-    return parse_plain(text, number) || parse_marked(text, decimal_comma, number);
+    return parse_plain(text, number) || (is_digit(text[*text == '-' || *text == '+']) &&
+                                         parse_marked(text, decimal_comma, number));
 }
 
-double decimal_to_double(struct decimal number)
+double decimal_to_double(const struct decimal *number)
 {
     static const double tens[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
-    unsigned places = (unsigned)ABS(number.exponent);
+    unsigned places = (unsigned)ABS(number->exponent);
     double scale = places < G_N_ELEMENTS(tens) ? tens[places] : pow(10, places);
-    double size = (double)number.digits;
+    double size = (double)number->digits;
 
-    if (number.digits)
-        size = number.exponent < 0 ? size / scale : size * scale;
-    return number.negative ? -size : size;
+    if (number->digits)
+        size = number->exponent < 0 ? size / scale : size * scale;
+    return number->negative ? -size : size;
 }
 
-bool decimal_to_fixed(struct decimal number, int places, int64_t *fixed)
+bool decimal_to_fixed(const struct decimal *number, int places, int64_t *fixed)
 {
-    uint64_t size = number.digits;
-    int shift = number.exponent + places;
+    uint64_t size = number->digits;
+    int shift = number->exponent + places;
 
     for (; shift > 0 && size; shift--)
         if (!g_uint64_checked_mul(&size, size, 10))
@@ -120,6 +123,6 @@ bool decimal_to_fixed(struct decimal number, int places, int64_t *fixed)
         size = size / 10 + (shift == -1 && size % 10 >= 5);
     if (size > INT64_MAX)
         return false;
-    *fixed = number.negative ? -(int64_t)size : (int64_t)size;
+    *fixed = number->negative ? -(int64_t)size : (int64_t)size;
     return true;
 }

@@ -15,6 +15,6 @@ struct decimal {
  * 1.234 with `decimal_comma`, and refused without. "nan" and "inf" are no numbers. */
 bool decimal_parse(const char *text, bool decimal_comma, struct decimal *number);
 
-double decimal_to_double(struct decimal number); /* infinite if it is too large */
+double decimal_to_double(const struct decimal *number); /* infinite if it is too large */
 /* The number times 10^`places`, rounded. False if that does not fit. */
-bool decimal_to_fixed(struct decimal number, int places, int64_t *fixed);
+bool decimal_to_fixed(const struct decimal *number, int places, int64_t *fixed);

@@ -90,7 +90,7 @@ profiler.subject.all: {en: "All launches:", zh: "全部调用："}
 profiler.subject.kernel: {en: "{name} (share of the time: {share}):", zh: "{name}（耗时占比：{share}）："}
 profiler.clue.known: {en: "Measured: {measured} Inferred: {inferred}", zh: "实测：{measured}推断：{inferred}"}
 profiler.clue.unknown: {en: "Cannot tell: {measured} {inferred}", zh: "无法判断：{measured}{inferred}"}
-profiler.rules: {en: "Rules: {rules}.", zh: "相关规则：{rules}。"}
+profiler.rules: {en: "Rules to check: {rules}.", zh: "相关规则：{rules}。"}
 profiler.rule: {en: "{id} ({title})", zh: "{id}（{title}）"}
 profiler.ratio: "{pipe} {ratio}"
 profiler.pipe.aiv_vec: {en: "vector", zh: "Vector"}
@@ -105,6 +105,9 @@ profiler.pipe.aic_mte3: AIC MTE3
 profiler.pipe.aic_fixpipe: Fixpipe
 
 profiler.measured.pipes: {en: "its pipes are busy for these shares of the cycles: {ratios}.", zh: "各流水忙碌周期占比为 {ratios}。"}
+profiler.measured.pipes_of_some:
+  en: "in the {some} of its {all} launches that have ratios, its pipes are busy for these shares of the cycles: {ratios}."
+  zh: "{all} 次调用中有 {some} 次带流水数据，其中各流水忙碌周期占比为 {ratios}。"
 profiler.measured.core: {en: "it runs on {core}.", zh: "它运行在 {core} 上。"}
 profiler.measured.no_pipes.launches: {en: "the file has no pipe ratios for it.", zh: "文件中没有它的流水占比。"}
 profiler.measured.no_pipes.totals: {en: "op_statistic has no pipe ratios, though the kernel_details or op_summary beside it may.", zh: "op_statistic 不含流水占比（同目录的 kernel_details 或 op_summary 中可能有）。"}

@@ -39,7 +39,7 @@ const struct clue_type clue_types[CLUE_KIND_COUNT] = {
     [CLUE_UNEVEN_STEPS] = {"uneven_steps"},
 };
 
-/* Moving data within the core, MTE1 feeds the cube unit and so counts with the copies. */
+/* MTE1 and Fixpipe move the cube unit's operands and results. */
 static const enum clue_kind bound_by[COUNTER_COUNT] = {
     [COUNTER_VECTOR] = CLUE_VECTOR_BOUND,     [COUNTER_SCALAR] = CLUE_SCALAR_BOUND,
     [COUNTER_LOAD] = CLUE_MEMORY_BOUND,       [COUNTER_STORE] = CLUE_MEMORY_BOUND,
@@ -77,12 +77,26 @@ static struct text say_ratios(const struct kernel_summary *kernel)
     memcpy(left, kernel->ratios, sizeof left);
     for (enum counter next; (next = counters_busiest(left)) != COUNTER_COUNT; left[next] = NAN)
         all = text_join(all, text_lookup("join.list"), say_counter(next, left[next]));
-    return SAY("profiler.measured.pipes", WITH_TEXT("ratios", all));
+    return SAY(kernel->launches_with_ratios < kernel->launches ? "profiler.measured.pipes_of_some"
+                                                               : "profiler.measured.pipes",
+               WITH_TEXT("ratios", all), WITH("some", "%" PRId64, kernel->launches_with_ratios),
+               WITH("all", "%" PRId64, kernel->launches));
 }
 
 static bool runs_on(const struct kernel_summary *kernel, const char *pattern)
 {
     return kernel->core && g_regex_match_simple(pattern, kernel->core, G_REGEX_CASELESS, 0);
+}
+
+/* Said once, since the cause is the same for all. */
+static void add_unknown(GArray **clues, const struct kernel_summary *kernel,
+                        enum table_family family)
+{
+    EACH (const struct clue, clue, *clues)
+        if (clue->kind == CLUE_UNKNOWN)
+            return;
+    add_clue(clues, CLUE_UNKNOWN, kernel,
+             text_lookup(internf("profiler.measured.no_pipes.%s", table_family_names[family])));
 }
 
 static void find_limit(GArray **clues, const struct kernel_summary *kernel,
@@ -97,8 +111,7 @@ static void find_limit(GArray **clues, const struct kernel_summary *kernel,
     else if (runs_on(kernel, "AI_?CPU"))
         add_clue(clues, CLUE_AI_CPU, kernel, on_core);
     else if (busiest == COUNTER_COUNT)
-        add_clue(clues, CLUE_UNKNOWN, kernel,
-                 text_lookup(internf("profiler.measured.no_pipes.%s", table_family_names[family])));
+        add_unknown(clues, kernel, family);
     else if (kernel->ratios[busiest] >= saturated)
         add_clue(clues, bound_by[busiest], kernel, say_ratios(kernel));
     else

@@ -5,7 +5,7 @@
 #include "card/profiler/card_profile.h"
 
 enum clue_kind {
-    CLUE_MEMORY_BOUND, /* a leading kernel has exactly one of the kinds up to CLUE_UNKNOWN */
+    CLUE_MEMORY_BOUND, /* a leading kernel has at most one of the kinds up to CLUE_UNKNOWN */
     CLUE_SCALAR_BOUND,
     CLUE_VECTOR_BOUND,
     CLUE_CUBE_BOUND,

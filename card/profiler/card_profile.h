@@ -35,6 +35,7 @@ struct kernel_summary {
     double longest_us;
     int block_dim;                /* of the longest launch; 0 if unknown */
     double ratios[COUNTER_COUNT]; /* weighted by duration */
+    int64_t launches_with_ratios;
     struct slow_start slow_start;
     struct replay_facts replay; /* of the longest launch */
 };

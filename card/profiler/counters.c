@@ -72,15 +72,19 @@ enum counter counters_busiest(const double ratios[COUNTER_COUNT])
     return busiest;
 }
 
-void counter_means_add(struct counter_means *means, const double ratios[COUNTER_COUNT],
+bool counter_means_add(struct counter_means *means, const double ratios[COUNTER_COUNT],
                        double weight)
 {
+    bool any = false;
+
     for (int i = 0; i < COUNTER_COUNT; i++) {
         if (isnan(ratios[i]))
             continue;
         means->sum[i] += ratios[i] * weight;
         means->weight[i] += weight;
+        any = true;
     }
+    return any;
 }
 
 void counter_means_get(const struct counter_means *means, double ratios[COUNTER_COUNT])

@@ -38,7 +38,8 @@ struct counter_means {
     double sum[COUNTER_COUNT];
     double weight[COUNTER_COUNT];
 };
-void counter_means_add(struct counter_means *means, const double ratios[COUNTER_COUNT],
+/* False if no ratio is known. */
+bool counter_means_add(struct counter_means *means, const double ratios[COUNTER_COUNT],
                        double weight);
 void counter_means_get(const struct counter_means *means, double ratios[COUNTER_COUNT]);
 

@@ -34,7 +34,7 @@ static bool read_start(struct rows *rows, int64_t *start_ns, GError **err)
     } else if (start.exponent > 0) {
         /* A spreadsheet saves 1736405443881410.32 as 1.73641E+15. */
         rows_note(rows, FLAW_ROUNDED_START);
-    } else if (start.negative || !decimal_to_fixed(start, NANOSECOND_PLACES, start_ns)) {
+    } else if (start.negative || !decimal_to_fixed(&start, NANOSECOND_PLACES, start_ns)) {
         return rows_refuse(rows, COLUMN_START, err);
     }
     return true;

@@ -3,7 +3,9 @@
 #include "card/profiler/ranking.h"
 
 #include "base/array.h"
+#include "base/random.h"
 
+#include <limits.h>
 #include <string.h>
 
 G_STATIC_ASSERT(sizeof(gpointer) >= sizeof(uint64_t)); /* a hash serves as a table's key */
@@ -12,18 +14,28 @@ struct ranking {
     GHashTable *ids; /* of a name's hash: its id + 1 */
     GArray *totals;  /* struct totals, by id */
     GArray *leaders; /* struct leader */
+    guint size;      /* of `totals`, which is freed before the ranking is */
     guint room;
     int64_t floor_ps; /* no leader's total is below it; -1 while there is room */
 };
 
-/* FNV-1a */
+uint64_t hash_mix(uint64_t hash, uint64_t word)
+{
+    return random_next(&(struct random){hash ^ word});
+}
+
 uint64_t name_hash(const char *name)
 {
-    uint64_t hash = 0xcbf29ce484222325U;
+    size_t left = strlen(name);
+    uint64_t hash = hash_mix(0, left), word = 0;
 
-    for (; *name; name++)
-        hash = (hash ^ (unsigned char)*name) * 0x100000001b3U;
-    return hash;
+    for (; left >= sizeof word; left -= sizeof word, name += sizeof word) {
+        memcpy(&word, name, sizeof word);
+        hash = hash_mix(hash, word);
+    }
+    for (word = 0; *name; name++)
+        word = word << CHAR_BIT | (unsigned char)*name;
+    return hash_mix(hash, word);
 }
 
 static void leader_clear(void *data)
@@ -53,7 +65,7 @@ struct ranking *ranking_new(guint leaders)
 void ranking_free(struct ranking *ranking)
 {
     g_clear_pointer(&ranking->ids, g_hash_table_unref);
-    g_array_unref(ranking->totals);
+    g_clear_pointer(&ranking->totals, g_array_unref);
     g_array_unref(ranking->leaders);
     g_free(ranking);
 }
@@ -66,8 +78,8 @@ static guint id_of(struct ranking *ranking, const char *name)
     if (found)
         return found - 1;
     g_array_append_val(ranking->totals, ((struct totals){.longest_ps = -1}));
-    g_hash_table_insert(ranking->ids, key, GUINT_TO_POINTER(ranking->totals->len));
-    return ranking->totals->len - 1;
+    g_hash_table_insert(ranking->ids, key, GUINT_TO_POINTER(ranking->size + 1));
+    return ranking->size++;
 }
 
 static int64_t total_of(const struct ranking *ranking, guint id)
@@ -124,7 +136,7 @@ guint ranking_add(struct ranking *ranking, const char *name, const struct launch
 
 guint ranking_size(const struct ranking *ranking)
 {
-    return ranking->totals->len;
+    return ranking->size;
 }
 
 static int by_total(const void *left, const void *right)
@@ -141,6 +153,7 @@ const GArray *ranking_finish(struct ranking *ranking)
     g_clear_pointer(&ranking->ids, g_hash_table_unref);
     EACH (struct leader, leader, ranking->leaders)
         leader->totals = *AT(ranking->totals, struct totals, leader->id);
+    g_clear_pointer(&ranking->totals, g_array_unref);
     g_array_sort(ranking->leaders, by_total);
     return ranking->leaders;
 }

@@ -31,3 +31,4 @@ const GArray *ranking_finish(struct ranking *ranking);
 
 /* 64 bits: among a million names, two share a hash once in thirty million profiles. */
 uint64_t name_hash(const char *name);
+uint64_t hash_mix(uint64_t hash, uint64_t word);

@@ -86,7 +86,7 @@ int rows_integer(const struct rows *rows, enum table_column column)
 {
     double number = rows_number(rows, column);
 
-    return number >= 0 && number <= G_MAXINT ? (int)number : -1;
+    return number >= 0 && number <= G_MAXINT && number == (int)number ? (int)number : -1;
 }
 
 bool rows_duration(struct rows *rows, enum table_column column, int64_t *duration_ps,
@@ -99,7 +99,7 @@ bool rows_duration(struct rows *rows, enum table_column column, int64_t *duratio
         rows_note(rows, FLAW_NO_DURATION);
         return rows_may_lack(rows, column, err);
     }
-    if (!decimal_to_fixed(duration, PICOSECOND_PLACES, duration_ps) || *duration_ps < 0 ||
+    if (!decimal_to_fixed(&duration, PICOSECOND_PLACES, duration_ps) || *duration_ps < 0 ||
         *duration_ps > INT64_MAX - *total_ps)
         return rows_refuse(rows, column, err);
     *total_ps += *duration_ps;

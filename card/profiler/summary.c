@@ -1,9 +1,11 @@
 /* From a tally to a profile's figures, in one pass over the launches in the order of time. */
 #include "base/array.h"
 #include "card/profiler/durations.h"
-#include "card/profiler/tally.h"
+#include "card/profiler/turns.h"
 
 #include <math.h>
+
+enum { LOOK_AHEAD = 16 };
 
 G_STATIC_ASSERT(LISTED_KERNELS < G_MAXUINT8);
 
@@ -11,6 +13,7 @@ G_STATIC_ASSERT(LISTED_KERNELS < G_MAXUINT8);
 struct pile {
     GArray *durations; /* int64_t */
     struct counter_means means;
+    int64_t with_ratios;
     const struct kept_launch *longest;
     bool has_several_shapes;
 };
@@ -24,29 +27,7 @@ struct pass {
     bool lacks_steps;
 };
 
-struct turn {
-    int64_t start_ns;
-    const struct kept_launch *launch;
-};
-
 /* ---- The pass ---- */
-
-static int by_start(const void *left, const void *right)
-{
-    const struct turn *a = left, *b = right;
-
-    return (a->start_ns > b->start_ns) - (a->start_ns < b->start_ns);
-}
-
-static GArray *in_order_of_time(const GArray *launches)
-{
-    GArray *turns = g_array_sized_new(FALSE, FALSE, sizeof(struct turn), launches->len);
-
-    EACH (const struct kept_launch, launch, launches)
-        g_array_append_val(turns, ((struct turn){launch->ran.start_ns, launch}));
-    g_array_sort(turns, by_start);
-    return turns;
-}
 
 static void add_to_pile(struct pile *pile, const struct kept_launch *launch)
 {
@@ -54,7 +35,8 @@ static void add_to_pile(struct pile *pile, const struct kept_launch *launch)
 
     for (int i = 0; i < COUNTER_COUNT; i++)
         ratios[i] = launch->ratios[i];
-    counter_means_add(&pile->means, ratios, (double)MAX(launch->ran.duration_ps, 1));
+    pile->with_ratios +=
+        counter_means_add(&pile->means, ratios, (double)MAX(launch->ran.duration_ps, 1));
     APPEND(&pile->durations, &launch->ran.duration_ps);
     pile->has_several_shapes |= pile->longest && pile->longest->shapes != launch->shapes;
     if (!pile->longest || launch->ran.duration_ps > pile->longest->ran.duration_ps)
@@ -76,15 +58,20 @@ static void add_to_step(struct pass *pass, const struct kept_launch *launch)
 
 static void run_pass(struct pass *pass, const struct tally *tally, const GArray *leaders)
 {
-    g_autoptr(GArray) turns = in_order_of_time(tally->launches);
+    g_autofree struct turn *turns = turns_by_start(tally->launches);
 
     pass->places = g_new0(guint8, ranking_size(tally->kernels));
     pass->steps = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     for (guint i = 0; i < leaders->len; i++)
         pass->places[AT(leaders, struct leader, i)->id] = (guint8)(i + 1);
-    EACH (struct turn, turn, turns) {
-        const struct kept_launch *launch = turn->launch;
+    for (guint i = 0; i < tally->launches->len; i++) {
+        const struct kept_launch *launch = turns[i].launch;
+        const struct kept_launch *soon =
+            turns[MIN(i + LOOK_AHEAD, tally->launches->len - 1)].launch;
 
+        /* From a file in no order, each launch would otherwise be a wait for memory. */
+        __builtin_prefetch(soon);
+        __builtin_prefetch(&soon->ratios[COUNTER_COUNT - 1]);
         APPEND(&pass->intervals, &launch->ran);
         add_to_pile(&pass->all, launch);
         if (pass->places[launch->kernel])
@@ -153,6 +140,7 @@ static struct kernel_summary sum_up_kernel(const struct tally *tally, const stru
         .median_us = median_us(tally, pile),
         .longest_us = time_us(tally, leader->totals.longest_ps),
         .block_dim = pile->longest ? pile->longest->block_dim : 0,
+        .launches_with_ratios = pile->with_ratios,
         .replay = replay_of(tally, pile->longest),
     };
 

@@ -87,7 +87,7 @@ void tally_launch(struct tally *tally, const struct launch_row *launch,
         .kernel = count(tally, launch, (struct totals){1, duration_ps, duration_ps}),
         .step = launch->step,
         .block_dim = launch->block_dim,
-        .shapes = g_str_hash(launch->shapes),
+        .shapes = (guint)name_hash(launch->shapes),
     };
 
     for (int i = 0; i < COUNTER_COUNT; i++)

@@ -17,7 +17,7 @@ static bool read_row(struct rows *rows, struct tally *tally, int64_t *total_ps, 
     if (totals.launches < 0)
         return rows_refuse(rows, COLUMN_LAUNCHES, err);
     if (csv_decimal(rows->file, rows->columns[COLUMN_LONGEST], &longest))
-        (void)decimal_to_fixed(longest, PICOSECOND_PLACES, &totals.longest_ps);
+        (void)decimal_to_fixed(&longest, PICOSECOND_PLACES, &totals.longest_ps);
     tally_totals(tally, &example, totals);
     return true;
 }

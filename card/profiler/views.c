@@ -1,6 +1,5 @@
 /* Joins tables of launches, counting each launch once however many files hold it. */
 #include "base/array.h"
-#include "base/random.h"
 #include "card/profiler/readers.h"
 
 #include <inttypes.h>
@@ -16,9 +15,9 @@ struct joining {
 /* No two launches have the same name, duration and nanosecond of start. */
 static gpointer fingerprint(const struct launch_row *launch)
 {
-    struct random start = random_stream(name_hash(launch->name), (uint64_t)launch->ran.start_ns);
+    uint64_t hash = hash_mix(name_hash(launch->name), (uint64_t)launch->ran.start_ns);
 
-    return GSIZE_TO_POINTER(random_stream(start.state, (uint64_t)launch->ran.duration_ps).state);
+    return GSIZE_TO_POINTER(hash_mix(hash, (uint64_t)launch->ran.duration_ps));
 }
 
 static bool is_repeated(struct joining *joining, const struct launch_row *launch)
