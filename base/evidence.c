@@ -1,5 +1,7 @@
 #include "base/evidence.h"
 
+#include <math.h>
+
 const char *const pipe_names[] = {"scalar", "vector", "MTE2", "MTE3", NULL};
 
 static const char *const site_kind_names[] = {
@@ -64,3 +66,8 @@ static const struct field evidence_fields[] = {
     FIELD_LIST(struct evidence, launch_list, RECORD, &launch_type),
 };
 const struct record_type evidence_type = RECORD_TYPE(struct evidence, evidence_fields);
+
+double evidence_time_us(const GArray *evidence, guint index)
+{
+    return index < LENGTH(evidence) ? AT(evidence, struct evidence, index)->time_us : NAN;
+}

@@ -82,3 +82,6 @@ struct evidence {
     GArray *launch_list; /* struct launch_stats, of the first LAUNCHES_LISTED */
 };
 extern const struct record_type evidence_type;
+
+/* That of one entry of a list; NaN if there is none. */
+double evidence_time_us(const GArray *evidence, guint index);

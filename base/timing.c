@@ -36,3 +36,16 @@ static const struct field measurement_fields[] = {
     FIELD_LIST(struct measurement, reference, RECORD, &case_time_type),
 };
 const struct record_type measurement_type = RECORD_TYPE(struct measurement, measurement_fields);
+
+const char *case_time_name(const struct case_time *time, guint position)
+{
+    return time->name ? time->name : internf("%u", position);
+}
+
+bool series_has_pass(const GArray *series)
+{
+    EACH (const struct case_time, time, series)
+        if (time->status == CASE_PASS)
+            return true;
+    return false;
+}

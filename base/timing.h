@@ -35,6 +35,9 @@ struct case_time {
 };
 extern const struct record_type case_time_type;
 
+const char *case_time_name(const struct case_time *time, guint position); /* interned */
+bool series_has_pass(const GArray *series);
+
 /* Series that were taken together, interleaved, on the same inputs and so in the same order. Times
  * of two measurements are never compared. */
 struct measurement {

@@ -92,8 +92,8 @@ not_run.vendor_build:
   en: "the build with CANN. The sources were compiled with the host's compiler."
   zh: "使用 CANN 编译。源码仅用主机编译器编译过。"
 not_run.reference_time:
-  en: "the reference's time, which exists only on a card."
-  zh: "标杆耗时（只能在实卡上测得）。"
+  en: "the reference's time, which takes a reference in torch, and a card that optim drives."
+  zh: "标杆耗时（需要 torch 写的参考实现，以及由 optim 驱动的实卡）。"
 not_run.scalar_arithmetic_time:
   en: "the time of plain C++ between a kernel's API calls. The model charges each call and each access a flat cost."
   zh: "kernel 中 API 调用之间普通 C++ 代码的耗时。模型对每次调用和每次访存只计固定开销。"

@@ -1,9 +1,6 @@
 # What optim says while it works.
 backend.asked: {en: "as asked", zh: "按指定"}
 backend.no_card: {en: "no card found", zh: "未发现 NPU 卡"}
-backend.card_unused:
-  en: "a card is present, but this version cannot drive one"
-  zh: "本机有 NPU 卡，但当前版本尚不能使用"
 
 progress.backend: {en: "Back end: {backend}, as {soc} ({why})", zh: "后端：{backend}，按 {soc}（{why}）"}
 progress.build: {en: "Building {op}", zh: "正在编译 {op}"}

@@ -12,8 +12,8 @@ gate.no_gain:
   en: "The mean is {speedup}x, with {faster} of {count} cases faster and {slower} slower. Keeping takes a gain of {least}%, and more cases faster than slower."
   zh: "平均 {speedup}x，{count} 个用例中 {faster} 个更快，{slower} 个更慢。保留要求收益不低于 {least}%，且更快的用例多于更慢的。"
 gate.regression:
-  en: "Case {case} ({shapes}) goes from {before} to {after} us."
-  zh: "用例 {case}（{shapes}）由 {before} us 变为 {after} us。"
+  en: "Case {case} goes from {before} to {after} us."
+  zh: "用例 {case} 由 {before} us 变为 {after} us。"
 
 decision.kept: {en: "kept", zh: "保留"}
 decision.probable: {en: "kept (probable gain)", zh: "保留（可能有收益）"}

@@ -71,19 +71,16 @@ conditions.flags: {en: "Compiler flags: `{flags}`", zh: "编译参数：`{flags}
 conditions.command: {en: "Command: `{command}`", zh: "运行命令：`{command}`"}
 
 times.caption:
-  en: "Times are {clock}, for one call. The floor is the time that the operator's inputs and outputs need at the chip's bandwidth."
-  zh: "耗时均为单次调用的{clock}值。带宽下限是按芯片带宽搬运算子输入与输出所需的时间。"
+  en: "Times are simulated, for one call. The floor is the time that the operator's inputs and outputs need at the chip's bandwidth."
+  zh: "耗时均为单次调用的模拟值。带宽下限是按芯片带宽搬运算子输入与输出所需的时间。"
 times.pipes:
   en: "Each pipe's share is its busy time on the slowest core, over the whole call. Pipes overlap, so shares do not add up."
   zh: "各流水的占比为其在最慢的核上的忙碌时间除以整次调用的耗时。各流水相互重叠，占比不能相加。"
 times.of: {en: "The code is that of `{branch}`, commit {commit}.", zh: "被测代码为 `{branch}`，提交 {commit}。"}
 totals.mean:
-  en: "Mean speed-up: {speedup} ({clock}; geometric mean over the cases). Against the reference: not tested."
-  zh: "平均提升：{speedup}（{clock}，各用例的几何平均）。vs 标杆平均比值：未测试。"
+  en: "Mean speed-up: {speedup} ({clock}; geometric mean over the cases)."
+  zh: "平均提升：{speedup}（{clock}，各用例的几何平均）。"
 verification.commands: {en: "To check the result again, from the project root:", zh: "在项目根目录下复核结果："}
-verification.card:
-  en: "On a card, build the project for its chip (`bash build.sh {soc}` in the ascend-kernel layout), install it, and run its own precision and profiler scripts on the same cases."
-  zh: "在实卡上，请按芯片型号编译项目（ascend-kernel 工程为 `bash build.sh {soc}`）并安装，再用同一批用例运行项目自带的精度与 profiler 脚本。"
 
 limit.scalar: {en: "the scalar unit", zh: "标量单元"}
 limit.vector: {en: "the vector unit", zh: "向量计算"}
@@ -142,11 +139,11 @@ next.restructure:
   en: "Rewrite that part by hand so that it runs less often or on more cores, and judge it with `optim try {op} --patch FILE`. Stop, and drop the patch, if a precision case fails or it gains under {least}%."
   zh: "手工改写这一部分，减少其执行次数或分到更多的核上，再用 `optim try {op} --patch FILE` 判定。停止条件：任一精度用例失败或收益不足 {least}%，即放弃该补丁。"
 next.confirm:
-  en: "Time `{baseline}` against `{result}` on a card, in turns, on the same cases. Stop, and stay with the baseline, if a precision case fails there or the gain is under {least}%."
-  zh: "在实卡上用同一批用例交错测量 `{baseline}` 与 `{result}`。停止条件：任一精度用例失败或收益不足 {least}%，即回退到基线。"
+  en: "Run `optim confirm {op}` where there is a card, or with `--ssh HOST`. It times each kept round there, and drops any that fails a precision case or shows no gain."
+  zh: "在有实卡的机器上（或加 `--ssh HOST`）执行 `optim confirm {op}`。它会逐轮实测，精度用例失败或未测出收益的轮次将被剔除。"
 next.measure:
-  en: "Time the cases of {file} on a card. Stop tuning if they come within 30% of the times here; a larger gap points to something that the simulator cannot see."
-  zh: "在实卡上测量 {file} 中的用例。停止条件：实测与此处耗时相差不超过 30%，即停止调优；差距更大则说明存在模拟器看不到的因素。"
+  en: "Time the cases of {file} on a card, with `optim bench {op} --backend npu`. Stop tuning if they come within 30% of the times here; a larger gap points to something that the simulator cannot see."
+  zh: "用 `optim bench {op} --backend npu` 在实卡上测量 {file} 中的用例。停止条件：实测与此处耗时相差不超过 30%，即停止调优；差距更大则说明存在模拟器看不到的因素。"
 
 files.branches: {en: "Branches: {branches}", zh: "分支：{branches}"}
 files.private_branches: {en: "Branches: {branches}, through `{git}`", zh: "分支：{branches}，通过 `{git}` 访问"}

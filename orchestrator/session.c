@@ -10,24 +10,49 @@
 
 #define CACHE_LIMIT_BYTES ((gint64)1 << 30)
 
+bool session_is_simulated(const struct session *session)
+{
+    return session->choice.ops == &sim_backend;
+}
+
+static struct backend_client as_client(const struct session *session)
+{
+    return (struct backend_client){&session->project, &session->op, session->language,
+                                   session->scratch.path};
+}
+
 bool session_open_backend(struct session *session, GError **err)
 {
     const struct backend_facts *facts = &session->backend.facts;
 
     if (!scratch_open(&session->scratch, err) ||
-        !backend_open(&session->backend,
-                      (struct backend_client){&session->project, &session->op, session->language,
-                                              session->scratch.path},
-                      err))
+        !backend_open(&session->backend, session->choice, as_client(session), err))
         return false;
-    progress_note(SAY("progress.backend", WITH("backend", "%s", facts->name),
-                      WITH("soc", "%s", facts->soc), WITH_TEXT("why", facts->why)));
+    progress_note(SAY(facts->simulated ? "progress.backend" : "progress.measuring_backend",
+                      WITH("backend", "%s", facts->name), WITH("soc", "%s", facts->soc),
+                      WITH_TEXT("why", facts->why)));
     return true;
 }
 
 bool session_start_backend(struct session *session, GError **err)
 {
-    return op_check_callable(&session->op, err) && session_open_backend(session, err);
+    bool calls = session->choice.ops->run &&
+                 (session_is_simulated(session) || session->op.recipe.layout != LAYOUT_PROGRAM);
+
+    return (!calls || op_check_callable(&session->op, err)) && session_open_backend(session, err);
+}
+
+bool session_open_screen(struct session *session, GError **err)
+{
+    const char *soc = session->backend.facts.card.soc;
+
+    if (soc && !chip_find(soc, NULL))
+        return fail(err, STATUS_UNSUPPORTED, "it has no model of the %s", soc);
+    if (soc)
+        session->project.config.soc = soc;
+    return op_check_callable(&session->op, err) &&
+           backend_open(&session->screen, (struct backend_choice){&sim_backend, "backend.asked"},
+                        as_client(session), err);
 }
 
 void session_clear(struct session *session)
@@ -35,6 +60,7 @@ void session_clear(struct session *session)
     if (session->scratch.path)
         cache_trim(CACHE_LIMIT_BYTES);
     reference_close(session->reference);
+    backend_close(&session->screen);
     backend_close(&session->backend);
     scratch_close(&session->scratch);
     if (session->rules)
@@ -62,10 +88,10 @@ bool session_call(const struct session *session, const struct build *build,
     return true;
 }
 
-/* A call without arguments gets as far as finding the operator in the build. */
+/* In the simulator, a call without arguments gets as far as finding the operator in the build. */
 static bool check_loads(const struct session *session, const struct build *build, GError **err)
 {
-    struct run_request request = {.chip = session->backend.chips[0],
+    struct run_request request = {.chip = build->backend->chips[0],
                                   .timeout_s = session->project.config.timeout_s,
                                   .folder = session_folder(session, err)};
     struct outcome outcome = {0};
@@ -76,8 +102,8 @@ static bool check_loads(const struct session *session, const struct build *build
     return loads;
 }
 
-struct build *session_build(const struct session *session, const char *tree,
-                            const char *fallback_root, int jobs, GError **err)
+struct build *session_build(const struct session *session, const struct backend *backend,
+                            const char *tree, const char *fallback_root, int jobs, GError **err)
 {
     struct recipe recipe = {0};
     struct build_request request = {
@@ -85,9 +111,9 @@ struct build *session_build(const struct session *session, const char *tree,
     struct build *build = NULL;
 
     if (op_recipe_in(&session->project, &session->op, tree, &recipe, err))
-        build = backend_build(&session->backend, &request, err);
+        build = backend_build(backend, &request, err);
     record_clear(&recipe_type, &recipe);
-    if (build && !check_loads(session, build, err))
+    if (build && backend->facts.simulated && !check_loads(session, build, err))
         g_clear_pointer(&build, build_free);
     return build;
 }

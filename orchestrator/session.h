@@ -14,25 +14,31 @@ struct session {
     struct rule_base *rules;
     enum language language;
     const char *command_line;
+    struct backend_choice choice;
 
     /* Set by session_start_backend. */
-    struct backend backend;
+    struct backend backend; /* the one whose times count */
+    struct backend screen;  /* the simulator beside one that measures; set by session_open_screen */
     struct scratch scratch;
     struct reference *reference; /* set by the gate; NULL if the operator has none */
 };
 
+bool session_is_simulated(const struct session *session);
+
 /* Makes the session able to build and run. The second also checks that the operator can be called
- * with cases. */
+ * with cases, if the back end calls it. */
 bool session_open_backend(struct session *session, GError **err);
 bool session_start_backend(struct session *session, GError **err);
+/* Opens the simulator too, as the same chip. */
+bool session_open_screen(struct session *session, GError **err);
 void session_clear(struct session *session);
 
 /* A new empty folder. The session removes it at its end, if the caller has not. Any thread. */
 const char *session_folder(const struct session *session, GError **err);
 
 /* The operator as `tree` has it: the project itself, or a copy. Any thread. */
-struct build *session_build(const struct session *session, const char *tree,
-                            const char *fallback_root, int jobs, GError **err);
+struct build *session_build(const struct session *session, const struct backend *backend,
+                            const char *tree, const char *fallback_root, int jobs, GError **err);
 /* Makes calls as the back end does, and gives each of their faults its guard. Any thread. */
 bool session_call(const struct session *session, const struct build *build,
                   const struct run_request *request, const struct call *calls, size_t count,

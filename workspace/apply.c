@@ -1,14 +1,21 @@
-/* Brings a change into the user's working tree: every file is merged first, and only then is any
- * written. */
+/* Brings a change into the user's working tree, or into a private one: every file is merged first,
+ * and only then is any written. */
 #include "workspace/git.h"
 
 #include "base/files.h"
 #include "workspace/encoding.h"
+#include "workspace/line_merge.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+struct destination {
+    const struct repository *repository;
+    const char *root;
+    GString *(*merge)(const GString *base, const GString *ours, const GString *theirs);
+};
 
 /* Contents are NULL where there is no such file. */
 struct merged_file {
@@ -55,9 +62,6 @@ static git_merge_file_input merge_input(const GString *content)
 /* NULL if the two edits conflict. */
 static GString *merge_texts(const GString *base, const GString *ours, const GString *theirs)
 {
-    if (!base || !ours || !theirs)
-        return NULL;
-
     git_merge_file_input inputs[] = {merge_input(base), merge_input(ours), merge_input(theirs)};
     git_merge_file_result result = {0};
     GString *merged = NULL;
@@ -81,11 +85,12 @@ static bool is_plain_file(const git_diff_file *side)
 }
 
 /* Adds the file to `merged` or to `conflicts`, unless it holds the change already. */
-static bool merge_file(const struct repository *repository, const git_diff_delta *delta,
-                       GArray **merged, GArray **conflicts, GError **err)
+static bool merge_file(const struct destination *into, const git_diff_delta *delta, GArray **merged,
+                       GArray **conflicts, GError **err)
 {
+    const struct repository *repository = into->repository;
     struct merged_file file = {.path = intern(delta->new_file.path)};
-    const char *path = path_join(repository->root, file.path);
+    const char *path = path_join(into->root, file.path);
     g_autoptr(GString) base = NULL;
     g_autoptr(GString) theirs = NULL;
     g_autoptr(GString) ours = NULL;
@@ -106,9 +111,10 @@ static bool merge_file(const struct repository *repository, const git_diff_delta
         return true;
 
     bool untouched = same(ours, base);
-    g_autoptr(GString) result =
-        untouched ? g_steal_pointer(&theirs) : merge_texts(base, ours, theirs);
+    g_autoptr(GString) result = untouched ? g_steal_pointer(&theirs) : NULL;
 
+    if (!untouched && base && ours && theirs)
+        result = into->merge(base, ours, theirs);
     if (!untouched && !result) {
         strings_add(conflicts, file.path);
     } else if (!same(result, ours)) {
@@ -121,10 +127,9 @@ static bool merge_file(const struct repository *repository, const git_diff_delta
     return true;
 }
 
-static bool write_merged(const struct repository *repository, const struct merged_file *file,
-                         GError **err)
+static bool write_merged(const char *root, const struct merged_file *file, GError **err)
 {
-    const char *path = path_join(repository->root, file->path);
+    const char *path = path_join(root, file->path);
 
     if (file->content && !file_write(path, file->content->str, file->content->len, err))
         return false;
@@ -133,36 +138,46 @@ static bool write_merged(const struct repository *repository, const struct merge
     return true;
 }
 
-static bool merge_all(const struct repository *repository, const git_diff *diff, GArray **merged,
-                      GError **err)
+/* With conflicts, it writes nothing. */
+static bool bring(const struct destination *into, const char *from, const char *to,
+                  GArray **written, GArray **conflicts, GError **err)
 {
-    g_autoptr(GArray) conflicts = NULL;
+    g_autoptr(git_diff) diff = project_diff(into->repository, from, to, err);
+    g_autoptr(GArray) merged = NULL;
+    bool done = diff != NULL;
 
-    for (size_t i = 0; i < git_diff_num_deltas(diff); i++)
-        if (!merge_file(repository, git_diff_get_delta(diff, i), merged, &conflicts, err))
-            return false;
-    if (conflicts)
-        return fail(err, STATUS_REJECTED,
-                    "nothing was applied: the change conflicts with edits made since in %s; merge "
-                    "it by hand, or run optim again on the present sources",
-                    strings_join(conflicts, ", "));
-    return true;
+    for (size_t i = 0; done && i < git_diff_num_deltas(diff); i++)
+        done = merge_file(into, git_diff_get_delta(diff, i), &merged, conflicts, err);
+    EACH (struct merged_file, file, merged) {
+        done = done && (*conflicts || write_merged(into->root, file, err));
+        if (done && !*conflicts)
+            strings_add(written, file->path);
+        if (file->content)
+            g_string_free(file->content, TRUE);
+    }
+    return done;
 }
 
 bool repository_apply(struct repository *repository, const char *from, const char *to,
                       GArray **written, GError **err)
 {
-    g_autoptr(git_diff) diff = project_diff(repository, from, to, err);
-    g_autoptr(GArray) merged = NULL;
-    bool applied = diff && merge_all(repository, diff, &merged, err);
+    g_autoptr(GArray) conflicts = NULL;
 
     *written = NULL;
-    EACH (struct merged_file, file, merged) {
-        applied = applied && write_merged(repository, file, err);
-        if (applied)
-            strings_add(written, file->path);
-        if (file->content)
-            g_string_free(file->content, TRUE);
-    }
-    return applied;
+    return bring(&(struct destination){repository, repository->root, merge_texts}, from, to,
+                 written, &conflicts, err) &&
+           (!conflicts ||
+            fail(err, STATUS_REJECTED,
+                 "nothing was applied: the change conflicts with edits made since in %s; merge "
+                 "it by hand, or run optim again on the present sources",
+                 strings_join(conflicts, ", ")));
+}
+
+bool repository_pick(struct repository *repository, const char *from, const char *to,
+                     const char *tree, GArray **conflicts, GError **err)
+{
+    g_autoptr(GArray) written = NULL;
+
+    return bring(&(struct destination){repository, tree, line_merge}, from, to, &written, conflicts,
+                 err);
 }

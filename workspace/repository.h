@@ -54,5 +54,10 @@ bool repository_diff(struct repository *repository, const char *from, const char
 bool repository_apply(struct repository *repository, const char *from, const char *to,
                       GArray **written, GError **err);
 
+/* The same into the private folder `tree`, whose code the gate will judge, so edits may adjoin. If
+ * `*conflicts` (strings) gets any file, nothing is written. */
+bool repository_pick(struct repository *repository, const char *from, const char *to,
+                     const char *tree, GArray **conflicts, GError **err);
+
 /* Makes `folder` a new repository, on the branch main, with its files as the first commit. */
 bool repository_create(const char *folder, const char *message, GError **err);

@@ -1,6 +1,6 @@
 #include "orchestrator/backends/backend.h"
 
-#include "base/files.h"
+#include "card/card.h"
 
 #include <string.h>
 
@@ -16,34 +16,28 @@ static const struct field facts_fields[] = {
 };
 const struct record_type backend_facts_type = RECORD_TYPE(struct backend_facts, facts_fields);
 
-static const struct backend_ops *const backends[] = {&sim_backend};
-
-/* The Ascend driver makes this device wherever there is a card. */
-static bool card_is_present(void)
+struct backend_choice backend_choose(const struct config *config, enum layout layout)
 {
-    return g_file_test("/dev/davinci_manager", G_FILE_TEST_EXISTS);
+    static const struct backend_ops *const backends[] = {&sim_backend, &npu_backend,
+                                                         &command_backend};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(backends); i++)
+        if (strcmp(backends[i]->name, config->backend) == 0)
+            return (struct backend_choice){backends[i], "backend.asked"};
+    if (!card_is_offered(&config->npu))
+        return (struct backend_choice){&sim_backend, "backend.no_card"};
+    if (layout == LAYOUT_PROGRAM)
+        return (struct backend_choice){&sim_backend, "backend.program"};
+    return (struct backend_choice){&npu_backend, config->npu.is_configured ? "backend.configured"
+                                                                           : "backend.card"};
 }
 
-bool backend_open(struct backend *backend, struct backend_client client, GError **err)
+bool backend_open(struct backend *backend, struct backend_choice choice,
+                  struct backend_client client, GError **err)
 {
-    const char *name = client.project->config.backend;
-
-    *backend = (struct backend){.facts.why = text_lookup("backend.asked")};
-    if (strcmp(name, "auto") == 0) {
-        name = sim_backend.name;
-        backend->facts.why =
-            text_lookup(card_is_present() ? "backend.card_unused" : "backend.no_card");
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(backends); i++)
-        if (strcmp(backends[i]->name, name) == 0) {
-            backend->ops = backends[i];
-            backend->facts.name = backends[i]->name;
-            return backends[i]->open(backend, client, err);
-        }
-    return fail(err, STATUS_ENVIRONMENT,
-                "this version of optim has no '%s' back end and cannot measure on a card. "
-                "Use --backend sim for simulated times",
-                name);
+    *backend = (struct backend){
+        .ops = choice.ops, .facts.name = choice.ops->name, .facts.why = text_lookup(choice.why)};
+    return choice.ops->open(backend, client, err);
 }
 
 void backend_close(struct backend *backend)

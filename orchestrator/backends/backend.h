@@ -59,8 +59,16 @@ struct backend_ops {
 };
 extern const struct backend_ops sim_backend, npu_backend, command_backend;
 
-/* Opens the back end that the project's settings name. Close it either way. */
-bool backend_open(struct backend *backend, struct backend_client client, GError **err);
+struct backend_choice {
+    const struct backend_ops *ops;
+    const char *why; /* a key of the catalogue */
+};
+/* The one that the settings name, or that `auto` stands for here. */
+struct backend_choice backend_choose(const struct config *config, enum layout layout);
+
+/* Close it either way. */
+bool backend_open(struct backend *backend, struct backend_choice choice,
+                  struct backend_client client, GError **err);
 void backend_close(struct backend *backend);
 
 /* An operator, built. */

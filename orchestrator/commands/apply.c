@@ -55,6 +55,14 @@ bool command_apply(const struct options *options, cJSON *json, enum status *stat
     if (!command_open(&session, options, err) ||
         !journal_load(&session, (int)MAX(options->run, 0), &run, err))
         return false;
+    int confirmation = run.confirmed_by;
+
+    if (confirmation) {
+        add_paragraph(&document, SAY("apply.confirmed", WITH("run", "%d", run.number)));
+        run_clear(&run);
+        if (!journal_load(&session, confirmation, &run, err))
+            return false;
+    }
     json_add_string(json, "op", run.op);
     cJSON_AddNumberToObject(json, "run", run.number);
     if (!command_apply_run(&session, &run, json, &document, err))

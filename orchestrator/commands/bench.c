@@ -1,4 +1,6 @@
 /* optim bench */
+#include "base/redact.h"
+#include "orchestrator/commands/bench_demo.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/gate/trial.h"
 #include "orchestrator/progress.h"
@@ -84,9 +86,19 @@ void bench_print_csv_head(const struct session *session)
     puts("case,status,latency_us");
 }
 
-void bench_print_csv_row(guint position, const char *status, double latency_us)
+void bench_print_csv_row(const char *name, const char *status, double latency_us)
 {
-    printf("%u,%s,%s\n", position, status, isnan(latency_us) ? "" : internf("%.3f", latency_us));
+    g_autofree char *shown = redact_text(name);
+    g_autoptr(GString) cell = g_string_new(shown);
+
+    /* A spreadsheet takes text that begins like a formula for one. */
+    if (*name && strchr("=+-@", *name))
+        g_string_prepend_c(cell, '\'');
+    if (strpbrk(name, ",;\"\r\n")) {
+        g_string_replace(cell, "\"", "\"\"", 0);
+        g_string_append_c(g_string_prepend_c(cell, '"'), '"');
+    }
+    printf("%s,%s,%s\n", cell->str, status, isnan(latency_us) ? "" : internf("%.3f", latency_us));
 }
 
 static void print_csv(const struct session *session, const struct baseline *baseline)
@@ -101,7 +113,7 @@ static void print_csv(const struct session *session, const struct baseline *base
     for (guint i = 0; i < samples->len; i++) {
         struct timing timing = timing_of(AT(samples, struct sample, i));
 
-        bench_print_csv_row(i, timing.status, timing.latency_us);
+        bench_print_csv_row(internf("%u", i), timing.status, timing.latency_us);
     }
 }
 
@@ -110,11 +122,19 @@ bool command_bench(const struct options *options, cJSON *json, enum status *stat
     g_auto(Session) session = {0};
     g_auto(Baseline) baseline = {.perf.skips_other_chip = true};
     g_auto(Document) document = {0};
+    g_autoptr(GError) error = NULL;
 
-    if (options->demo)
+    if (bench_demo_is_asked(options))
         return command_bench_demo(options, json, status, err);
-    if (!command_open(&session, options, err))
+    if (!command_open(&session, options, &error)) {
+        /* An error with a place is about a project's file, and not about the name. */
+        if (!session.op.name && !error_location(error).file && bench_demo_takes(options))
+            return command_bench_demo(options, json, status, err);
+        g_propagate_error(err, g_steal_pointer(&error));
         return false;
+    }
+    if (!session_is_simulated(&session))
+        return bench_measured(&session, options, json, status, err);
     if (session.op.recipe.layout == LAYOUT_PROGRAM)
         return program_bench(&session, options, json, status, err);
     if (!command_measure(&session, &baseline, true, err))

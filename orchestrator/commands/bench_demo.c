@@ -163,7 +163,8 @@ static void present(const struct demo_result *result, const struct options *opti
     for (guint i = 0; i < result->series->len; i++) {
         const struct case_time *time = AT(result->series, struct case_time, i);
 
-        bench_print_csv_row(i, case_status_names[time->status], time_summarise(time).median_us);
+        bench_print_csv_row(case_time_name(time, i), case_status_names[time->status],
+                            time_summarise(time).median_us);
     }
 }
 

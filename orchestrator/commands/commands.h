@@ -2,7 +2,7 @@
 #pragma once
 
 #include "orchestrator/commands/options.h"
-#include "orchestrator/record/run.h"
+#include "orchestrator/record/times.h"
 #include "orchestrator/report/document.h"
 
 typedef bool command_function(const struct options *options, cJSON *json, enum status *status,
@@ -22,6 +22,10 @@ typedef struct project Project; /* for g_auto */
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Project, project_clear)
 typedef struct session Session; /* for g_auto */
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_clear)
+
+/* Takes up the seed and the cases file of `run`, unless flags give them. */
+void command_recall_cases(struct session *session, const struct options *options,
+                          const struct run *run);
 
 /* Builds the working tree's operator and runs its cases. */
 bool command_measure(struct session *session, struct baseline *baseline, bool saves_cases,
@@ -44,9 +48,11 @@ command_function command_bench_demo, command_profile_from;
 
 /* bench.c: the lines of --csv. A time that is not known is NaN. */
 void bench_print_csv_head(const struct session *session);
-void bench_print_csv_row(guint position, const char *status, double latency_us);
+void bench_print_csv_row(const char *name, const char *status, double latency_us);
 
 /* programs.c: verify and bench, once the session has turned out to hold a stand-alone program. */
 typedef bool program_command(struct session *session, const struct options *options, cJSON *json,
                              enum status *status, GError **err);
 program_command program_verify, program_bench;
+/* bench_measured.c: bench and profile, once it has turned out to have a back end that measures. */
+program_command bench_measured;

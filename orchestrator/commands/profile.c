@@ -135,10 +135,14 @@ bool command_profile(const struct options *options, cJSON *json, enum status *st
     g_auto(Session) session = {0};
     g_auto(Document) document = {0};
     struct profile profile = {0};
-    bool profiled =
-        command_open(&session, options, err) &&
-        (session.op.recipe.layout == LAYOUT_PROGRAM ? profile_program(&session, &profile, err)
-                                                    : profile_operator(&session, &profile, err));
+
+    if (!command_open(&session, options, err))
+        return false;
+    if (!session_is_simulated(&session))
+        return bench_measured(&session, options, json, status, err);
+    bool profiled = session.op.recipe.layout == LAYOUT_PROGRAM
+                        ? profile_program(&session, &profile, err)
+                        : profile_operator(&session, &profile, err);
 
     if (profiled) {
         add_json(json, &session, &profile);

@@ -190,7 +190,7 @@ bool program_bench(struct session *session, const struct options *options, cJSON
     add_verdict(&document, session, &exam);
     if (options->csv) {
         bench_print_csv_head(session);
-        bench_print_csv_row(0, passed ? "pass" : "fail", evidence->time_us);
+        bench_print_csv_row("0", passed ? "pass" : "fail", evidence->time_us);
     } else if (!options->json) {
         command_print(&document, session->language);
     }

@@ -103,6 +103,8 @@ bool command_review(const struct options *options, cJSON *json, enum status *sta
 
     if (!command_open(&session, options, err))
         return false;
+    if (!session_is_simulated(&session))
+        session.choice = (struct backend_choice){&sim_backend, "backend.trace"};
     g_autoptr(SourceModel) source = session_read_source(&session, session.project.root, err);
 
     if (!source || (!options->is_static && !gather_evidence(&session, &observed, err)))

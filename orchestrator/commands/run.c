@@ -1,10 +1,19 @@
 /* optim run */
-#include "base/files.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/loop/loop.h"
 #include "orchestrator/record/journal.h"
 #include "orchestrator/report/json.h"
 #include "orchestrator/report/reports.h"
+
+static void recall_place(struct npu_settings *npu, const struct card_facts *card)
+{
+    if (npu->ssh || npu->container || npu->conda)
+        return;
+    npu->ssh = card->ssh;
+    npu->container = card->container;
+    npu->conda = card->conda;
+    npu->cann = npu->cann ? npu->cann : card->cann_folder;
+}
 
 /* An interrupted run goes on under its own conditions, but for those that flags now give. */
 static void recall_conditions(struct session *session, const struct options *options)
@@ -12,13 +21,19 @@ static void recall_conditions(struct session *session, const struct options *opt
     struct config *config = &session->project.config;
     g_auto(Run) last = {0};
 
-    if (!journal_load(session, 0, &last, NULL) || last.is_try || last.state == STATE_DONE)
+    if (!journal_load(session, 0, &last, NULL) || last.is_try || last.confirms ||
+        last.state == STATE_DONE)
         return;
-    config->soc = options->soc ? config->soc : last.backend.soc;
-    config->seed = options->seed >= 0 ? config->seed : last.conditions.seed;
-    if (!options->cases && last.conditions.cases_file &&
-        path_is_file(path_join(session->project.root, last.conditions.cases_file)))
-        session->op.cases_file = last.conditions.cases_file;
+    if (!options->backend) {
+        config->backend = last.backend.name;
+        session->choice.ops = backend_choose(config, session->op.recipe.layout).ops;
+        session->choice.why = "backend.resumed";
+    }
+    if (!options->soc && chip_find(last.backend.soc, NULL))
+        config->soc = last.backend.soc;
+    config->timing.graph |= last.conditions.timing.graph;
+    recall_place(&config->npu, &last.backend.card);
+    command_recall_cases(session, options, &last);
 }
 
 bool command_run(const struct options *options, cJSON *json, enum status *status, GError **err)

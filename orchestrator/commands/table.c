@@ -18,6 +18,8 @@ const struct command commands[] = {
     {"log", "<op>", "Show a run", "optim log rms_norm --run 2", command_log},
     {"apply", "<op>", "Bring a run's result into the working tree", "optim apply rms_norm",
      command_apply},
+    {"confirm", "<op>", "Judge a simulated run's kept rounds again, on a card",
+     "optim confirm rms_norm --ssh me@card-host", command_confirm},
     {"compare", "A.csv B.csv", "Set a candidate's times beside a baseline's",
      "optim compare before.csv after.csv", command_compare},
     {"env", "", "Show what this machine, or another, offers for measuring on a card",

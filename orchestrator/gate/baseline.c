@@ -25,29 +25,50 @@ bool baseline_open(struct baseline *baseline, struct session *session, GError **
 {
     if (!read_cases(baseline, session, err) || !session_start_backend(session, err))
         return false;
+    baseline->backend = &session->backend;
     if (session->op.reference_file)
         session->reference = reference_open(session, err);
     return session->reference || !session->op.reference_file;
+}
+
+bool baseline_share_cases(struct baseline *baseline, const struct baseline *other, GError **err)
+{
+    baseline->cases_file = other->cases_file ? other->cases_file : baseline->cases_file;
+    if (!other->cases)
+        return true;
+    baseline->cases_text = g_bytes_ref(other->cases_text);
+    return cases_parse(baseline->cases_text, baseline->cases_file, &baseline->cases, err);
+}
+
+bool baseline_runs_cases(const struct baseline *baseline)
+{
+    return baseline->backend && baseline->backend->ops->run;
 }
 
 static struct build *build_tree(struct baseline *baseline, const struct session *session,
                                 const char *tree, GError **err)
 {
     int jobs = session->project.config.jobs;
-    struct build *build =
-        tree == session->project.root ? NULL : session_build(session, tree, NULL, jobs, NULL);
+    g_autoptr(GError) error = NULL;
+    struct build *build = session_build(session, baseline->backend, tree, NULL, jobs, &error);
 
-    if (!build && tree != session->project.root)
-        baseline->fallback_root = session->project.root;
-    return build ? build : session_build(session, tree, baseline->fallback_root, jobs, err);
+    if (build)
+        return build;
+    if (tree == session->project.root || !build_error_is_verdict(error)) {
+        g_propagate_error(err, g_steal_pointer(&error));
+        return NULL;
+    }
+    baseline->fallback_root = session->project.root;
+    return session_build(session, baseline->backend, tree, baseline->fallback_root, jobs, err);
 }
 
 bool baseline_build(struct baseline *baseline, const struct session *session, const char *tree,
                     bool save, GError **err)
 {
-    progress_step(SAY("progress.build", WITH("op", "%s", session->op.name)));
+    progress_step(SAY(baseline->backend->facts.simulated ? "progress.build" : "progress.real_build",
+                      WITH("op", "%s", session->op.name)));
     baseline->build = build_tree(baseline, session, tree, err);
-    if (!baseline->build || baseline->cases)
+    if (!baseline->build || baseline->cases || !baseline_runs_cases(baseline))
         return baseline->build != NULL;
     progress_step(text_lookup("progress.generate"));
     baseline->cases_text =
@@ -109,6 +130,8 @@ bool baseline_measure(struct baseline *baseline, const struct session *session, 
 {
     struct random random = random_stream(session->project.config.seed, 0);
 
+    if (!baseline_runs_cases(baseline))
+        return true;
     progress_step(SAY("progress.measure", WITH("count", "%u", baseline->cases->len)));
     if (!check_cases(baseline->cases, &session->op.schema, err) ||
         (reference_is_model(session->reference) &&
@@ -148,7 +171,10 @@ bool baseline_check(const struct baseline *baseline, GError **err)
 
     for (guint i = 0; i < baseline->perf.samples->len; i++) {
         const struct sample *sample = AT(baseline->perf.samples, struct sample, i);
-        const struct grade *grade = &sample->baseline[0];
+        bool fails_repeat = !baseline->backend->facts.simulated &&
+                            grade_is_right(&sample->baseline[0]) &&
+                            !grade_is_right(&sample->baseline[1]);
+        const struct grade *grade = &sample->baseline[fails_repeat];
         const struct fault *fault = faults_first_error(grade->outcome.faults);
         struct location at = fault ? fault->at : sample->spec.at;
 
@@ -186,6 +212,7 @@ void baseline_clear(struct baseline *baseline)
     g_clear_pointer(&baseline->cases_text, g_bytes_unref);
     record_list_free(&case_spec_type, &baseline->cases);
     sample_set_clear(&baseline->perf);
+    sample_set_clear(&baseline->again);
     domain_clear(&baseline->domain);
     g_clear_pointer(&baseline->hangs, g_array_unref);
     *baseline = (struct baseline){0};

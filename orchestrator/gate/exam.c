@@ -95,7 +95,7 @@ static bool set_exam(struct exam *exam, struct variant_request request, GError *
         return false;
     baseline->has_domain = true;
     request.domain = &baseline->domain;
-    request.chips = session->backend.chips;
+    request.chips = baseline->backend->chips;
     exam->made = effort_new_set(&baseline->perf, baseline->patience_s);
     variants_add(&exam->made, &request);
     if (request.fill_end == FILL_COUNT)
@@ -113,7 +113,7 @@ static struct marker start_marking(const struct exam *exam, struct precision *pr
 {
     EACH (const char *, name, exam->baseline->domain.unchecked_dtypes)
         strings_add(&precision->unchecked_dtypes, *name);
-    return (struct marker){precision, &exam->standing, exam->session->backend.chips};
+    return (struct marker){precision, &exam->standing, exam->baseline->backend->chips};
 }
 
 bool exam_baseline(const struct session *session, struct baseline *baseline,
@@ -163,7 +163,8 @@ static bool sit_chip(void *context, size_t chip, GError **err)
 static bool sit(struct exam *exam, int set, GError **err)
 {
     exam->sitting = set;
-    return parallel_for(CHIP_COUNT, exam->session->project.config.jobs, sit_chip, exam, err);
+    return parallel_for(CHIP_COUNT, trial_jobs(exam->session, exam->candidate), sit_chip, exam,
+                        err);
 }
 
 static void mark_set(const struct exam *exam, int set, const struct marker *marker,
@@ -179,7 +180,9 @@ static void mark_set(const struct exam *exam, int set, const struct marker *mark
         const struct evidence *old = &sample->baseline[0].outcome.evidence;
         const struct evidence *new = &grades[0]->outcome.evidence;
 
-        if (!result->objection.kind)
+        /* What is wrong says more than what could not be run. */
+        if (!result->objection.kind || (objection.kind && objection.kind != OBJECTION_UNSUPPORTED &&
+                                        result->objection.kind == OBJECTION_UNSUPPORTED))
             result->objection = objection;
         if (standing_counts(&exam->standing, sample, 0) && grade_finished(grades[0])) {
             record_copy(&evidence_type, APPEND(&result->baseline_evidence, old), old);
@@ -188,16 +191,21 @@ static void mark_set(const struct exam *exam, int set, const struct marker *mark
     }
 }
 
-struct objection exam_perf_objection(const struct baseline *baseline, const GArray *grades)
+struct objection exam_object(const struct baseline *baseline, const struct sample *sample,
+                             const struct grade *grade)
 {
     /* Warnings wait for the whole exam, in which the baseline may show them too. */
     g_auto(Standing) standing = {.allows_warnings = true};
 
     standing_add(&standing, &baseline->perf);
+    return standing_object(&standing, sample, 0, grade);
+}
+
+struct objection exam_perf_objection(const struct baseline *baseline, const GArray *grades)
+{
     for (guint i = 0; i < grades->len; i++) {
         const struct sample *sample = AT(baseline->perf.samples, struct sample, i);
-        struct objection objection =
-            standing_object(&standing, sample, 0, AT(grades, struct grade, i));
+        struct objection objection = exam_object(baseline, sample, AT(grades, struct grade, i));
 
         if (objection.kind) {
             objection.message =

@@ -35,5 +35,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ExamResult, exam_result_clear)
 bool exam_candidate(const struct session *session, struct baseline *baseline,
                     const struct exam_request *request, struct exam_result *result, GError **err);
 
-/* The same demand on one list of grades of the user's cases, on the first chip. */
+/* The same demand on the first chip alone: on one call, and on the grades of the user's cases. */
+struct objection exam_object(const struct baseline *baseline, const struct sample *sample,
+                             const struct grade *grade);
 struct objection exam_perf_objection(const struct baseline *baseline, const GArray *grades);

@@ -2,13 +2,20 @@
 
 #include "orchestrator/gate/trial.h"
 
+/* A card is both chips. */
+static const char *name_second_call(const struct marker *marker)
+{
+    return marker->chips[0] == marker->chips[1]
+               ? "on its second call"
+               : internf("on %d cores", marker->chips[1]->vector_cores);
+}
+
 /* Says which call of the newest row a message is about. */
 static const char *describe_call(const struct marker *marker, const struct sample *sample, int chip,
                                  const char *message)
 {
     return internf("%s [case %u: %s%s]", message, marker->precision->rows->len - 1,
-                   sample_label(sample),
-                   chip ? internf(", on %d cores", marker->chips[chip]->vector_cores) : "");
+                   sample_label(sample), chip ? internf(", %s", name_second_call(marker)) : "");
 }
 
 /* Starts the sample's row with what `grade` says. */
@@ -43,8 +50,7 @@ static void fail_row(const struct marker *marker, struct precision_row *row, int
     row->counted = true;
     row->passed = false;
     row->verdict = verdict == VERDICT_PASS ? VERDICT_WRONG : verdict;
-    row->message =
-        chip ? internf("on %d cores: %s", marker->chips[chip]->vector_cores, message) : message;
+    row->message = chip ? internf("%s: %s", name_second_call(marker), message) : message;
 }
 
 static void add_fault(const struct marker *marker, const struct sample *sample, int chip,

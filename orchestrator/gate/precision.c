@@ -22,6 +22,10 @@ static const struct field precision_fields[] = {
     FIELD_LIST(struct precision, rows, RECORD, &row_type),
     FIELD_LIST(struct precision, faults, RECORD, &fault_type),
     FIELD_LIST(struct precision, unchecked_dtypes, STRING, NULL),
+    FIELD(struct precision, card_calls, INT, NULL),
+    FIELD(struct precision, screened_cases, INT, NULL),
+    FIELD(struct precision, unscreened, TEXT, NULL),
+    FIELD(struct precision, tests, RECORD, &own_tests_type),
 };
 const struct record_type precision_type = RECORD_TYPE(struct precision, precision_fields);
 
@@ -56,4 +60,18 @@ struct precision_counts precision_count(const struct precision *precision)
     }
     counts.distinct_shapes = (int)LENGTH(shapes);
     return counts;
+}
+
+void precision_list_unchecked(const struct precision *precision, GArray **ids)
+{
+    const struct own_tests *tests = &precision->tests;
+
+    if (precision->unscreened.in[0])
+        strings_add_once(ids, "simulator_faults");
+    if (!precision->card_calls) {
+        strings_add_once(ids, "card_precision");
+        strings_add_once(ids, "library_hash");
+    }
+    if (tests->source && (own_tests_count(tests, CASE_SKIP) > 0 || !tests->tests))
+        strings_add_once(ids, "own_tests");
 }

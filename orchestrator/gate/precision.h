@@ -1,6 +1,7 @@
 /* The result of checking one build on the precision cases, as records and reports hold it. */
 #pragma once
 
+#include "base/own_tests.h"
 #include "orchestrator/gate/sample.h"
 
 struct precision_row {
@@ -27,8 +28,17 @@ struct precision {
     GArray *rows;   /* struct precision_row; the user's cases come first */
     GArray *faults; /* struct fault, each with the case that showed it first */
     GArray *unchecked_dtypes;
+
+    /* In a measured run. */
+    int card_calls;         /* of each row; with 0, the rows are the simulator's */
+    int screened_cases;     /* that count in the simulator */
+    struct text unscreened; /* why the simulator ran none */
+    struct own_tests tests;
 };
 extern const struct record_type precision_type;
+
+/* Adds the ids of the checks that a measured run's precision lacks. */
+void precision_list_unchecked(const struct precision *precision, GArray **ids);
 
 struct precision_counts {
     int run; /* those that count */

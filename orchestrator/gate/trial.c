@@ -357,6 +357,11 @@ static bool judge_baseline(void *context, size_t index, GError **err)
     return true;
 }
 
+int trial_jobs(const struct session *session, const struct build *build)
+{
+    return build->backend->facts.simulated ? session->project.config.jobs : 1;
+}
+
 bool trial_establish(const struct session *session, const struct build *baseline,
                      struct sample_set *set, size_t first, GError **err)
 {
@@ -375,7 +380,8 @@ bool trial_establish(const struct session *session, const struct build *baseline
                                   .is_patient = set->patience_s > 0,
                                   .instruction_limit = set->instruction_limit,
                                   .folder = internf("%s/baseline-%zu-%d", set->folder, first, i)};
-    bool done = parallel_for(set->skips_other_chip ? 1 : CHIP_COUNT, jobs, run_pass, passes, err) &&
+    bool done = parallel_for(set->skips_other_chip ? 1 : CHIP_COUNT, trial_jobs(session, baseline),
+                             run_pass, passes, err) &&
                 (!needs_shadow(&passes[0]) || make_calls(&passes[PASS_SHADOW], err)) &&
                 parallel_for(LENGTH(set->samples) - first, jobs, judge_baseline, passes, err);
 

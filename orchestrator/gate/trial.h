@@ -29,6 +29,9 @@ GArray *trial_run(const struct session *session, const struct build *build,
 GArray *trial_probe(const struct session *session, const struct build *build,
                     struct sample_set *set, GError **err);
 
+/* How many passes may call `build` at a time: a card takes one after the other. */
+int trial_jobs(const struct session *session, const struct build *build);
+
 /* Whether the results met the standard, or came within tenfold of it. */
 bool grade_is_right(const struct grade *grade);
 bool grade_finished(const struct grade *grade);

@@ -1,11 +1,13 @@
 /* The gate as steps of the loop. Every change passes them in order, whoever proposed it. */
 #include "base/random.h"
 #include "orchestrator/gate/exam.h"
-#include "orchestrator/gate/speed.h"
 #include "orchestrator/gate/trial.h"
 #include "orchestrator/gate/variants.h"
 #include "orchestrator/loop/steps.h"
 #include "orchestrator/progress.h"
+#include "orchestrator/report/phrases.h"
+
+#include <math.h>
 
 static void announce(const struct round *round, const char *key)
 {
@@ -74,15 +76,21 @@ static bool ask_guards(struct loop *loop, const char *commit, const GArray *evid
 
 bool step_guards(struct loop *loop, bool *passed, GError **err)
 {
-    return ask_guards(loop, run_result_commit(&loop->run), NULL, NULL, passed, err);
+    struct round *round = run_last_round(&loop->run);
+
+    if (round->proposal.problem.in[0])
+        reject(round, REASON_PROPOSER_FAILED, (struct location){0}, round->proposal.problem,
+               passed);
+    return !*passed || ask_guards(loop, run_result_commit(&loop->run), NULL, NULL, passed, err);
 }
 
 static bool need_candidate(struct loop *loop, GError **err)
 {
-    if (!loop->candidate && loop_checkout(loop, run_last_round(&loop->run)->commit, err))
-        loop->candidate = session_build(loop->session, loop->tree, loop->baseline.fallback_root,
-                                        loop->session->project.config.jobs, err);
-    return loop->candidate != NULL;
+    struct entrant *candidate = &loop->candidate;
+
+    return (loop->run.backend.simulated ? candidate->simulated : candidate->measured) ||
+           (loop_checkout(loop, run_last_round(&loop->run)->commit, err) &&
+            panel_build(&loop->panel, loop->session, loop->tree, candidate, err));
 }
 
 bool step_build(struct loop *loop, bool *passed, GError **err)
@@ -118,9 +126,9 @@ bool step_precision(struct loop *loop, bool *passed, GError **err)
     if (!loop_need_baseline(loop, err) || !need_candidate(loop, err))
         return false;
     announce(round, "progress.round_precision");
-    if (!exam_candidate(loop->session, &loop->baseline,
-                        &(struct exam_request){loop->candidate, literals, random_next(&random)},
-                        &result, err))
+    if (!panel_examine(&loop->panel, loop->session, &loop->candidate,
+                       (struct exam_request){NULL, literals, random_next(&random)},
+                       &run->precision.tests, &result, err))
         return false;
     record_copy(&precision_type, &round->precision, &result.precision);
     /* Guards come first, and some see a breach only once the code has run. */
@@ -132,52 +140,71 @@ bool step_precision(struct loop *loop, bool *passed, GError **err)
     return true;
 }
 
-static struct text describe_speed(const struct run *run, const struct round *round,
-                                  const struct speed *speed)
-{
-    if (speed->verdict != SPEED_REGRESSION)
-        return SAY(speed->verdict == SPEED_FASTER ? "gate.faster" : "gate.no_gain",
-                   WITH("speedup", "%.2f", speed->speedup), WITH("faster", "%d", speed->faster),
-                   WITH("slower", "%d", speed->slower), WITH("count", "%u", run->cases->len),
-                   WITH("least", "%g", run->conditions.limits.min_gain_percent));
-    int index = speed->regressed_case;
-
-    return SAY(
-        "gate.regression", WITH("case", "%d", index),
-        WITH("shapes", "%s", AT(run->cases, struct run_case, index)->shapes),
-        WITH("before", "%.2f", AT(run_result_evidence(run), struct evidence, index)->time_us),
-        WITH("after", "%.2f", AT(round->evidence, struct evidence, index)->time_us));
-}
-
-bool step_performance(struct loop *loop, bool *passed, GError **err)
+bool round_take_speed(struct round *round, const struct speed *speed, struct text detail)
 {
     static const enum reason reasons[] = {
         [SPEED_FASTER] = REASON_FASTER,
         [SPEED_NO_GAIN] = REASON_NO_GAIN,
         [SPEED_REGRESSION] = REASON_REGRESSION,
     };
+
+    round->speedup = speed->speedup;
+    round->reason = reasons[speed->verdict];
+    round->detail = detail;
+    return speed->verdict == SPEED_FASTER;
+}
+
+static struct text describe_speed(const struct run *run, const struct round *round,
+                                  const struct speed *speed)
+{
+    if (speed->verdict == SPEED_REGRESSION)
+        return say_regression(run, round, speed->regressed_case);
+    return SAY(speed->verdict == SPEED_FASTER ? "gate.faster" : "gate.no_gain",
+               WITH("speedup", "%.2f", speed->speedup), WITH("faster", "%d", speed->faster),
+               WITH("slower", "%d", speed->slower), WITH("count", "%u", run->cases->len),
+               WITH("least", "%g", run->conditions.limits.min_gain_percent));
+}
+
+/* Gives the round its evidence, unless there is an objection: a time counts only with the outputs
+ * of the very call that took it. */
+static bool simulate_round(struct loop *loop, struct objection *objection, GError **err)
+{
+    const struct baseline *baseline = &loop->panel.simulated;
+    struct round *round = run_last_round(&loop->run);
+    g_autoptr(Grades) grades =
+        trial_run(loop->session, loop->candidate.simulated, &baseline->perf, 0, TRIAL_RESULTS, err);
+
+    if (!grades)
+        return false;
+    *objection = exam_perf_objection(baseline, grades);
+    if (!objection->kind)
+        round->evidence = grades_evidence(grades);
+    return true;
+}
+
+bool step_performance(struct loop *loop, bool *passed, GError **err)
+{
     const struct run *run = &loop->run;
     struct round *round = run_last_round(run);
+    struct objection objection = {0};
 
     if (!loop_need_baseline(loop, err) || !need_candidate(loop, err))
         return false;
     announce(round, "progress.round_performance");
-    /* A time counts only with the outputs of the very call that took it. */
-    g_autoptr(Grades) grades =
-        trial_run(loop->session, loop->candidate, &loop->baseline.perf, 0, TRIAL_RESULTS, err);
-
-    if (!grades)
+    if (loop->candidate.simulated && !simulate_round(loop, &objection, err))
         return false;
-    object(round, exam_perf_objection(&loop->baseline, grades), passed);
+    if (!run->backend.simulated) {
+        if (isnan(round->proposal.expected_speedup))
+            round->proposal.expected_speedup =
+                speed_mean(run_result_evidence(run), round->evidence);
+        return measure_round(loop, passed, err);
+    }
+    object(round, objection, passed);
     if (!*passed)
         return true;
-    round->evidence = grades_evidence(grades);
     struct speed speed =
         speed_judge(run_result_evidence(run), round->evidence, &run->conditions.limits);
 
-    round->speedup = speed.speedup;
-    round->reason = reasons[speed.verdict];
-    round->detail = describe_speed(run, round, &speed);
-    *passed = speed.verdict == SPEED_FASTER;
+    *passed = round_take_speed(round, &speed, describe_speed(run, round, &speed));
     return true;
 }

@@ -19,8 +19,8 @@ static const struct step {
     // clang-format off
     [STATE_REVIEW]       = {step_review,       STATE_BASELINE,     STATE_BASELINE,     false},
     [STATE_BASELINE]     = {step_baseline,     STATE_NEXT_ROUND,   STATE_NEXT_ROUND,   false},
-    [STATE_NEXT_ROUND]   = {step_next_round,   STATE_CHANGE,       STATE_REPORT,       true},
-    [STATE_CHANGE]       = {step_change,       STATE_COMMIT,       STATE_REPORT,       true},
+    [STATE_NEXT_ROUND]   = {step_next_round,   STATE_CHANGE,       STATE_FINAL,        true},
+    [STATE_CHANGE]       = {step_change,       STATE_COMMIT,       STATE_FINAL,        true},
     [STATE_COMMIT]       = {step_commit,       STATE_GUARDS,       STATE_GUARDS,       false},
     [STATE_GUARDS]       = {step_guards,       STATE_BUILD,        STATE_REPAIR,       true},
     [STATE_BUILD]        = {step_build,        STATE_PRECISION,    STATE_REPAIR,       true},
@@ -30,6 +30,7 @@ static const struct step {
     [STATE_KEEP]         = {step_keep,         STATE_REVIEW_AGAIN, STATE_REVIEW_AGAIN, true},
     [STATE_REVERT]       = {step_revert,       STATE_REVIEW_AGAIN, STATE_REVIEW_AGAIN, true},
     [STATE_REVIEW_AGAIN] = {step_review_again, STATE_NEXT_ROUND,   STATE_NEXT_ROUND,   true},
+    [STATE_FINAL]        = {step_final,        STATE_REPORT,       STATE_REVIEW_AGAIN, true},
     [STATE_REPORT]       = {step_report,       STATE_DONE,         STATE_DONE,         true},
     // clang-format on
 };
@@ -69,16 +70,19 @@ struct source_model *loop_read_source(struct loop *loop, const char *commit, GEr
 
 bool loop_need_baseline(struct loop *loop, GError **err)
 {
-    struct baseline *baseline = &loop->baseline;
+    struct panel *panel = &loop->panel;
+    struct run *run = &loop->run;
 
-    if (baseline->build)
+    if (panel->simulated.build || panel->measured.build)
         return true;
-    if (!loop_checkout(loop, loop->run.baseline_commit, err) ||
-        !baseline_build(baseline, loop->session, loop->tree, true, err))
+    if (run->precision.unscreened.in[0] && panel->simulated.backend)
+        panel_excuse_simulator(panel, run->precision.unscreened);
+    if (!loop_checkout(loop, run->baseline_commit, err) ||
+        !panel_establish(panel, loop->session, loop->tree, err))
         return false;
-    loop->run.conditions.cases_digest = digest_bytes(g_bytes_get_data(baseline->cases_text, NULL),
-                                                     g_bytes_get_size(baseline->cases_text));
-    return baseline_measure(baseline, loop->session, err);
+    panel_vet_simulator(panel);
+    run->conditions.cases_digest = conditions_digest(panel_examiner(panel)->cases_text);
+    return true;
 }
 
 bool loop_restart(struct loop *loop, GError **err)
@@ -92,7 +96,8 @@ bool loop_restart(struct loop *loop, GError **err)
     if (!repository_snapshot(loop->repository, &session->op, &snapshot, err))
         return false;
     *run = (struct run){
-        .format_version = RUN_FORMAT_VERSION,
+        .format_version =
+            session_is_simulated(session) ? RUN_FORMAT_SIMULATED : RUN_FORMAT_MEASURED,
         .op = session->op.name,
         .number =
             1 + MAX(journal_last(session), repository_last_run(loop->repository, session->op.name)),
@@ -109,7 +114,8 @@ bool loop_restart(struct loop *loop, GError **err)
     record_copy(&backend_facts_type, &run->backend, &session->backend.facts);
     if (!session->reference)
         strings_add(&run->backend.checks_not_run, "reference");
-    conditions_take(&run->conditions, session, snapshot.tree, loop->baseline.cases_text);
+    conditions_take(&run->conditions, session, snapshot.tree,
+                    panel_examiner(&loop->panel)->cases_text);
     return true;
 }
 
@@ -129,7 +135,7 @@ static void continue_last(struct loop *loop, enum loop_start start)
     g_auto(Run) last = {0};
 
     if (!journal_load(loop->session, 0, &last, NULL) || last.is_try != (start == LOOP_STACK) ||
-        (last.state == STATE_DONE && start == LOOP_RESUME))
+        last.confirms != loop->run.confirms || (last.state == STATE_DONE && start == LOOP_RESUME))
         return;
     struct text stale = conditions_differ(&last, &loop->run);
 
@@ -149,7 +155,7 @@ bool loop_open(struct loop *loop, struct session *session, const struct proposer
                enum loop_start start, GError **err)
 {
     *loop = (struct loop){.session = session, .proposer = proposer};
-    if (!baseline_open(&loop->baseline, session, err) || !state_create(&session->project, err) ||
+    if (!panel_open(&loop->panel, session, err) || !state_create(&session->project, err) ||
         !state_lock(&session->project, &session->op, &loop->lock, err))
         return false;
     loop->tree = state_path(&session->project, path_join("work", session->op.name));
@@ -159,6 +165,18 @@ bool loop_open(struct loop *loop, struct session *session, const struct proposer
     if (start != LOOP_NEW)
         continue_last(loop, start);
     return true;
+}
+
+void loop_confirm(struct loop *loop, const struct run *original)
+{
+    struct run *run = &loop->run;
+
+    run->confirms = original->number;
+    run->round_limit = run_kept_count(original);
+    run->baseline_commit = original->baseline_commit;
+    run->has_edits = original->has_edits;
+    run->conditions.source_tree = original->conditions.source_tree;
+    continue_last(loop, LOOP_RESUME);
 }
 
 bool loop_add_try(struct loop *loop, GError **err)
@@ -181,8 +199,9 @@ bool loop_add_try(struct loop *loop, GError **err)
 
 void loop_clear(struct loop *loop)
 {
-    build_free(loop->candidate);
-    baseline_clear(&loop->baseline);
+    entrant_clear(&loop->candidate);
+    build_free(loop->result);
+    panel_clear(&loop->panel);
     if (loop->tree)
         path_remove(loop->tree);
     if (loop->repository)

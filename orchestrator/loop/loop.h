@@ -3,12 +3,14 @@
  *   review, baseline, then for each round:
  *     next_round, change, commit, guards, build, precision, performance, keep, review_again.
  *   A no from the guards, the build or precision leads to repair, which goes back to commit or on
- *   to revert; a no from performance leads to revert. With no round or no change left: report.
+ *   to revert; a no from performance leads to revert. With no round or no change left: final, which
+ *   measures the result if the back end does, and report.
  *
  * Whatever a step needs that is not in the record (a checkout, a build, the baseline's outputs) it
  * asks the loop for, which makes it again if it is missing. */
 #pragma once
 
+#include "orchestrator/gate/panel.h"
 #include "orchestrator/record/run.h"
 #include "workspace/repository.h"
 
@@ -20,10 +22,11 @@ struct loop {
     int lock;
 
     /* Made on demand, and never stored. */
-    struct baseline baseline;
-    const char *tree;        /* the private work tree */
-    const char *tree_commit; /* what it holds; NULL while it is being edited */
-    struct build *candidate; /* of the open round */
+    struct panel panel;
+    const char *tree;         /* the private work tree */
+    const char *tree_commit;  /* what it holds; NULL while it is being edited */
+    struct entrant candidate; /* of the open round */
+    struct build *result;     /* of the last kept round, on the back end that measures */
 };
 
 enum loop_start {
@@ -37,6 +40,9 @@ bool loop_open(struct loop *loop, struct session *session, const struct proposer
                enum loop_start start, GError **err);
 /* Sets the run aside for a new one on the working tree. */
 bool loop_restart(struct loop *loop, GError **err);
+/* Makes the new run one that re-judges `original`; or goes on with the last, if that was such a run
+ * and was interrupted. */
+void loop_confirm(struct loop *loop, const struct run *original);
 /* Makes room for exactly one more round, in place of one that was interrupted. */
 bool loop_add_try(struct loop *loop, GError **err);
 /* Takes the run from its state to the end. */

@@ -24,7 +24,9 @@ static bool ask_proposer(struct loop *loop, const struct round *repairs,
     struct subject subject = session_subject(loop->session, source, run_result_evidence(run));
     struct brief brief = {
         .session = loop->session,
-        .baseline = &loop->baseline,
+        .baseline = loop->panel.simulated.backend && run_result_evidence(run)
+                        ? &loop->panel.simulated
+                        : NULL,
         .tree = loop->tree,
         .subject = &subject,
         .evidence = run_result_evidence(run),
@@ -100,7 +102,7 @@ bool step_commit(struct loop *loop, bool *passed, GError **err)
     g_autofree char *patch = NULL;
 
     (void)passed;
-    g_clear_pointer(&loop->candidate, build_free);
+    entrant_clear(&loop->candidate);
     round->commit = repository_commit(loop->repository, parent, loop->tree, message, err);
     if (!round->commit ||
         !repository_diff(loop->repository, parent, round->commit, &round->files, &patch, err))
@@ -109,35 +111,39 @@ bool step_commit(struct loop *loop, bool *passed, GError **err)
     return repository_set_branch(loop->repository, round->branch, round->commit, err);
 }
 
-/* Puts the verdict into the round's commit. The record changes only once git has it. */
-static bool decide(struct loop *loop, enum decision decision, GError **err)
+/* The record changes only once git has the verdict. */
+bool round_decide(struct loop *loop, struct round *round, enum decision decision, GError **err)
 {
-    struct round *round = run_last_round(&loop->run);
-    struct round decided = *round;
+    const struct run *run = &loop->run;
+    struct round before = *round;
 
-    decided.decision = decision;
-    g_autofree char *message = report_commit_message(&loop->run, &decided);
+    round->decision = decision;
+    g_autofree char *message = report_commit_message(run, round);
 
-    decided.commit = repository_reword(loop->repository, round->commit, message, err);
-    if (!decided.commit ||
-        !repository_set_branch(loop->repository, round->branch, decided.commit, err) ||
-        (decision == DECISION_KEPT &&
-         !repository_set_branch(loop->repository, run_branch(&loop->run, "result"), decided.commit,
-                                err)))
+    round->commit = repository_reword(loop->repository, before.commit, message, err);
+    if (!round->commit ||
+        !repository_set_branch(loop->repository, round->branch, round->commit, err) ||
+        ((decision == DECISION_KEPT || before.decision == DECISION_KEPT) &&
+         !repository_set_branch(loop->repository, run_branch(run, "result"), run_result_commit(run),
+                                err))) {
+        *round = before;
         return false;
-    *round = decided;
-    progress_note(report_round_line(&loop->run, round));
+    }
+    progress_note(report_round_line(run, round));
     return true;
 }
 
 bool step_keep(struct loop *loop, bool *passed, GError **err)
 {
     (void)passed;
-    return decide(loop, DECISION_KEPT, err);
+    build_free(loop->result);
+    loop->result = g_steal_pointer(&loop->candidate.measured);
+    return round_decide(loop, run_last_round(&loop->run), DECISION_KEPT, err);
 }
 
 bool step_revert(struct loop *loop, bool *passed, GError **err)
 {
     (void)passed;
-    return decide(loop, DECISION_REVERTED, err);
+    entrant_clear(&loop->candidate);
+    return round_decide(loop, run_last_round(&loop->run), DECISION_REVERTED, err);
 }

@@ -26,8 +26,8 @@ bool step_review(struct loop *loop, bool *passed, GError **err)
         progress_note(text_lookup("progress.edits"));
     if (!loop_need_baseline(loop, err))
         return false;
-    run->conditions.shrunk_from = baseline_shrunk_from(&loop->baseline);
-    run->evidence = baseline_evidence(&loop->baseline.perf);
+    run->conditions.shrunk_from = baseline_shrunk_from(panel_examiner(&loop->panel));
+    run->evidence = baseline_evidence(&loop->panel.simulated.perf);
     if (!review_commit(loop, run->baseline_commit, run->evidence, err))
         return false;
     record_copy(&review_type, &run->first_review, &run->review);
@@ -54,14 +54,16 @@ static const char *describe_strides(const struct sample *sample)
 bool step_baseline(struct loop *loop, bool *passed, GError **err)
 {
     struct run *run = &loop->run;
+    const struct baseline *examiner = panel_examiner(&loop->panel);
 
     (void)passed;
-    if (!baseline_check(&loop->baseline, err))
+    if (baseline_runs_cases(examiner) && !baseline_check(examiner, err))
         return false;
     progress_step(text_lookup("progress.baseline"));
-    if (!exam_baseline(loop->session, &loop->baseline, EXAM_BASELINE, &run->precision, err))
+    if (!panel_examine_baseline(&loop->panel, loop->session, EXAM_BASELINE, &run->precision, err) ||
+        (!run->backend.simulated && !measure_baseline(loop, err)))
         return false;
-    EACH (const struct sample, sample, loop->baseline.perf.samples) {
+    EACH (const struct sample, sample, examiner->perf.samples) {
         g_autofree char *json = case_format(&sample->spec);
         struct run_case recorded = {sample_shapes(sample), sample_dtypes(sample),
                                     describe_strides(sample), intern(json)};

@@ -9,6 +9,8 @@ static const struct field proposal_fields[] = {
     FIELD_AS("change", struct proposal, plan.change, TEXT, NULL),
     FIELD_AS("risk", struct proposal, plan.risk, TEXT, NULL),
     FIELD(struct proposal, expected_speedup, DOUBLE, NULL),
+    FIELD(struct proposal, problem, TEXT, NULL),
+    FIELD(struct proposal, replays, INT, NULL),
     FIELD(struct proposal, screened, INT, NULL),
     FIELD(struct proposal, best_speedup, DOUBLE, NULL),
     FIELD(struct proposal, best_title, TEXT, NULL),

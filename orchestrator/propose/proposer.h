@@ -7,10 +7,10 @@
 /* What a proposer is told. */
 struct brief {
     const struct session *session;
-    const struct baseline *baseline;
-    const char *tree;              /* a private copy of the last kept round */
-    const struct subject *subject; /* that code, with its evidence on the user's cases */
-    const GArray *evidence;        /* the same evidence, as a list */
+    const struct baseline *baseline; /* in the simulator; NULL if that cannot screen this code */
+    const char *tree;                /* a private copy of the last kept round */
+    const struct subject *subject;   /* that code, with its evidence on the user's cases */
+    const GArray *evidence;          /* the same evidence, as a list */
     const struct review *review;
     const GArray *failed_ideas; /* strings: those of reverted rounds, never to be repeated */
 
@@ -25,7 +25,9 @@ struct proposal {
     const char *variant;
     const char *rule;
     struct plan plan;
-    double expected_speedup; /* NaN if unknown */
+    double expected_speedup; /* simulated; NaN if unknown */
+    struct text problem;     /* why the change could not be made, though it is the round's */
+    int replays;             /* the round of a simulated run that it is; or 0 */
 
     /* What was looked at, also when nothing is proposed. */
     int screened;

@@ -50,8 +50,8 @@ static bool screen_tree(const struct brief *brief, const char *tree, struct cand
         return false;
     if (candidate->problem)
         return true;
-    g_autoptr(Build) build =
-        session_build(brief->session, tree, brief->baseline->fallback_root, 1, &error);
+    g_autoptr(Build) build = session_build(brief->session, brief->baseline->backend, tree,
+                                           brief->baseline->fallback_root, 1, &error);
 
     if (!build && build_error_is_verdict(error)) {
         candidate->problem = intern(error->message);

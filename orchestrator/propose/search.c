@@ -198,30 +198,51 @@ static bool run_search(struct search *search, GError **err)
     return true;
 }
 
-static bool propose_best(const struct proposer *proposer, const struct brief *brief,
-                         struct proposal *proposal, GError **err)
+static bool adopt(const struct brief *brief, const struct candidate *candidate,
+                  struct proposal *proposal, GError **err)
+{
+    proposal->idea = intern(candidate->idea->id);
+    proposal->variant = intern(candidate->variant);
+    proposal->rule = intern(candidate->idea->rule);
+    proposal->plan = candidate->plan;
+    return tree_write(brief->tree, candidate->changes, err);
+}
+
+static bool propose_best(struct search *search, struct proposal *proposal, GError **err)
+{
+    progress_step(SAY("progress.search", WITH("round", "%d", search->brief->round)));
+    if (!run_search(search, err))
+        return false;
+    const struct candidate *best = best_of(search, NULL);
+
+    proposal->screened = (int)search->screened;
+    if (!best || best->problem)
+        return true;
+    proposal->best_speedup = best->speed.speedup;
+    proposal->best_title = best->plan.title;
+    if (best->speed.verdict != SPEED_FASTER)
+        return true;
+    proposal->expected_speedup = best->speed.speedup;
+    return adopt(search->brief, best, proposal, err);
+}
+
+/* With no simulator to ask, the first idea's best guess goes to the gate. */
+static bool propose_first(struct search *search, struct proposal *proposal, GError **err)
+{
+    queue_batch(search);
+    return !search->candidates ||
+           adopt(search->brief, array_begin(search->candidates), proposal, err);
+}
+
+static bool propose(const struct proposer *proposer, const struct brief *brief,
+                    struct proposal *proposal, GError **err)
 {
     struct search search = {.brief = brief, .ideas = ideas_find(brief->subject, brief->review)};
 
     (void)proposer;
-    progress_step(SAY("progress.search", WITH("round", "%d", brief->round)));
-    bool done = run_search(&search, err);
-    const struct candidate *best = done ? best_of(&search, NULL) : NULL;
+    *proposal = (struct proposal){.expected_speedup = NAN, .best_speedup = NAN};
+    bool done = (brief->baseline ? propose_best : propose_first)(&search, proposal, err);
 
-    *proposal = (struct proposal){
-        .screened = (int)search.screened, .expected_speedup = NAN, .best_speedup = NAN};
-    if (best && !best->problem) {
-        proposal->best_speedup = best->speed.speedup;
-        proposal->best_title = best->plan.title;
-    }
-    if (best && !best->problem && best->speed.verdict == SPEED_FASTER) {
-        proposal->idea = intern(best->idea->id);
-        proposal->variant = intern(best->variant);
-        proposal->rule = intern(best->idea->rule);
-        proposal->plan = best->plan;
-        proposal->expected_speedup = best->speed.speedup;
-        done = tree_write(brief->tree, best->changes, err);
-    }
     EACH (struct candidate, candidate, search.candidates)
         file_changes_free(&candidate->changes);
     g_clear_pointer(&search.candidates, g_array_unref);
@@ -230,4 +251,4 @@ static bool propose_best(const struct proposer *proposer, const struct brief *br
     return done;
 }
 
-const struct proposer search_proposer = {"rewrite", ATTEMPTS, propose_best, NULL};
+const struct proposer search_proposer = {"rewrite", ATTEMPTS, propose, NULL};

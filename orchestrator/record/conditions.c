@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "orchestrator/gate/reference.h"
 
-static const char *digest_of(GBytes *bytes)
+const char *conditions_digest(GBytes *bytes)
 {
     return bytes ? digest_bytes(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : NULL;
 }
@@ -18,7 +18,7 @@ void conditions_take(struct conditions *conditions, const struct session *sessio
         .command = session->command_line,
         .source_tree = source_tree,
         .cases_file = session->op.cases_file,
-        .cases_digest = digest_of(cases_text),
+        .cases_digest = conditions_digest(cases_text),
         .reference_file = session->op.reference_file,
         .reference_digest = session->reference ? session->reference->digest : NULL,
         .python = session->reference ? session->reference->versions : NULL,
@@ -28,6 +28,8 @@ void conditions_take(struct conditions *conditions, const struct session *sessio
         .other_vector_cores = session->backend.chips[1]->vector_cores,
         .ub_bytes = session->backend.chips[0]->ub_bytes,
     };
+    if (!session_is_simulated(session))
+        conditions->timing = config->timing;
     for (int dtype = 0; dtype < OPTIM_DTYPE_COUNT; dtype++)
         APPEND(&conditions->tolerances, &config->tolerance[dtype]);
 }
@@ -44,6 +46,11 @@ static const char *describe_settings(const struct conditions *conditions)
     return text;
 }
 
+static const char *describe_timing(const struct timing_settings *timing)
+{
+    return internf("%d %d %d %d", timing->warmup, timing->samples, timing->sweeps, timing->graph);
+}
+
 struct text conditions_differ(const struct run *old, const struct run *new)
 {
     const struct conditions *was = &old->conditions, *is = &new->conditions;
@@ -57,6 +64,10 @@ struct text conditions_differ(const struct run *old, const struct run *new)
         {old->backend.soc, new->backend.soc, "stale.chip"},
         {old->backend.compiler, new->backend.compiler, "stale.tools"},
         {old->backend.flags, new->backend.flags, "stale.tools"},
+        {old->backend.card.torch_version, new->backend.card.torch_version, "stale.environment"},
+        {old->backend.card.torch_npu_version, new->backend.card.torch_npu_version,
+         "stale.environment"},
+        {describe_timing(&was->timing), describe_timing(&is->timing), "stale.timing"},
         {was->version, is->version, "stale.tools"},
         {describe_settings(was), describe_settings(is), "stale.settings"},
     };

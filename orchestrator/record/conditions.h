@@ -9,3 +9,6 @@ void conditions_take(struct conditions *conditions, const struct session *sessio
 
 /* What makes the baseline of `old` stale for `new`; no text if nothing does. */
 struct text conditions_differ(const struct run *old, const struct run *new);
+
+/* That of a cases file; NULL for none. */
+const char *conditions_digest(GBytes *bytes);

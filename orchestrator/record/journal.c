@@ -1,6 +1,7 @@
 #include "orchestrator/record/journal.h"
 
 #include "base/files.h"
+#include "base/redact.h"
 #include "workspace/state.h"
 
 static const char *runs_folder(const struct session *session)
@@ -8,9 +9,14 @@ static const char *runs_folder(const struct session *session)
     return state_path(&session->project, path_join("runs", session->op.name));
 }
 
+const char *journal_file(const struct session *session, int number, const char *name)
+{
+    return internf("%s/%d/%s", runs_folder(session), number, name);
+}
+
 static const char *record_path(const struct session *session, int number)
 {
-    return internf("%s/%d/run.json", runs_folder(session), number);
+    return journal_file(session, number, "run.json");
 }
 
 int journal_last(const struct session *session)
@@ -35,19 +41,35 @@ struct stamp {
 static const struct field stamp_fields[] = {FIELD(struct stamp, format_version, INT, NULL)};
 static const struct record_type stamp_type = RECORD_TYPE(struct stamp, stamp_fields);
 
+static bool is_even(const struct measurement *measurement)
+{
+    return (!measurement->after || measurement->after->len == LENGTH(measurement->before)) &&
+           (!measurement->reference || measurement->reference->len == LENGTH(measurement->before));
+}
+
+/* A measured run may lack the simulator's evidence, as it may lack cases of optim's. */
+static bool fits_cases(const struct run *run, const GArray *evidence, bool is_needed)
+{
+    return LENGTH(evidence) == LENGTH(run->cases) ||
+           (!evidence && !(is_needed && run->backend.simulated));
+}
+
 /* What reports and the loop rely on. */
 static bool is_whole(const struct run *run)
 {
     bool whole = run->op && run->test_folder && run->baseline_commit && run->backend.name &&
                  run->backend.soc && LENGTH(run->conditions.tolerances) >= OPTIM_DTYPE_COUNT &&
-                 LENGTH(run->evidence) == LENGTH(run->cases) &&
-                 (run->state <= STATE_BASELINE || run->cases) &&
+                 fits_cases(run, run->evidence, true) && is_even(&run->measured) &&
+                 is_even(&run->final) &&
+                 (run->state <= STATE_BASELINE ||
+                  (run->backend.simulated ? run->cases : run->measured.before)) &&
                  (run->state <= STATE_CHANGE || run->state > STATE_REVERT || run->rounds);
+    int number = 0;
 
     EACH (const struct round, round, run->rounds)
-        whole &= (round->decision == DECISION_OPEN || round->commit) &&
-                 ((!round->evidence && round->decision != DECISION_KEPT) ||
-                  LENGTH(round->evidence) == LENGTH(run->cases));
+        whole &= round->number == ++number && (round->decision == DECISION_OPEN || round->commit) &&
+                 fits_cases(run, round->evidence, round->decision == DECISION_KEPT) &&
+                 is_even(&round->measured);
     return whole;
 }
 
@@ -64,12 +86,13 @@ bool journal_load(const struct session *session, int number, struct run *run, GE
     if (!path_is_file(path))
         return fail(err, STATUS_BAD_INPUT, "%s has no run %d. Its last run is %d", session->op.name,
                     number, last);
-    if (record_load(&stamp_type, &stamp, path, NULL) && stamp.format_version > RUN_FORMAT_VERSION)
+    if (record_load(&stamp_type, &stamp, path, NULL) && stamp.format_version > RUN_FORMAT_NEWEST)
         return fail_at(err, STATUS_BAD_INPUT, shown_as, 0,
                        "a newer optim wrote this run (format %d; this one reads up to %d). "
                        "Upgrade optim",
-                       stamp.format_version, RUN_FORMAT_VERSION);
+                       stamp.format_version, RUN_FORMAT_NEWEST);
     if (record_load(&run_type, run, path, NULL) && is_whole(run)) {
+        redact_add_destination(run->backend.card.ssh);
         run->is_superseded = run->number != last;
         return true;
     }

@@ -1,15 +1,15 @@
 #include "orchestrator/record/run.h"
 
 #include "base/files.h"
-#include "orchestrator/gate/speed.h"
 
-const char *const state_names[] = {"review",       "baseline", "next_round", "change",
-                                   "commit",       "guards",   "build",      "precision",
-                                   "performance",  "repair",   "keep",       "revert",
-                                   "review_again", "report",   "done",       NULL};
+const char *const state_names[] = {"review", "baseline", "next_round",   "change",      "commit",
+                                   "guards", "build",    "precision",    "performance", "repair",
+                                   "keep",   "revert",   "review_again", "final",       "report",
+                                   "done",   NULL};
 const char *const decision_names[] = {"open", "kept", "reverted", NULL};
-const char *const reason_names[] = {"faster", "no_gain",   "regression",  "guard", "build",
-                                    "fault",  "precision", "unsupported", NULL};
+const char *const reason_names[] = {"faster",          "no_gain", "regression", "guard",
+                                    "build",           "fault",   "precision",  "unsupported",
+                                    "proposer_failed", NULL};
 
 static const struct field round_fields[] = {
     FIELD(struct round, number, INT, NULL),
@@ -27,6 +27,7 @@ static const struct field round_fields[] = {
     FIELD_LOCATION(struct round, at),
     FIELD(struct round, precision, RECORD, &precision_type),
     FIELD_LIST(struct round, evidence, RECORD, &evidence_type),
+    FIELD(struct round, measured, RECORD, &measurement_type),
     FIELD(struct round, speedup, DOUBLE, NULL),
 };
 const struct record_type round_type = RECORD_TYPE(struct round, round_fields);
@@ -58,6 +59,7 @@ static const struct field conditions_fields[] = {
     FIELD(struct conditions, vector_cores, INT, NULL),
     FIELD(struct conditions, other_vector_cores, INT, NULL),
     FIELD(struct conditions, ub_bytes, INT64, NULL),
+    FIELD(struct conditions, timing, RECORD, &timing_settings_type),
 };
 static const struct record_type conditions_type = RECORD_TYPE(struct conditions, conditions_fields);
 
@@ -66,6 +68,8 @@ static const struct field run_fields[] = {
     FIELD(struct run, op, STRING, NULL),
     FIELD(struct run, number, INT, NULL),
     FIELD(struct run, is_try, BOOL, NULL),
+    FIELD(struct run, confirms, INT, NULL),
+    FIELD(struct run, confirmed_by, INT, NULL),
     FIELD(struct run, state, ENUM, state_names),
     FIELD(struct run, backend, RECORD, &backend_facts_type),
     FIELD(struct run, conditions, RECORD, &conditions_type),
@@ -79,12 +83,15 @@ static const struct field run_fields[] = {
     FIELD(struct run, git_folder, STRING, NULL),
     FIELD_LIST(struct run, cases, RECORD, &case_type),
     FIELD_LIST(struct run, evidence, RECORD, &evidence_type),
+    FIELD(struct run, measured, RECORD, &measurement_type),
     FIELD(struct run, precision, RECORD, &precision_type),
     FIELD(struct run, first_review, RECORD, &review_type),
     FIELD(struct run, review, RECORD, &review_type),
     FIELD_LIST(struct run, rounds, RECORD, &round_type),
     FIELD(struct run, exhausted, BOOL, NULL),
     FIELD(struct run, last_search, RECORD, &proposal_type),
+    FIELD(struct run, final, RECORD, &measurement_type),
+    FIELD(struct run, final_commit, STRING, NULL),
     FIELD(struct run, test_folder, STRING, NULL),
 };
 const struct record_type run_type = RECORD_TYPE(struct run, run_fields);
@@ -149,7 +156,9 @@ const struct precision *run_result_precision(const struct run *run)
     return kept ? &kept->precision : &run->precision;
 }
 
-double run_speedup(const struct run *run)
+void run_note_unchecked(struct run *run)
 {
-    return speed_mean(run->evidence, run_result_evidence(run));
+    precision_list_unchecked(&run->precision, &run->backend.checks_not_run);
+    if (!series_has_pass(run->measured.reference))
+        strings_add_once(&run->backend.checks_not_run, "reference_time");
 }

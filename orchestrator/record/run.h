@@ -4,7 +4,9 @@
 #include "orchestrator/gate/precision.h"
 #include "orchestrator/propose/proposer.h"
 
-enum { RUN_FORMAT_VERSION = 1 };
+/* A record is stamped with the first format that can hold it. A reader of the first would take a
+ * measured run's evidence, which is the simulator's, for its times. */
+enum { RUN_FORMAT_SIMULATED = 1, RUN_FORMAT_MEASURED = 2, RUN_FORMAT_NEWEST = 2 };
 
 enum state {
     STATE_REVIEW,
@@ -20,6 +22,7 @@ enum state {
     STATE_KEEP,
     STATE_REVERT,
     STATE_REVIEW_AGAIN,
+    STATE_FINAL,
     STATE_REPORT,
     STATE_DONE,
 };
@@ -37,6 +40,7 @@ enum reason {
     REASON_FAULT,
     REASON_PRECISION,
     REASON_UNSUPPORTED,
+    REASON_PROPOSER_FAILED,
 };
 extern const char *const reason_names[];
 
@@ -56,8 +60,9 @@ struct round {
     struct text detail; /* the fact behind the reason */
     struct location at;
     struct precision precision;
-    GArray *evidence; /* struct evidence, for each case; none if it was not timed */
-    double speedup;   /* over the last kept round; NaN if it was not timed */
+    GArray *evidence; /* struct evidence, for each case; none if the simulator did not time it */
+    struct measurement measured; /* against the last kept round */
+    double speedup;              /* over the last kept round; NaN if it was not timed */
 };
 
 struct run_case {
@@ -84,13 +89,16 @@ struct conditions {
     int vector_cores;
     int other_vector_cores;
     int64_t ub_bytes;
+    struct timing_settings timing; /* of a measured run */
 };
 
 struct run {
     int format_version;
     const char *op;
     int number;
-    bool is_try; /* its rounds are the user's patches */
+    bool is_try;      /* its rounds are the user's patches */
+    int confirms;     /* the simulated run whose kept rounds are its own; or 0 */
+    int confirmed_by; /* the other way round, once that run has ended */
     enum state state;
     struct backend_facts backend;
     struct conditions conditions;
@@ -104,7 +112,8 @@ struct run {
     bool has_edits;
     const char *git_folder; /* of the private repository, if the branches are not in the user's */
     GArray *cases;          /* struct run_case */
-    GArray *evidence;       /* struct evidence, of the baseline */
+    GArray *evidence;       /* struct evidence, of the baseline in the simulator */
+    struct measurement measured; /* of the baseline, and the reference */
     struct precision precision;
     struct review first_review;
     struct review review; /* of the last kept round */
@@ -113,6 +122,8 @@ struct run {
     /* The search that found nothing more, if one did. */
     bool exhausted;
     struct proposal last_search;
+    struct measurement final; /* of the baseline, the result and the reference */
+    const char *final_commit; /* that result */
     const char *test_folder;
 
     bool is_superseded; /* by a later run. Not stored */
@@ -137,4 +148,6 @@ const struct round *run_kept_before(const struct run *run, int number);
 const char *run_result_commit(const struct run *run);
 const GArray *run_result_evidence(const struct run *run);
 const struct precision *run_result_precision(const struct run *run);
-double run_speedup(const struct run *run);
+
+/* Lists in `checks_not_run` what a measured run's baseline has turned out to lack. */
+void run_note_unchecked(struct run *run);

@@ -2,7 +2,7 @@
 #include "orchestrator/report/phrases.h"
 #include "orchestrator/report/sections.h"
 
-struct text say_precision(const struct precision *precision, const char *reference_file)
+static struct text say_cases(const struct precision *precision, const char *reference_file)
 {
     struct precision_counts counts = precision_count(precision);
     g_autofree char *name = reference_file ? g_path_get_basename(reference_file) : NULL;
@@ -14,6 +14,64 @@ struct text say_precision(const struct precision *precision, const char *referen
     return SAY(counts.failed ? "precision.failed" : "precision.passed",
                WITH("count", "%d", counts.run), WITH("failed", "%d", counts.failed),
                WITH_TEXT("oracle", oracle));
+}
+
+/* In a measured run: where those cases ran. */
+static struct text say_examiners(const struct precision *precision)
+{
+    if (!precision->card_calls)
+        return precision->screened_cases ? text_lookup("precision.in_simulator") : (struct text){0};
+    return say_then(SAY("precision.on_card", WITH("calls", "%d", precision->card_calls)),
+                    precision->screened_cases
+                        ? SAY("precision.screened", WITH("count", "%d", precision->screened_cases))
+                        : (struct text){0});
+}
+
+struct text say_other_checks(const struct precision *precision)
+{
+    const struct own_tests *tests = &precision->tests;
+    struct text text = say_examiners(precision);
+
+    if (tests->source)
+        text = say_then(text, SAY("precision.own_tests", WITH("source", "%s", tests->source),
+                                  WITH("passed", "%d", own_tests_count(tests, CASE_PASS)),
+                                  WITH("failed", "%d", own_tests_count(tests, CASE_FAIL)),
+                                  WITH("skipped", "%d", own_tests_count(tests, CASE_SKIP))));
+    if (precision->unscreened.in[0])
+        text = say_then(text, SAY("precision.unscreened", WITH_TEXT("why", precision->unscreened)));
+    return text;
+}
+
+struct text say_precision(const struct precision *precision, const char *reference_file)
+{
+    return say_then(precision->rows ? say_cases(precision, reference_file)
+                                    : text_lookup("precision.none"),
+                    say_other_checks(precision));
+}
+
+struct text say_one_chip(const struct precision *precision, int other_cores)
+{
+    int count = precision_count(precision).one_chip_only;
+
+    if (count == 0)
+        return (struct text){0};
+    return SAY(precision->card_calls ? "opening.flaky" : "opening.one_chip",
+               WITH("count", "%d", count), WITH("other", "%d", other_cores));
+}
+
+static void add_own_tests(struct document *document, const struct own_tests *tests)
+{
+    enum { MOST = 5 };
+    int shown = 0;
+
+    EACH (const struct own_test, test, tests->tests)
+        if (test->status != CASE_PASS && shown++ < MOST)
+            add_bullet(document,
+                       SAY("precision.own_test", WITH("name", "%s", test->name),
+                           WITH_TEXT("status", say_named("word", case_status_names[test->status])),
+                           WITH("message", "%s", test->message ? test->message : "")));
+    if (shown > MOST)
+        add_bullet(document, SAY("precision.more", WITH("count", "%d", shown - MOST)));
 }
 
 void add_shrunk_note(struct document *document, const char *shapes)
@@ -53,6 +111,7 @@ void add_precision_notes(struct document *document, const struct precision *prec
     add_count(document, "precision.refused", counts.refused, first_uncounted(precision, true));
     add_count(document, "precision.left_out",
               counts.left_out - counts.uncounted_wrong - counts.repaired, NULL);
+    add_own_tests(document, &precision->tests);
     if (precision->unchecked_dtypes)
         add_bullet(document,
                    SAY("precision.unchecked",

@@ -24,6 +24,8 @@ static struct text redacted(struct text text)
 
 static void add_block(struct document *document, struct block block)
 {
+    if ((block.kind == BLOCK_PARAGRAPH || block.kind == BLOCK_ITEM) && !block.text.in[0])
+        return;
     block.text = redacted(block.text);
     APPEND(&document->blocks, &block);
 }

@@ -31,6 +31,7 @@ void document_clear(struct document *document);
 typedef struct document Document; /* for g_auto */
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Document, document_clear)
 
+/* A paragraph or an item with no text is left out. */
 void add_heading(struct document *document, int level, struct text text);
 void add_paragraph(struct document *document, struct text text);
 void add_bullet(struct document *document, struct text text);

@@ -1,5 +1,5 @@
 /* Conclusions, each drawn from the run's own figures. */
-#include "orchestrator/gate/speed.h"
+#include "orchestrator/report/measured.h"
 #include "orchestrator/report/phrases.h"
 #include "orchestrator/report/sections.h"
 
@@ -12,6 +12,11 @@
 enum { LIMIT_MEMORY = PIPE_COUNT, LIMIT_LAUNCH, LIMIT_HOST, LIMIT_COUNT };
 static const char *const limit_names[LIMIT_COUNT] = {"scalar", "vector", "mte2", "mte3",
                                                      "memory", "launch", "host"};
+
+struct text say_pipe(enum pipe pipe)
+{
+    return say_named("limit", limit_names[pipe]);
+}
 
 static double limit_time(const struct evidence *evidence, int limit)
 {
@@ -104,7 +109,7 @@ static const struct finding *largest_loss(const struct run *run)
     return first && first->expected_speedup >= least_gain(run) ? first : NULL;
 }
 
-struct text say_largest_loss(const struct run *run)
+static struct text say_largest_loss(const struct run *run)
 {
     const struct finding *finding = largest_loss(run);
 
@@ -116,30 +121,37 @@ struct text say_largest_loss(const struct run *run)
                WITH("gain", "%s", say_ratio(finding->expected_speedup)));
 }
 
-static struct text say_gains(const struct run *run)
+struct text say_outlook(const struct run *run)
 {
     const GArray *result = run_result_evidence(run);
+
+    return result ? say_simulated(run, say_then(say_floor(result), say_largest_loss(run)))
+                  : (struct text){0};
+}
+
+static struct text say_gains(const struct run *run)
+{
+    g_autoptr(GArray) rows = run_rows(run);
     const struct round *largest = NULL;
-    guint best = 0, worst = 0;
-    g_autofree double *ratios = g_new0(double, result->len);
+    const struct time_row *best = NULL, *worst = NULL;
 
     EACH (const struct round, round, run->rounds)
         if (round->decision == DECISION_KEPT && (!largest || round->speedup > largest->speedup))
             largest = round;
-    if (!largest)
-        return (struct text){0};
-    for (guint i = 0; i < result->len; i++) {
-        ratios[i] = speed_ratio(AT(run->evidence, struct evidence, i)->time_us,
-                                AT(result, struct evidence, i)->time_us);
-        best = ratios[i] > ratios[best] ? i : best;
-        worst = ratios[i] < ratios[worst] ? i : worst;
+    EACH (const struct time_row, row, rows) {
+        if (isnan(row_speedup(row)))
+            continue;
+        best = !best || row_speedup(row) > row_speedup(best) ? row : best;
+        worst = !worst || row_speedup(row) < row_speedup(worst) ? row : worst;
     }
-    return SAY(run_kept_count(run) > 1 ? "insight.gains" : "insight.one_gain",
-               WITH("speedup", "%s", say_ratio(run_speedup(run))),
-               WITH("round", "%d", largest->number),
-               WITH("gain", "%s", say_ratio(largest->speedup)),
-               WITH("best", "%s", say_ratio(ratios[best])), WITH("best_case", "%u", best),
-               WITH("worst", "%s", say_ratio(ratios[worst])), WITH("worst_case", "%u", worst));
+    if (!largest || !best)
+        return (struct text){0};
+    return SAY(
+        run_kept_count(run) > 1 ? "insight.gains" : "insight.one_gain",
+        WITH("speedup", "%s", say_ratio(run_speedup(run))), WITH("round", "%d", largest->number),
+        WITH("gain", "%s", say_ratio(largest->speedup)),
+        WITH("best", "%s", say_ratio(row_speedup(best))), WITH("best_case", "%s", best->name),
+        WITH("worst", "%s", say_ratio(row_speedup(worst))), WITH("worst_case", "%s", worst->name));
 }
 
 static struct text say_accuracy(const struct precision *precision)
@@ -149,25 +161,44 @@ static struct text say_accuracy(const struct precision *precision)
     EACH (const struct precision_row, row, precision->rows)
         if (row->counted)
             worst = MAX(worst, deviation_miss(&row->deviation, NULL));
+    if (!precision->rows)
+        return say_precision(precision, NULL);
     if (worst == 0)
         return SAY("insight.exact", WITH("count", "%d", precision_count(precision).run));
     return SAY("insight.accuracy", WITH("count", "%d", precision_count(precision).run),
                WITH("share", "%.3g", 100 * worst));
 }
 
+static struct text say_simulated_cost(const struct run *run)
+{
+    struct text now = say_bottleneck(run_result_evidence(run));
+
+    return run_kept_count(run) > 0
+               ? SAY("insight.moved", WITH_TEXT("before", say_bottleneck(run->evidence)),
+                     WITH_TEXT("after", now))
+               : SAY("insight.limit", WITH_TEXT("limit", now));
+}
+
+static void add_measured_conclusions(struct document *document, const struct run *run)
+{
+    const struct measurement *measurement = run_measurement(run);
+    const GArray *series = measurement ? measurement_result(measurement) : NULL;
+    g_autoptr(GArray) rows = run_rows(run);
+
+    add_numbered(document, say_prediction(run));
+    add_numbered(document, say_versus_reference(rows));
+    add_numbered(document, say_measured_bottleneck(series));
+    add_numbered(document, say_noise(series));
+}
+
 void add_conclusions(struct document *document, const struct run *run)
 {
-    const GArray *result = run_result_evidence(run);
-
-    if (run_kept_count(run) > 0) {
-        add_numbered(document, say_gains(run));
-        add_numbered(document,
-                     SAY("insight.moved", WITH_TEXT("before", say_bottleneck(run->evidence)),
-                         WITH_TEXT("after", say_bottleneck(result))));
-    } else {
-        add_numbered(document, SAY("insight.limit", WITH_TEXT("limit", say_bottleneck(result))));
-    }
-    add_numbered(document, say_then(say_floor(result), say_largest_loss(run)));
+    add_numbered(document, say_gains(run));
+    if (run->backend.simulated)
+        add_numbered(document, say_simulated_cost(run));
+    else
+        add_measured_conclusions(document, run);
+    add_numbered(document, say_outlook(run));
     add_numbered(document, say_accuracy(run_result_precision(run)));
 }
 
@@ -182,19 +213,20 @@ void add_next_experiment(struct document *document, const struct run *run)
     struct text hot_line = say_hot_line(run_result_evidence(run));
     bool kept = run_kept_count(run) > 0;
 
-    if (loss && !run->is_try && !run->exhausted && last && last->decision == DECISION_KEPT)
+    if (loss && !run->is_try && !run->confirms && !run->exhausted && last &&
+        last->decision == DECISION_KEPT)
         add_paragraph(document, SAY("next.rounds", op, limit));
     else if (loss)
         add_paragraph(document, SAY(kept && !run->is_try ? "next.apply_and_try" : "next.try", op,
                                     limit, WITH_TEXT("advice", loss->advice),
                                     WITH("where", "%s", say_location(loss->at))));
     else if (kept)
-        add_paragraph(document, SAY("next.confirm", limit,
-                                    WITH("baseline", "%s", run_branch(run, "baseline")),
-                                    WITH("result", "%s", run_branch(run, "result"))));
+        add_paragraph(document, SAY(run->backend.simulated ? "next.confirm" : "next.take", op,
+                                    WITH("baseline", "%s", run_branch(run, "baseline"))));
     else if (hot_line.in[0])
-        add_paragraph(document, say_then(hot_line, SAY("next.restructure", op, limit)));
-    else
         add_paragraph(document,
-                      SAY("next.measure", WITH("file", "%s", run->conditions.cases_file)));
+                      say_then(say_simulated(run, hot_line), SAY("next.restructure", op, limit)));
+    else
+        add_paragraph(document, SAY(run->backend.simulated ? "next.measure" : "next.patch", op,
+                                    WITH("file", "%s", run->conditions.cases_file)));
 }

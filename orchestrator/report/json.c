@@ -3,6 +3,8 @@
 #include "base/redact.h"
 #include "orchestrator/report/reports.h"
 
+#include <math.h>
+
 cJSON *json_new(void)
 {
     cJSON *object = cJSON_CreateObject();
@@ -58,6 +60,76 @@ void json_add_backend(cJSON *object, const struct backend_facts *backend)
     cJSON_AddBoolToObject(object, "simulated", backend->simulated);
 }
 
+void json_add_method(cJSON *object, const struct backend_facts *backend,
+                     const struct timing_settings *timing)
+{
+    cJSON *method = cJSON_AddObjectToObject(object, "method");
+
+    json_add_string(method, "timer", backend->card.soc ? "kernel_interval_union" : "command");
+    json_add_string(method, "regime", timing->graph ? "graph" : "eager");
+    cJSON_AddNumberToObject(method, "warmup", timing->warmup);
+    cJSON_AddNumberToObject(method, "samples", timing->samples);
+    cJSON_AddNumberToObject(method, "sweeps", timing->sweeps);
+    cJSON_AddItemToObject(object, "environment",
+                          backend->card.soc ? record_to_json(&card_facts_type, &backend->card)
+                                            : cJSON_CreateNull());
+}
+
+cJSON *json_append_case(cJSON *array, const struct time_row *row, guint position)
+{
+    cJSON *entry = json_append(array);
+
+    cJSON_AddItemToObject(
+        entry, "case", row->shapes ? cJSON_CreateNumber(position) : cJSON_CreateString(row->name));
+    return entry;
+}
+
+/* 0 stands for none. */
+static void add_count(cJSON *object, const char *key, int count)
+{
+    cJSON_AddNumberToObject(object, key, count ? (double)count : NAN);
+}
+
+void json_add_case_time(cJSON *object, const struct case_time *time)
+{
+    struct time_summary summary = time_summarise(time);
+
+    json_add_string(object, "status", case_status_names[time->status]);
+    json_add_string(object, "message", time->message);
+    cJSON_AddNumberToObject(object, "latency_us", summary.median_us);
+    cJSON_AddNumberToObject(object, "low_us", summary.low_us);
+    cJSON_AddNumberToObject(object, "high_us", summary.high_us);
+    cJSON_AddNumberToObject(object, "spread", summary.spread);
+    cJSON_AddNumberToObject(object, "samples", summary.count);
+    cJSON_AddNumberToObject(object, "sum_us", summary.sum_us);
+    cJSON_AddNumberToObject(object, "host_wall_us", summary.host_us);
+    add_count(object, "launches", time->launches);
+    add_count(object, "block_dim", time->block_dim);
+    cJSON *shares = cJSON_AddObjectToObject(object, "pipe_share");
+
+    for (guint pipe = 0; pipe < PIPE_COUNT; pipe++)
+        cJSON_AddNumberToObject(
+            shares, pipe_names[pipe],
+            pipe < LENGTH(time->pipe_shares) ? *AT(time->pipe_shares, double, pipe) : NAN);
+}
+
+void json_add_own_tests(cJSON *object, const struct own_tests *tests)
+{
+    if (tests->source)
+        cJSON_AddItemToObject(object, "own_tests", record_to_json(&own_tests_type, tests));
+}
+
+/* Of a measurement of two builds; else null. */
+static void add_interval(cJSON *object, const struct measurement *measurement)
+{
+    struct gain gain = measurement && measurement->after
+                           ? series_gain(measurement->before, measurement->after)
+                           : (struct gain){NAN, NAN, NAN};
+
+    cJSON_AddNumberToObject(object, "speedup_low", gain.low);
+    cJSON_AddNumberToObject(object, "speedup_high", gain.high);
+}
+
 void json_add_shrunk(cJSON *object, const char *shapes)
 {
     cJSON_AddBoolToObject(object, "shrunk", shapes != NULL);
@@ -104,6 +176,9 @@ void json_add_round(cJSON *object, const struct round *round, enum language lang
     json_add_string(object, "branch", round->branch);
     json_add_string(object, "commit", round->commit);
     cJSON_AddNumberToObject(object, "speedup", round->speedup);
+    add_interval(object, &round->measured);
+    add_count(object, "confirms_round", round->proposal.replays);
+    json_add_own_tests(object, &round->precision.tests);
     json_add_string(object, "decision", decision_names[round->decision]);
     json_add_string(object, "reason", reason_names[round->reason]);
     json_add_string(object, "guard", round->guard);
@@ -120,6 +195,27 @@ void json_add_round(cJSON *object, const struct round *round, enum language lang
     json_add_string(entry, "risk", plan->risk.in[language]);
 }
 
+static void add_cases(cJSON *object, const struct run *run)
+{
+    g_autoptr(GArray) rows = run_rows(run);
+    cJSON *cases = cJSON_AddArrayToObject(object, "cases");
+
+    for (guint i = 0; i < LENGTH(rows); i++) {
+        const struct time_row *row = AT(rows, struct time_row, i);
+        cJSON *entry = json_append_case(cases, row, i);
+
+        cJSON_AddNumberToObject(entry, "baseline_us", row->before_us);
+        cJSON_AddNumberToObject(entry, "optimized_us", row->after_us);
+        cJSON_AddNumberToObject(entry, "reference_us", row->reference_us);
+        cJSON_AddNumberToObject(entry, "floor_us", row->floor_us);
+        if (run->backend.simulated || !row->shapes)
+            continue;
+        cJSON_AddNumberToObject(entry, "simulated_baseline_us", evidence_time_us(run->evidence, i));
+        cJSON_AddNumberToObject(entry, "simulated_optimized_us",
+                                evidence_time_us(run_result_evidence(run), i));
+    }
+}
+
 void json_add_run(cJSON *object, const struct run *run, enum language language)
 {
     json_add_string(object, "op", run->op);
@@ -128,28 +224,22 @@ void json_add_run(cJSON *object, const struct run *run, enum language language)
     json_add_shrunk(object, run->conditions.shrunk_from);
     cJSON_AddBoolToObject(object, "finished", run->state == STATE_DONE);
     cJSON_AddNumberToObject(object, "speedup", run_speedup(run));
+    add_interval(object, run_measurement(run));
+    add_count(object, "confirms", run->confirms);
+    add_count(object, "confirmed_by", run->confirmed_by);
+    if (!run->backend.simulated)
+        json_add_method(object, &run->backend, &run->conditions.timing);
     json_add_string(object, "baseline_branch", run_branch(run, "baseline"));
     json_add_string(object, "result_branch", run_branch(run, "result"));
     json_add_string(object, "summary",
                     run->state == STATE_DONE ? run_file(run, SUMMARY_SUFFIX) : NULL);
     json_add_strings(object, "checks_not_run", run->backend.checks_not_run);
     cJSON *rounds = cJSON_AddArrayToObject(object, "rounds");
-    cJSON *cases = cJSON_AddArrayToObject(object, "cases");
 
     EACH (const struct round, round, run->rounds)
         if (round->decision != DECISION_OPEN)
             json_add_round(json_append(rounds), round, language);
-    for (guint i = 0; i < LENGTH(run->cases); i++) {
-        const struct evidence *result = AT(run_result_evidence(run), struct evidence, i);
-        cJSON *entry = json_append(cases);
-
-        cJSON_AddNumberToObject(entry, "case", i);
-        cJSON_AddNumberToObject(entry, "baseline_us",
-                                AT(run->evidence, struct evidence, i)->time_us);
-        cJSON_AddNumberToObject(entry, "optimized_us", result->time_us);
-        cJSON_AddNullToObject(entry, "reference_us");
-        cJSON_AddNumberToObject(entry, "floor_us", result->floor_us);
-    }
+    add_cases(object, run);
     json_add_faults(object, run_result_precision(run)->faults);
 }
 

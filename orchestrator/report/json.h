@@ -2,7 +2,7 @@
  * them. */
 #pragma once
 
-#include "orchestrator/record/run.h"
+#include "orchestrator/record/times.h"
 
 enum { JSON_FORMAT_VERSION = 1 };
 
@@ -18,6 +18,14 @@ void json_add_strings(cJSON *object, const char *key, const GArray *strings);
 cJSON *json_append(cJSON *array);
 
 void json_add_backend(cJSON *object, const struct backend_facts *backend);
+/* How, and where, a back end that measures takes its times. */
+void json_add_method(cJSON *object, const struct backend_facts *backend,
+                     const struct timing_settings *timing);
+/* A new object at the end of an array, with the key `case`. */
+cJSON *json_append_case(cJSON *array, const struct time_row *row, guint position);
+/* Its status, latency and spread. */
+void json_add_case_time(cJSON *object, const struct case_time *time);
+void json_add_own_tests(cJSON *object, const struct own_tests *tests);
 /* `shapes` are those of a Model that the cases are smaller than, or NULL. */
 void json_add_shrunk(cJSON *object, const char *shapes);
 void json_add_error(cJSON *object, const GError *error);

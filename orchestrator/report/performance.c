@@ -1,4 +1,5 @@
 /* The performance reports: of the baseline, and of the result. */
+#include "orchestrator/report/measured.h"
 #include "orchestrator/report/phrases.h"
 #include "orchestrator/report/reports.h"
 #include "orchestrator/report/sections.h"
@@ -9,7 +10,7 @@ void add_performance_title(struct document *document, const char *op,
     add_heading(document, 1,
                 SAY(key, WITH("op", "%s", op), WITH_TEXT("clock", say_clock(backend)),
                     WITH("soc", "%s", backend->soc)));
-    add_paragraph(document, SAY("times.caption", WITH_TEXT("clock", say_clock(backend))));
+    add_paragraph(document, say_caption(backend));
 }
 
 void add_breakdown(struct document *document, const GArray *cases, const GArray *evidence,
@@ -28,13 +29,30 @@ void add_breakdown(struct document *document, const GArray *cases, const GArray 
     add_checks_not_run(document, backend);
 }
 
+void add_baseline_times(struct document *document, const struct run *run)
+{
+    g_autoptr(GArray) rows = measurement_rows(&run->measured, run->cases);
+
+    if (run->backend.simulated) {
+        add_times_table(document, run->cases, run->evidence);
+    } else {
+        add_measured_times(document, rows, &run->measured);
+        add_measured_pipes(document, rows, run->measured.before);
+    }
+}
+
 void report_baseline(struct document *document, const struct run *run)
 {
     add_performance_title(document, run->op, &run->backend, "title.baseline");
     add_shrunk_note(document, run->conditions.shrunk_from);
-    add_breakdown(document, run->cases, run->evidence, &run->backend);
+    if (run->backend.simulated)
+        add_breakdown(document, run->cases, run->evidence, &run->backend);
+    else
+        add_baseline_times(document, run);
     add_heading(document, 2, text_lookup("heading.conditions"));
     add_conditions(document, run);
+    if (!run->cases)
+        return;
     add_table(document);
     add_number_column(document, "column.case");
     add_text_column(document, "column.shape");

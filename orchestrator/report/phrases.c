@@ -15,6 +15,11 @@ const char *say_time(double time_us)
     return isnan(time_us) ? "-" : internf("%.2f", time_us);
 }
 
+struct text say_tested_time(double time_us)
+{
+    return isnan(time_us) ? text_lookup("word.not_tested") : text_plain(say_time(time_us));
+}
+
 const char *say_location(struct location at)
 {
     if (!at.file)
@@ -40,6 +45,11 @@ struct text say_clock(const struct backend_facts *backend)
     return text_lookup(backend->simulated ? "clock.simulated" : "clock.measured");
 }
 
+struct text say_caption(const struct backend_facts *backend)
+{
+    return text_lookup(backend->simulated ? "times.caption" : "times.measured");
+}
+
 struct text say_named(const char *prefix, const char *name)
 {
     return text_lookup(internf("%s.%s", prefix, name));
@@ -60,12 +70,30 @@ struct text say_labelled(const char *key, struct text text)
     return text_join(text_lookup(key), text_lookup("join.label"), text);
 }
 
-struct text say_decision(const struct round *round)
+struct text say_regression(const struct run *run, const struct round *round, int position)
+{
+    g_autoptr(GArray) rows = round_rows(run, round);
+    const struct time_row *row = AT(rows, struct time_row, position);
+
+    return SAY(
+        "gate.regression",
+        WITH("case", "%s", row->shapes ? internf("%s (%s)", row->name, row->shapes) : row->name),
+        WITH("before", "%.2f", row->before_us), WITH("after", "%.2f", row->after_us));
+}
+
+struct text say_simulated(const struct run *run, struct text text)
+{
+    return run->backend.simulated ? text : say_labelled("label.simulated", text);
+}
+
+struct text say_decision(const struct run *run, const struct round *round)
 {
     if (round->decision == DECISION_REVERTED)
         return SAY("decision.reverted",
                    WITH_TEXT("reason", say_named("reason", reason_names[round->reason])));
     if (round->decision == DECISION_OPEN)
         return text_lookup("decision.open");
-    return text_lookup(round->speedup < SPEED_CERTAIN_FROM ? "decision.probable" : "decision.kept");
+    return text_lookup(run->backend.simulated && round->speedup < SPEED_CERTAIN_FROM
+                           ? "decision.probable"
+                           : "decision.kept");
 }

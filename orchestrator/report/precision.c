@@ -9,7 +9,9 @@ static void add_overview(struct document *document, const struct run *run)
     struct precision_counts counts = precision_count(precision);
 
     add_heading(document, 2, text_lookup("heading.overview"));
-    add_paragraph(document, SAY("precision.of", WITH("branch", "%s", run_branch(run, "result")),
+    add_paragraph(document, SAY(precision->card_calls ? "precision.of_card" : "precision.of",
+                                WITH("calls", "%d", precision->card_calls),
+                                WITH("branch", "%s", run_branch(run, "result")),
                                 WITH("cores", "%d", run->conditions.vector_cores),
                                 WITH("other", "%d", run->conditions.other_vector_cores)));
     add_table(document);
@@ -134,15 +136,14 @@ void report_precision(struct document *document, const struct run *run)
 
     add_heading(document, 1,
                 SAY("title.precision", WITH("op", "%s", run->op),
-                    WITH_TEXT("clock", say_clock(&run->backend)),
+                    WITH_TEXT("clock", text_lookup(precision->card_calls ? "clock.measured"
+                                                                         : "clock.simulated")),
                     WITH("soc", "%s", run->backend.soc)));
     add_shrunk_note(document, run->conditions.shrunk_from);
     add_overview(document, run);
     add_heading(document, 2, text_lookup("heading.key_findings"));
     add_bullet(document, say_precision(precision, run->conditions.reference_file));
-    if (counts.one_chip_only > 0)
-        add_bullet(document, SAY("opening.one_chip", WITH("count", "%d", counts.one_chip_only),
-                                 WITH("other", "%d", run->conditions.other_vector_cores)));
+    add_bullet(document, say_one_chip(precision, run->conditions.other_vector_cores));
     add_precision_notes(document, precision);
     add_faults(document, precision->faults);
     add_checks_not_run(document, &run->backend);
@@ -183,7 +184,7 @@ cJSON *report_precision_json(const struct run *run)
         cJSON_AddBoolToObject(entry, "passed", row->passed);
         cJSON_AddNumberToObject(entry, "mean_error", d->mean_error);
         cJSON_AddNumberToObject(entry, "max_error", d->max_error);
-        cJSON_AddBoolToObject(entry, "simulated", run->backend.simulated);
+        cJSON_AddBoolToObject(entry, "simulated", !run_result_precision(run)->card_calls);
     }
     return json;
 }

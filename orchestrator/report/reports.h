@@ -1,7 +1,7 @@
 /* Whole reports of a run. */
 #pragma once
 
-#include "orchestrator/record/run.h"
+#include "orchestrator/record/times.h"
 #include "orchestrator/report/document.h"
 
 #define SUMMARY_SUFFIX "_optim_summary.md"
@@ -10,10 +10,12 @@
 void report_summary(struct document *document, const struct rule_base *rules,
                     const struct run *run);
 void report_overview(struct document *document, const struct run *run);
-/* The conditions of the baseline, which the summary and the baseline report share. */
+
+/* conditions.c: those of the baseline, which several reports share. */
 void add_conditions(struct document *document, const struct run *run);
 
-/* performance.c: <op>_baseline_report.md and <op>_simulator_report.md. */
+/* performance.c: <op>_baseline_report.md, its times alone, and <op>_simulator_report.md. */
+void add_baseline_times(struct document *document, const struct run *run);
 void report_baseline(struct document *document, const struct run *run);
 void report_simulator(struct document *document, const struct run *run);
 /* Their heading, from the catalogue's `key`, and their body, which `optim profile` shows too. The

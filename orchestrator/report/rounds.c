@@ -1,6 +1,5 @@
 /* The rounds of a run: in reports, in progress lines and in commit messages. */
 #include "base/display.h"
-#include "orchestrator/gate/speed.h"
 #include "orchestrator/report/phrases.h"
 #include "orchestrator/report/reports.h"
 #include "orchestrator/report/sections.h"
@@ -13,7 +12,10 @@ static struct text say_precision_word(const struct round *round)
 {
     if (!round->precision.ran)
         return text_lookup("word.not_run");
-    return text_lookup(precision_count(&round->precision).failed ? "word.fail" : "word.pass");
+    bool failed = precision_count(&round->precision).failed || round->reason == REASON_PRECISION ||
+                  round->reason == REASON_FAULT;
+
+    return text_lookup(failed ? "word.fail" : "word.pass");
 }
 
 void add_rounds_table(struct document *document, const struct run *run)
@@ -26,7 +28,7 @@ void add_rounds_table(struct document *document, const struct run *run)
     add_text_column(document, "column.rule");
     add_text_column(document, "column.precision");
     add_number_column(document, "column.predicted");
-    add_number_column(document, "column.result");
+    add_number_column(document, run->backend.simulated ? "column.result" : "column.measured");
     add_text_column(document, "column.decision");
     EACH (const struct round, round, run->rounds) {
         add_cellf(document, "%d", round->number);
@@ -35,13 +37,13 @@ void add_rounds_table(struct document *document, const struct run *run)
         add_cell(document, say_precision_word(round));
         add_cellf(document, "%s", say_ratio(round->proposal.expected_speedup));
         add_cellf(document, "%s", say_ratio(round->speedup));
-        add_cell(document, say_decision(round));
+        add_cell(document, say_decision(run, round));
     }
 }
 
-static struct text say_verdict(const struct round *round)
+static struct text say_verdict(const struct run *run, const struct round *round)
 {
-    return text_join(say_decision(round), text_lookup("join.stop"),
+    return text_join(say_decision(run, round), text_lookup("join.stop"),
                      say_at(round->at, round->detail));
 }
 
@@ -49,7 +51,7 @@ struct text report_round_line(const struct run *run, const struct round *round)
 {
     return SAY("rounds.line", WITH("round", "%d", round->number),
                WITH_TEXT("title", round->proposal.plan.title),
-               WITH_TEXT("decision", say_decision(round)),
+               WITH_TEXT("decision", say_decision(run, round)),
                WITH_TEXT("result", isnan(round->speedup)
                                        ? text_plain("")
                                        : SAY("rounds.line_result",
@@ -61,7 +63,8 @@ static struct text say_expected(const struct proposal *proposal)
 {
     if (isnan(proposal->expected_speedup))
         return text_lookup("word.unknown");
-    return SAY("rounds.expected", WITH("speedup", "%s", say_ratio(proposal->expected_speedup)),
+    return SAY(proposal->screened ? "rounds.expected" : "rounds.simulated",
+               WITH("speedup", "%s", say_ratio(proposal->expected_speedup)),
                WITH("count", "%d", proposal->screened));
 }
 
@@ -91,8 +94,8 @@ static GArray *list_facts(const struct run *run, const struct round *round)
                          : SAY("rounds.speed", WITH("speedup", "%s", say_ratio(round->speedup)),
                                WITH_TEXT("clock", say_clock(&run->backend)),
                                WITH("soc", "%s", run->backend.soc))),
-        say_labelled("label.decision",
-                     round->decision == DECISION_OPEN ? say_decision(round) : say_verdict(round)),
+        say_labelled("label.decision", round->decision == DECISION_OPEN ? say_decision(run, round)
+                                                                        : say_verdict(run, round)),
     };
 
     return g_array_append_vals(g_array_new(FALSE, TRUE, sizeof facts[0]), facts,
@@ -120,23 +123,22 @@ char *report_commit_message(const struct run *run, const struct round *round)
 static void add_round_times(struct document *document, const struct run *run,
                             const struct round *round)
 {
-    const struct round *kept = run_kept_before(run, round->number);
+    g_autoptr(GArray) rows = round_rows(run, round);
 
+    if (!rows)
+        return;
     add_table(document);
     add_number_column(document, "column.case");
     add_text_column(document, "column.status");
     add_number_column(document, "column.before");
     add_number_column(document, "column.after");
     add_number_column(document, "column.speedup");
-    for (guint i = 0; i < round->evidence->len; i++) {
-        double before = AT(kept ? kept->evidence : run->evidence, struct evidence, i)->time_us;
-        double after = AT(round->evidence, struct evidence, i)->time_us;
-
-        add_cellf(document, "%u", i);
-        add_cell(document, text_lookup("word.pass"));
-        add_cellf(document, "%s", say_time(before));
-        add_cellf(document, "%s", say_time(after));
-        add_cellf(document, "%s", say_ratio(speed_ratio(before, after)));
+    EACH (const struct time_row, row, rows) {
+        add_cellf(document, "%s", row->name);
+        add_cell(document, say_named("word", case_status_names[row->status]));
+        add_cellf(document, "%s", say_time(row->before_us));
+        add_cellf(document, "%s", say_time(row->after_us));
+        add_cellf(document, "%s", say_ratio(row_speedup(row)));
     }
 }
 
@@ -154,8 +156,11 @@ void add_round(struct document *document, const struct run *run, const struct ro
                say_labelled("label.branch",
                             SAY("rounds.branch", WITH("branch", "%s", round->branch),
                                 WITH("attempt", "%u", LENGTH(round->failed_variants) + 1))));
-    if (round->evidence)
-        add_round_times(document, run, round);
+    if (round->proposal.replays)
+        add_bullet(document, say_labelled("label.origin",
+                                          SAY("rounds.replays", WITH("run", "%d", run->confirms),
+                                              WITH("round", "%d", round->proposal.replays))));
+    add_round_times(document, run, round);
     if (round->patch && *round->patch)
         add_code(document, "diff", round->patch);
 }
@@ -180,8 +185,12 @@ static struct text say_search(const struct run *run)
 struct text say_stop(const struct run *run)
 {
     if (run->state < STATE_REPORT)
-        return SAY(run->is_try ? "stop.try_interrupted" : "stop.interrupted",
+        return SAY(run->confirms ? "stop.confirm_interrupted"
+                   : run->is_try ? "stop.try_interrupted"
+                                 : "stop.interrupted",
                    WITH("op", "%s", say_argument(run->op)));
+    if (run->confirms)
+        return SAY("stop.confirmed", WITH("run", "%d", run->confirms));
     if (run->exhausted)
         return say_search(run);
     if (run->is_try)
@@ -196,6 +205,6 @@ void add_round_notes(struct document *document, const struct run *run)
     EACH (const struct round, round, run->rounds)
         if (round->decision == DECISION_REVERTED)
             add_paragraph(document, SAY("rounds.note", WITH("round", "%d", round->number),
-                                        WITH_TEXT("verdict", say_verdict(round))));
+                                        WITH_TEXT("verdict", say_verdict(run, round))));
     add_paragraph(document, say_stop(run));
 }

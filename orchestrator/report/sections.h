@@ -2,7 +2,7 @@
  * adds the heading above them. Evidence is a list of struct evidence, one for each case. */
 #pragma once
 
-#include "orchestrator/record/run.h"
+#include "orchestrator/record/times.h"
 #include "orchestrator/report/document.h"
 
 /* findings.c. `run` may be NULL; with it, each finding says what became of it. */
@@ -15,6 +15,9 @@ void add_rule_states(struct document *document, const struct rule_base *rules,
 void add_review_notes(struct document *document, const struct review *review);
 
 /* times.c */
+/* The columns, and the cells, that say which case a struct time_row is. */
+void start_row_table(struct document *document, const GArray *rows);
+void start_row(struct document *document, const struct time_row *row);
 void add_times_table(struct document *document, const GArray *cases, const GArray *evidence);
 void add_pipes_table(struct document *document, const GArray *cases, const GArray *evidence);
 /* struct site_stats, the busiest first, whose `busy_us` is their mean share of a case's time. */
@@ -33,6 +36,10 @@ struct text say_stop(const struct run *run);
 /* checks.c */
 /* "42 precision cases pass against x_reference.py." `reference_file` may be NULL. */
 struct text say_precision(const struct precision *precision, const char *reference_file);
+/* The end of that in a measured run: where they ran, and the project's own tests. */
+struct text say_other_checks(const struct precision *precision);
+/* That the baseline is right on some cases on one chip, or one call, alone; or no text. */
+struct text say_one_chip(const struct precision *precision, int other_cores);
 /* That the cases are smaller than the Model's `shapes`; nothing for NULL. */
 void add_shrunk_note(struct document *document, const char *shapes);
 /* The cases that do not count, and why. */
@@ -44,7 +51,9 @@ void add_checks_not_run(struct document *document, const struct backend_facts *b
 
 /* insights.c: what the evidence and the rounds add up to. */
 struct text say_bottleneck(const GArray *evidence);
+struct text say_pipe(enum pipe pipe);
 struct text say_floor(const GArray *evidence);
-struct text say_largest_loss(const struct run *run);
+/* How far the result is from the floor, and its largest loss; no text without evidence. */
+struct text say_outlook(const struct run *run);
 void add_conclusions(struct document *document, const struct run *run);
 void add_next_experiment(struct document *document, const struct run *run);

@@ -1,16 +1,24 @@
 /* The summary of a run, in full for its file and in short for the terminal. */
-#include "orchestrator/gate/speed.h"
+#include "orchestrator/report/measured.h"
 #include "orchestrator/report/phrases.h"
 #include "orchestrator/report/reports.h"
 #include "orchestrator/report/sections.h"
+
+static bool is_gain_certain(const struct run *run)
+{
+    const struct measurement *final = run_measurement(run);
+
+    if (run->backend.simulated)
+        return run_speedup(run) >= SPEED_CERTAIN_FROM;
+    return final && series_gain(final->before, final->after).low > 1;
+}
 
 static struct text say_headline(const struct run *run)
 {
     const char *key = "headline.nothing";
 
     if (run_kept_count(run) > 0)
-        key = run->backend.simulated && run_speedup(run) < SPEED_CERTAIN_FROM ? "headline.probable"
-                                                                              : "headline.faster";
+        key = is_gain_certain(run) ? "headline.faster" : "headline.probable";
     else if (run->state < STATE_REPORT)
         key = "headline.unfinished";
     return SAY(key, WITH("op", "%s", run->op), WITH("speedup", "%s", say_ratio(run_speedup(run))),
@@ -31,6 +39,18 @@ static const char *say_git(const struct run *run)
     return run->git_folder ? internf("git --git-dir=%s", say_argument(run->git_folder)) : "git";
 }
 
+static void add_ways_on(struct document *document, const struct run *run)
+{
+    struct blank op = WITH("op", "%s%s", say_argument(run->op),
+                           run->is_superseded ? internf(" --run %d", run->number) : "");
+
+    add_paragraph(document,
+                  SAY(run->has_edits || run->git_folder ? "opening.apply" : "opening.merge", op,
+                      WITH("branch", "%s", say_argument(run_branch(run, "result")))));
+    if (run->backend.simulated)
+        add_paragraph(document, SAY("opening.confirm", op));
+}
+
 static void add_opening(struct document *document, const struct run *run)
 {
     const struct precision *precision = run_result_precision(run);
@@ -39,66 +59,41 @@ static void add_opening(struct document *document, const struct run *run)
 
     add_heading(document, 1, say_headline(run));
     if (run->rounds)
-        status = SAY("opening.rounds", WITH("kept", "%d", run_kept_count(run)),
+        status = SAY(run->confirms ? "opening.confirms" : "opening.rounds",
+                     WITH("run", "%d", run->confirms), WITH("kept", "%d", run_kept_count(run)),
                      WITH("count", "%u", run->rounds->len));
+    status = say_then(status, say_interval(run_measurement(run)));
     status = say_then(status, say_precision(precision, run->conditions.reference_file));
-    if (run->backend.simulated)
+    if (run->confirmed_by)
+        status = say_then(status, SAY("opening.confirmed", WITH("run", "%d", run->confirmed_by),
+                                      WITH("op", "%s", say_argument(run->op))));
+    else if (run->backend.simulated)
         status = say_then(status, text_lookup("opening.no_card"));
     add_paragraph(document, status);
     add_shrunk_note(document, run->conditions.shrunk_from);
     if (count_errors(precision->faults) > 0 || counts.uncounted_wrong > 0)
         add_paragraph(document, SAY("opening.faults", WITH("op", "%s", say_argument(run->op))));
-    if (counts.one_chip_only > 0)
-        add_paragraph(document, SAY("opening.one_chip", WITH("count", "%d", counts.one_chip_only),
-                                    WITH("other", "%d", run->conditions.other_vector_cores)));
+    add_paragraph(document, say_one_chip(precision, run->conditions.other_vector_cores));
     if (counts.newly_taken > 0)
         add_paragraph(document,
                       SAY("opening.newly_taken", WITH("count", "%d", counts.newly_taken)));
-    if (run_kept_count(run) > 0)
-        add_paragraph(document,
-                      SAY(run->has_edits || run->git_folder ? "opening.apply" : "opening.merge",
-                          WITH("op", "%s%s", say_argument(run->op),
-                               run->is_superseded ? internf(" --run %d", run->number) : ""),
-                          WITH("branch", "%s", say_argument(run_branch(run, "result")))));
+    if (run_kept_count(run) > 0 && !run->confirmed_by)
+        add_ways_on(document, run);
 }
 
-static struct text say_tolerances(const struct conditions *conditions)
+static void add_hypothesis(struct document *document, const struct run *run)
 {
-    struct text list = {0};
+    struct text measured = say_measured_bottleneck(run->measured.before);
 
-    for (int dtype = 0; dtype < OPTIM_DTYPE_COUNT; dtype++)
-        if (dtype_is_float(dtype))
-            list = say_and(list, text_plain(internf("%s %.3g", dtype_names[dtype],
-                                                    *AT(conditions->tolerances, double, dtype))));
-    return list;
-}
-
-void add_conditions(struct document *document, const struct run *run)
-{
-    const struct conditions *c = &run->conditions;
-
-    add_bullet(document,
-               SAY("conditions.chip", WITH("soc", "%s", run->backend.soc),
-                   WITH("cores", "%d", c->vector_cores),
-                   WITH("ub", "%s", text_bytes((double)c->ub_bytes)),
-                   WITH("backend", "%s", run->backend.name), WITH_TEXT("why", run->backend.why)));
-    add_bullet(document,
-               SAY(run->has_edits && !run->git_folder ? "conditions.edited" : "conditions.sources",
-                   WITH("branch", "%s", run_branch(run, "baseline")),
-                   WITH("commit", "%.12s", run->baseline_commit)));
-    add_bullet(document,
-               SAY("conditions.cases", WITH("count", "%u", LENGTH(run->cases)),
-                   WITH("file", "%s", c->cases_file), WITH("digest", "%.12s", c->cases_digest),
-                   WITH("seed", "%" G_GINT64_FORMAT, c->seed)));
-    add_bullet(document, c->reference_file
-                             ? SAY("conditions.reference", WITH("file", "%s", c->reference_file),
-                                   WITH("python", "%s", c->python))
-                             : text_lookup("conditions.no_reference"));
-    add_bullet(document, SAY("conditions.tolerances", WITH_TEXT("list", say_tolerances(c))));
-    add_bullet(document, SAY("conditions.versions", WITH("version", "%s", c->version),
-                             WITH("compiler", "%s", run->backend.compiler)));
-    add_bullet(document, SAY("conditions.flags", WITH("flags", "%s", run->backend.flags)));
-    add_bullet(document, SAY("conditions.command", WITH("command", "%s", c->command)));
+    if (measured.in[0])
+        add_bullet(document, SAY("hypothesis.measured", WITH_TEXT("fact", measured)));
+    if (run->evidence)
+        add_bullet(document,
+                   SAY("hypothesis.fact", WITH_TEXT("clock", text_lookup("clock.simulated")),
+                       WITH_TEXT("limit", say_bottleneck(run->evidence))));
+    add_bullet(document, text_lookup("hypothesis.inference"));
+    if (run->backend.simulated)
+        add_bullet(document, text_lookup("hypothesis.uncertainty"));
 }
 
 static void add_findings_section(struct document *document, const struct rule_base *rules,
@@ -116,18 +111,14 @@ static void add_findings_section(struct document *document, const struct rule_ba
         add_review_notes(document, review);
     }
     add_heading(document, 3, text_lookup("heading.hypothesis"));
-    add_bullet(document, SAY("hypothesis.fact", WITH_TEXT("clock", say_clock(&run->backend)),
-                             WITH_TEXT("limit", say_bottleneck(run->evidence))));
-    add_bullet(document, text_lookup("hypothesis.inference"));
-    if (run->backend.simulated)
-        add_bullet(document, text_lookup("hypothesis.uncertainty"));
+    add_hypothesis(document, run);
     add_heading(document, 3, text_lookup("heading.plan"));
-    add_paragraph(document,
-                  SAY("plan.gate", WITH("least", "%g", run->conditions.limits.min_gain_percent),
-                      WITH("percent", "%g", run->conditions.limits.regression_percent),
-                      WITH("time", "%g", run->conditions.limits.regression_us),
-                      WITH("cores", "%d", run->conditions.vector_cores),
-                      WITH("other", "%d", run->conditions.other_vector_cores)));
+    add_paragraph(document, SAY(run->backend.simulated ? "plan.gate" : "plan.measured_gate",
+                                WITH("least", "%g", run->conditions.limits.min_gain_percent),
+                                WITH("percent", "%g", run->conditions.limits.regression_percent),
+                                WITH("time", "%g", run->conditions.limits.regression_us),
+                                WITH("cores", "%d", run->conditions.vector_cores),
+                                WITH("other", "%d", run->conditions.other_vector_cores)));
 }
 
 static void add_baseline_section(struct document *document, const struct run *run)
@@ -140,20 +131,60 @@ static void add_baseline_section(struct document *document, const struct run *ru
                             say_precision(&run->precision, run->conditions.reference_file)));
     add_precision_notes(document, &run->precision);
     add_faults(document, run->precision.faults);
-    add_paragraph(document, SAY("times.caption", WITH_TEXT("clock", say_clock(&run->backend))));
-    add_times_table(document, run->cases, run->evidence);
+    add_paragraph(document, say_caption(&run->backend));
+    add_baseline_times(document, run);
+}
+
+/* The flags that bring a command to the run's back end. */
+static const char *say_backend_flags(const struct backend_facts *backend)
+{
+    const char *const given[][2] = {{"--backend", backend->name},
+                                    {"--soc", backend->simulated ? backend->soc : NULL},
+                                    {"--ssh", backend->card.ssh},
+                                    {"--container", backend->card.container},
+                                    {"--conda", backend->card.conda}};
+    const char *flags = "";
+
+    for (size_t i = 0; i < G_N_ELEMENTS(given); i++)
+        if (given[i][1])
+            flags = internf("%s %s %s", flags, given[i][0], say_argument(given[i][1]));
+    return flags;
+}
+
+static void add_verification(struct document *document, const struct run *run)
+{
+    const char *op = say_argument(run->op), *flags = say_backend_flags(&run->backend);
+
+    add_heading(document, 3, text_lookup("heading.verification"));
+    add_checks_not_run(document, &run->backend);
+    add_paragraph(document, text_lookup("verification.commands"));
+    add_code(document, "sh",
+             internf("%soptim verify %s%s\noptim bench %s%s",
+                     run_kept_count(run) == 0
+                         ? ""
+                         : internf("%s diff %s %s\noptim apply %s --run %d\n", say_git(run),
+                                   say_argument(run_branch(run, "baseline")),
+                                   say_argument(run_branch(run, "result")), op, run->number),
+                     op, flags, op, flags));
 }
 
 static void add_final_section(struct document *document, const struct run *run)
 {
-    const char *op = say_argument(run->op);
+    g_autoptr(GArray) rows = run_rows(run);
 
     add_heading(document, 2, text_lookup("heading.final"));
-    add_paragraph(document, SAY("times.caption", WITH_TEXT("clock", say_clock(&run->backend))));
+    add_paragraph(document,
+                  say_then(say_caption(&run->backend), run->final_commit == run_result_commit(run)
+                                                           ? text_lookup("times.together")
+                                                           : (struct text){0}));
     add_comparison(document, run, false);
+    add_predictions(document, run);
     add_heading(document, 3, text_lookup("heading.totals"));
-    add_bullet(document, SAY("totals.mean", WITH("speedup", "%s", say_ratio(run_speedup(run))),
-                             WITH_TEXT("clock", say_clock(&run->backend))));
+    add_bullet(document,
+               say_then(SAY("totals.mean", WITH("speedup", "%s", say_ratio(run_speedup(run))),
+                            WITH_TEXT("clock", say_clock(&run->backend))),
+                        say_interval(run_measurement(run))));
+    add_bullet(document, say_versus_reference(rows));
     add_bullet(document,
                say_labelled("label.precision", say_precision(run_result_precision(run),
                                                              run->conditions.reference_file)));
@@ -161,25 +192,14 @@ static void add_final_section(struct document *document, const struct run *run)
         add_precision_notes(document, run_result_precision(run));
         add_faults(document, run_result_precision(run)->faults);
     }
-    add_heading(document, 3, text_lookup("heading.verification"));
-    add_checks_not_run(document, &run->backend);
-    add_paragraph(document, text_lookup("verification.commands"));
-    add_code(document, "sh",
-             internf("%soptim verify %s --soc %s\noptim bench %s --soc %s",
-                     run_kept_count(run) == 0
-                         ? ""
-                         : internf("%s diff %s %s\noptim apply %s --run %d\n", say_git(run),
-                                   say_argument(run_branch(run, "baseline")),
-                                   say_argument(run_branch(run, "result")), op, run->number),
-                     op, run->backend.soc, op, run->backend.soc));
-    add_paragraph(document, SAY("verification.card", WITH("soc", "%s", run->backend.soc)));
+    add_verification(document, run);
 }
 
 void report_summary(struct document *document, const struct rule_base *rules, const struct run *run)
 {
     add_opening(document, run);
     add_rounds_table(document, run);
-    add_paragraph(document, say_then(say_floor(run_result_evidence(run)), say_largest_loss(run)));
+    add_paragraph(document, say_outlook(run));
     add_findings_section(document, rules, run);
     add_baseline_section(document, run);
     add_heading(document, 2, text_lookup("heading.history"));
@@ -205,6 +225,8 @@ void report_overview(struct document *document, const struct run *run)
     add_heading(document, 2,
                 SAY("heading.final_short", WITH_TEXT("clock", say_clock(&run->backend))));
     add_comparison(document, run, true);
+    if (run->confirms)
+        add_predictions(document, run);
     add_heading(document, 2, text_lookup("heading.history"));
     add_rounds_table(document, run);
     add_round_notes(document, run);

@@ -143,26 +143,50 @@ void add_hot_lines(struct document *document, const GArray *evidence)
     }
 }
 
+void start_row_table(struct document *document, const GArray *rows)
+{
+    if (rows_have_shapes(rows)) {
+        start_case_table(document);
+    } else {
+        add_table(document);
+        add_text_column(document, "column.case");
+    }
+}
+
+void start_row(struct document *document, const struct time_row *row)
+{
+    add_cellf(document, "%s", row->name);
+    if (row->shapes) {
+        add_cellf(document, "%s", row->shapes);
+        add_cellf(document, "%s", row->dtypes);
+    }
+}
+
 void add_comparison(struct document *document, const struct run *run, bool is_short)
 {
-    start_case_table(document);
+    g_autoptr(GArray) rows = run_rows(run);
+    bool has_ratio = !is_short || !run->backend.simulated;
+
+    start_row_table(document, rows);
     add_number_column(document, "column.baseline");
     add_number_column(document, "column.optimized");
     add_number_column(document, "column.speedup");
     add_number_column(document, "column.reference");
-    if (!is_short)
+    if (has_ratio)
         add_number_column(document, "column.versus_reference");
-    add_number_column(document, "column.floor");
-    for (guint i = 0; i < LENGTH(run->cases); i++) {
-        const struct evidence *before = AT(run->evidence, struct evidence, i);
-        const struct evidence *after = AT(run_result_evidence(run), struct evidence, i);
-
-        start_case_row(document, run->cases, i);
-        add_cellf(document, "%s", say_time(before->time_us));
-        add_cellf(document, "%s", say_time(after->time_us));
-        add_cellf(document, "%s", say_ratio(speed_ratio(before->time_us, after->time_us)));
-        for (int column = 0; column < 2 - is_short; column++)
-            add_cell(document, text_lookup("word.not_tested"));
-        add_cellf(document, "%s", say_time(after->floor_us));
+    if (run->backend.simulated)
+        add_number_column(document, "column.floor");
+    EACH (const struct time_row, row, rows) {
+        start_row(document, row);
+        add_cellf(document, "%s", say_time(row->before_us));
+        add_cellf(document, "%s", say_time(row->after_us));
+        add_cellf(document, "%s", say_ratio(row_speedup(row)));
+        add_cell(document, say_tested_time(row->reference_us));
+        if (has_ratio)
+            add_cell(document, isnan(row->reference_us)
+                                   ? text_lookup("word.not_tested")
+                                   : text_plain(say_ratio(row->reference_us / row->after_us)));
+        if (run->backend.simulated)
+            add_cellf(document, "%s", say_time(row->floor_us));
     }
 }

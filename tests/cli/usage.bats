@@ -101,6 +101,7 @@ load common
 }
 
 @test "a card is never imitated" {
+    echo 'npu: {container_client: no-such-client}' >optim.yaml
     optim 3 bench blend --backend npu --json
     json '.error.message | contains("--backend sim")'
 }

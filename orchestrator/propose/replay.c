@@ -1,0 +1,36 @@
+#include "orchestrator/propose/replay.h"
+
+#include <math.h>
+
+static const struct round *kept_round(const struct run *run, int position)
+{
+    EACH (const struct round, round, run->rounds)
+        if (round->decision == DECISION_KEPT && --position == 0)
+            return round;
+    return NULL;
+}
+
+static bool propose_again(const struct proposer *proposer, const struct brief *brief,
+                          struct proposal *proposal, GError **err)
+{
+    const struct replay *replay = proposer->data;
+    const struct round *round = kept_round(replay->run, brief->round);
+    const struct round *parent = run_kept_before(replay->run, round->number);
+    g_autoptr(GArray) conflicts = NULL;
+
+    *proposal = round->proposal;
+    proposal->replays = round->number;
+    proposal->expected_speedup = round->speedup;
+    if (!repository_pick(replay->repository, parent ? parent->commit : replay->run->baseline_commit,
+                         round->commit, brief->tree, &conflicts, err))
+        return false;
+    if (conflicts)
+        proposal->problem =
+            SAY("confirm.conflict", WITH("files", "%s", strings_join(conflicts, ", ")));
+    return true;
+}
+
+struct proposer replay_proposer(const struct replay *replay)
+{
+    return (struct proposer){kept_round(replay->run, 1)->proposer, 1, propose_again, replay};
+}
