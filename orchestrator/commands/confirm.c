@@ -48,7 +48,7 @@ static bool restore_cases(struct session *session, const struct run *run, GError
     g_autoptr(GBytes) present =
         file_read(path_join(session->project.root, session->op.cases_file), NULL);
     g_autoptr(GString) lines = g_string_new("");
-    const char *path = journal_file(session, run->number, "cases.jsonl");
+    const char *path = journal_file(session, run->number, "frozen_cases.jsonl");
 
     if (conditions_digest(present) == run->conditions.cases_digest)
         return true;
