@@ -13,8 +13,8 @@ site.held:
   zh: "NPU 卡已被占用，通常是被另一个容器占用。请改用该容器（--container NAME），或等待其退出。npu-smi 输出：\n{words}"
 site.smi_failed: {en: "npu-smi lists no chip: {words}", zh: "npu-smi 未列出芯片：{words}"}
 site.no_cann:
-  en: "There is no CANN in {folder}. Name a folder like /usr/local/Ascend, or one with a set_env.sh, or leave --cann and npu.cann out."
-  zh: "{folder} 中没有 CANN。请指定 /usr/local/Ascend 这样的目录或含 set_env.sh 的目录，或者不指定 --cann 与 npu.cann。"
+  en: "There is no CANN in {folder}. Name its base folder, or the one with its set_env.sh, or leave --cann and npu.cann out."
+  zh: "{folder} 中没有 CANN。请指定其安装根目录或含 set_env.sh 的目录，或者不指定 --cann 与 npu.cann。"
 site.searched:
   en: "neither layout, ascend-toolkit/latest before 8.5 or cann and cann/latest since, is in {places}"
   zh: "未找到 ascend-toolkit/latest（8.5 之前）或 cann、cann/latest（8.5 起）布局；候选目录：{places}"
@@ -22,11 +22,10 @@ site.no_version:
   en: "{folder} has a set_env.sh, but neither it nor a latest folder in it has a version file"
   zh: "{folder} 有 set_env.sh，但其中及其 latest 目录下都没有版本文件"
 site.no_conda:
-  en: "There is no conda environment {name}. Give its prefix, or one of those found: {known}."
-  zh: "没有名为 {name} 的 conda 环境。请给出其路径，或从已找到的环境中选择：{known}。"
+  en: "There is no conda environment {name} that has a Python. Give its prefix, or one of those found: {known}."
+  zh: "没有名为 {name} 且带有 Python 的 conda 环境。请给出其路径，或从已找到的环境中选择：{known}。"
 site.no_python: {en: "No Python was found.", zh: "未找到 Python。"}
 
-python.missing: {en: "There is no Python at that place.", zh: "该位置没有 Python。"}
 python.broken: {en: "Python does not start: {words}", zh: "Python 无法启动：{words}"}
 python.no_torch: {en: "torch is not installed.", zh: "未安装 torch。"}
 python.no_torch_npu: {en: "torch_npu is not installed.", zh: "未安装 torch_npu。"}
@@ -98,7 +97,7 @@ stopped.simulate:
 stopped.nothing_run: {en: "none: nothing was run", zh: "无：尚未执行"}
 
 offers.looking: {en: "Looking for environments", zh: "正在查找环境"}
-offers.title: {en: "What {where} offers", zh: "{where} 的环境"}
+offers.title: {en: "What {where} offers", zh: "环境检查：{where}"}
 offers.site: {en: "Container {name}", zh: "容器 {name}"}
 offers.cann: {en: "CANN", zh: "CANN"}
 offers.cann_at: {en: "{version}, in {folder}", zh: "{version}，位于 {folder}"}
@@ -128,8 +127,11 @@ offers.simulator:
   en: "No card was found, so optim will use its simulator."
   zh: "未发现 NPU 卡，optim 将使用模拟器。"
 offers.unusable_card:
-  en: "A card is present or configured, but nothing can be measured on it. Until that is mended, use the simulator with --backend sim."
-  zh: "已发现或已配置 NPU 卡，但无法在其上测量。修复之前可用 --backend sim 使用模拟器。"
+  en: "There is a card, but no environment can measure on it. Until one can, use the simulator with --backend sim."
+  zh: "有 NPU 卡，但没有能在其上测量的环境。在此之前可用 --backend sim 使用模拟器。"
+offers.no_usable_card:
+  en: "No usable card was found. With these settings, the simulator needs --backend sim."
+  zh: "未发现可用的 NPU 卡。在当前设置下，使用模拟器需加上 --backend sim。"
 offers.card_elsewhere:
   en: "This machine shows no card by itself, so optim will use its simulator unless you add --backend npu."
   zh: "本机自身未显示有 NPU 卡，因此除非加上 --backend npu，optim 将使用模拟器。"

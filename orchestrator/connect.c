@@ -89,39 +89,45 @@ static bool seek_agreement(const struct survey *survey, const struct environment
     return !*agreed || answer == ANSWER_YES || answer_remember(survey->project, facts, err);
 }
 
-/* After a no, each other environment that works is offered in the survey's order. */
-static struct environment *choose(struct survey *survey, GError **err)
+/* Offers each environment that works, in the survey's order, until one is accepted. Sets
+ * `*accepted` to it, or to NULL. */
+static bool offer_others(struct survey *survey, const struct environment *declined,
+                         struct environment **accepted, GError **err)
 {
-    struct environment *first = NULL;
     bool agreed = false;
 
-    if (!card_first_choice(survey, &first, err))
-        return NULL;
-    if (!first) {
-        survey_fail(survey, NULL, survey_problem(survey), err);
-        return NULL;
+    for (guint position = 0; !agreed; position++) {
+        if (!find_working(survey, &position, false, accepted, err))
+            return false;
+        if (!*accepted)
+            return true;
+        if (*accepted != declined && !seek_agreement(survey, *accepted, &agreed, err))
+            return false;
     }
-    struct environment *offer = first;
+    return true;
+}
 
-    for (guint position = 0; offer; position++) {
-        if ((offer != first || !position) && !seek_agreement(survey, offer, &agreed, err))
-            return NULL;
-        if (agreed)
-            return offer;
-        if (!find_working(survey, &position, false, &offer, err))
-            return NULL;
-    }
-    error_set(err, STATUS_ENVIRONMENT, (struct location){0}, "%s",
-              text_lookup("connect.declined").in[survey->language]);
-    return NULL;
+static bool choose(struct survey *survey, struct environment **choice, GError **err)
+{
+    bool agreed = false;
+
+    if (!card_first_choice(survey, choice, err))
+        return false;
+    if (!*choice)
+        return survey_fail(survey, NULL, survey_problem(survey), err);
+    if (!seek_agreement(survey, *choice, &agreed, err) ||
+        (!agreed && !offer_others(survey, *choice, choice, err)))
+        return false;
+    return *choice || fail(err, STATUS_ENVIRONMENT, "%s",
+                           text_lookup("connect.declined").in[survey->language]);
 }
 
 struct card *card_connect_surveyed(struct survey *survey, GError **err)
 {
-    const struct environment *environment = choose(survey, err);
+    struct environment *environment = NULL;
     g_autoptr(GError) error = NULL;
 
-    if (!environment)
+    if (!choose(survey, &environment, err))
         return NULL;
     struct card *card = g_new0(struct card, 1);
 

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Gathers raw text about a machine, for card/survey/ to read. It changes nothing, and only its last
-# function needs Python. usage: FUNCTION [ARGUMENT...]
+# Gathers raw text about a machine, for card/survey/ to read. It changes nothing, and only the
+# function `python` needs Python. usage: FUNCTION [ARGUMENT...]
 
 # section NAME SUBJECT [COMMAND...]: what the command prints, between separators.
 section() {
@@ -116,6 +116,14 @@ conda_environments() {
     done
 }
 
+# with_python PREFIX...
+with_python() {
+    local prefix
+    for prefix in "$@"; do
+        [ ! -x "$prefix/bin/python" ] || section prefix "$prefix"
+    done
+}
+
 containers() {
     type -P -- "$1" >/dev/null || return 0
     printf '\036containers\037\037'
@@ -126,7 +134,10 @@ containers() {
 python() {
     local program
     variables "${@:3}"
-    program=$(type -P -- "$OPTIM_PYTHON") || return
+    if ! program=$(type -P -- "$OPTIM_PYTHON"); then
+        echo "$OPTIM_PYTHON: no such program" >&2
+        return 127
+    fi
     section python "$program"
     cd / && "$program" -B -c "$1" "$2" </dev/null
 }

@@ -1,5 +1,7 @@
 #include "card/survey/cann.h"
 
+#include "base/redact.h"
+
 /* A component's `Version` is its own, and the driver's file has no other. */
 static const struct {
     const char *suffix;
@@ -46,14 +48,11 @@ static GArray *read_homes(const struct gathered *gathered)
 bool cann_find(struct route *route, const struct place *place, const GArray *roots,
                struct cann *cann, GError **err)
 {
-    g_autoptr(GPtrArray) words = g_ptr_array_new();
     g_auto(Gathered) gathered = {0};
 
-    g_ptr_array_add(words, "cann");
     EACH (const char *, root, roots)
-        g_ptr_array_add(words, (char *)*root);
-    g_ptr_array_add(words, NULL);
-    if (!gather(route, place, (const char *const *)words->pdata, &gathered, err))
+        redact_add_path(*root);
+    if (!gather_for_each(route, place, "cann", roots, &gathered, err))
         return false;
     g_autoptr(GArray) homes = read_homes(&gathered);
 
@@ -61,5 +60,6 @@ bool cann_find(struct route *route, const struct place *place, const GArray *roo
     EACH (const struct cann, home, homes)
         if (!cann->version && (home->version || (home->script && !cann->script)))
             *cann = *home;
+    redact_add_path(cann->folder);
     return true;
 }

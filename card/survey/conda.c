@@ -30,11 +30,21 @@ void conda_read_listing(GArray **condas, const char *listing)
 
 bool conda_list(struct route *route, const struct place *place, GArray **condas, GError **err)
 {
-    g_auto(Gathered) gathered = {0};
+    g_auto(Gathered) listings = {0};
+    g_auto(Gathered) pythons = {0};
+    g_autoptr(GArray) all = NULL;
+    g_autoptr(GArray) prefixes = NULL;
 
-    if (!gather(route, place, WORDS("conda_environments"), &gathered, err))
+    if (!gather(route, place, WORDS("conda_environments"), &listings, err))
         return false;
-    EACH (const struct section, section, gathered.sections)
-        conda_read_listing(condas, section->body);
+    EACH (const struct section, section, listings.sections)
+        conda_read_listing(&all, section->body);
+    EACH (const struct conda, conda, all)
+        strings_add(&prefixes, conda->prefix);
+    if (all && !gather_for_each(route, place, "with_python", prefixes, &pythons, err))
+        return false;
+    EACH (const struct conda, conda, all)
+        if (gathered_find(&pythons, "prefix", conda->prefix))
+            APPEND(condas, conda);
     return true;
 }

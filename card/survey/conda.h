@@ -8,7 +8,8 @@ struct conda {
     const char *prefix;
 };
 
-/* Sets `*condas` (struct conda), even where no manager is on the PATH. */
+/* Sets `*condas` (struct conda) to those that have a Python, even where no manager is on the PATH.
+ */
 bool conda_list(struct route *route, const struct place *place, GArray **condas, GError **err);
 /* Adds those that are new, from `conda env list` or from a list of prefixes. */
 void conda_read_listing(GArray **condas, const char *listing);

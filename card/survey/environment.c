@@ -101,34 +101,20 @@ static void read_packages(struct environment *environment, const struct gathered
     facts->torch_npu_version = torch_npu ? torch_npu : facts->torch_npu_version;
 }
 
-/* A conda environment without a Python must not pass for having the machine's. */
-static const char *own_python(const struct environment *environment, const struct gathered *found)
-{
-    const struct section *python = gathered_find(found, "python", NULL);
-    const struct place *place = &environment->place;
-
-    if (!python || (place->conda && !place->python && !path_below(place->conda, python->subject)))
-        return NULL;
-    return python->subject;
-}
-
 static void read_python(struct environment *environment, const struct gathered *gathered)
 {
-    struct card_facts *facts = &environment->facts;
-    const char *python = own_python(environment, gathered);
+    const struct section *python = gathered_find(gathered, "python", NULL);
 
-    if (!python) {
-        object(environment, text_lookup("python.missing"));
-        return;
-    }
-    environment->place.python = facts->python = python;
-    facts->python_version = gathered_body(gathered, "interpreter", NULL);
+    if (python)
+        environment->place.python = environment->facts.python = python->subject;
+    environment->facts.python_version = gathered_body(gathered, "interpreter", NULL);
     read_packages(environment, gathered);
     if (gathered->complaint)
         object(environment, SAY("python.broken", WITH("words", "%s", gathered->complaint)));
-    if (!environment->has_torch || !environment->has_torch_npu)
-        object(environment,
-               text_lookup(environment->has_torch ? "python.no_torch_npu" : "python.no_torch"));
+    else if (!environment->has_torch)
+        object(environment, text_lookup("python.no_torch"));
+    else if (!environment->has_torch_npu)
+        object(environment, text_lookup("python.no_torch_npu"));
 }
 
 bool environment_look(struct environment *environment, GError **err)

@@ -88,6 +88,18 @@ bool gather(struct route *route, const struct place *place, const char *const *w
     return gather_within(route, place, words, SHELL_TIMEOUT_S, gathered, err);
 }
 
+bool gather_for_each(struct route *route, const struct place *place, const char *function,
+                     const GArray *arguments, struct gathered *gathered, GError **err)
+{
+    g_autoptr(GArray) words = NULL;
+
+    strings_add(&words, function);
+    EACH (const char *, argument, arguments)
+        strings_add(&words, *argument);
+    strings_add(&words, NULL);
+    return gather(route, place, array_begin(words), gathered, err);
+}
+
 bool gather_from_python(struct route *route, const struct place *place, const char *question,
                         const char *const *variables, struct gathered *gathered, GError **err)
 {

@@ -24,6 +24,9 @@ bool gather(struct route *route, const struct place *place, const char *const *w
             struct gathered *gathered, GError **err);
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+/* The same, with a list of strings as the arguments. */
+bool gather_for_each(struct route *route, const struct place *place, const char *function,
+                     const GArray *arguments, struct gathered *gathered, GError **err);
 /* Asks optim_card/survey.py a question in the place's Python, and gathers `variables` too. */
 bool gather_from_python(struct route *route, const struct place *place, const char *question,
                         const char *const *variables, struct gathered *gathered, GError **err);

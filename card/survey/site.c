@@ -1,6 +1,7 @@
 #include "card/survey/site.h"
 
 #include "base/files.h"
+#include "base/redact.h"
 #include "card/survey/npu_smi.h"
 
 #define ROOT_BASE "/usr/local/Ascend"
@@ -134,7 +135,7 @@ static bool find_chips(struct site *site, const char *visible, GError **err)
     site->smi_version = npu_smi_version(overview);
     site->devices = npu_smi_devices(overview, gathered_body(&gathered, "smi", "info -m"));
     devices_number(site->devices, visible);
-    if (!site->devices)
+    if (!site->devices || !AT(site->devices, struct device, 0)->health)
         site->smi_complaint = overview ? last_words(overview) : gathered.complaint;
     if (npu_smi_says_held(site->smi_complaint))
         site->problem = text_join(site->problem, text_plain("\n"),
@@ -157,6 +158,7 @@ bool site_survey(struct site *site, GError **err)
 
     site->is_reached = true;
     site->home = gathered_body(&shell, "variable", "HOME");
+    redact_add_path(site->home);
     EACH (const struct section, section, shell.sections)
         if (g_str_equal(section->name, "python"))
             strings_add_once(&site->pythons, section->subject);

@@ -1,5 +1,6 @@
 #include "card/survey/survey.h"
 
+#include "base/redact.h"
 #include "card/survey/conda.h"
 
 #include <string.h>
@@ -54,6 +55,8 @@ static void add_environment(struct survey *survey, struct conda conda, const cha
                   .driver_version = site->driver_version},
     };
 
+    redact_add_path(conda.prefix);
+    redact_add_path(path);
     g_ptr_array_add(survey->environments, g_memdup2(&environment, sizeof environment));
 }
 

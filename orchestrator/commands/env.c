@@ -3,6 +3,7 @@
 #include "orchestrator/connect.h"
 #include "orchestrator/progress.h"
 #include "orchestrator/report/environments.h"
+#include "orchestrator/report/self_test.h"
 
 static bool look_at_all(struct survey *survey, GError **err)
 {
@@ -28,6 +29,17 @@ static bool needs_a_card(const struct survey *survey)
            npu->device >= 0 || survey_site(survey, NULL)->problem.in[0];
 }
 
+static bool test_card(struct survey *survey, cJSON *json, struct document *document,
+                      enum status *status, GError **err)
+{
+    struct card *card = card_connect_surveyed(survey, err);
+    bool is_tested = card && report_self_test(card, json, document, status, err);
+
+    card_close(card);
+    return is_tested;
+}
+
+/* What was found is shown even if the command then fails. */
 bool command_env(const struct options *options, cJSON *json, enum status *status, GError **err)
 {
     g_auto(Project) project = {0};
@@ -36,19 +48,22 @@ bool command_env(const struct options *options, cJSON *json, enum status *status
     struct environment *choice = NULL;
     enum language language;
 
-    (void)status;
     if (!command_open_settings(&project, &language, options, err))
         return false;
-    bool is_surveyed = survey_open(&survey, &project, language, (struct attempt_note){0}, err) &&
-                       look_at_all(&survey, err) && card_first_choice(&survey, &choice, err);
+    if (options->self_test)
+        project.config.backend = "npu";
+    bool done = survey_open(&survey, &project, language, (struct attempt_note){0}, err) &&
+                look_at_all(&survey, err) && card_first_choice(&survey, &choice, err);
 
-    json_add_survey(json, &survey, is_surveyed ? choice : NULL);
-    if (!is_surveyed)
+    json_add_survey(json, &survey, done ? choice : NULL);
+    if (!done)
         return false;
-    if (!options->json) {
-        report_survey(&document, &survey, choice);
+    report_survey(&document, &survey, choice);
+    if (!choice && needs_a_card(&survey))
+        done = survey_fail(&survey, NULL, survey_problem(&survey), err);
+    else if (options->self_test)
+        done = test_card(&survey, json, &document, status, err);
+    if (!options->json)
         command_print(&document, language);
-    }
-    return choice || !needs_a_card(&survey) ||
-           survey_fail(&survey, NULL, survey_problem(&survey), err);
+    return done;
 }

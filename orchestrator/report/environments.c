@@ -85,7 +85,7 @@ static void add_environments(struct document *document, const GPtrArray *environ
         const struct card_facts *facts = &environment->facts;
 
         add_cell(document, say_name(environment));
-        add_cell(document, say_package(facts->python, facts->python_version));
+        add_cell(document, say_known(facts->python_version));
         add_cell(document, say_package(environment->has_torch, facts->torch_version));
         add_cell(document, say_package(environment->has_torch_npu, facts->torch_npu_version));
         add_cell(document, say_known(facts->cann_version));
@@ -94,8 +94,9 @@ static void add_environments(struct document *document, const GPtrArray *environ
     /* Where a package is missing, the table has said why. */
     for (guint i = 0; i < environments->len; i++) {
         const struct environment *environment = environments->pdata[i];
+        bool lacks_package = environment->facts.python_version && !environment->has_torch_npu;
 
-        if (environment->has_torch_npu && !environment_is_promising(environment) &&
+        if (!environment_is_promising(environment) && !lacks_package &&
             !environment->site->problem.in[0])
             add_bullet(document, text_join(say_name(environment), text_lookup("join.label"),
                                            environment->problem));
@@ -139,7 +140,8 @@ static void add_site(struct document *document, const struct survey *survey,
 static void add_verdict(struct document *document, const struct survey *survey,
                         const struct environment *choice)
 {
-    bool is_offered = card_is_offered(&survey->project->config.npu);
+    const struct config *config = &survey->project->config;
+    bool is_offered = card_is_offered(&config->npu) || g_str_equal(config->backend, "npu");
     g_autoptr(GArray) warnings = choice ? environment_warnings(choice) : NULL;
 
     add_heading(document, 2, text_lookup("offers.verdict"));
@@ -150,7 +152,9 @@ static void add_verdict(struct document *document, const struct survey *survey,
     if (!is_offered)
         add_paragraph(document, text_lookup(choice ? "offers.card_elsewhere" : "offers.simulator"));
     else if (!choice)
-        add_paragraph(document, text_lookup("offers.unusable_card"));
+        add_paragraph(document,
+                      text_lookup(survey_site(survey, NULL)->devices ? "offers.unusable_card"
+                                                                     : "offers.no_usable_card"));
 }
 
 void report_survey(struct document *document, const struct survey *survey,
