@@ -2,6 +2,7 @@
 #include "base/csv_file.h"
 
 #include "base/csv_rows.h"
+#include "base/display.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -108,9 +109,9 @@ static char *excerpt(const csv_file *file)
 
     for (int i = 0; i < csv_width(file); i++)
         g_string_append_printf(text, "%s%s", i ? " " : "", csv_heading(file, i));
-    for (char *at = text->str; *at; at++)
-        *at = g_ascii_iscntrl(*at) ? ' ' : *at;
-    return g_utf8_substring(text->str, 0, MIN(g_utf8_strlen(text->str, -1), QUOTED_CHARACTERS));
+    g_autofree char *clean = display_clean(text->str);
+
+    return g_utf8_substring(clean, 0, MIN(g_utf8_strlen(clean, -1), QUOTED_CHARACTERS));
 }
 
 static bool find_header(csv_file *file, bool (*is_header)(const csv_file *), const char *wanted,

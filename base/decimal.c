@@ -72,14 +72,30 @@ static const char *after_groups(const char *text, char *mark)
     return at > text + first && *at != *mark ? at : NULL;
 }
 
-static bool parse_marked(const char *text, bool decimal_comma, struct decimal *number)
+/* False if it is too long. Spreadsheets part groups with spaces that do not break. */
+static bool copy_with_plain_spaces(const char *text, char copy[LONGEST])
+{
+    for (size_t i = 0; i < LONGEST; i++) {
+        bool is_space = g_str_has_prefix(text, "\u00a0") || g_str_has_prefix(text, "\u202f");
+
+        copy[i] = is_space ? ' ' : *text;
+        if (!*text)
+            return true;
+        text = is_space ? g_utf8_next_char(text) : text + 1;
+    }
+    return false;
+}
+
+static bool parse_marked(const char *marked, bool decimal_comma, struct decimal *number)
 {
     bool negative = false;
     char plain[LONGEST], *to = plain, mark = 0;
+    const char *text = plain;
+
+    if (!copy_with_plain_spaces(marked, plain))
+        return false;
     const char *groups_end = after_groups(take_sign(text, &negative), &mark);
 
-    if (strlen(text) >= LONGEST)
-        return false;
     if (groups_end && mark == ',' && *groups_end != '.' &&
         strchr(text, ',') == strrchr(text, ',')) {
         if (!decimal_comma)

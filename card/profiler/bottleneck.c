@@ -235,6 +235,7 @@ GArray *bottleneck_clues(const struct card_profile *profile, int vector_cores)
     if (idle >= idle_share && idle < mostly_idle)
         add_host_bound(&clues, &profile->coverage);
     find_overlap(&clues, profile);
-    find_uneven_steps(&clues, profile->steps);
+    if (profile->captures == 1)
+        find_uneven_steps(&clues, profile->steps);
     return clues;
 }

@@ -1,6 +1,7 @@
 /* Flaws are counted, and not listed, so that a million flawed rows give one warning. */
 #include "card/profiler/rows.h"
 
+#include "base/display.h"
 #include "card/profiler/launches.h"
 
 static const char *const flaw_keys[FLAW_COUNT] = {
@@ -22,10 +23,13 @@ struct rows rows_begin(csv_file *file)
     return rows;
 }
 
-/* An operator may be called Sum too, but its row names a core. */
+/* An operator may be called Sum too, but its row names a core, or else a start. */
 static bool is_totals(const struct rows *rows)
 {
-    if (*csv_cell(rows->file, rows->columns[COLUMN_CORE]))
+    enum table_column sign =
+        rows->columns[COLUMN_CORE] == CSV_NO_COLUMN ? COLUMN_START : COLUMN_CORE;
+
+    if (*csv_cell(rows->file, rows->columns[sign]))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(words_for_totals); i++)
         if (g_ascii_strcasecmp(csv_cell(rows->file, 0), words_for_totals[i]) == 0)
@@ -109,7 +113,7 @@ bool rows_duration(struct rows *rows, enum table_column column, int64_t *duratio
 bool rows_refuse(const struct rows *rows, enum table_column column, GError **err)
 {
     struct location at = csv_location(rows->file);
-    g_autofree char *cell = g_strescape(csv_cell(rows->file, rows->columns[column]), NULL);
+    g_autofree char *cell = display_clean(csv_cell(rows->file, rows->columns[column]));
 
     return fail_at(
         err, STATUS_BAD_INPUT, at.file, at.line,

@@ -53,11 +53,11 @@ static bool has_heading(const csv_file *file, const char *heading)
     return csv_column(file, heading) != CSV_NO_COLUMN;
 }
 
-/* Near misses that must stay TABLE_OTHER: task_time, api_statistic, operator_details and
- * communication_statistic. */
+/* Near misses that must stay TABLE_OTHER: operator_memory, whose durations are the lives of
+ * buffers, and communication_statistic, which names no core. */
 enum table_kind table_kind(const csv_file *file)
 {
-    if (has(file, COLUMN_NAME) && has(file, COLUMN_DURATION)) {
+    if (has(file, COLUMN_NAME) && has(file, COLUMN_DURATION) && !has_heading(file, "Size(KB)")) {
         if (!has(file, COLUMN_START) && (has(file, COLUMN_CLOCK) || has_heading(file, "Pid")))
             return TABLE_OP_BASIC_INFO;
         return has_heading(file, "Op Name") ? TABLE_OP_SUMMARY : TABLE_KERNEL_DETAILS;

@@ -234,10 +234,17 @@ static void add_files(struct document *document, const struct profile_report *re
 
 static void add_warnings(struct document *document, const struct profile_report *report)
 {
+    const GArray *warnings = report->profile->warnings;
+    guint shown = MIN(warnings->len, SHOWN_ROWS);
+
     add_heading(document, 2, text_lookup("profiler.heading.warnings"));
-    EACH (const struct profile_warning, warning, report->profile->warnings)
+    for (guint i = 0; i < shown; i++) {
+        const struct profile_warning *warning = AT(warnings, struct profile_warning, i);
+
         add_bullet(document,
                    say_at(profile_report_place(report->root, warning->at), warning->text));
+    }
+    add_rest(document, warnings->len, shown);
 }
 
 void report_profile_files(struct document *document, const struct profile_report *report)

@@ -119,6 +119,7 @@ static void numbers_are_exact_and_never_guessed(void **state)
         {"1,234.5", 1234500},
         {"1.234,5", 1234500},
         {"1 234,5", 1234500},
+        {"1\u00a0234,5", 1234500},
         {"1,234,567", 1234567000},
     };
     static const char *const refused[] = {"",   "-",  ".",    "nan",   "inf",   "0x10",

@@ -124,6 +124,8 @@ static void a_capture_counts_once_from_any_level_of_its_folders(void **state)
     put_file("t/h_1_ascend_pt/profiler_info_3.json",
              "{\"config\": {\"experimental_config\": {\"_profiler_level\": \"Level1\"}}, "
              "\"rank_id\": 3}");
+    put_file("t/h_1_ascend_pt/ASCEND_PROFILER_OUTPUT/operator_memory.csv",
+             "Name,Size(KB),Allocation Time(us),Duration(us)\naten::empty,4,100,900\n");
     put_file("t/z/OpBasicInfo.csv", BASIC_INFO "blend,vector,9,8,0,1,1800,1800,\n");
 
     assert_string_equal(uses_in("t"), "read other_view other_view replayed");
@@ -201,6 +203,9 @@ static void flawed_rows_are_named_and_never_taken_for_zero(void **state)
     put_file("rounded.csv", SUMMARY "0,a,A,AI_CORE,1.79E+15,1,1\n0,a,A,AI_CORE,1.79E+15,2,1\n");
     assert_string_equal(figures_of("rounded.csv"), "2 3 nan");
     expect_warning("rounded.csv", 2, "rounded");
+    put_file("sum.csv", "Name,Start Time(us),Duration(us)\nsum,5,2\nSum,,2\n");
+    assert_string_equal(figures_of("sum.csv"), "1 2 2");
+    expect_warning("sum.csv", 3, "totals");
     put_file("no_start.csv", SUMMARY FIRST "0,a,A,AI_CORE,N/A,2,1\n");
     assert_string_equal(figures_of("no_start.csv"), "2 12 nan");
 }
