@@ -1,2 +1,1 @@
-optim_library(optim_base SOURCES *.c USES PkgConfig::GLIB PkgConfig::CJSON PkgConfig::YAML
-              ${CSV_LIBRARY} m)
+optim_library(optim_base SOURCES *.c USES PkgConfig::GLIB PkgConfig::CJSON PkgConfig::YAML m)

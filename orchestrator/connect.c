@@ -4,10 +4,11 @@
 #include "card/survey/survey.h"
 #include "orchestrator/connect_question.h"
 #include "orchestrator/progress.h"
+#include "orchestrator/report/phrases.h"
 
 static struct blank known(const char *name, const char *value)
 {
-    return WITH_TEXT(name, value ? text_plain(value) : text_lookup("word.unknown"));
+    return WITH_TEXT(name, say_known(value));
 }
 
 struct text say_card(const struct card_facts *facts)

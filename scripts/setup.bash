@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 3
 # To build optim, and to run it: the simulator compiles operators with g++.
 # shellcheck disable=SC2034
 RUN_PACKAGES=(cmake ninja-build pkg-config gcc g++ binutils git libglib2.0-dev libgit2-dev
-    libcjson-dev libcsv-dev libyaml-dev libpcre2-dev python3 python3-numpy)
+    libcjson-dev libyaml-dev libpcre2-dev python3 python3-numpy)
 
 # install_missing PACKAGE...
 install_missing() {

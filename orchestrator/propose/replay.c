@@ -20,7 +20,8 @@ static bool propose_again(const struct proposer *proposer, const struct brief *b
 
     *proposal = round->proposal;
     proposal->replays = round->number;
-    proposal->expected_speedup = round->speedup;
+    /* On top of other code than it was made for, the simulator predicts afresh. */
+    proposal->expected_speedup = brief->failed_ideas ? NAN : round->speedup;
     if (!repository_pick(replay->repository, parent ? parent->commit : replay->run->baseline_commit,
                          round->commit, brief->tree, &conflicts, err))
         return false;

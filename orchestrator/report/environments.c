@@ -5,11 +5,6 @@
 
 #include <math.h>
 
-static struct text say_known(const char *value)
-{
-    return value ? text_plain(value) : text_lookup("word.unknown");
-}
-
 static struct text say_package(bool is_there, const char *version)
 {
     return is_there ? say_known(version) : text_lookup("site.none");

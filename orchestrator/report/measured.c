@@ -5,11 +5,6 @@
 
 #include <math.h>
 
-static struct text say_known(const char *fact)
-{
-    return fact ? text_plain(fact) : text_lookup("word.unknown");
-}
-
 void add_method(struct document *document, const struct backend_facts *backend,
                 const struct timing_settings *timing)
 {

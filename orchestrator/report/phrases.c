@@ -32,6 +32,11 @@ struct text say_at(struct location at, struct text text)
     return at.file ? text_join(text_plain(say_location(at)), text_plain(": "), text) : text;
 }
 
+struct text say_known(const char *fact)
+{
+    return fact ? text_plain(fact) : text_lookup("word.unknown");
+}
+
 const char *say_argument(const char *word)
 {
     const char *plain = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-./=:,+@";

@@ -13,6 +13,8 @@ struct text say_tested_time(double time_us);
 const char *say_location(struct location at);
 /* `text`, after its place if it has one. */
 struct text say_at(struct location at, struct text text);
+/* "unknown" for NULL. */
+struct text say_known(const char *fact);
 /* A word for a shell. */
 const char *say_argument(const char *word);
 

@@ -19,7 +19,7 @@ slow() {
 }
 
 use_model() {
-    [ -d /usr/lib/python3/dist-packages/torch ] || skip "needs torch, which --full installs"
+    slow
     cp "$TESTS/fixtures/cases/model.py" "$REFERENCE"
     rm "$CASES"
 }
@@ -95,7 +95,6 @@ refuse_unless() {
 }
 
 @test "a Model of terabytes is shrunk, and every report says so" {
-    slow
     use_model
     edit "$REFERENCE" 's/^batch_size = 16/batch_size = 2 ** 36/'
     optim 0 bench project --json
@@ -107,7 +106,6 @@ refuse_unless() {
 }
 
 @test "a kernel that spends as long on a small shape, and is right only on the Model's, gets that" {
-    slow
     use_model
     edit "$REFERENCE" 's/^batch_size = 16/batch_size = 2 ** 17/'
     edit "$KERNEL" 's/^    for (int64_t row/    for (int i = 0; i < 9000000; i++) bGm.GetValue(0);\n    if (sizes.rows == 1 << 17)\n&/'
@@ -116,7 +114,6 @@ refuse_unless() {
 }
 
 @test "a Model that is too large for an operator of one shape is refused by the limit's name" {
-    slow
     use_model
     edit "$REFERENCE" 's/^batch_size = 16/batch_size = 2 ** 36/'
     refuse_unless 'x.GetDim(0) == 1L << 36'
@@ -125,7 +122,6 @@ refuse_unless() {
 }
 
 @test "a weight that the Model starts at zero still has to be used" {
-    slow
     use_model
     edit "$KERNEL" 's/bGm.GetValue(column)/0/'
     optim 1 verify project --json
@@ -133,7 +129,6 @@ refuse_unless() {
 }
 
 @test "a weight that the Model starts at zero has to be indexed rightly on larger shapes too" {
-    slow
     use_model
     edit "$KERNEL" 's/bGm.GetValue(column)/bGm.GetValue(row < 40 ? column : 0)/'
     optim 1 verify project --json
@@ -154,7 +149,6 @@ refuse_unless() {
 }
 
 @test "a Model serves the user's own cases, also without their weights" {
-    slow
     use_model
     echo '{"inputs": [{"dtype": "float16", "shape": [9, 33], "range": [-2, 2]}, {"name": "scale", "value": 3.0}]}' >"$CASES"
     optim 0 bench project --json
@@ -163,7 +157,6 @@ refuse_unless() {
 }
 
 @test "an argument that the Model lacks asks for a binding, and takes one" {
-    slow
     use_model
     edit "$REFERENCE" '/self.shift = /d; s/ + self.shift//'
     optim 2 bench project --json

@@ -69,7 +69,7 @@ EOF
 }
 
 @test "a reference in torch gets torch tensors" {
-    [ -n "${OPTIM_TEST_FULL:-}" ] || skip "needs torch, which --full installs"
+    [ -n "${OPTIM_TEST_FULL:-}" ] || skip "runs with --full"
     printf 'import torch\ndef reference(x, y, w):\n    return torch.add(x, y, alpha=w)\n' >"$REFERENCE"
     optim 0 verify blend --json
     json '.oracle == "reference" and .cases_run >= 30'

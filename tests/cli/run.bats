@@ -123,3 +123,14 @@ load common
     optim 0 log blend --verbose
     assert_line --partial "TILE = 4096"
 }
+
+@test "a record of format 2 opens whole, with its measured and its simulated times apart" {
+    mkdir -p .optim/runs/blend/2
+    cp "$TESTS/fixtures/records/format-2.json" .optim/runs/blend/2/run.json
+    optim 0 log blend --json
+    json '.simulated == false and .confirms == 1 and [.rounds[].reason] == ["regression", "faster"]'
+    json '1 < .speedup_low and .speedup_low < .speedup and .speedup < .speedup_high'
+    json '.cases | length == 3 and all(.reference_us > 0 and .baseline_us != .simulated_baseline_us)'
+    optim 0 log blend --verbose
+    assert_line --partial "CANN 8.1.RC1"
+}
