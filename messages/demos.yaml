@@ -15,22 +15,14 @@ bench.demo_how: {en: "Method", zh: "测试方法"}
 bench.demo_op: {en: "Operator", zh: "目标算子"}
 bench.demo_method:
   en: "Device time from torch_npu.profiler, as the union of a call's kernel intervals; {regime}; the median of {samples} samples, with {warmup} warm-ups before each sweep and L2 evicted before each sample."
-  zh: "用 torch_npu.profiler 采集 Device 耗时，取单次调用各核函数区间的并集；{regime}；取 {samples} 个样本的中位数，每遍测量前预热 {warmup} 次，每次采样前清空 L2。"
-bench.demo_eager: {en: "eager launches", zh: "单算子（eager）下发"}
-bench.demo_graph: {en: "a captured graph", zh: "图捕获后重放"}
+  zh: "用 torch_npu.profiler 采集 Device 耗时，取单次调用各核函数区间的并集；{regime}；取 {samples} 个样本的中位数，每趟测量前预热 {warmup} 次，每次采样前驱逐 L2。"
 bench.demo_whole:
   en: "The script is timed whole, with its set-up and any loop of its own. To time one call, define `def case(device):` and have it return a function."
   zh: "计时对象是整个脚本，包括其准备工作和自带的循环。若只测单次调用，请定义 `def case(device):` 并返回一个函数。"
 bench.demo_shapes: {en: "Tensor shapes", zh: "tensor shape"}
-bench.demo_inputs: {en: "Inputs", zh: "输入"}
-bench.demo_outputs: {en: "Outputs", zh: "输出"}
+bench.demo_case: {en: "Case {case}: in {inputs}; out {outputs}", zh: "用例 {case}：输入 {inputs}；输出 {outputs}"}
 bench.demo_code: {en: "Demo code", zh: "demo 代码"}
 bench.demo_figures: {en: "Performance", zh: "性能数据"}
-bench.demo_interval: {en: "99% interval", zh: "99% 置信区间"}
-bench.demo_spread: {en: "Spread", zh: "离散度"}
-bench.demo_launches: {en: "Launches", zh: "核函数个数"}
-bench.demo_sum: {en: "Sum (us)", zh: "耗时之和(us)"}
-bench.demo_host: {en: "Host (us)", zh: "Host 耗时(us)"}
 bench.demo_unchecked:
   en: "A pass means that the case ran and was timed. Its results were not checked."
   zh: "“通过”仅表示该用例已运行并完成计时，未校验其结果。"
@@ -42,15 +34,15 @@ selftest.summary:
   en: "{passed} hold, {failed} failed, {skipped} not run."
   zh: "{passed} 项成立，{failed} 项失败，{skipped} 项未测试。"
 selftest.checking: {en: "Checking: {claim}", zh: "正在检查：{claim}"}
-selftest.claim.versions: {en: "Versions are known, and torch_npu is for this torch", zh: "版本可识别，且 torch_npu 与 torch 配套"}
+selftest.claim.versions: {en: "Versions can be read", zh: "版本可识别"}
 selftest.claim.soc: {en: "npu-smi and torch name the same chip", zh: "npu-smi 与 torch 给出的芯片型号一致"}
 selftest.claim.round_trip: {en: "Tensors come back from the card unchanged", zh: "张量往返 Device 后保持不变"}
 selftest.claim.sharing: {en: "Two processes can share the device", zh: "两个进程可共用同一设备"}
 selftest.claim.profiler: {en: "The profiler writes one row for each launch", zh: "profiler 为每次核函数调用写一行"}
 selftest.claim.columns: {en: "Its rows have block counts and pipe ratios", zh: "各行包含 Block 数和流水线占比"}
 selftest.claim.attribution: {en: "Launches are matched to their calls", zh: "核函数能对应到各自的调用"}
-selftest.claim.eviction_untimed: {en: "Evicting L2 is left out of the time", zh: "清空 L2 的耗时不计入结果"}
-selftest.claim.eviction_works: {en: "Evicting L2 makes the inputs cold", zh: "清空 L2 后输入不再命中缓存"}
+selftest.claim.eviction_untimed: {en: "Evicting L2 is left out of the time", zh: "驱逐 L2 的耗时不计入结果"}
+selftest.claim.eviction_works: {en: "Evicting L2 makes the inputs cold", zh: "驱逐 L2 后输入不再命中缓存"}
 selftest.claim.host_time: {en: "Host time exceeds device time", zh: "Host 耗时大于 Device 耗时"}
 selftest.claim.graph: {en: "A captured graph can be timed", zh: "可对捕获的图计时"}
 selftest.claim.timeout: {en: "A stalled call is stopped, and the card is well after it", zh: "卡住的调用会被终止，之后设备仍正常"}
@@ -65,7 +57,7 @@ selftest.shared: {en: "one worked while the other held the device", zh: "一个�
 selftest.launches: {en: "launches a call: {seen}; expected: {expected}", zh: "每次调用的核函数个数：{seen}；应为：{expected}"}
 selftest.columns: {en: "blocks: {blocks}; pipe ratios: {ratios}", zh: "Block 数：{blocks}；流水线占比：{ratios} 项"}
 selftest.sizes: {en: "{small} us for 32 KiB, {large} us for 16 MiB", zh: "32 KiB 耗时 {small} us，16 MiB 耗时 {large} us"}
-selftest.warmth: {en: "{cold} us with eviction, {warm} us without", zh: "清空后 {cold} us，不清空 {warm} us"}
+selftest.warmth: {en: "{cold} us with eviction, {warm} us without", zh: "驱逐后 {cold} us，不驱逐 {warm} us"}
 selftest.clocks: {en: "host {host} us, device {device} us", zh: "Host {host} us，Device {device} us"}
 selftest.no_graph: {en: "this torch_npu has no NPUGraph; only --graph needs it", zh: "此 torch_npu 没有 NPUGraph；仅 --graph 需要它"}
 selftest.stopped: {en: "stopped after {seconds} s", zh: "{seconds} 秒后被终止"}

@@ -1,6 +1,5 @@
 /* Checks of calls: tensors there and back, two processes, and a call that does not return. */
 #include "base/files.h"
-#include "base/paths.h"
 #include "card/demo/demo.h"
 #include "card/self_test/checks.h"
 
@@ -39,10 +38,11 @@ static bool clone_tensor(const struct self_test *test, enum optim_dtype dtype, b
                          GError **err)
 {
     double values[ELEMENTS], stored[ELEMENTS];
-    struct call call = {0};
+    GArray *calls = demo_calls(PROBE_CLONE, 1);
+    struct call *call = array_begin(calls);
     struct outcome outcome = {0};
     struct value *argument =
-        APPEND(&call.arguments, (&(struct value){.name = intern("self"), .kind = VALUE_TENSOR}));
+        APPEND(&call->arguments, (&(struct value){.name = intern("tensor"), .kind = VALUE_TENSOR}));
     struct tensor *tensor = APPEND(&argument->tensors, &(struct tensor){.dtype = dtype});
 
     for (int i = 0; i < ELEMENTS; i++)
@@ -53,10 +53,10 @@ static bool clone_tensor(const struct self_test *test, enum optim_dtype dtype, b
     g_autoptr(GBytes) sent = g_bytes_new(stored, tensor_bytes(tensor));
     bool called =
         file_write(tensor->path, stored, tensor_bytes(tensor), err) &&
-        call_once(test, test->cloning, &call, test->card->config->timeout_s, &outcome, err);
+        call_once(test, test->cloning, call, test->card->config->timeout_s, &outcome, err);
 
     *is_unchanged = called && holds_bytes(&outcome, sent);
-    record_clear(&call_type, &call);
+    record_list_free(&call_type, &calls);
     record_clear(&outcome_type, &outcome);
     return called;
 }
@@ -67,11 +67,7 @@ bool check_round_trip(struct self_test *test, struct assumption *found, GError *
     g_autoptr(GArray) lacking = NULL;
     g_autoptr(GArray) changed = NULL;
 
-    test->cloner->loading = cJSON_CreateObject();
-    cJSON_AddStringToObject(test->cloner->loading, "kind", "torch");
-    cJSON_AddStringToObject(test->cloner->loading, "package", "torch");
-    cJSON_AddStringToObject(test->cloner->loading, "name", "aten::clone");
-    test->cloning = caller_open(test->cloner, err);
+    test->cloning = caller_open(test->probes, err);
     if (!test->cloning)
         return false;
     for (enum optim_dtype dtype = 0; dtype < OPTIM_DTYPE_COUNT; dtype++) {
@@ -93,15 +89,11 @@ bool check_round_trip(struct self_test *test, struct assumption *found, GError *
 
 bool check_sharing(struct self_test *test, struct assumption *found, GError **err)
 {
-    g_auto(Demo) demo = {0};
     bool is_unchanged = false;
 
     if (!test->cloning)
         return fail(err, STATUS_ENVIRONMENT, "not even one process can use the device");
-    if (!demo_read(&demo, paths_data("python/optim_card/probes.py"), "probes.py", err) ||
-        !(test->probes = installation_new(test->card, err)) ||
-        !demo_place(test->probes, &demo, err) ||
-        !(test->probing = caller_open(test->probes, err)) ||
+    if (!(test->probing = caller_open(test->probes, err)) ||
         !clone_tensor(test, OPTIM_FLOAT32, &is_unchanged, err))
         return false;
     return conclude(found, is_unchanged,

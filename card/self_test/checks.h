@@ -8,9 +8,8 @@
 struct self_test {
     struct card *card;
     const char *folder;          /* near */
-    struct installation *cloner; /* torch's own clone; its folder also serves for scripts */
-    struct caller *cloning;
-    struct installation *probes; /* optim_card/probes.py */
+    struct installation *probes; /* optim_card/probes.py; its folder also serves for scripts */
+    struct caller *cloning;      /* two processes that have them */
     struct caller *probing;
     GArray *series; /* of the probes that return */
 };
@@ -24,7 +23,7 @@ self_check check_versions, check_soc, check_pip, check_build_tools, check_build_
     check_scratch; /* machine.c */
 
 /* The cases of optim_card/probes.py. */
-enum probe { PROBE_SMALL, PROBE_THREE_KERNELS, PROBE_LARGE, PROBE_STALLED };
+enum probe { PROBE_SMALL, PROBE_THREE_KERNELS, PROBE_LARGE, PROBE_STALLED, PROBE_CLONE };
 
 /* Yields true, for `return conclude(...)`. */
 bool conclude(struct assumption *found, bool holds, struct text seen);

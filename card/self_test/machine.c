@@ -14,16 +14,8 @@ static char *ask_script(const struct self_test *test, const char *aim, const cha
 
     if (!g_file_get_contents(paths_data("card/self_test.bash"), &script, NULL, err))
         return NULL;
-    return far_step(test->cloner, aim, script, (const char *const[]){function, argument, NULL},
+    return far_step(test->probes, aim, script, (const char *const[]){function, argument, NULL},
                     err);
-}
-
-/* "2.1" of "2.1.0.post10". */
-static const char *release_of(const char *version)
-{
-    g_auto(GStrv) parts = g_strsplit(version ? version : "", ".", 3);
-
-    return parts[0] && parts[1] ? internf("%s.%s", parts[0], parts[1]) : NULL;
 }
 
 static const char *or_unknown(const char *version)
@@ -34,14 +26,12 @@ static const char *or_unknown(const char *version)
 bool check_versions(struct self_test *test, struct assumption *found, GError **err)
 {
     const struct card_facts *facts = &test->card->facts;
-    const char *release = release_of(facts->torch_version);
 
     (void)err;
-    return conclude(
-        found, facts->cann_version && release && release == release_of(facts->torch_npu_version),
-        text_plain(internf("CANN %s, torch %s, torch_npu %s", or_unknown(facts->cann_version),
-                           or_unknown(facts->torch_version),
-                           or_unknown(facts->torch_npu_version))));
+    return conclude(found, facts->cann_version && facts->torch_version && facts->torch_npu_version,
+                    text_plain(internf(
+                        "CANN %s, torch %s, torch_npu %s", or_unknown(facts->cann_version),
+                        or_unknown(facts->torch_version), or_unknown(facts->torch_npu_version))));
 }
 
 bool check_soc(struct self_test *test, struct assumption *found, GError **err)
@@ -58,12 +48,12 @@ bool check_soc(struct self_test *test, struct assumption *found, GError **err)
 
 bool check_pip(struct self_test *test, struct assumption *found, GError **err)
 {
-    const char *wheel = path_join(test->cloner->folder, "probe-1-py3-none-any.whl");
-    const char *site = path_join(test->cloner->folder, "site");
+    const char *wheel = path_join(test->probes->folder, "probe-1-py3-none-any.whl");
+    const char *site = path_join(test->probes->folder, "site");
     g_autofree char *made = ask_script(test, "write a wheel", "make_wheel", wheel, err);
 
-    return made && install_with_pip(test->cloner, wheel, site, err) &&
-           far_digest(test->cloner, path_join(site, "probe.py"), err) &&
+    return made && install_with_pip(test->probes, wheel, site, err) &&
+           far_digest(test->probes, path_join(site, "probe.py"), err) &&
            conclude(found, true, text_plain("pip install --no-deps --no-index --target"));
 }
 

@@ -1,5 +1,7 @@
 #include "base/files.h"
+#include "base/paths.h"
 #include "base/process.h"
+#include "card/demo/demo.h"
 #include "card/self_test/checks.h"
 
 #include <string.h>
@@ -38,7 +40,6 @@ void self_test_release(struct self_test *test)
 {
     g_clear_pointer(&test->cloning, caller_close);
     g_clear_pointer(&test->probing, caller_close);
-    g_clear_pointer(&test->cloner, installation_free);
     g_clear_pointer(&test->probes, installation_free);
     record_list_free(&case_time_type, &test->series);
 }
@@ -79,7 +80,11 @@ bool self_test_run(struct card *card, void (*announce)(const char *id), GArray *
                    GError **err)
 {
     struct self_test test = {.card = card, .folder = folder_temporary(err)};
-    bool goes_on = test.folder && (test.cloner = installation_new(card, err));
+    g_auto(Demo) demo = {0};
+    bool goes_on = test.folder &&
+                   demo_read(&demo, paths_data("python/optim_card/probes.py"), "probes.py", err) &&
+                   (test.probes = installation_new(card, err)) &&
+                   demo_place(test.probes, &demo, err);
 
     for (size_t i = 0; goes_on && i < G_N_ELEMENTS(steps); i++) {
         announce(steps[i].id);

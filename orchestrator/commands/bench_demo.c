@@ -149,7 +149,7 @@ static void present(const struct demo_result *result, const struct options *opti
 {
     g_auto(Document) document = {0};
 
-    json_add_demo(json, result, language);
+    json_add_demo(json, result);
     report_demo(&document, result);
     if (options->json)
         return;
@@ -160,8 +160,8 @@ static void present(const struct demo_result *result, const struct options *opti
     progress_stop();
     document_print(&document, language, stderr);
     puts("case,status,latency_us");
-    for (guint i = 0; i < result->series->len; i++) {
-        const struct case_time *time = AT(result->series, struct case_time, i);
+    for (guint i = 0; i < result->measurement->before->len; i++) {
+        const struct case_time *time = AT(result->measurement->before, struct case_time, i);
 
         bench_print_csv_row(case_time_name(time, i), case_status_names[time->status],
                             time_summarise(time).median_us);
@@ -196,7 +196,7 @@ bool command_bench_demo(const struct options *options, cJSON *json, enum status 
         const char *name = demo.callee ? demo.callee : options->operand;
 
         present(&(struct demo_result){name ? name : demo.file, &demo, &card->facts,
-                                      project.config.timing, measurement.before},
+                                      project.config.timing, &measurement},
                 options, json, language);
         EACH (const struct case_time, time, measurement.before)
             if (time->status != CASE_PASS)

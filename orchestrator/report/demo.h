@@ -9,8 +9,8 @@ struct demo_result {
     const struct demo *demo;
     const struct card_facts *card;
     struct timing_settings timing;
-    const GArray *series; /* struct case_time, one for each of the demo's cases */
+    const struct measurement *measurement; /* of one side, with the demo's cases */
 };
 
 void report_demo(struct document *document, const struct demo_result *result);
-void json_add_demo(cJSON *object, const struct demo_result *result, enum language language);
+void json_add_demo(cJSON *object, const struct demo_result *result);

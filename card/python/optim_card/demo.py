@@ -85,21 +85,21 @@ class Demo:
             each.to(self.device) if isinstance(each, torch.Tensor) else each
             for each in ([inputs] if isinstance(inputs, torch.Tensor) else inputs)))
 
-    def bind_case(self, name: str) -> Launch:
+    def bind_case(self, name: str, more: list[Any]) -> Launch:
         make = self.names[name]
-        launch: Launch = make(self.device) if inspect.signature(make).parameters else make()
+        launch: Launch = make(self.device, *more) if inspect.signature(make).parameters else make()
         if not callable(launch):
             raise Unfit(f"`{name}` returns no function. {CONVENTION}", self.lines[name])
         return launch
 
     def bind(self, arguments: list[Any], call: Json) -> Launch:
-        """The one argument is the position of the case. Each time it gets the same inputs."""
+        """The arguments are the position of a case, and any more that its function takes."""
         torch.manual_seed(self.seed)
         if self.form == "script":
             return self.run_whole
         if self.form == "inputs":
             return self.bind_inputs()
-        return self.bind_case(self.cases[arguments[0]])
+        return self.bind_case(self.cases[arguments[0]], arguments[1:])
 
 
 def load(loading: Json, device: str) -> Demo:

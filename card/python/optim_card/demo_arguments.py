@@ -99,13 +99,16 @@ def lay_out(signature: list[Parameter], bound: dict[str, Json]) -> list[Json]:
 
 def ways(signature: list[Parameter], bound: dict[str, Json], shape: list[int],
          dtype: str) -> Iterator[tuple[int, list[Json]]]:
-    """Each with how far it strays from the first choices."""
+    """Each with how far it strays from the first choices, and from an operator's plainest form:
+    the one that works on `self`, and needs neither indices nor None."""
     missing = lacking(signature, bound)
+    oddity = 0 if signature[0].name in ("self", "input") else 2
     options = [enumerate(options_for(parameter, shape, dtype)) for parameter in missing]
     for choice in itertools.islice(itertools.product(*options), COMBINATIONS_LIMIT):
         chosen = {parameter.name: {"code": code, "is_tensor": ".to(device)" in code}
                   for parameter, (_, code) in zip(missing, choice)}
-        yield sum(rank for rank, _ in choice), lay_out(signature, {**bound, **chosen})
+        rank = oddity + sum(i + (code == "None" or "int64" in code) for i, code in choice)
+        yield rank, lay_out(signature, {**bound, **chosen})
 
 
 def completions(signatures: list[list[Parameter]], given: list[Json], shape: list[int] | None,
@@ -119,9 +122,21 @@ def completions(signatures: list[list[Parameter]], given: list[Json], shape: lis
     return [arguments for _, arguments in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def missing_flags(signatures: list[list[Parameter]], given: list[Json]) -> list[str]:
-    """For the form that lacks the least."""
-    forms = [lacking(signature, bound) for signature in signatures
+def flag_for(parameter: Parameter) -> str:
+    if parameter.kind.startswith("tensor"):
+        return f"--shape for `{parameter.name}`"
+    return f"--arg {parameter.name}=VALUE"
+
+
+def missing_flags(signatures: list[list[Parameter]], given: list[Json]) -> str | None:
+    """None if some form lacks nothing. Else those of a form that cannot be guessed, or of the one
+    that lacks the least."""
+    forms = [(signature, bound) for signature in signatures
              for bound in [bind(signature, given)] if bound is not None]
-    return [f"--shape for `{each.name}`" if each.kind.startswith("tensor")
-            else f"--arg {each.name}=VALUE" for each in min(forms, key=len, default=[])]
+    if not forms or not all(lacking(*form) for form in forms):
+        return None
+    signature, bound = min(forms, key=lambda form: (
+        all(options_for(each, [], "float32") for each in lacking(*form)), len(lacking(*form))))
+    needed = " and ".join(map(flag_for, lacking(signature, bound)))
+    optional = [each.name for each in signature if not each.is_required and each.name not in bound]
+    return f"{needed}; --arg can also set {', '.join(optional)}" if optional else needed

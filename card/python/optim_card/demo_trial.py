@@ -91,7 +91,7 @@ class Trial:
             return given
         tried = f" Its first guess gave {complaints[0]}" if complaints else ""
         raise Unfit(f"optim cannot choose the arguments of {callee}. Give "
-                    f"{' and '.join(flags) or 'them with --shape and --arg'}.{tried}")
+                    f"{flags or 'them with --shape and --arg'}.{tried}")
 
     def complete(self, request: Json) -> Json:
         demo = request["demo"]

@@ -1,4 +1,4 @@
-"""The demo of `optim env --self-test`. card/self_test/timing.c knows its cases by position."""
+"""The demo of `optim env --self-test`. card/self_test/checks.h knows its cases by position."""
 
 import time
 from typing import Any, Callable
@@ -25,3 +25,7 @@ def case_large(device: str) -> Callable[[], Any]:
 def case_stalled(device: str) -> Callable[[], Any]:
     """On the host: a kernel that hangs could leave the card in need of a reset."""
     return lambda: time.sleep(600)
+
+
+def case_clone(device: str, tensor: Any) -> Callable[[], Any]:
+    return lambda: tensor.clone()
