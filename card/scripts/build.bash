@@ -42,9 +42,13 @@ place_shims() {
 redirect_cann && place_shims || exit
 products | while IFS= read -r stale; do rm -f -- "$stale" || exit; done || exit
 (
-    # The same build.sh runs `cd ""`, which does nothing up to bash 5.2 and is an error from 5.3.
+    # The same build.sh runs `cd ""`, which is an error from bash 5.3 and was `cd .` before: its
+    # later `cd -` counts on that.
     # shellcheck disable=SC2317,SC2164
-    cd() { [[ $# == 1 && -z $1 ]] || builtin cd "$@"; }
+    cd() {
+        [[ $# == 1 && -z $1 ]] && set -- .
+        builtin cd "$@"
+    }
     export -f cd
     export OPTIM_PYTHON PATH=$tools/bin:$PATH TMPDIR=$tools/tmp LANGUAGE=en
     exec bash -c "$command"

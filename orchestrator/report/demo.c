@@ -4,11 +4,6 @@
 #include "orchestrator/report/measured.h"
 #include "orchestrator/report/phrases.h"
 
-static struct text known(const char *value)
-{
-    return value ? text_plain(value) : text_lookup("word.unknown");
-}
-
 static const char *environment_kind(const struct card_facts *card)
 {
     if (card->container)
@@ -38,9 +33,9 @@ static void add_fields(struct document *document, const struct demo_result *resu
 {
     const struct card_facts *card = result->card;
     const struct blank fields[] = {
-        {"bench.demo_cann", known(card->cann_version)},
-        {"stopped.torch", known(card->torch_version)},
-        {"stopped.torch_npu", known(card->torch_npu_version)},
+        {"bench.demo_cann", say_known(card->cann_version)},
+        {"stopped.torch", say_known(card->torch_version)},
+        {"stopped.torch_npu", say_known(card->torch_npu_version)},
         {"stopped.environment", say_named("bench.demo_in", environment_kind(card))},
         {"bench.demo_name", card_facts_title(card)},
         {"offers.device", text_plain(internf("%d (%s)", card->device, card->soc))},
@@ -61,8 +56,8 @@ static void add_shapes(struct document *document, const struct demo *demo)
         const struct demo_case *each = AT(demo->cases, struct demo_case, i);
 
         add_bullet(document, SAY("bench.demo_case", WITH("case", "%u", i),
-                                 WITH_TEXT("inputs", known(each->inputs)),
-                                 WITH_TEXT("outputs", known(each->outputs))));
+                                 WITH_TEXT("inputs", say_known(each->inputs)),
+                                 WITH_TEXT("outputs", say_known(each->outputs))));
     }
 }
 

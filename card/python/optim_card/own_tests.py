@@ -12,7 +12,6 @@ one object a line, with a `kind` and a `name`:
 
 from __future__ import annotations
 
-import hashlib
 import importlib
 import importlib.util
 import json
@@ -21,13 +20,10 @@ import random
 import sys
 from typing import Any, TextIO
 
+from .libraries import describe, name_of
+
 VISIBLE = "ASCEND_RT_VISIBLE_DEVICES"
 PYTEST_DID_ITS_JOB = (0, 1, 5)  # all passed; some failed; there were none
-
-
-def tail_of(path: str) -> list[str]:
-    """What namesakes share. The name alone would not do: torch has a `_C` library too."""
-    return path.split("/")[-2:]
 
 
 def reason_of(report: Any) -> str:
@@ -54,13 +50,12 @@ class Witness:
         print(json.dumps({"kind": kind, "name": name, **more}), file=self.stream, flush=True)
 
     def tell_what_is_loaded(self) -> None:
-        wanted = [tail_of(path) for path in self.request["libraries"]]
+        wanted = [name_of(path) for path in self.request["libraries"]]
         with open("/proc/self/maps", errors="replace") as maps:
-            paths = {line.rstrip("\n").split(None, 5)[-1] for line in maps}
+            paths = {line[line.index("/"):].rstrip("\n") for line in maps if "/" in line}
         for path in sorted(paths - self.told):
-            if tail_of(path) in wanted:
-                with open(path, "rb") as file:
-                    self.tell("library", path, digest=hashlib.sha256(file.read()).hexdigest())
+            if name_of(path) in wanted:
+                self.tell("library", path, digest=describe(path)["digest"])
         self.told |= paths
         origin = getattr(sys.modules.get(self.request["package"]), "__file__", None)
         if origin and origin not in self.told:

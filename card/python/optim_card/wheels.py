@@ -14,6 +14,8 @@ import re
 import sys
 import zipfile
 
+from .libraries import describe
+
 # Of a wheel's own folders, pip moves these two beside the packages. The rest is never imported.
 MOVED = re.compile(r"^[^/]+\.data/(purelib|platlib)/")
 NOT_IMPORTED = re.compile(r"^[^/]+\.(data|dist-info)/")
@@ -51,9 +53,7 @@ def installed(package: str, top: str) -> dict[str, object]:
     for folder, _, names in os.walk(top):
         for name in names:
             path = os.path.join(folder, name)
-            with open(path, "rb") as file:
-                digest = hashlib.sha256(file.read()).hexdigest()
-            files.append({"path": os.path.relpath(path, top), "digest": digest})
+            files.append({**describe(path), "path": os.path.relpath(path, top)})
     return {"files": files, "origin": origin_of(package)}
 
 

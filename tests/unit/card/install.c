@@ -128,7 +128,8 @@ static void the_build_takes_the_cann_in_use_and_may_cd_nowhere(void **state)
 {
     const char *build =
         "set -e\nsource \"$(cut -d= -f2 /etc/Ascend/ascend_cann_install.info)\"/set_env.sh\n"
-        "cd \"\"; echo \"cd is a $(type -t cd) in $TOOLKIT\"; exit 1\n";
+        "cd kernels; cd \"\"; cd -; test -f __init__.py\n"
+        "echo \"cd is a $(type -t cd) in $TOOLKIT\"; exit 1\n";
 
     put_project(state, build);
     put_file("cann/set_env.sh", "TOOLKIT=ours\n");
