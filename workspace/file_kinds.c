@@ -30,7 +30,8 @@ static const char *const generated_folders[] = {
     "*.egg-info", "__pycache__", "profiler_trace", "node_modules", "kernel_meta", NULL};
 
 /* Files that give away a build tree or a Python environment of any name. */
-static const char *const generated_markers[] = {"CMakeCache.txt", "pyvenv.cfg", "conda-meta", NULL};
+static const char *const generated_markers[] = {"CMakeCache.txt", "pyvenv.cfg", "conda-meta",
+                                                "CACHEDIR.TAG", NULL};
 
 const char *name_of(const char *path)
 {
@@ -109,14 +110,27 @@ bool is_work_tree_top(const char *folder)
     return holds(folder, ".git", G_FILE_TEST_EXISTS);
 }
 
-bool is_generated_folder(const char *folder)
+static bool has_generated_marker(const char *folder)
 {
-    if (*name_of(folder) == '.')
-        return true;
-    if (name_matches(folder, generated_folders))
-        return !is_operator_folder(folder);
     for (const char *const *marker = generated_markers; *marker; marker++)
         if (holds(folder, *marker, G_FILE_TEST_EXISTS))
             return true;
     return false;
+}
+
+bool is_generated_folder(const char *folder)
+{
+    if (*name_of(folder) == '.')
+        return true;
+    return name_matches(folder, generated_folders) ? !is_operator_folder(folder)
+                                                   : has_generated_marker(folder);
+}
+
+/* A hidden folder, or one that is named like output, may hold the project's build scripts. */
+bool is_output_folder(const char *folder)
+{
+    return has_generated_marker(folder) ||
+           (*name_of(folder) != '.' && is_generated_folder(folder) &&
+            !holds(folder, "build.sh", G_FILE_TEST_IS_REGULAR) &&
+            !holds(folder, "CMakeLists.txt", G_FILE_TEST_IS_REGULAR));
 }

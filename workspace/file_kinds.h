@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <sys/types.h>
 
 #define STATE_FOLDER ".optim"
 #define HOST_FOLDER "op_host"
@@ -26,3 +27,8 @@ bool is_cmake_project(const char *folder); /* its CMakeLists.txt calls project()
 bool is_work_tree_top(const char *folder);
 /* Hidden, or made by a build, a test or a package manager. */
 bool is_generated_folder(const char *folder);
+
+/* What a copy of the project that is made for a build does without: a file above this size, which
+ * is data such as a model's weights, and a folder of output or an environment. */
+#define COPY_SIZE_LIMIT ((off_t)256 << 20)
+bool is_output_folder(const char *folder);

@@ -1,7 +1,7 @@
 /* A demo's first run at the card, in a process of its own: optim_card.demo_trial. */
 #include "base/files.h"
+#include "base/printout.h"
 #include "card/demo/demo.h"
-#include "card/install/build_log.h"
 
 /* Importing torch and starting a device take long on a busy machine. */
 #define START_TIMEOUT_S 300
@@ -36,10 +36,10 @@ static bool ask(const struct trial *trial, const char *action, double timeout_s,
             trial,
             result.timed_out
                 ? internf("no answer came within %g s (--timeout sets that for a call)", timeout_s)
-                : internf("Python ended %s. Its last lines:\n%s",
-                          result.signal ? internf("by signal %d", result.signal)
-                                        : internf("with status %d", result.exit_code),
-                          log_tail(result.errors->str)),
+                : printout_after(result.signal
+                                     ? internf("Python ended by signal %d", result.signal)
+                                     : internf("Python ended with status %d", result.exit_code),
+                                 result.errors->str),
             err);
     const char *unfit = cJSON_GetStringValue(cJSON_GetObjectItem(reply, "unfit"));
     const char *error = cJSON_GetStringValue(cJSON_GetObjectItem(reply, "error"));
