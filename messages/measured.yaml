@@ -24,6 +24,9 @@ gate.fails_timed: {en: "It fails when it is timed, in {why}", zh: "计时过程�
 gate.retracted:
   en: "It was kept, and failed in a later measurement, in {why}"
   zh: "本轮曾被保留，但在之后的测量中失败：{why}"
+gate.not_repeated:
+  en: "It was kept, but the last measurement puts the result at {speedup}x of the baseline, which is no gain."
+  zh: "本轮曾被保留，但最后一次测量中结果相对基线仅为 {speedup}x，没有收益。"
 gate.on_retracted:
   en: "It rests on a round that has failed since."
   zh: "它所基于的轮次在之后的测量中失败。"
@@ -37,6 +40,25 @@ confirm.conflict:
   en: "It builds on a round that did not hold, in {files}."
   zh: "它依赖于未通过复核的轮次（{files}）。"
 confirm.nothing: {en: "Run {run} kept nothing, so there is nothing to confirm.", zh: "第 {run} 次运行没有保留任何修改，无需复核。"}
+confirm.still_applied:
+  en: "Your working tree has the result of run {run}, with rounds that did not hold. `optim apply {op}` takes those out."
+  zh: "工作区中已有第 {run} 次运行的结果，其中包含未通过复核的轮次。执行 `optim apply {op}` 可将其撤除。"
+confirm.branch_stays:
+  en: "Do not merge `{branch}`, which does not have this result: {why}"
+  zh: "请勿合并 `{branch}`，该分支未更新为本次结果：{why}"
+apply.replaced:
+  en: "Applied run {run} ({speedup}, {clock}) to the working tree, in place of the result that it judged again. Nothing is staged or committed."
+  zh: "已将第 {run} 次运行的结果（{speedup}，{clock}）写入工作区，替换了复核前的结果，未暂存也未提交。"
+apply.withdrawn:
+  en: "No round held in run {run}, so they are all taken out of the working tree. Nothing is staged or committed."
+  zh: "第 {run} 次运行中没有轮次通过复核，已将它们全部从工作区撤除，未暂存也未提交。"
+opening.regime: {en: "Times are of {regime}.", zh: "计时方式：{regime}。"}
+findings.simulated:
+  en: "The figures in these findings are simulated, and their gains are estimates."
+  zh: "以下排查发现中的数据均为模拟值，预期收益为估计值。"
+findings.static:
+  en: "These findings come from the source alone."
+  zh: "以下排查发现仅来自源码审查。"
 opening.confirms:
   en: "{kept} of the {count} rounds that run {run} kept in the simulator hold."
   zh: "第 {run} 次运行在模拟器中保留了 {count} 轮，其中 {kept} 轮通过复核。"
@@ -70,11 +92,11 @@ precision.of_card:
   en: "The code is that of `{branch}`. Each case was called {calls} times on the card, with fresh device memory poisoned."
   zh: "被测代码为 `{branch}`。每个用例在实卡上调用 {calls} 次，新分配的设备内存均预先填入毒值。"
 not_run.simulator_faults:
-  en: "races, hazards and accesses out of bounds that do not show in the outputs, and the other number of cores. The simulator does not take this operator."
-  zh: "不体现在输出中的竞争、流水冲突与越界访问，以及另一种核数。模拟器无法运行该算子。"
+  en: "races, hazards and accesses out of bounds that do not show in the outputs, and the other number of cores. The simulator does not take this code."
+  zh: "不体现在输出中的竞争、流水冲突与越界访问，以及另一种核数。模拟器无法运行这份代码。"
 not_run.card_precision:
-  en: "optim's precision cases on a card. There, only your own commands check the results."
-  zh: "在实卡上运行 optim 的精度用例。实卡上的结果仅由你的命令检查。"
+  en: "optim's precision cases on a card. There, only your `check` command, if you gave one, looks at the results."
+  zh: "在实卡上运行 optim 的精度用例。实卡上的结果仅由你的 `check` 命令（如已配置）检查。"
 not_run.library_hash:
   en: "which code your commands timed, and by which clock. optim takes their word."
   zh: "你的命令实际测量的是哪份代码、使用哪种时钟。optim 直接采信其输出。"
@@ -138,12 +160,15 @@ next.patch:
   en: "Relieve the busiest pipe by hand, and judge it with `optim try {op} --patch FILE`. Stop, and drop the patch, if a precision case fails or no gain is measured."
   zh: "手工减轻最忙流水的负担，再用 `optim try {op} --patch FILE` 判定。停止条件：任一精度用例失败或未测出收益，即放弃该补丁。"
 
-title.profiler: {en: "Performance on the card", zh: "性能评估结果"}
+# Other tools find the parts of the profiler report by their Chinese names.
+title.profiler: {en: "性能评估结果 / Performance on the card", zh: "性能评估结果"}
 title.card_verify_passed: {en: "{op}: passed (back end {backend}, {soc})", zh: "{op}：通过（后端 {backend}，{soc}）"}
 title.card_verify_failed: {en: "{op}: FAILED (back end {backend}, {soc})", zh: "{op}：未通过（后端 {backend}，{soc}）"}
 heading.predictions: {en: "Predicted beside measured", zh: "预测与实测对照"}
-heading.all_cases: {en: "All cases", zh: "全量汇总"}
-heading.times_by_dtype: {en: "By dtype", zh: "按数据类型汇总"}
+heading.upstream_times: {en: "性能对比 / Time per case", zh: "性能对比"}
+heading.upstream_analysis: {en: "简短分析 / Analysis", zh: "简短分析"}
+heading.all_cases: {en: "全量汇总 / All cases", zh: "全量汇总"}
+heading.times_by_dtype: {en: "按数据类型汇总 / By dtype", zh: "按数据类型汇总"}
 heading.samples: {en: "Samples", zh: "采样明细"}
 column.median: {en: "Median (us)", zh: "中位数(us)"}
 column.interval: {en: "99% interval", zh: "99% 置信区间"}
@@ -158,9 +183,9 @@ column.measured_baseline: {en: "measured", zh: "基线实测(us)"}
 column.simulated_result: {en: "Result, simulated (us)", zh: "优化后模拟(us)"}
 column.measured_result: {en: "measured", zh: "优化后实测(us)"}
 column.upstream_dtype: DType
-column.custom: {en: "Operator (us)", zh: "自定义算子(us)"}
-column.native: {en: "Reference (us)", zh: "标杆(us)"}
-column.ratio: {en: "Speed-up", zh: "加速比"}
+column.custom: {en: "自定义算子(us) / Operator", zh: "自定义算子(us)"}
+column.native: {en: "标杆(us) / Reference", zh: "标杆(us)"}
+column.ratio: {en: "加速比 / Speed-up", zh: "加速比"}
 column.figure: {en: "Figure", zh: "指标"}
 column.value: {en: "Value", zh: "值"}
 column.case_count: {en: "Cases", zh: "用例数"}

@@ -15,6 +15,7 @@ struct destination {
     const struct repository *repository;
     const char *root;
     GString *(*merge)(const GString *base, const GString *ours, const GString *theirs);
+    bool is_rehearsal; /* files are listed, and not written */
 };
 
 /* Contents are NULL where there is no such file. */
@@ -149,7 +150,7 @@ static bool bring(const struct destination *into, const char *from, const char *
     for (size_t i = 0; done && i < git_diff_num_deltas(diff); i++)
         done = merge_file(into, git_diff_get_delta(diff, i), &merged, conflicts, err);
     EACH (struct merged_file, file, merged) {
-        done = done && (*conflicts || write_merged(into->root, file, err));
+        done = done && (*conflicts || into->is_rehearsal || write_merged(into->root, file, err));
         if (done && !*conflicts)
             strings_add(written, file->path);
         if (file->content)
@@ -164,7 +165,7 @@ bool repository_apply(struct repository *repository, const char *from, const cha
     g_autoptr(GArray) conflicts = NULL;
 
     *written = NULL;
-    return bring(&(struct destination){repository, repository->root, merge_texts}, from, to,
+    return bring(&(struct destination){repository, repository->root, merge_texts, false}, from, to,
                  written, &conflicts, err) &&
            (!conflicts ||
             fail(err, STATUS_REJECTED,
@@ -173,11 +174,21 @@ bool repository_apply(struct repository *repository, const char *from, const cha
                  strings_join(conflicts, ", ")));
 }
 
+bool repository_holds(struct repository *repository, const char *from, const char *to)
+{
+    g_autoptr(GArray) lacking = NULL;
+    g_autoptr(GArray) conflicts = NULL;
+
+    return bring(&(struct destination){repository, repository->root, merge_texts, true}, from, to,
+                 &lacking, &conflicts, NULL) &&
+           !lacking && !conflicts;
+}
+
 bool repository_pick(struct repository *repository, const char *from, const char *to,
                      const char *tree, GArray **conflicts, GError **err)
 {
     g_autoptr(GArray) written = NULL;
 
-    return bring(&(struct destination){repository, tree, line_merge}, from, to, &written, conflicts,
-                 err);
+    return bring(&(struct destination){repository, tree, line_merge, false}, from, to, &written,
+                 conflicts, err);
 }

@@ -54,7 +54,11 @@ bool repository_diff(struct repository *repository, const char *from, const char
 bool repository_apply(struct repository *repository, const char *from, const char *to,
                       GArray **written, GError **err);
 
-/* The same into the private folder `tree`, whose code the gate will judge, so edits may adjoin. If
+/* Whether the working tree is seen to hold that change already. */
+bool repository_holds(struct repository *repository, const char *from, const char *to);
+
+/* As repository_apply, into the private folder `tree`, whose code the gate will judge, so edits may
+ * adjoin. If
  * `*conflicts` (strings) gets any file, nothing is written. */
 bool repository_pick(struct repository *repository, const char *from, const char *to,
                      const char *tree, GArray **conflicts, GError **err);

@@ -5,42 +5,80 @@
 #include "orchestrator/report/phrases.h"
 #include "workspace/repository.h"
 
-static bool write_result(const struct session *session, const struct run *run, GArray **written,
-                         bool *has_changed, GError **err)
+/* A confirmation replaces the result of the simulated run and of earlier confirmations. This is the
+ * fullest of those that the working tree holds, or NULL. */
+static const char *replaced_result(const struct session *session, struct repository *repository,
+                                   const struct run *run)
+{
+    const char *commit = NULL;
+    int most = 0;
+
+    for (int number = run->confirms; number && number < run->number; number++) {
+        g_auto(Run) earlier = {0};
+
+        if (run->state == STATE_DONE && journal_load(session, number, &earlier, NULL) &&
+            (number == run->confirms || earlier.confirms == run->confirms) &&
+            run_kept_count(&earlier) > most &&
+            repository_holds(repository, run->baseline_commit, run_result_commit(&earlier))) {
+            most = run_kept_count(&earlier);
+            commit = run_result_commit(&earlier);
+        }
+    }
+    return commit;
+}
+
+struct application {
+    GArray *written;
+    const char *replaced; /* the commit whose change the tree held; or NULL */
+    bool has_changed;     /* the project, since the run */
+};
+
+static bool write_result(const struct session *session, const struct run *run,
+                         struct application *done, GError **err)
 {
     struct repository *repository = repository_open(&session->project, err);
 
     if (!repository)
         return false;
     struct snapshot now = {0};
+
+    done->replaced = replaced_result(session, repository, run);
     bool applied =
         repository_snapshot(repository, &session->op, &now, err) &&
-        repository_apply(repository, run->baseline_commit, run_result_commit(run), written, err);
+        repository_apply(repository, done->replaced ? done->replaced : run->baseline_commit,
+                         run_result_commit(run), &done->written, err);
 
-    *has_changed = now.tree != run->conditions.source_tree;
+    done->has_changed = now.tree != run->conditions.source_tree;
     repository_free(repository);
     return applied;
+}
+
+static const char *outcome_key(const struct run *run, const struct application *done)
+{
+    if (!done->written)
+        return run_kept_count(run) > 0 ? "apply.already" : "apply.nothing";
+    if (!done->replaced)
+        return "apply.done";
+    return run_kept_count(run) > 0 ? "apply.replaced" : "apply.withdrawn";
 }
 
 bool command_apply_run(const struct session *session, const struct run *run, cJSON *json,
                        struct document *document, GError **err)
 {
-    g_autoptr(GArray) written = NULL;
-    const char *key = "apply.nothing";
-    bool has_changed = false;
+    struct application done = {0};
+    bool applied =
+        (run_kept_count(run) == 0 && !run->confirms) || write_result(session, run, &done, err);
+    g_autoptr(GArray) written = done.written;
 
-    if (run_kept_count(run) > 0) {
-        if (!write_result(session, run, &written, &has_changed, err))
-            return false;
-        key = LENGTH(written) ? "apply.done" : "apply.already";
-    }
+    if (!applied)
+        return false;
     json_add_strings(json, "applied", written);
-    add_paragraph(document, SAY(key, WITH("run", "%d", run->number),
+    add_paragraph(document, SAY(outcome_key(run, &done), WITH("run", "%d", run->number),
                                 WITH("speedup", "%s", say_ratio(run_speedup(run))),
                                 WITH_TEXT("clock", say_clock(&run->backend))));
-    if (LENGTH(written) && has_changed)
+    if (written && done.has_changed && !done.replaced)
         add_paragraph(document, SAY("apply.changed", WITH("op", "%s", say_argument(run->op))));
-    if (LENGTH(written))
+    if (written)
         add_code(document, "", strings_join(written, "\n"));
     return true;
 }

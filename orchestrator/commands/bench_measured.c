@@ -1,4 +1,5 @@
 /* optim bench and optim profile, on a back end that measures. */
+#include "base/case_time.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/gate/measure.h"
 #include "orchestrator/progress.h"
@@ -22,6 +23,19 @@ static void bench_clear(struct bench *bench)
 typedef struct bench Bench; /* for g_auto */
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Bench, bench_clear)
 
+/* The time of a wrong answer means nothing, and the user's command may not look at its answers. */
+static bool apply_check(const struct build *build, GArray *series, GError **err)
+{
+    struct own_tests tests = {0};
+    bool ran = build->backend->ops->test(build->program, &tests, err);
+
+    EACH (const struct own_test, test, tests.tests)
+        EACH (struct case_time, time, test->status == CASE_FAIL ? series : NULL)
+            case_time_mark(time, CASE_FAIL, test->message);
+    record_clear(&own_tests_type, &tests);
+    return ran;
+}
+
 static bool take_times(struct session *session, struct bench *bench, GError **err)
 {
     struct baseline *baseline = &bench->baseline;
@@ -31,7 +45,9 @@ static bool take_times(struct session *session, struct bench *bench, GError **er
         return false;
     progress_step(text_lookup("progress.time"));
     if (!measure(session, baseline, (struct contest){baseline->build, NULL, true},
-                 &bench->measurement, err))
+                 &bench->measurement, err) ||
+        (!baseline_runs_cases(baseline) &&
+         !apply_check(baseline->build, bench->measurement.before, err)))
         return false;
     EACH (const struct sample, sample, baseline->perf.samples) {
         struct run_case shown = {.shapes = sample_shapes(sample), .dtypes = sample_dtypes(sample)};
@@ -88,7 +104,9 @@ bool bench_measured(struct session *session, const struct options *options, cJSO
 
     if (!take_times(session, &bench, err))
         return false;
-    *status = series_failure(bench.measurement.before, NULL) ? STATUS_REJECTED : STATUS_OK;
+    if (series_failure(bench.measurement.before, NULL) ||
+        !series_has_pass(bench.measurement.before))
+        *status = STATUS_REJECTED;
     add_json(json, session, &bench);
     report(&document, session, &bench);
     if (options->csv) {

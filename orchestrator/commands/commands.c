@@ -147,17 +147,6 @@ bool command_open(struct session *session, const struct options *options, GError
            (!options->cases || choose_cases(session, command_path(options, options->cases), err));
 }
 
-void command_recall_cases(struct session *session, const struct options *options,
-                          const struct run *run)
-{
-    const char *file = run->conditions.cases_file;
-
-    if (options->seed < 0)
-        session->project.config.seed = run->conditions.seed;
-    if (!options->cases && file && path_is_file(path_join(session->project.root, file)))
-        session->op.cases_file = file;
-}
-
 bool command_measure(struct session *session, struct baseline *baseline, bool saves_cases,
                      GError **err)
 {

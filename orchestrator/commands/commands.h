@@ -23,9 +23,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Project, project_clear)
 typedef struct session Session; /* for g_auto */
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_clear)
 
-/* Takes up the seed and the cases file of `run`, unless flags give them. */
+/* recall.c: takes up the seed and the cases file of `run`, unless flags give them; or also its back
+ * end, chip, place and regime. */
 void command_recall_cases(struct session *session, const struct options *options,
                           const struct run *run);
+void command_recall_conditions(struct session *session, const struct options *options,
+                               const struct run *run);
 
 /* Builds the working tree's operator and runs its cases. */
 bool command_measure(struct session *session, struct baseline *baseline, bool saves_cases,
@@ -38,6 +41,9 @@ enum language command_language(const struct options *options, const char *config
 /* Prints a result for people. */
 void command_print(const struct document *document, enum language language);
 
+/* run.c: gives a run as the command's result, which `document` tells, and heeds --apply. */
+bool command_conclude(const struct session *session, const struct options *options,
+                      const struct run *run, cJSON *json, struct document *document, GError **err);
 /* apply.c: brings the run's result into the working tree, and says so. */
 bool command_apply_run(const struct session *session, const struct run *run, cJSON *json,
                        struct document *document, GError **err);
@@ -56,3 +62,5 @@ typedef bool program_command(struct session *session, const struct options *opti
 program_command program_verify, program_bench;
 /* bench_measured.c: bench and profile, once it has turned out to have a back end that measures. */
 program_command bench_measured;
+/* confirm.c: also for `optim run --resume`, if that was interrupted. */
+program_command confirm_run;

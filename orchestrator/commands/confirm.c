@@ -5,7 +5,7 @@
 #include "orchestrator/propose/replay.h"
 #include "orchestrator/record/conditions.h"
 #include "orchestrator/record/journal.h"
-#include "orchestrator/report/json.h"
+#include "orchestrator/report/phrases.h"
 #include "orchestrator/report/reports.h"
 
 /* Asked to confirm a confirmation, it takes the run behind that. */
@@ -58,19 +58,56 @@ static bool restore_cases(struct session *session, const struct run *run, GError
     return file_write_text(path, lines->str, err);
 }
 
-/* Whoever takes the old run's result, by `apply` or by its branch, gets what has held. */
-static bool supersede(struct loop *loop, struct run *original, bool all_hold, GError **err)
+/* Chooses the judge and the cases: those of an interrupted confirmation of the run, if that is the
+ * last. */
+static bool set_conditions(struct session *session, const struct options *options,
+                           const struct run *original, GError **err)
 {
-    original->confirmed_by = loop->run.number;
-    return journal_save(loop->session, original, err) &&
-           repository_set_branch(loop->repository, run_branch(original, "result"),
-                                 run_result_commit(all_hold ? original : &loop->run), err);
+    g_auto(Run) last = {0};
+
+    if (journal_load(session, 0, &last, NULL) && last.confirms == original->number &&
+        last.state != STATE_DONE) {
+        command_recall_conditions(session, options, &last);
+        original = last.cases ? &last : original;
+    }
+    command_recall_cases(session, options, original);
+    return choose_judge(session, options, err) &&
+           (options->cases || restore_cases(session, original, err));
 }
 
-static bool judge_again(struct session *session, struct run *original, cJSON *json,
-                        struct document *document, enum status *status, GError **err)
+static bool all_hold(const struct run *run)
+{
+    return run_kept_count(run) == run->round_limit;
+}
+
+/* Whoever takes the old run's result, by `apply` or by its branch, gets what has held. Whoever has
+ * taken it already is told. */
+static bool supersede(struct loop *loop, struct run *original, struct document *document,
+                      GError **err)
+{
+    const struct run *run = &loop->run;
+    const char *branch = run_branch(original, "result");
+    g_autoptr(GError) error = NULL;
+
+    original->confirmed_by = run->number;
+    if (!journal_save(loop->session, original, err))
+        return false;
+    if (!repository_set_branch(loop->repository, branch,
+                               run_result_commit(all_hold(run) ? original : run), &error))
+        add_paragraph(document, SAY("confirm.branch_stays", WITH("branch", "%s", branch),
+                                    WITH("why", "%s", error->message)));
+    if (!all_hold(run) &&
+        repository_holds(loop->repository, original->baseline_commit, run_result_commit(original)))
+        add_paragraph(document, SAY("confirm.still_applied", WITH("run", "%d", original->number),
+                                    WITH("op", "%s", say_argument(run->op))));
+    return true;
+}
+
+static bool judge_again(struct session *session, const struct options *options,
+                        struct run *original, cJSON *json, enum status *status, GError **err)
 {
     g_auto(Loop) loop = {0};
+    g_auto(Document) document = {0};
     struct replay replay = {original, NULL};
     struct proposer proposer = replay_proposer(&replay);
 
@@ -80,33 +117,31 @@ static bool judge_again(struct session *session, struct run *original, cJSON *js
     loop_confirm(&loop, original);
     if (!loop_run(&loop, err))
         return false;
-    bool all_hold = run_kept_count(&loop.run) == run_kept_count(original);
+    *status = all_hold(&loop.run) ? STATUS_OK : STATUS_REJECTED;
+    report_overview(&document, &loop.run);
+    return supersede(&loop, original, &document, err) &&
+           command_conclude(session, options, &loop.run, json, &document, err);
+}
 
-    *status = all_hold ? STATUS_OK : STATUS_REJECTED;
-    json_add_run(json, &loop.run, session->language);
-    report_overview(document, &loop.run);
-    return supersede(&loop, original, all_hold, err);
+bool confirm_run(struct session *session, const struct options *options, cJSON *json,
+                 enum status *status, GError **err)
+{
+    g_auto(Run) original = {0};
+    g_auto(Document) document = {0};
+
+    if (!load_original(session, (int)MAX(options->run, 0), &original, err) ||
+        !set_conditions(session, options, &original, err))
+        return false;
+    if (run_kept_count(&original) > 0)
+        return judge_again(session, options, &original, json, status, err);
+    add_paragraph(&document, SAY("confirm.nothing", WITH("run", "%d", original.number)));
+    return command_conclude(session, options, &original, json, &document, err);
 }
 
 bool command_confirm(const struct options *options, cJSON *json, enum status *status, GError **err)
 {
     g_auto(Session) session = {0};
-    g_auto(Run) original = {0};
-    g_auto(Document) document = {0};
 
-    if (!command_open(&session, options, err) ||
-        !load_original(&session, (int)MAX(options->run, 0), &original, err) ||
-        !choose_judge(&session, options, err))
-        return false;
-    command_recall_cases(&session, options, &original);
-    if (run_kept_count(&original) == 0) {
-        json_add_run(json, &original, session.language);
-        add_paragraph(&document, SAY("confirm.nothing", WITH("run", "%d", original.number)));
-    } else if ((!options->cases && !restore_cases(&session, &original, err)) ||
-               !judge_again(&session, &original, json, &document, status, err)) {
-        return false;
-    }
-    if (!options->json)
-        command_print(&document, session.language);
-    return true;
+    return command_open(&session, options, err) &&
+           confirm_run(&session, options, json, status, err);
 }

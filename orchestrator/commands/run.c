@@ -5,35 +5,27 @@
 #include "orchestrator/report/json.h"
 #include "orchestrator/report/reports.h"
 
-static void recall_place(struct npu_settings *npu, const struct card_facts *card)
+/* Returns whether the run that was interrupted is a confirmation, which recalls its own. */
+static bool recall_interrupted(struct session *session, const struct options *options)
 {
-    if (npu->ssh || npu->container || npu->conda)
-        return;
-    npu->ssh = card->ssh;
-    npu->container = card->container;
-    npu->conda = card->conda;
-    npu->cann = npu->cann ? npu->cann : card->cann_folder;
-}
-
-/* An interrupted run goes on under its own conditions, but for those that flags now give. */
-static void recall_conditions(struct session *session, const struct options *options)
-{
-    struct config *config = &session->project.config;
     g_auto(Run) last = {0};
 
-    if (!journal_load(session, 0, &last, NULL) || last.is_try || last.confirms ||
-        last.state == STATE_DONE)
-        return;
-    if (!options->backend) {
-        config->backend = last.backend.name;
-        session->choice.ops = backend_choose(config, session->op.recipe.layout).ops;
-        session->choice.why = "backend.resumed";
-    }
-    if (!options->soc && chip_find(last.backend.soc, NULL))
-        config->soc = last.backend.soc;
-    config->timing.graph |= last.conditions.timing.graph;
-    recall_place(&config->npu, &last.backend.card);
-    command_recall_cases(session, options, &last);
+    if (!journal_load(session, 0, &last, NULL) || last.is_try || last.state == STATE_DONE)
+        return false;
+    if (!last.confirms)
+        command_recall_conditions(session, options, &last);
+    return last.confirms && g_strcmp0(options->backend, sim_backend.name) != 0;
+}
+
+bool command_conclude(const struct session *session, const struct options *options,
+                      const struct run *run, cJSON *json, struct document *document, GError **err)
+{
+    json_add_run(json, run, session->language);
+    bool applied = !options->apply || command_apply_run(session, run, json, document, err);
+
+    if (!options->json)
+        command_print(document, session->language);
+    return applied;
 }
 
 bool command_run(const struct options *options, cJSON *json, enum status *status, GError **err)
@@ -42,11 +34,10 @@ bool command_run(const struct options *options, cJSON *json, enum status *status
     g_auto(Loop) loop = {0};
     g_auto(Document) document = {0};
 
-    (void)status;
     if (!command_open(&session, options, err))
         return false;
-    if (options->resume)
-        recall_conditions(&session, options);
+    if (options->resume && recall_interrupted(&session, options))
+        return confirm_run(&session, options, json, status, err);
     if (!loop_open(&loop, &session, &search_proposer, options->resume ? LOOP_RESUME : LOOP_NEW,
                    err))
         return false;
@@ -55,11 +46,6 @@ bool command_run(const struct options *options, cJSON *json, enum status *status
         loop.run.round_limit = (int)options->rounds;
     if (!loop_run(&loop, err))
         return false;
-    json_add_run(json, &loop.run, session.language);
     report_overview(&document, &loop.run);
-    bool applied = !options->apply || command_apply_run(&session, &loop.run, json, &document, err);
-
-    if (!options->json)
-        command_print(&document, session.language);
-    return applied;
+    return command_conclude(&session, options, &loop.run, json, &document, err);
 }

@@ -198,6 +198,16 @@ bool baseline_check(const struct baseline *baseline, GError **err)
                    "Give the inputs a `range` in which the operator is defined, or mend it");
 }
 
+bool baseline_fail_control(const char *failure, GError **err)
+{
+    return fail(
+        err, STATUS_ENVIRONMENT,
+        "the baseline now fails what it passed before, so no change is blamed: %s\n"
+        "Once the device and your commands are well again, go on with `optim run --resume`, "
+        "or repeat `optim try`",
+        failure);
+}
+
 const char *baseline_shrunk_from(const struct baseline *baseline)
 {
     EACH (const struct case_spec, spec, baseline->cases)
@@ -215,5 +225,6 @@ void baseline_clear(struct baseline *baseline)
     sample_set_clear(&baseline->again);
     domain_clear(&baseline->domain);
     g_clear_pointer(&baseline->hangs, g_array_unref);
+    g_clear_pointer(&baseline->stops, g_array_unref);
     *baseline = (struct baseline){0};
 }

@@ -15,6 +15,10 @@ struct baseline {
     bool has_domain;
     double patience_s; /* ample for a generated case, going by the user's own */
     GArray *hangs;     /* strings: generated cases on which it never ends */
+    GArray *stops;     /* strings: generated cases that stop it, and are kept from a card */
+    /* The same code in the simulator, or NULL. What that has found out by making it fail need not
+     * be found out again on a card, where each fault costs a process and disturbs others. */
+    struct baseline *scout;
     /* The project itself, if a copy of it does not build: git holds no submodules and no ignored
      * headers. Otherwise NULL, so that a header which a change deletes is really gone. */
     const char *fallback_root;
@@ -34,6 +38,9 @@ bool baseline_build(struct baseline *baseline, const struct session *session, co
 bool baseline_measure(struct baseline *baseline, const struct session *session, GError **err);
 /* Fails unless it got every case right, on the chip that times are for: on a card, each time. */
 bool baseline_check(const struct baseline *baseline, GError **err);
+
+/* The error for a baseline that is tried again, as a control, and fails what it passed before. */
+bool baseline_fail_control(const char *failure, GError **err);
 
 /* The shapes of the Model, if its cases stand in for them because they are too large; or NULL. */
 const char *baseline_shrunk_from(const struct baseline *baseline);

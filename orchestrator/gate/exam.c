@@ -70,48 +70,71 @@ static bool top_up(struct exam *exam, uint64_t seed, GError **err)
            trial_establish(exam->session, exam->baseline->build, &exam->made, first, err);
 }
 
-/* A case on which the baseline never ends is waited for once, and not given to a candidate. */
-static void set_hangs_aside(struct exam *exam)
+/* A card may get right what stops the simulator, so an ordinary case must fail there itself. */
+static void set_stop_aside(struct baseline *baseline, struct sample *sample, const char *key)
 {
+    bool is_card = !baseline->backend->facts.simulated;
+
+    if (sample->baseline[0].verdict == VERDICT_STOPPED && (is_card || !sample_is_ordinary(sample)))
+        strings_add_once(&baseline->stops, key);
+    if (is_card && (strings_contain(baseline->stops, key) ||
+                    (baseline->scout && strings_contain(baseline->scout->stops, key))))
+        sample->problem = "it stops the baseline";
+}
+
+/* A case on which the baseline never ends is waited for once, and not given to a candidate. On a
+ * card the same goes for one that stops it. */
+static void set_failures_aside(struct exam *exam)
+{
+    struct baseline *baseline = exam->baseline;
+
     EACH (struct sample, sample, exam->made.samples) {
         g_autofree char *json = case_format(&sample->spec);
         const char *key = internf("%d %s", sample->fill, json);
 
+        set_stop_aside(baseline, sample, internf("%d %s", sample->kind, key));
         if (grade_timed_out(&sample->baseline[0]) || grade_timed_out(&sample->baseline[1]))
-            strings_add_once(&exam->baseline->hangs, key);
-        if (strings_contain(exam->baseline->hangs, key))
+            strings_add_once(&baseline->hangs, key);
+        if (strings_contain(baseline->hangs, key) ||
+            (baseline->scout && strings_contain(baseline->scout->hangs, key)))
             sample->problem = "the baseline does not finish it";
     }
+}
+
+/* Probing looks for the limits by passing them, so the simulator does it if it can. */
+static struct baseline *prober_of(const struct exam *exam)
+{
+    return exam->baseline->scout ? exam->baseline->scout : exam->baseline;
 }
 
 /* Makes the cases and runs the baseline on them. `request` needs its evidence, fills and seed. */
 static bool set_exam(struct exam *exam, struct variant_request request, GError **err)
 {
     const struct session *session = exam->session;
-    struct baseline *baseline = exam->baseline;
+    struct baseline *baseline = exam->baseline, *prober = prober_of(exam);
 
-    if (!baseline->has_domain && !domain_probe(session, baseline->build, &baseline->perf,
-                                               baseline->patience_s, &baseline->domain, err))
+    if (!prober->has_domain && !domain_probe(session, prober->build, &prober->perf,
+                                             prober->patience_s, &prober->domain, err))
         return false;
-    baseline->has_domain = true;
-    request.domain = &baseline->domain;
+    prober->has_domain = true;
+    request.domain = &prober->domain;
     request.chips = baseline->backend->chips;
     exam->made = effort_new_set(&baseline->perf, baseline->patience_s);
     variants_add(&exam->made, &request);
     if (request.fill_end == FILL_COUNT)
-        unusual_add(&exam->made, session, &baseline->domain, request.seed);
+        unusual_add(&exam->made, session, request.domain, request.seed);
     effort_ration(&exam->made);
-    set_hangs_aside(exam);
+    set_failures_aside(exam);
     if (!trial_establish(session, baseline->build, &exam->made, 0, err))
         return false;
-    set_hangs_aside(exam);
+    set_failures_aside(exam);
     standing_add(&exam->standing, &exam->made);
     return top_up(exam, request.seed, err);
 }
 
 static struct marker start_marking(const struct exam *exam, struct precision *precision)
 {
-    EACH (const char *, name, exam->baseline->domain.unchecked_dtypes)
+    EACH (const char *, name, prober_of(exam)->domain.unchecked_dtypes)
         strings_add(&precision->unchecked_dtypes, *name);
     return (struct marker){precision, &exam->standing, exam->baseline->backend->chips};
 }
@@ -181,8 +204,8 @@ static void mark_set(const struct exam *exam, int set, const struct marker *mark
         const struct evidence *new = &grades[0]->outcome.evidence;
 
         /* What is wrong says more than what could not be run. */
-        if (!result->objection.kind || (objection.kind && objection.kind != OBJECTION_UNSUPPORTED &&
-                                        result->objection.kind == OBJECTION_UNSUPPORTED))
+        if (!result->objection.kind || (objection.kind && !objection_is_inability(objection) &&
+                                        objection_is_inability(result->objection)))
             result->objection = objection;
         if (standing_counts(&exam->standing, sample, 0) && grade_finished(grades[0])) {
             record_copy(&evidence_type, APPEND(&result->baseline_evidence, old), old);

@@ -4,12 +4,14 @@
 #include "base/random.h"
 #include "orchestrator/gate/exam.h"
 #include "orchestrator/gate/interleave.h"
+#include "orchestrator/gate/reference.h"
 #include "orchestrator/gate/trial.h"
 
 struct timed_cases {
     const struct session *session;
     const struct baseline *baseline;
     struct contest contest;
+    struct timing_settings settings;
     GArray *calls; /* struct call, borrowed */
     GArray *cases; /* strings */
 };
@@ -28,6 +30,14 @@ static struct case_time untimed(const struct sample *sample)
     return (struct case_time){.status = CASE_PASS};
 }
 
+static bool skip_cases(const struct timed_cases *timed, const char *why, GArray **series)
+{
+    *series = NULL;
+    for (guint i = 0; i < LENGTH(timed->calls); i++)
+        APPEND(series, (&(struct case_time){.status = CASE_SKIP, .message = why}));
+    return true;
+}
+
 static bool take_turn(void *context, enum side_role role, int samples, GArray **series,
                       GError **err)
 {
@@ -35,6 +45,9 @@ static bool take_turn(void *context, enum side_role role, int samples, GArray **
     const struct session *session = timed->session;
     const struct config *config = &session->project.config;
     const struct build *build = role == ROLE_AFTER ? timed->contest.after : timed->contest.before;
+
+    if (role == ROLE_REFERENCE && !session->reference->uses_torch)
+        return skip_cases(timed, "it is written for NumPy, which does not run on the card", series);
     struct sweep_request request = {
         .calls = array_begin(timed->calls),
         .count = LENGTH(timed->calls),
@@ -113,9 +126,9 @@ static bool check_afterwards(const struct session *session, const struct baselin
 static bool time_cases(struct timed_cases *timed, struct measurement *measurement, GError **err)
 {
     struct interleaving interleaving = {
-        .settings = timed->session->project.config.timing,
+        .settings = timed->settings,
         .has_role = {true, timed->contest.after != NULL,
-                     timed->contest.with_reference && timed->session->op.reference_file},
+                     timed->contest.with_reference && timed->session->reference},
         .turn = take_turn,
         .context = timed,
     };
@@ -156,7 +169,8 @@ static bool measure_our_cases(struct timed_cases *timed, struct measurement *mea
 bool measure(const struct session *session, struct baseline *baseline, struct contest contest,
              struct measurement *measurement, GError **err)
 {
-    struct timed_cases timed = {session, baseline, .contest = contest};
+    struct timed_cases timed = {session, baseline, contest,
+                                .settings = session->project.config.timing};
 
     record_clear(&measurement_type, measurement);
     bool done = baseline_runs_cases(baseline) ? need_other_values(session, baseline, err) &&
@@ -168,15 +182,51 @@ bool measure(const struct session *session, struct baseline *baseline, struct co
     return done;
 }
 
+bool measure_control(const struct session *session, const struct baseline *baseline,
+                     const GArray *standard, GError **err)
+{
+    struct timed_cases timed = {
+        session, baseline, {.before = baseline->build}, .settings = {.samples = 1, .sweeps = 1}};
+    struct measurement control = {0};
+
+    if (baseline_runs_cases(baseline))
+        return true;
+    bool is_timed = time_cases(&timed, &control, err);
+    const char *failure = series_failure(control.before, standard);
+
+    record_clear(&measurement_type, &control);
+    return is_timed && (!failure || baseline_fail_control(failure, err));
+}
+
+/* The series' own time for a case of another measurement, in which the order may differ. */
+static struct case_time find_time(const GArray *series, const struct case_time *wanted,
+                                  guint position)
+{
+    if (position < LENGTH(series) && AT(series, struct case_time, position)->name == wanted->name)
+        return *AT(series, struct case_time, position);
+    EACH (const struct case_time, time, wanted->name ? series : NULL)
+        if (time->name == wanted->name)
+            return *time;
+    return (struct case_time){wanted->name, CASE_FAIL, .message = "it is missing from the results"};
+}
+
+static const char *describe_failure(const struct case_time *time, guint position)
+{
+    return internf("case %s: %s", case_time_name(time, position),
+                   time->message ? time->message : case_status_names[time->status]);
+}
+
 const char *series_failure(const GArray *series, const GArray *standard)
 {
-    for (guint i = 0; i < LENGTH(series); i++) {
-        const struct case_time *time = AT(series, struct case_time, i);
-        bool must_pass = standard && AT(standard, struct case_time, i)->status == CASE_PASS;
+    for (guint i = 0; i < LENGTH(series); i++)
+        if (AT(series, struct case_time, i)->status == CASE_FAIL)
+            return describe_failure(AT(series, struct case_time, i), i);
+    for (guint i = 0; i < LENGTH(standard); i++) {
+        const struct case_time *wanted = AT(standard, struct case_time, i);
+        struct case_time time = find_time(series, wanted, i);
 
-        if (time->status == CASE_FAIL || (must_pass && time->status != CASE_PASS))
-            return internf("case %s: %s", case_time_name(time, i),
-                           time->message ? time->message : case_status_names[time->status]);
+        if (wanted->status == CASE_PASS && time.status != CASE_PASS)
+            return describe_failure(&time, i);
     }
     return NULL;
 }

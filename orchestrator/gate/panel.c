@@ -22,6 +22,7 @@ static bool is_excused(const struct panel *panel, GError *error, GError **err)
 void panel_excuse_simulator(struct panel *panel, struct text why)
 {
     baseline_clear(&panel->simulated);
+    panel->measured.scout = NULL;
     panel->unscreened = why;
     progress_note(SAY("progress.unscreened", WITH_TEXT("why", why)));
 }
@@ -54,19 +55,23 @@ bool panel_establish(struct panel *panel, const struct session *session, const c
     if ((error && !is_excused(panel, error, err)) ||
         (measured->backend && !measured->cases && !baseline_share_cases(measured, simulated, err)))
         return false;
-    if (simulated->backend && !is_screened)
+    if (is_screened)
+        measured->scout = simulated;
+    else if (simulated->backend)
         panel_excuse_simulator(panel, say_error(error));
     return !measured->backend || (baseline_build(measured, session, tree, true, err) &&
                                   baseline_measure(measured, session, err));
 }
 
-void panel_vet_simulator(struct panel *panel)
+bool panel_check(struct panel *panel, GError **err)
 {
     g_autoptr(GError) error = NULL;
 
     if (panel->measured.backend && panel->simulated.backend &&
         !baseline_check(&panel->simulated, &error))
         panel_excuse_simulator(panel, say_error(error));
+    return !baseline_runs_cases(panel_examiner(panel)) ||
+           baseline_check(panel_examiner(panel), err);
 }
 
 const struct baseline *panel_examiner(const struct panel *panel)
@@ -138,7 +143,12 @@ bool panel_examine_baseline(struct panel *panel, const struct session *session,
         !exam_baseline(session, &panel->measured, purpose, &on_card, err))
         return false;
     combine(precision, &on_card, panel->unscreened);
-    return run_own_tests(panel->measured.build, precision, err);
+    return run_own_tests(panel->measured.build, precision, err) &&
+           (precision->ran || fail(err, STATUS_ENVIRONMENT,
+                                   "nothing would check this operator's results. Give `command: "
+                                   "check:` in optim.yaml, "
+                                   "since the simulator takes no part: %s",
+                                   panel->unscreened.in[LANGUAGE_EN]));
 }
 
 static struct build *build_on(const struct baseline *baseline, const struct session *session,
@@ -167,8 +177,7 @@ bool panel_build(const struct panel *panel, const struct session *session, const
 /* What the simulator cannot build or run is left to the judge. */
 static void pass_over_inability(struct entrant *entrant, struct exam_result *result)
 {
-    if (result->objection.kind != OBJECTION_UNSUPPORTED &&
-        result->objection.kind != OBJECTION_BUILD)
+    if (!objection_is_inability(result->objection))
         return;
     entrant->unscreened = text_plain(result->objection.message);
     g_clear_pointer(&entrant->simulated, build_free);
@@ -195,6 +204,18 @@ static struct objection object_to_tests(const struct own_tests *before,
                             new.message ? new.message : "it gives no reason")};
     }
     return (struct objection){0};
+}
+
+/* A test fails just the same if the device is gone, so the baseline takes it again. */
+static bool check_tests_work(const struct panel *panel, const struct own_tests *before,
+                             GError **err)
+{
+    struct precision again = {0};
+    bool ran = run_own_tests(panel->measured.build, &again, err);
+    const char *failure = object_to_tests(before, &again.tests).message;
+
+    record_clear(&precision_type, &again);
+    return ran && (!failure || baseline_fail_control(failure, err));
 }
 
 bool panel_examine(struct panel *panel, const struct session *session, struct entrant *entrant,
@@ -224,6 +245,8 @@ bool panel_examine(struct panel *panel, const struct session *session, struct en
     if (!run_own_tests(entrant->measured, &result->precision, err))
         return false;
     result->objection = object_to_tests(tests, &result->precision.tests);
+    if (result->objection.kind)
+        return check_tests_work(panel, tests, err);
     if (!result->precision.ran)
         result->objection = (struct objection){
             OBJECTION_UNSUPPORTED,

@@ -24,12 +24,12 @@ bool panel_establish(struct panel *panel, const struct session *session, const c
                      GError **err);
 /* Goes on without the simulator. */
 void panel_excuse_simulator(struct panel *panel, struct text why);
-/* In a measured run, does so if the baseline fails a case there. */
-void panel_vet_simulator(struct panel *panel);
+/* As baseline_check. A measured run goes on without the simulator if the baseline fails there. */
+bool panel_check(struct panel *panel, GError **err);
 /* The last of them that runs optim's own cases, or else the judge. */
 const struct baseline *panel_examiner(const struct panel *panel);
 
-/* As exam_baseline, with the project's own tests. */
+/* As exam_baseline, with the project's own tests. Fails if there are neither cases nor tests. */
 bool panel_examine_baseline(struct panel *panel, const struct session *session,
                             enum exam_purpose purpose, struct precision *precision, GError **err);
 

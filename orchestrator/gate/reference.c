@@ -36,6 +36,7 @@ struct reference *reference_open(const struct session *session, GError **err)
             struct reference reference = {
                 .versions = exchange.version,
                 .digest = digest,
+                .uses_torch = exchange.uses_torch,
                 .makes_inputs = exchange.makes_inputs,
                 .is_model = exchange.is_model,
                 .runners = {runner},

@@ -9,6 +9,7 @@ enum { MOST_RUNNERS = 2 };
 struct reference {
     const char *versions; /* "Python 3.11.2" */
     const char *digest;
+    bool uses_torch;
     bool makes_inputs;
     bool is_model; /* a KernelBench file, which makes inputs too */
     struct runner runners[MOST_RUNNERS];

@@ -19,6 +19,12 @@ struct objection {
     const char *guard; /* that a fault breaks */
 };
 
+/* Whether it says only that the code could not be built or run, and nothing of its results. */
+static inline bool objection_is_inability(struct objection objection)
+{
+    return objection.kind == OBJECTION_BUILD || objection.kind == OBJECTION_UNSUPPORTED;
+}
+
 /* What holds for the baseline over a whole exam. Each list has a struct fault for each mistake. */
 struct standing {
     GArray *perf_errors;  /* errors that it has on the user's own cases */

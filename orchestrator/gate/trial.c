@@ -104,7 +104,8 @@ struct pass {
     int poison;
     bool is_patient; /* it goes on after a time-out */
     int64_t instruction_limit;
-    const char *folder; /* for its results; NULL if none are wanted */
+    const char *folder;         /* for its results; NULL if none are wanted */
+    const struct pass *earlier; /* a call that was stopped in that pass is not made again */
     GArray *grades;
 };
 
@@ -151,6 +152,22 @@ static bool call_all(const struct pass *pass, struct run_request request, const 
     return true;
 }
 
+static const struct grade *stop_before(const struct pass *pass, size_t index)
+{
+    const struct grade *grade =
+        pass->earlier ? AT(pass->earlier->grades, struct grade, index) : NULL;
+
+    return grade && grade->verdict == VERDICT_STOPPED ? grade : NULL;
+}
+
+static struct grade copy_unjudged(const struct grade *grade)
+{
+    struct grade copy = *grade;
+
+    record_copy(&outcome_type, &copy.outcome, &grade->outcome);
+    return copy;
+}
+
 static bool make_calls(struct pass *pass, GError **err)
 {
     const struct backend *backend = pass->build->backend;
@@ -167,7 +184,7 @@ static bool make_calls(struct pass *pass, GError **err)
     };
 
     for (size_t i = 0; i < count; i++)
-        if (!sample_at(pass, i)->problem && !sample_at(pass, i)->original)
+        if (!sample_at(pass, i)->problem && !sample_at(pass, i)->original && !stop_before(pass, i))
             APPEND(&calls, &sample_at(pass, i)->call);
     bool ran = request.folder && call_all(pass, request, calls, outcomes, err);
 
@@ -176,10 +193,10 @@ static bool make_calls(struct pass *pass, GError **err)
         struct grade grade = {.verdict = VERDICT_INVALID, .message = sample_at(pass, i)->problem};
 
         if (sample_at(pass, i)->original) {
-            grade = *AT(pass->grades, struct grade, sample_at(pass, i)->original - 1 - pass->first);
-            struct outcome shared = grade.outcome;
-
-            record_copy(&outcome_type, &grade.outcome, &shared);
+            grade = copy_unjudged(
+                AT(pass->grades, struct grade, sample_at(pass, i)->original - 1 - pass->first));
+        } else if (stop_before(pass, i)) {
+            grade = copy_unjudged(stop_before(pass, i));
         } else if (!grade.message) {
             effort_tell_hang(pass->set, sample_at(pass, i), &outcomes[made]);
             grade = unjudged(outcomes[made++]);
@@ -380,6 +397,8 @@ bool trial_establish(const struct session *session, const struct build *baseline
                                   .is_patient = set->patience_s > 0,
                                   .instruction_limit = set->instruction_limit,
                                   .folder = internf("%s/baseline-%zu-%d", set->folder, first, i)};
+    for (int i = 1; i < PASS_COUNT && !baseline->backend->facts.simulated; i++)
+        passes[i].earlier = &passes[0];
     bool done = parallel_for(set->skips_other_chip ? 1 : CHIP_COUNT, trial_jobs(session, baseline),
                              run_pass, passes, err) &&
                 (!needs_shadow(&passes[0]) || make_calls(&passes[PASS_SHADOW], err)) &&

@@ -191,17 +191,18 @@ bool step_performance(struct loop *loop, bool *passed, GError **err)
     if (!loop_need_baseline(loop, err) || !need_candidate(loop, err))
         return false;
     announce(round, "progress.round_performance");
-    if (loop->candidate.simulated && !simulate_round(loop, &objection, err))
+    if (loop->candidate.simulated && !round->precision.unscreened.in[0] &&
+        !simulate_round(loop, &objection, err))
         return false;
+    object(round, objection, passed);
+    if (!*passed)
+        return true;
     if (!run->backend.simulated) {
         if (isnan(round->proposal.expected_speedup))
             round->proposal.expected_speedup =
                 speed_mean(run_result_evidence(run), round->evidence);
         return measure_round(loop, passed, err);
     }
-    object(round, objection, passed);
-    if (!*passed)
-        return true;
     struct speed speed =
         speed_judge(run_result_evidence(run), round->evidence, &run->conditions.limits);
 

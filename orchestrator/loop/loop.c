@@ -80,9 +80,8 @@ bool loop_need_baseline(struct loop *loop, GError **err)
     if (!loop_checkout(loop, run->baseline_commit, err) ||
         !panel_establish(panel, loop->session, loop->tree, err))
         return false;
-    panel_vet_simulator(panel);
     run->conditions.cases_digest = conditions_digest(panel_examiner(panel)->cases_text);
-    return true;
+    return panel_check(panel, err);
 }
 
 bool loop_restart(struct loop *loop, GError **err)
@@ -112,8 +111,6 @@ bool loop_restart(struct loop *loop, GError **err)
         .test_folder = session->op.test_folder,
     };
     record_copy(&backend_facts_type, &run->backend, &session->backend.facts);
-    if (!session->reference)
-        strings_add(&run->backend.checks_not_run, "reference");
     conditions_take(&run->conditions, session, snapshot.tree,
                     panel_examiner(&loop->panel)->cases_text);
     return true;

@@ -51,7 +51,7 @@ void loop_clear(struct loop *loop);
 typedef struct loop Loop; /* for g_auto */
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Loop, loop_clear)
 
-/* For the steps: the work tree at a commit, and the baseline, built and measured. */
+/* For the steps: the work tree at a commit, and the baseline, built, run and right. */
 bool loop_checkout(struct loop *loop, const char *commit, GError **err);
 struct source_model *loop_read_source(struct loop *loop, const char *commit, GError **err);
 bool loop_need_baseline(struct loop *loop, GError **err);

@@ -8,10 +8,6 @@
 
 static bool check_own_tests(const struct precision *precision, GError **err)
 {
-    if (!precision->ran)
-        return fail(err, STATUS_ENVIRONMENT,
-                    "nothing would check a change's results, since the simulator does not take "
-                    "this operator. Give `command: check:` in optim.yaml");
     EACH (const struct own_test, test, precision->tests.is_binding ? precision->tests.tests : NULL)
         if (test->status != CASE_PASS)
             return fail(err, STATUS_REJECTED,
@@ -42,11 +38,8 @@ bool measure_baseline(struct loop *loop, GError **err)
         return false;
     if (series_failure(run->measured.before, NULL))
         return fail_baseline(series_failure(run->measured.before, NULL), err);
-    if (!series_has_pass(run->measured.before))
-        return fail(err, STATUS_REJECTED,
-                    "every case of the baseline is skipped, so none is timed");
-    run_note_unchecked(run);
-    return true;
+    return series_has_pass(run->measured.before) ||
+           fail(err, STATUS_REJECTED, "every case of the baseline is skipped, so none is timed");
 }
 
 /* The result so far, as the judge has built it. */
@@ -63,20 +56,46 @@ static const struct build *need_result(struct loop *loop, GError **err)
     return loop->result;
 }
 
-/* Code that was kept and has failed since is taken back: no earlier pass cancels a failure. */
-static bool retract_result(struct loop *loop, const char *failure, GError **err)
+/* Takes back the last kept round. */
+static bool retract(struct loop *loop, enum reason reason, struct text detail, GError **err)
 {
     struct run *run = &loop->run;
-    const struct round *kept = run_kept_before(run, G_MAXINT);
+    struct round *round = AT(run->rounds, struct round, run_kept_before(run, G_MAXINT)->number - 1);
 
-    if (!kept)
-        return fail_baseline(failure, err);
-    struct round *round = AT(run->rounds, struct round, kept->number - 1);
-
-    round->reason = REASON_FAULT;
-    round->detail = SAY("gate.retracted", WITH("why", "%s", failure));
+    round->reason = reason;
+    round->detail = detail;
     g_clear_pointer(&loop->result, build_free);
     return round_decide(loop, round, DECISION_REVERTED, err);
+}
+
+/* No earlier pass cancels a failure. */
+static bool blame_result(struct loop *loop, const char *failure, GError **err)
+{
+    return run_kept_count(&loop->run) == 0
+               ? fail_baseline(failure, err)
+               : retract(loop, REASON_FAULT, SAY("gate.retracted", WITH("why", "%s", failure)),
+                         err);
+}
+
+struct failures {
+    const char *before;
+    const char *after;
+};
+
+/* Measures, and says what either side fails of the baseline's cases. A failure that is the
+ * environment's is an error. */
+static bool hold_contest(struct loop *loop, struct contest contest, struct measurement *measurement,
+                         struct failures *failures, GError **err)
+{
+    struct baseline *baseline = &loop->panel.measured;
+    const GArray *standard = loop->run.measured.before;
+
+    if (!measure(loop->session, baseline, contest, measurement, err))
+        return false;
+    failures->before = series_failure(measurement->before, standard);
+    failures->after = series_failure(measurement->after, measurement->before);
+    return (!failures->before && !failures->after) ||
+           measure_control(loop->session, baseline, standard, err);
 }
 
 static struct text describe_gain(const struct run *run, const struct round *round,
@@ -99,18 +118,17 @@ bool measure_round(struct loop *loop, bool *passed, GError **err)
     struct round *round = run_last_round(run);
     struct measurement *measured = &round->measured;
     struct contest contest = {need_result(loop, err), loop->candidate.measured, false};
+    struct failures failures;
 
-    if (!contest.before || !measure(loop->session, &loop->panel.measured, contest, measured, err))
+    if (!contest.before || !hold_contest(loop, contest, measured, &failures, err))
         return false;
-    const char *old_failure = series_failure(measured->before, NULL);
-    const char *new_failure = series_failure(measured->after, measured->before);
-
-    if (old_failure || new_failure) {
-        round->reason = old_failure ? REASON_FAULT : REASON_PRECISION;
-        round->detail = old_failure ? text_lookup("gate.on_retracted")
-                                    : SAY("gate.fails_timed", WITH("why", "%s", new_failure));
+    if (failures.before || failures.after) {
+        round->reason = failures.before ? REASON_FAULT : REASON_PRECISION;
+        round->detail = failures.before
+                            ? text_lookup("gate.on_retracted")
+                            : SAY("gate.fails_timed", WITH("why", "%s", failures.after));
         *passed = false;
-        return !old_failure || retract_result(loop, old_failure, err);
+        return !failures.before || blame_result(loop, failures.before, err);
     }
     struct speed speed =
         speed_judge_measured(measured->before, measured->after, &run->conditions.limits);
@@ -119,27 +137,34 @@ bool measure_round(struct loop *loop, bool *passed, GError **err)
     return true;
 }
 
-/* The rounds' gains were picked for being high, so the result's is measured on its own. */
+/* The rounds' gains were picked for being high, so the result's is measured on its own. If there is
+ * none, the last of them was luck. */
 bool step_final(struct loop *loop, bool *passed, GError **err)
 {
     struct run *run = &loop->run;
-    struct baseline *baseline = &loop->panel.measured;
+    struct failures failures;
 
     if (run->backend.simulated || run_measurement(run))
         return true;
     if (!loop_need_baseline(loop, err))
         return false;
     progress_step(text_lookup("progress.time_result"));
-    struct contest contest = {baseline->build, need_result(loop, err), true};
+    struct contest contest = {loop->panel.measured.build, need_result(loop, err), true};
 
     run->final_commit = NULL;
-    if (!contest.after || !measure(loop->session, baseline, contest, &run->final, err))
+    if (!contest.after || !hold_contest(loop, contest, &run->final, &failures, err))
         return false;
-    if (series_failure(run->final.before, NULL))
-        return fail_baseline(series_failure(run->final.before, NULL), err);
-    const char *failure = series_failure(run->final.after, run->final.before);
+    if (failures.before)
+        return fail_baseline(failures.before, err);
+    double speedup = series_gain(run->final.before, run->final.after).speedup;
 
-    *passed = !failure;
-    run->final_commit = failure ? NULL : run_result_commit(run);
-    return !failure || retract_result(loop, failure, err);
+    *passed = !failures.after && speedup > 1;
+    if (*passed) {
+        run->final_commit = run_result_commit(run);
+        return true;
+    }
+    return failures.after
+               ? blame_result(loop, failures.after, err)
+               : retract(loop, REASON_NO_GAIN,
+                         SAY("gate.not_repeated", WITH("speedup", "%.3f", speedup)), err);
 }

@@ -60,12 +60,12 @@ bool step_change(struct loop *loop, bool *passed, GError **err)
     if (!ask_proposer(loop, NULL, NULL, &proposal, err))
         return false;
     *passed = proposal.idea != NULL;
+    run->exhausted = !*passed;
     if (*passed) {
         struct round round = open_round(loop, (int)LENGTH(run->rounds) + 1, &proposal);
 
         APPEND(&run->rounds, &round);
     } else {
-        run->exhausted = true;
         run->last_search = proposal;
     }
     return true;

@@ -57,12 +57,12 @@ bool step_baseline(struct loop *loop, bool *passed, GError **err)
     const struct baseline *examiner = panel_examiner(&loop->panel);
 
     (void)passed;
-    if (baseline_runs_cases(examiner) && !baseline_check(examiner, err))
-        return false;
     progress_step(text_lookup("progress.baseline"));
     if (!panel_examine_baseline(&loop->panel, loop->session, EXAM_BASELINE, &run->precision, err) ||
         (!run->backend.simulated && !measure_baseline(loop, err)))
         return false;
+    if (run->precision.rows && !loop->session->reference)
+        strings_add(&run->backend.checks_not_run, "reference");
     EACH (const struct sample, sample, examiner->perf.samples) {
         g_autofree char *json = case_format(&sample->spec);
         struct run_case recorded = {sample_shapes(sample), sample_dtypes(sample),

@@ -23,6 +23,7 @@ void conditions_take(struct conditions *conditions, const struct session *sessio
         .reference_digest = session->reference ? session->reference->digest : NULL,
         .python = session->reference ? session->reference->versions : NULL,
         .seed = config->seed,
+        .names_device = config->npu.device >= 0,
         .limits = config->gate,
         .vector_cores = session->backend.chips[0]->vector_cores,
         .other_vector_cores = session->backend.chips[1]->vector_cores,

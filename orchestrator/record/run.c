@@ -60,6 +60,7 @@ static const struct field conditions_fields[] = {
     FIELD(struct conditions, other_vector_cores, INT, NULL),
     FIELD(struct conditions, ub_bytes, INT64, NULL),
     FIELD(struct conditions, timing, RECORD, &timing_settings_type),
+    FIELD(struct conditions, names_device, BOOL, NULL),
 };
 static const struct record_type conditions_type = RECORD_TYPE(struct conditions, conditions_fields);
 
@@ -156,9 +157,14 @@ const struct precision *run_result_precision(const struct run *run)
     return kept ? &kept->precision : &run->precision;
 }
 
-void run_note_unchecked(struct run *run)
+GArray *run_checks_not_run(const struct run *run)
 {
-    precision_list_unchecked(&run->precision, &run->backend.checks_not_run);
+    GArray *ids = run->backend.checks_not_run ? g_array_copy(run->backend.checks_not_run) : NULL;
+
+    if (run->backend.simulated)
+        return ids;
+    precision_list_unchecked(run_result_precision(run), &ids);
     if (!series_has_pass(run->measured.reference))
-        strings_add_once(&run->backend.checks_not_run, "reference_time");
+        strings_add_once(&ids, "reference_time");
+    return ids;
 }

@@ -90,6 +90,7 @@ struct conditions {
     int other_vector_cores;
     int64_t ub_bytes;
     struct timing_settings timing; /* of a measured run */
+    bool names_device;             /* else any free one will do */
 };
 
 struct run {
@@ -149,5 +150,5 @@ const char *run_result_commit(const struct run *run);
 const GArray *run_result_evidence(const struct run *run);
 const struct precision *run_result_precision(const struct run *run);
 
-/* Lists in `checks_not_run` what a measured run's baseline has turned out to lack. */
-void run_note_unchecked(struct run *run);
+/* A new list of ids: the back end's own, and what a measured result has turned out to lack. */
+GArray *run_checks_not_run(const struct run *run);

@@ -159,8 +159,8 @@ void add_faults(struct document *document, const GArray *faults)
                                               fault->guard ? internf(", %s", fault->guard) : ""))));
 }
 
-void add_checks_not_run(struct document *document, const struct backend_facts *backend)
+void add_checks_not_run(struct document *document, const GArray *ids)
 {
-    EACH (const char *, id, backend->checks_not_run)
+    EACH (const char *, id, ids)
         add_bullet(document, say_labelled("label.not_tested", say_named("not_run", *id)));
 }

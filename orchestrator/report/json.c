@@ -218,6 +218,8 @@ static void add_cases(cJSON *object, const struct run *run)
 
 void json_add_run(cJSON *object, const struct run *run, enum language language)
 {
+    g_autoptr(GArray) unchecked = run_checks_not_run(run);
+
     json_add_string(object, "op", run->op);
     cJSON_AddNumberToObject(object, "run", run->number);
     json_add_backend(object, &run->backend);
@@ -233,7 +235,7 @@ void json_add_run(cJSON *object, const struct run *run, enum language language)
     json_add_string(object, "result_branch", run_branch(run, "result"));
     json_add_string(object, "summary",
                     run->state == STATE_DONE ? run_file(run, SUMMARY_SUFFIX) : NULL);
-    json_add_strings(object, "checks_not_run", run->backend.checks_not_run);
+    json_add_strings(object, "checks_not_run", unchecked);
     cJSON *rounds = cJSON_AddArrayToObject(object, "rounds");
 
     EACH (const struct round, round, run->rounds)

@@ -5,15 +5,24 @@
 
 #include <math.h>
 
+static struct blank with_regime(const struct timing_settings *timing)
+{
+    return WITH_TEXT("regime", text_lookup(timing->graph ? "method.graph" : "method.eager"));
+}
+
+struct text say_regime(const struct run *run)
+{
+    return run->backend.card.soc ? SAY("opening.regime", with_regime(&run->conditions.timing))
+                                 : (struct text){0};
+}
+
 void add_method(struct document *document, const struct backend_facts *backend,
                 const struct timing_settings *timing)
 {
-    add_bullet(
-        document,
-        SAY(backend->card.soc ? "method.profiler" : "method.command",
-            WITH("warmup", "%d", timing->warmup), WITH("samples", "%d", timing->samples),
-            WITH("sweeps", "%d", timing->sweeps),
-            WITH_TEXT("regime", text_lookup(timing->graph ? "method.graph" : "method.eager"))));
+    add_bullet(document,
+               SAY(backend->card.soc ? "method.profiler" : "method.command",
+                   WITH("warmup", "%d", timing->warmup), WITH("samples", "%d", timing->samples),
+                   WITH("sweeps", "%d", timing->sweeps), with_regime(timing)));
 }
 
 void add_environment(struct document *document, const struct backend_facts *backend)

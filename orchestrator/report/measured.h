@@ -8,6 +8,8 @@
 /* Bullets: how the times were taken, and where. */
 void add_method(struct document *document, const struct backend_facts *backend,
                 const struct timing_settings *timing);
+/* Whether a card timed eager launches or a graph; no text for another clock. */
+struct text say_regime(const struct run *run);
 void add_environment(struct document *document, const struct backend_facts *backend);
 /* The result's side of `measurement` with its spread, and why any time is missing. */
 void add_measured_times(struct document *document, const GArray *rows,

@@ -26,7 +26,7 @@ void add_breakdown(struct document *document, const GArray *cases, const GArray 
     add_heading(document, 2, text_lookup("heading.analysis"));
     add_bullet(document, SAY("insight.limit", WITH_TEXT("limit", say_bottleneck(evidence))));
     add_bullet(document, say_floor(evidence));
-    add_checks_not_run(document, backend);
+    add_checks_not_run(document, backend->checks_not_run);
 }
 
 void add_baseline_times(struct document *document, const struct run *run)

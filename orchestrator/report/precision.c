@@ -146,7 +146,9 @@ void report_precision(struct document *document, const struct run *run)
     add_bullet(document, say_one_chip(precision, run->conditions.other_vector_cores));
     add_precision_notes(document, precision);
     add_faults(document, precision->faults);
-    add_checks_not_run(document, &run->backend);
+    g_autoptr(GArray) unchecked = run_checks_not_run(run);
+
+    add_checks_not_run(document, unchecked);
     add_standard(document, run);
     add_results(document, precision, false);
     add_results(document, precision, true);

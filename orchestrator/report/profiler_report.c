@@ -56,7 +56,7 @@ static struct text say_tally(struct tally tally, size_t index)
 
 static void add_cases(struct document *document, const GArray *rows)
 {
-    add_heading(document, 2, text_lookup("heading.times"));
+    add_heading(document, 2, text_lookup("heading.upstream_times"));
     add_table(document);
     add_number_column(document, "column.case");
     add_text_column(document, "column.shape");
@@ -114,7 +114,7 @@ void report_profiler(struct document *document, const struct run *run)
     add_shrunk_note(document, run->conditions.shrunk_from);
     add_cases(document, rows);
     add_totals(document, rows);
-    add_heading(document, 2, text_lookup("heading.analysis"));
+    add_heading(document, 2, text_lookup("heading.upstream_analysis"));
     add_bullet(document, say_versus_reference(rows));
     add_bullet(document, bottleneck.in[0] ? bottleneck : text_lookup("insight.no_pipes"));
     add_bullet(document, say_noise(series));

@@ -1,5 +1,6 @@
 /* The rounds of a run: in reports, in progress lines and in commit messages. */
 #include "base/display.h"
+#include "orchestrator/report/measured.h"
 #include "orchestrator/report/phrases.h"
 #include "orchestrator/report/reports.h"
 #include "orchestrator/report/sections.h"
@@ -88,12 +89,14 @@ static GArray *list_facts(const struct run *run, const struct round *round)
                      round->precision.ran
                          ? say_precision(&round->precision, run->conditions.reference_file)
                          : text_lookup("word.not_tested")),
-        say_labelled("label.performance",
-                     isnan(round->speedup)
-                         ? text_lookup("word.not_tested")
-                         : SAY("rounds.speed", WITH("speedup", "%s", say_ratio(round->speedup)),
+        say_labelled(
+            "label.performance",
+            isnan(round->speedup)
+                ? text_lookup("word.not_tested")
+                : say_then(SAY("rounds.speed", WITH("speedup", "%s", say_ratio(round->speedup)),
                                WITH_TEXT("clock", say_clock(&run->backend)),
-                               WITH("soc", "%s", run->backend.soc))),
+                               WITH("soc", "%s", run->backend.soc)),
+                           say_regime(run))),
         say_labelled("label.decision", round->decision == DECISION_OPEN ? say_decision(run, round)
                                                                         : say_verdict(run, round)),
     };
@@ -174,12 +177,13 @@ static struct text say_search(const struct run *run)
         return text_lookup("stop.no_idea");
     if (isnan(search->best_speedup))
         return SAY("stop.none_sound", count);
-    return SAY(search->best_speedup >= 1 + run->conditions.limits.min_gain_percent / 100
-                   ? "stop.uneven"
-                   : "stop.no_gain",
-               count, WITH_TEXT("title", search->best_title),
-               WITH("speedup", "%s", say_ratio(search->best_speedup)),
-               WITH("least", "%g", run->conditions.limits.min_gain_percent));
+    return say_simulated(
+        run, SAY(search->best_speedup >= 1 + run->conditions.limits.min_gain_percent / 100
+                     ? "stop.uneven"
+                     : "stop.no_gain",
+                 count, WITH_TEXT("title", search->best_title),
+                 WITH("speedup", "%s", say_ratio(search->best_speedup)),
+                 WITH("least", "%g", run->conditions.limits.min_gain_percent)));
 }
 
 struct text say_stop(const struct run *run)

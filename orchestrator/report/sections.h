@@ -47,7 +47,7 @@ void add_precision_notes(struct document *document, const struct precision *prec
 /* The first `most` cases that count and fail with a message of their own; for G_MAXINT, all. */
 void add_failures(struct document *document, const struct precision *precision, int most);
 void add_faults(struct document *document, const GArray *faults);
-void add_checks_not_run(struct document *document, const struct backend_facts *backend);
+void add_checks_not_run(struct document *document, const GArray *ids);
 
 /* insights.c: what the evidence and the rounds add up to. */
 struct text say_bottleneck(const GArray *evidence);

@@ -62,7 +62,7 @@ static void add_opening(struct document *document, const struct run *run)
         status = SAY(run->confirms ? "opening.confirms" : "opening.rounds",
                      WITH("run", "%d", run->confirms), WITH("kept", "%d", run_kept_count(run)),
                      WITH("count", "%u", run->rounds->len));
-    status = say_then(status, say_interval(run_measurement(run)));
+    status = say_then(status, say_then(say_interval(run_measurement(run)), say_regime(run)));
     status = say_then(status, say_precision(precision, run->conditions.reference_file));
     if (run->confirmed_by)
         status = say_then(status, SAY("opening.confirmed", WITH("run", "%d", run->confirmed_by),
@@ -96,12 +96,21 @@ static void add_hypothesis(struct document *document, const struct run *run)
         add_bullet(document, text_lookup("hypothesis.uncertainty"));
 }
 
+/* A review reads the simulator's trace, also in a report whose times are measured. */
+static void add_findings_heading(struct document *document, const struct run *run)
+{
+    add_heading(document, 2, text_lookup("heading.findings"));
+    if (!run->backend.simulated)
+        add_paragraph(document,
+                      text_lookup(run->evidence ? "findings.simulated" : "findings.static"));
+}
+
 static void add_findings_section(struct document *document, const struct rule_base *rules,
                                  const struct run *run)
 {
     const struct review *review = &run->first_review;
 
-    add_heading(document, 2, text_lookup("heading.findings"));
+    add_findings_heading(document, run);
     add_heading(document, 3, text_lookup("heading.problems"));
     add_findings(document, review, run);
     add_heading(document, 3, text_lookup("heading.clean"));
@@ -154,9 +163,10 @@ static const char *say_backend_flags(const struct backend_facts *backend)
 static void add_verification(struct document *document, const struct run *run)
 {
     const char *op = say_argument(run->op), *flags = say_backend_flags(&run->backend);
+    g_autoptr(GArray) unchecked = run_checks_not_run(run);
 
     add_heading(document, 3, text_lookup("heading.verification"));
-    add_checks_not_run(document, &run->backend);
+    add_checks_not_run(document, unchecked);
     add_paragraph(document, text_lookup("verification.commands"));
     add_code(document, "sh",
              internf("%soptim verify %s%s\noptim bench %s%s",
@@ -220,7 +230,7 @@ void report_overview(struct document *document, const struct run *run)
     g_autoptr(GArray) paths = run->state == STATE_DONE ? reports_paths(run) : NULL;
 
     add_opening(document, run);
-    add_heading(document, 2, text_lookup("heading.findings"));
+    add_findings_heading(document, run);
     add_findings_table(document, run);
     add_heading(document, 2,
                 SAY("heading.final_short", WITH_TEXT("clock", say_clock(&run->backend))));
