@@ -61,11 +61,11 @@ stop.none_sound:
   en: "Stopped: of {count} screened, no candidate builds and gives the same outputs without a new fault."
   zh: "已停止：筛选的 {count} 个候选均无法在不引入故障的前提下编译并给出相同结果。"
 stop.no_gain:
-  en: "Stopped: nothing else is worth a round. Of {count} screened, the best ({title}) gives {speedup}, and keeping takes a gain of {least}%."
-  zh: "已停止：没有值得再试的修改。筛选的 {count} 个候选中最优者（{title}）为 {speedup}，而保留要求 {least}%。"
+  en: "Stopped: nothing else is worth a round. Of {count} screened, the best ({title}) gives {speedup} (simulated), and keeping takes a gain of {least}%."
+  zh: "已停止：没有值得再试的修改。筛选的 {count} 个候选中最优者（{title}）为 {speedup}（模拟），而保留要求 {least}%。"
 stop.uneven:
-  en: "Stopped: of {count} screened, the best ({title}) gives {speedup} on average, but slows some cases down too much to be kept."
-  zh: "已停止：筛选的 {count} 个候选中最优者（{title}）平均为 {speedup}，但部分用例变慢过多，不能保留。"
+  en: "Stopped: of {count} screened, the best ({title}) gives {speedup} on average (simulated), but slows some cases down too much to be kept."
+  zh: "已停止：筛选的 {count} 个候选中最优者（{title}）平均为 {speedup}（模拟），但部分用例变慢过多，不能保留。"
 stop.rounds: {en: "Stopped at the limit of {count} rounds.", zh: "已达到 {count} 轮上限。"}
 stop.gain: {en: "Stopped at the first kept round, as asked.", zh: "已按要求在首个保留的轮次后停止。"}
 stop.try:

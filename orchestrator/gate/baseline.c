@@ -225,6 +225,6 @@ void baseline_clear(struct baseline *baseline)
     sample_set_clear(&baseline->again);
     domain_clear(&baseline->domain);
     g_clear_pointer(&baseline->hangs, g_array_unref);
-    g_clear_pointer(&baseline->stops, g_array_unref);
+    g_clear_pointer(&baseline->unfit, g_array_unref);
     *baseline = (struct baseline){0};
 }

@@ -70,20 +70,31 @@ static bool top_up(struct exam *exam, uint64_t seed, GError **err)
            trial_establish(exam->session, exam->baseline->build, &exam->made, first, err);
 }
 
-/* A card may get right what stops the simulator, so an ordinary case must fail there itself. */
-static void set_stop_aside(struct baseline *baseline, struct sample *sample, const char *key)
+/* With no reference, its outputs would be the standard. A card may give the same garbage twice. */
+static bool gives_garbage(const struct exam *exam, const struct sample *sample)
 {
-    bool is_card = !baseline->backend->facts.simulated;
-
-    if (sample->baseline[0].verdict == VERDICT_STOPPED && (is_card || !sample_is_ordinary(sample)))
-        strings_add_once(&baseline->stops, key);
-    if (is_card && (strings_contain(baseline->stops, key) ||
-                    (baseline->scout && strings_contain(baseline->scout->stops, key))))
-        sample->problem = "it stops the baseline";
+    EACH (const struct fault, fault, sample->baseline[0].outcome.faults)
+        if (fault->severity == SEVERITY_ERROR &&
+            (fault->kind == FAULT_UNINITIALIZED || fault->kind == FAULT_CORE_RACE))
+            return !sample->reference_count && !standing_counts(&exam->standing, sample, 0);
+    return false;
 }
 
-/* A case on which the baseline never ends is waited for once, and not given to a candidate. On a
- * card the same goes for one that stops it. */
+/* A card may get right what stops the simulator, so an ordinary case must stop there itself. */
+static void keep_from_card(const struct exam *exam, struct sample *sample, const char *key)
+{
+    struct baseline *baseline = exam->baseline;
+    bool is_card = !baseline->backend->facts.simulated;
+    bool stops = sample->baseline[0].verdict == VERDICT_STOPPED;
+
+    if ((stops && (is_card || !sample_is_ordinary(sample))) || gives_garbage(exam, sample))
+        strings_add_once(&baseline->unfit, key);
+    if (is_card && (strings_contain(baseline->unfit, key) ||
+                    (baseline->scout && strings_contain(baseline->scout->unfit, key))))
+        sample->problem = "the baseline has a fault on it";
+}
+
+/* A case on which the baseline never ends is waited for once, and not given to a candidate. */
 static void set_failures_aside(struct exam *exam)
 {
     struct baseline *baseline = exam->baseline;
@@ -92,7 +103,7 @@ static void set_failures_aside(struct exam *exam)
         g_autofree char *json = case_format(&sample->spec);
         const char *key = internf("%d %s", sample->fill, json);
 
-        set_stop_aside(baseline, sample, internf("%d %s", sample->kind, key));
+        keep_from_card(exam, sample, internf("%d %s", sample->kind, key));
         if (grade_timed_out(&sample->baseline[0]) || grade_timed_out(&sample->baseline[1]))
             strings_add_once(&baseline->hangs, key);
         if (strings_contain(baseline->hangs, key) ||

@@ -177,13 +177,12 @@ static struct text say_search(const struct run *run)
         return text_lookup("stop.no_idea");
     if (isnan(search->best_speedup))
         return SAY("stop.none_sound", count);
-    return say_simulated(
-        run, SAY(search->best_speedup >= 1 + run->conditions.limits.min_gain_percent / 100
-                     ? "stop.uneven"
-                     : "stop.no_gain",
-                 count, WITH_TEXT("title", search->best_title),
-                 WITH("speedup", "%s", say_ratio(search->best_speedup)),
-                 WITH("least", "%g", run->conditions.limits.min_gain_percent)));
+    return SAY(search->best_speedup >= 1 + run->conditions.limits.min_gain_percent / 100
+                   ? "stop.uneven"
+                   : "stop.no_gain",
+               count, WITH_TEXT("title", search->best_title),
+               WITH("speedup", "%s", say_ratio(search->best_speedup)),
+               WITH("least", "%g", run->conditions.limits.min_gain_percent));
 }
 
 struct text say_stop(const struct run *run)
