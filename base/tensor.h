@@ -61,5 +61,6 @@ struct call {
     /* struct output_form. For an operator whose caller allocates the outputs (LAYOUT_OPDEF): the
      * first of them, in order. What is left out is for the operator to infer. */
     GArray *outputs;
+    bool is_decisive; /* if it is aborted, a back end may abort the rest of the batch unmade */
 };
 extern const struct record_type call_type;

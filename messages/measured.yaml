@@ -33,6 +33,7 @@ gate.on_retracted:
 reason.proposer_failed: {en: "not made", zh: "无法生成修改"}
 rounds.simulated: {en: "{speedup}, simulated.", zh: "{speedup}（模拟）。"}
 rounds.replays: {en: "Round {round} of run {run}", zh: "第 {run} 次运行的第 {round} 轮"}
+word.unknown_chip: {en: "chip unknown", zh: "芯片未知"}
 label.origin: {en: "Origin", zh: "来源"}
 label.simulated: {en: "Simulated", zh: "模拟结果"}
 
@@ -109,7 +110,7 @@ method.profiler:
   zh: "方法：device 时间取自 torch_npu.profiler，为单次调用各 kernel 区间的并集；{regime}。分 {sweeps} 趟共采样 {samples} 次取中位数，每趟先预热 {warmup} 次，输入相同，每次采样前驱逐 L2。各实现先正序再逆序交错测量。Host 时间仅供参考，不参与判定。"
 method.command:
   en: "Method: the times that your `measure` command prints, asked for as {regime} after {warmup} warm-ups. The median of {samples} samples or more, in at least {sweeps} sweeps. Sides take turns, forward and then in reverse."
-  zh: "方法：耗时取自你的 `measure` 命令的输出，要求其以{regime}方式、预热 {warmup} 次后测量。至少分 {sweeps} 趟、采样 {samples} 次以上取中位数。各实现先正序再逆序交错测量。"
+  zh: "方法：耗时取自你的 `measure` 命令的输出，要求其采用 {regime}方式、预热 {warmup} 次后测量。至少分 {sweeps} 趟、采样 {samples} 次以上取中位数。各实现先正序再逆序交错测量。"
 method.eager: {en: "eager launches", zh: "eager 下发"}
 method.graph: {en: "replays of a captured graph", zh: "graph 回放"}
 conditions.measuring:
@@ -157,8 +158,8 @@ next.take:
   en: "Take the result with `optim apply {op}`, and time it in your own model. Stop, and go back to `{baseline}`, if it gains nothing there."
   zh: "执行 `optim apply {op}` 采用结果，并在自己的模型中测量。停止条件：没有收益即回退到 `{baseline}`。"
 next.patch:
-  en: "Relieve the busiest pipe by hand, and judge it with `optim try {op} --patch FILE`. Stop, and drop the patch, if a precision case fails or no gain is measured."
-  zh: "手工减轻最忙流水的负担，再用 `optim try {op} --patch FILE` 判定。停止条件：任一精度用例失败或未测出收益，即放弃该补丁。"
+  en: "Make one change by hand, and judge it with `optim try {op} --patch FILE`. Stop, and drop the patch, if a precision case fails or no gain is measured."
+  zh: "手工做一项修改，再用 `optim try {op} --patch FILE` 判定。停止条件：任一精度用例失败或未测出收益，即放弃该补丁。"
 
 # Other tools find the parts of the profiler report by their Chinese names.
 title.profiler: {en: "性能评估结果 / Performance on the card", zh: "性能评估结果"}

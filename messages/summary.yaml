@@ -122,6 +122,9 @@ insight.one_gain:
 insight.exact:
   en: "All {count} precision cases give exactly the expected values."
   zh: "全部 {count} 个精度用例的结果与期望值完全一致。"
+insight.imprecise:
+  en: "The worst of {count} precision cases uses {share}% of the standard's error limit. The baseline misses that limit on {imprecise}, so there the limit is twice its error."
+  zh: "{count} 个精度用例中，误差最大者达到标准阈值的 {share}%。基线在其中 {imprecise} 个用例上超出该阈值，这些用例的阈值取基线误差的两倍。"
 insight.accuracy:
   en: "The worst of {count} precision cases uses {share}% of the standard's error limit."
   zh: "{count} 个精度用例中，误差最大者达到标准阈值的 {share}%。"

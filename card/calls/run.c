@@ -120,14 +120,18 @@ static bool make_call(const struct batch *batch, const struct call *call, size_t
     return true;
 }
 
-/* The fault that also ends the calls after this one, if any. Each would wait as long again. */
-static const struct fault *ends_batch(const struct batch *batch, const struct outcome *last)
+/* The fault that also ends the calls after this one, if any. After a time-out each would wait as
+ * long again. */
+static const struct fault *ends_batch(const struct batch *batch, const struct outcome *last,
+                                      bool is_decisive)
 {
     const struct fault *fault = last ? faults_first_error(last->faults) : NULL;
 
     if (batch->interpreter->fatal.message)
         return &batch->interpreter->fatal;
-    return fault && fault->kind == FAULT_TIMEOUT ? fault : NULL;
+    return fault && (fault->kind == FAULT_TIMEOUT || (is_decisive && last->status == CALL_ABORTED))
+               ? fault
+               : NULL;
 }
 
 bool calls_run(struct interpreter *interpreter, struct uploads *uploads,
@@ -139,7 +143,8 @@ bool calls_run(struct interpreter *interpreter, struct uploads *uploads,
     bool ok = true;
 
     for (size_t i = 0; i < count; i++) {
-        const struct fault *fault = ends_batch(&batch, i ? &outcomes[i - 1] : NULL);
+        const struct fault *fault =
+            ends_batch(&batch, i ? &outcomes[i - 1] : NULL, i && calls[i - 1].is_decisive);
 
         outcomes[i] = (struct outcome){0};
         if (fault)

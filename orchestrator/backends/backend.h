@@ -8,6 +8,8 @@
 #include "card/facts.h"
 #include "workspace/project.h"
 
+#define SOC_UNKNOWN "unknown"
+
 /* Which back end a run uses, as its records and reports say it. */
 struct backend_facts {
     const char *name;

@@ -279,7 +279,7 @@ static bool command_open(struct backend *backend, struct backend_client client, 
                     "    build: bash build.sh\n"
                     "    check: python3 check.py    # exits with 0 if the results are right\n"
                     "    measure: python3 time.py   # prints case,status,latency_us");
-    backend->facts.soc = commands->soc ? commands->soc : "unknown";
+    backend->facts.soc = commands->soc ? commands->soc : SOC_UNKNOWN;
     backend->facts.flags = describe(&config->command);
     backend->chips[0] = chip ? chip : chip_find(CHIP_DEFAULT, err);
     backend->chips[1] = backend->chips[0] ? chip_sibling(backend->chips[0], err) : NULL;

@@ -83,6 +83,26 @@ bool command_apply_run(const struct session *session, const struct run *run, cJS
     return true;
 }
 
+/* A confirmation that was interrupted has replaced nothing yet, but may have refuted a round. */
+static bool check_unrefuted(const struct session *session, const struct run *run, GError **err)
+{
+    for (int number = journal_last(session); number > MAX(run->number, run->confirmed_by);
+         number--) {
+        g_auto(Run) later = {0};
+
+        if (!journal_load(session, number, &later, NULL) || later.confirms != run->number)
+            continue;
+        EACH (const struct round, round, later.rounds)
+            if (round->decision == DECISION_REVERTED)
+                return fail(err, STATUS_REJECTED,
+                            "nothing was applied: round %d of run %d did not hold in run %d, which "
+                            "is not finished. Go on with `optim confirm %s --run %d`",
+                            round->proposal.replays, run->number, number, say_argument(run->op),
+                            run->number);
+    }
+    return true;
+}
+
 bool command_apply(const struct options *options, cJSON *json, enum status *status, GError **err)
 {
     g_auto(Session) session = {0};
@@ -91,7 +111,8 @@ bool command_apply(const struct options *options, cJSON *json, enum status *stat
 
     (void)status;
     if (!command_open(&session, options, err) ||
-        !journal_load(&session, (int)MAX(options->run, 0), &run, err))
+        !journal_load(&session, (int)MAX(options->run, 0), &run, err) ||
+        !check_unrefuted(&session, &run, err))
         return false;
     int confirmation = run.confirmed_by;
 

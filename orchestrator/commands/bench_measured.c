@@ -85,7 +85,7 @@ static void report(struct document *document, const struct session *session,
 
     add_heading(document, 1,
                 SAY("title.bench", WITH("op", "%s", session->op.name),
-                    WITH_TEXT("clock", say_clock(backend)), WITH("soc", "%s", backend->soc)));
+                    WITH_TEXT("clock", say_clock(backend)), WITH_TEXT("soc", say_chip(backend))));
     add_shrunk_note(document, baseline_shrunk_from(&bench->baseline));
     add_measured_times(document, bench->rows, &bench->measurement);
     add_measured_pipes(document, bench->rows, bench->measurement.before);

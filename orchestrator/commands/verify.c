@@ -16,7 +16,7 @@ static struct text say_title(const struct session *session, bool passed)
     if (!backend->facts.simulated)
         return SAY(passed ? "title.card_verify_passed" : "title.card_verify_failed", op,
                    WITH("backend", "%s", backend->facts.name),
-                   WITH("soc", "%s", backend->facts.soc));
+                   WITH_TEXT("soc", say_chip(&backend->facts)));
     return SAY(passed ? "title.verify_passed" : "title.verify_failed", op,
                WITH_TEXT("clock", say_clock(&backend->facts)),
                WITH("cores", "%d", backend->chips[0]->vector_cores),

@@ -103,6 +103,7 @@ struct pass {
     int chip;
     int poison;
     bool is_patient; /* it goes on after a time-out */
+    bool is_judged;  /* against the baseline's grades, which the samples have */
     int64_t instruction_limit;
     const char *folder;         /* for its results; NULL if none are wanted */
     const struct pass *earlier; /* a call that was stopped in that pass is not made again */
@@ -168,6 +169,13 @@ static struct grade copy_unjudged(const struct grade *grade)
     return copy;
 }
 
+static void add_call(GArray **calls, const struct pass *pass, const struct sample *sample)
+{
+    struct call *call = APPEND(calls, &sample->call);
+
+    call->is_decisive = pass->is_judged && grade_is_right(&sample->baseline[pass->chip]);
+}
+
 static bool make_calls(struct pass *pass, GError **err)
 {
     const struct backend *backend = pass->build->backend;
@@ -185,7 +193,7 @@ static bool make_calls(struct pass *pass, GError **err)
 
     for (size_t i = 0; i < count; i++)
         if (!sample_at(pass, i)->problem && !sample_at(pass, i)->original && !stop_before(pass, i))
-            APPEND(&calls, &sample_at(pass, i)->call);
+            add_call(&calls, pass, sample_at(pass, i));
     bool ran = request.folder && call_all(pass, request, calls, outcomes, err);
 
     pass->grades = g_array_new(FALSE, TRUE, sizeof(struct grade));
@@ -288,6 +296,7 @@ GArray *trial_run(const struct session *session, const struct build *build,
     struct pass pass = {session,      build,          set,
                         .chip = chip, .poison = chip, .is_patient = depth == TRIAL_PROBE};
 
+    pass.is_judged = depth == TRIAL_RESULTS;
     pass.instruction_limit = pass.is_patient ? set->instruction_limit : effort_allowance(set);
     if (depth == TRIAL_RESULTS && !(pass.folder = session_folder(session, err)))
         return NULL;

@@ -152,6 +152,8 @@ bool loop_open(struct loop *loop, struct session *session, const struct proposer
                enum loop_start start, GError **err)
 {
     *loop = (struct loop){.session = session, .proposer = proposer};
+    if (session->op.recipe.layout == LAYOUT_PROGRAM)
+        return op_check_callable(&session->op, err); /* which says why it is not */
     if (!panel_open(&loop->panel, session, err) || !state_create(&session->project, err) ||
         !state_lock(&session->project, &session->op, &loop->lock, err))
         return false;

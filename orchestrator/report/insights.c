@@ -163,6 +163,10 @@ static struct text say_accuracy(const struct precision *precision)
             worst = MAX(worst, deviation_miss(&row->deviation, NULL));
     if (!precision->rows)
         return say_precision(precision, NULL);
+    if (precision_count(precision).imprecise > 0)
+        return SAY("insight.imprecise", WITH("count", "%d", precision_count(precision).run),
+                   WITH("share", "%.3g", 100 * worst),
+                   WITH("imprecise", "%d", precision_count(precision).imprecise));
     if (worst == 0)
         return SAY("insight.exact", WITH("count", "%d", precision_count(precision).run));
     return SAY("insight.accuracy", WITH("count", "%d", precision_count(precision).run),

@@ -9,7 +9,7 @@ void add_performance_title(struct document *document, const char *op,
 {
     add_heading(document, 1,
                 SAY(key, WITH("op", "%s", op), WITH_TEXT("clock", say_clock(backend)),
-                    WITH("soc", "%s", backend->soc)));
+                    WITH_TEXT("soc", say_chip(backend))));
     add_paragraph(document, say_caption(backend));
 }
 

@@ -50,6 +50,12 @@ struct text say_clock(const struct backend_facts *backend)
     return text_lookup(backend->simulated ? "clock.simulated" : "clock.measured");
 }
 
+struct text say_chip(const struct backend_facts *backend)
+{
+    return strcmp(backend->soc, SOC_UNKNOWN) == 0 ? text_lookup("word.unknown_chip")
+                                                  : text_plain(backend->soc);
+}
+
 struct text say_caption(const struct backend_facts *backend)
 {
     return text_lookup(backend->simulated ? "times.caption" : "times.measured");

@@ -20,6 +20,7 @@ const char *say_argument(const char *word);
 
 /* Every time is one of these. */
 struct text say_clock(const struct backend_facts *backend);
+struct text say_chip(const struct backend_facts *backend);
 struct text say_caption(const struct backend_facts *backend); /* of a table of such times */
 /* The entry `prefix`.`name` of the catalogue. */
 struct text say_named(const char *prefix, const char *name);

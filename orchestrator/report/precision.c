@@ -138,7 +138,7 @@ void report_precision(struct document *document, const struct run *run)
                 SAY("title.precision", WITH("op", "%s", run->op),
                     WITH_TEXT("clock", text_lookup(precision->card_calls ? "clock.measured"
                                                                          : "clock.simulated")),
-                    WITH("soc", "%s", run->backend.soc)));
+                    WITH_TEXT("soc", say_chip(&run->backend))));
     add_shrunk_note(document, run->conditions.shrunk_from);
     add_overview(document, run);
     add_heading(document, 2, text_lookup("heading.key_findings"));

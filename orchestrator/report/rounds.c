@@ -95,7 +95,7 @@ static GArray *list_facts(const struct run *run, const struct round *round)
                 ? text_lookup("word.not_tested")
                 : say_then(SAY("rounds.speed", WITH("speedup", "%s", say_ratio(round->speedup)),
                                WITH_TEXT("clock", say_clock(&run->backend)),
-                               WITH("soc", "%s", run->backend.soc)),
+                               WITH_TEXT("soc", say_chip(&run->backend))),
                            say_regime(run))),
         say_labelled("label.decision", round->decision == DECISION_OPEN ? say_decision(run, round)
                                                                         : say_verdict(run, round)),

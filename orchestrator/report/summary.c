@@ -22,7 +22,8 @@ static struct text say_headline(const struct run *run)
     else if (run->state < STATE_REPORT)
         key = "headline.unfinished";
     return SAY(key, WITH("op", "%s", run->op), WITH("speedup", "%s", say_ratio(run_speedup(run))),
-               WITH_TEXT("clock", say_clock(&run->backend)), WITH("soc", "%s", run->backend.soc));
+               WITH_TEXT("clock", say_clock(&run->backend)),
+               WITH_TEXT("soc", say_chip(&run->backend)));
 }
 
 static int count_errors(const GArray *faults)

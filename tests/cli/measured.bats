@@ -5,7 +5,7 @@
 load common
 
 # use_device SCRIPT: the script may set `time` and `status`, or exit. `has WORD` asks the build, and
-# `seen WORD` counts the turns that builds with that word have had.
+# `seen TILE` counts the turns that builds with that tile have had.
 use_device() {
     export DEVICE=$BATS_TEST_TMPDIR/device
     echo "$1" >"$DEVICE"
@@ -13,7 +13,7 @@ use_device() {
     cat >device.sh <<END
 has() { grep -q "\$1" $KERNEL; }
 seen() { grep -c "\$1" "\$DEVICE.turns"; }
-[ "\$1" = check ] || grep -oE 'TILE = [0-9]+|WORD_[A-Z]+' $KERNEL >>"\$DEVICE.turns"
+[ "\$1" = check ] || grep -oE 'TILE = [0-9]+' $KERNEL >>"\$DEVICE.turns"
 time=100 status=pass
 has 'TILE = 256' || time=50
 . "\$DEVICE"
@@ -138,4 +138,28 @@ assert_result_is_baseline() {
     git switch -q "optim/$OP/1/result"
     optim 0 run "$OP" --resume --json
     json '.run == 2 and .confirms == 1 and .speedup == 2'
+}
+
+@test "a round that an unfinished confirm has refuted is not applied" {
+    sampled 4
+    use_device 'has 4096 && status=fail; (($(seen 512) < 6)) || exit 1'
+    edit "$KERNEL" 's/TILE = 256/TILE = 512/'
+    try 0
+    git checkout -q "optim/$OP/1/result" -- "$KERNEL"
+    edit "$KERNEL" 's/TILE = 512/TILE = 4096/'
+    git diff >../second.diff
+    git reset -q --hard
+    optim 0 try "$OP" --patch ../second.diff
+    optim 3 confirm "$OP"
+    optim 1 apply "$OP" --run 1
+    assert git diff --quiet
+}
+
+@test "a stand-alone program is timed by commands, but gets no run" {
+    cp -r "$TESTS/fixtures/program" ../program
+    cd ../program
+    printf '%s\n' 'backend: command' 'command: {measure: "echo a,pass,5"}' >optim.yaml
+    optim 0 bench . --json
+    json '.cases[0].latency_us == 5'
+    optim 2 run .
 }
