@@ -12,6 +12,7 @@ enum { TITLE_ROWS = 50, QUOTED_CHARACTERS = 60 };
 
 static const char separators[] = ",;\t";
 static const char missing_words[][sizeof "None"] = {"", "N/A", "NA", "#N/A", "-", "null", "None"};
+static const char *const words_for_totals[] = {"total", "totals", "sum", "合计", "总计"};
 
 struct csv_file {
     struct csv_rows *rows;
@@ -120,7 +121,7 @@ static bool find_header(csv_file *file, bool (*is_header)(const csv_file *), con
     g_autofree char *first = NULL;
     int first_line = 0;
 
-    for (int tried = 0; tried<TITLE_ROWS; tried += csv_width(file)> 0) {
+    for (int tried = 0; tried < TITLE_ROWS;) {
         int line_before = file->at.line;
         bool found = header_is_next(file, is_header);
 
@@ -129,7 +130,7 @@ static bool find_header(csv_file *file, bool (*is_header)(const csv_file *), con
         csv_rows_advance(file->rows);
         if (found)
             return true;
-        if (!first && csv_width(file) > 0) {
+        if (csv_width(file) > 0 && tried++ == 0) {
             first = excerpt(file);
             first_line = file->at.line;
         }
@@ -167,8 +168,7 @@ void csv_close(csv_file *file)
 
 /* ---- Rows ---- */
 
-/* As where files were joined with cat. The first cell is left out: it may carry a byte order mark.
- */
+/* As where files were joined with cat. The first cell may carry a byte order mark. */
 static bool repeats_header(const csv_file *file)
 {
     for (int i = csv_width(file) > 1; i < csv_width(file); i++)
@@ -219,6 +219,16 @@ bool csv_is_missing(const csv_file *file, int column)
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(missing_words); i++)
         if (g_ascii_strcasecmp(cell, missing_words[i]) == 0)
+            return true;
+    return false;
+}
+
+bool csv_is_totals(const csv_file *file, int empty_column)
+{
+    if (*csv_cell(file, empty_column))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(words_for_totals); i++)
+        if (g_ascii_strcasecmp(csv_cell(file, 0), words_for_totals[i]) == 0)
             return true;
     return false;
 }

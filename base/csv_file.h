@@ -49,6 +49,9 @@ int csv_surplus(const csv_file *file);
  * a cell that the row lacks. */
 const char *csv_cell(const csv_file *file, int column);
 bool csv_is_missing(const csv_file *file, int column); /* empty, "N/A", "NA", "-" and the like */
+/* Whether a user added the row to hold totals: it begins with a word for that, and has nothing in a
+ * column that every real row fills. */
+bool csv_is_totals(const csv_file *file, int empty_column);
 /* False if the cell is no number. Where commas do not part the cells, they are decimal commas. */
 bool csv_decimal(const csv_file *file, int column, struct decimal *number);
 double csv_number(const csv_file *file, int column); /* NaN if the cell is no finite number */

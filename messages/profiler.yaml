@@ -109,7 +109,10 @@ profiler.measured.pipes_of_some:
   en: "in the {some} of its {all} launches that have ratios, its pipes are busy for these shares of the cycles: {ratios}."
   zh: "{all} 次调用中有 {some} 次带流水数据，其中各流水忙碌周期占比为 {ratios}。"
 profiler.measured.core: {en: "it runs on {core}.", zh: "它运行在 {core} 上。"}
-profiler.measured.no_pipes.launches: {en: "the file has no pipe ratios for it.", zh: "文件中没有它的流水占比。"}
+profiler.measured.communication:
+  en: "communication takes {time} us, {share} of the sum (launches: {count})."
+  zh: "{count} 次通信共耗时 {time} us，占耗时之和的 {share}。"
+profiler.measured.no_pipes.launches: {en: "the file has no pipe ratios for it that can be used.", zh: "文件中没有它的有效流水占比。"}
 profiler.measured.no_pipes.totals: {en: "op_statistic has no pipe ratios, though the kernel_details or op_summary beside it may.", zh: "op_statistic 不含流水占比（同目录的 kernel_details 或 op_summary 中可能有）。"}
 profiler.measured.no_pipes.replay: {en: "no PipeUtilization.csv was read for it.", zh: "没有读到它的 PipeUtilization.csv。"}
 profiler.measured.blocks:
@@ -150,6 +153,7 @@ profiler.kind.memory_bound: {en: "moving data (inferred)", zh: "数据搬运（�
 profiler.kind.scalar_bound: {en: "the scalar unit (inferred)", zh: "Scalar 单元（推断）"}
 profiler.kind.vector_bound: {en: "the vector unit (inferred)", zh: "Vector 单元（推断）"}
 profiler.kind.cube_bound: {en: "the cube unit (inferred)", zh: "Cube 单元（推断）"}
+profiler.kind.several_pipes: {en: "several pipes at once (inferred)", zh: "多条流水同时接近饱和（推断）"}
 profiler.kind.pipes_wait: {en: "pipes that wait for each other (inferred)", zh: "流水相互等待（推断）"}
 profiler.kind.short_kernel: {en: "the fixed cost of a launch (inferred)", zh: "调用的固定开销（推断）"}
 profiler.kind.communication: {en: "communication (inferred)", zh: "通信（推断）"}
@@ -158,17 +162,20 @@ profiler.kind.unknown: {en: "cannot tell", zh: "无法判断"}
 profiler.kind.host_bound: {en: "gaps between launches (inferred)", zh: "调用之间的空闲（推断）"}
 
 profiler.inferred.memory_bound:
-  en: "it is memory-bound. Move fewer bytes, or move them in larger copies; it may be at the bandwidth limit already."
-  zh: "瓶颈在数据搬运。可减少搬运量或加大单次搬运；也可能已达到带宽上限。"
+  en: "it is probably memory-bound. Move fewer bytes, or move them in larger copies; it may be at the bandwidth limit already."
+  zh: "瓶颈很可能在数据搬运。可减少搬运量或加大单次搬运；也可能已达到带宽上限。"
 profiler.inferred.scalar_bound:
-  en: "it is scalar-bound. Look for loops over elements, index arithmetic, and many small calls."
-  zh: "瓶颈在 Scalar。请检查逐元素循环、下标计算以及过多的小粒度调用。"
+  en: "it is probably scalar-bound, though the scalar unit can also be held up by other pipes. Look for loops over elements, index arithmetic, and many small calls."
+  zh: "瓶颈很可能在 Scalar（也可能是被其他流水阻塞）。请检查逐元素循环、下标计算以及过多的小粒度调用。"
 profiler.inferred.vector_bound:
-  en: "it is bound by vector work. Only fewer or cheaper vector passes will help."
-  zh: "瓶颈在 Vector 计算。只有减少或简化向量运算才有收益。"
+  en: "it is probably vector-bound. Look for fewer or cheaper vector passes."
+  zh: "瓶颈很可能在 Vector 计算。可减少或简化向量运算。"
 profiler.inferred.cube_bound:
-  en: "it is bound by the cube unit, as a matrix product should be."
-  zh: "瓶颈在 Cube 计算，这是矩阵乘的理想状态。"
+  en: "it is probably bound by the cube unit, as a matrix product should be."
+  zh: "瓶颈很可能在 Cube 计算，这是矩阵乘的理想状态。"
+profiler.inferred.several_pipes:
+  en: "several pipes are nearly saturated, so they overlap well, and relieving just one will gain little."
+  zh: "多条流水均接近饱和，重叠已较充分；只优化其中一条收益有限。"
 profiler.inferred.pipes_wait:
   en: "no pipe is saturated, so they probably wait for each other. Overlap copying with computing."
   zh: "没有流水达到饱和，很可能在相互等待。应让搬运与计算重叠。"
@@ -176,8 +183,8 @@ profiler.inferred.short_kernel:
   en: "no pipe is saturated, and in a launch of a few microseconds much of the time is its fixed cost. Give each launch more work."
   zh: "没有流水达到饱和；调用只有几微秒，固定开销占了很大比例。应增加每次调用的工作量。"
 profiler.inferred.communication:
-  en: "its time includes waiting for other ranks, and no change to a kernel will shorten it."
-  zh: "其耗时包含等待其他 rank 的时间，修改核函数无法缩短。"
+  en: "that time includes waiting for other ranks, so compare the ranks before you change a kernel."
+  zh: "其中包含等待其他 rank 的时间，修改核函数之前应先对比各 rank。"
 profiler.inferred.ai_cpu:
   en: "it would probably be faster on the AI cores; a dtype that they lack often sends an operator there."
   zh: "改在 AI Core 上执行很可能更快；常见原因是使用了 AI Core 不支持的 dtype。"

@@ -11,12 +11,14 @@ enum { LEADING_KERNELS = 3, FEWEST_VECTOR_CORES = 40 /* of an A2 or A3 chip */ }
 
 static const double leading_share = 0.05; /* of the total, for a kernel after the first */
 static const double saturated = 0.7;      /* a pipe's ratio */
+static const double as_busy = 0.15;       /* below the busiest pipe's ratio */
 static const double short_us = 5;         /* below it, starting a launch is much of its time */
 static const double few_cores = 0.75;     /* of the chip's */
 static const double imbalanced = 1.15;    /* the slowest core over the mean */
 static const double conflicted = 0.05;    /* of the cycles */
 static const double idle_share = 0.3;     /* of the span */
 static const double mostly_idle = 0.5;
+static const double alone = 0.9;        /* a kernel's share of the total, in a benchmark of it */
 static const double overlapping = 1.02; /* the sum over the union */
 
 const struct clue_type clue_types[CLUE_KIND_COUNT] = {
@@ -24,9 +26,9 @@ const struct clue_type clue_types[CLUE_KIND_COUNT] = {
     [CLUE_SCALAR_BOUND] = {"scalar_bound", {"2.5", "3.6", "3.1"}},
     [CLUE_VECTOR_BOUND] = {"vector_bound", {"3.7", "3.5"}},
     [CLUE_CUBE_BOUND] = {"cube_bound"},
+    [CLUE_SEVERAL_PIPES] = {"several_pipes"},
     [CLUE_PIPES_WAIT] = {"pipes_wait", {"5.2", "5.4", "1.5"}},
     [CLUE_SHORT] = {"short_kernel", {"1.6"}},
-    [CLUE_COMMUNICATION] = {"communication"},
     [CLUE_AI_CPU] = {"ai_cpu"},
     [CLUE_UNKNOWN] = {"unknown"},
     [CLUE_FEW_CORES] = {"few_cores", {"1.1", "1.4"}},
@@ -35,6 +37,7 @@ const struct clue_type clue_types[CLUE_KIND_COUNT] = {
     [CLUE_THROTTLED] = {"throttled"},
     [CLUE_SLOW_START] = {"slow_start"},
     [CLUE_HOST_BOUND] = {"host_bound"},
+    [CLUE_COMMUNICATION] = {"communication"},
     [CLUE_OVERLAP] = {"overlap"},
     [CLUE_UNEVEN_STEPS] = {"uneven_steps"},
 };
@@ -83,9 +86,14 @@ static struct text say_ratios(const struct kernel_summary *kernel)
                WITH("all", "%" PRId64, kernel->launches));
 }
 
-static bool runs_on(const struct kernel_summary *kernel, const char *pattern)
+static bool core_is(const char *core, const char *pattern)
 {
-    return kernel->core && g_regex_match_simple(pattern, kernel->core, G_REGEX_CASELESS, 0);
+    return core && g_regex_match_simple(pattern, core, G_REGEX_CASELESS, 0);
+}
+
+static bool communicates(const char *core)
+{
+    return core_is(core, "HCCL|COMMUNICATION");
 }
 
 /* Said once, since the cause is the same for all. */
@@ -99,35 +107,41 @@ static void add_unknown(GArray **clues, const struct kernel_summary *kernel,
              text_lookup(internf("profiler.measured.no_pipes.%s", table_family_names[family])));
 }
 
+/* Of a kernel with ratios. */
+static enum clue_kind limit_of(const struct kernel_summary *kernel, enum counter busiest)
+{
+    double most = kernel->ratios[busiest];
+
+    if (most < saturated)
+        return kernel->total_us < short_us * (double)kernel->launches ? CLUE_SHORT
+                                                                      : CLUE_PIPES_WAIT;
+    for (int i = 0; i < COUNTER_COUNT; i++)
+        if (bound_by[i] != bound_by[busiest] && kernel->ratios[i] >= MAX(saturated, most - as_busy))
+            return CLUE_SEVERAL_PIPES;
+    return bound_by[busiest];
+}
+
 static void find_limit(GArray **clues, const struct kernel_summary *kernel,
                        enum table_family family)
 {
     enum counter busiest = counters_busiest(kernel->ratios);
-    struct text on_core =
-        SAY("profiler.measured.core", WITH("core", "%s", kernel->core ? kernel->core : ""));
 
-    if (runs_on(kernel, "HCCL|COMMUNICATION"))
-        add_clue(clues, CLUE_COMMUNICATION, kernel, on_core);
-    else if (runs_on(kernel, "AI_?CPU"))
-        add_clue(clues, CLUE_AI_CPU, kernel, on_core);
+    if (core_is(kernel->core, "AI_?CPU"))
+        add_clue(clues, CLUE_AI_CPU, kernel,
+                 SAY("profiler.measured.core", WITH("core", "%s", kernel->core)));
     else if (busiest == COUNTER_COUNT)
         add_unknown(clues, kernel, family);
-    else if (kernel->ratios[busiest] >= saturated)
-        add_clue(clues, bound_by[busiest], kernel, say_ratios(kernel));
     else
-        add_clue(clues,
-                 kernel->total_us < short_us * (double)kernel->launches ? CLUE_SHORT
-                                                                        : CLUE_PIPES_WAIT,
-                 kernel, say_ratios(kernel));
+        add_clue(clues, limit_of(kernel, busiest), kernel, say_ratios(kernel));
 }
 
 /* A launch that uses the cube unit counts its blocks in cube cores, of which there are half. */
 static void find_few_cores(GArray **clues, const struct kernel_summary *kernel, int vector_cores)
 {
-    bool on_vector = runs_on(kernel, "VECTOR|AIV");
+    bool on_vector = core_is(kernel->core, "VECTOR|AIV");
     int cores = (vector_cores ? vector_cores : FEWEST_VECTOR_CORES) / (on_vector ? 1 : 2);
 
-    if (!on_vector && !runs_on(kernel, "AI_CORE|AIC$|^cube$|^mix$"))
+    if (!on_vector && !core_is(kernel->core, "AI_CORE|AIC$|^cube$|^mix$"))
         return;
     if (kernel->block_dim > 0 && kernel->block_dim < few_cores * cores &&
         kernel->longest_us >= short_us)
@@ -165,7 +179,62 @@ static void find_slow_start(GArray **clues, const struct kernel_summary *kernel)
                      WITH_US("later", start->later_median_us)));
 }
 
+/* Communication aside. Yields the first kernel that it judged, or NULL. */
+static const struct kernel_summary *
+judge_kernels(GArray **clues, const struct card_profile *profile, int vector_cores)
+{
+    const struct kernel_summary *first = NULL;
+    int judged = 0;
+
+    EACH (const struct kernel_summary, kernel, profile->kernels) {
+        if (communicates(kernel->core))
+            continue;
+        if (judged++ == LEADING_KERNELS ||
+            (first && kernel->total_us < leading_share * profile->coverage.sum_us))
+            break;
+        first = first ? first : kernel;
+        find_limit(clues, kernel, profile->family);
+        find_few_cores(clues, kernel, vector_cores);
+        find_in_replay(clues, kernel);
+        find_slow_start(clues, kernel);
+    }
+    return first;
+}
+
 /* ---- The whole profile ---- */
+
+/* Makes the clue that was added last the bottleneck. */
+static void put_first(GArray *clues)
+{
+    struct clue last = *AT(clues, struct clue, clues->len - 1);
+
+    g_array_set_size(clues, clues->len - 1);
+    g_array_prepend_val(clues, last);
+}
+
+/* Each collective operation has a name of its own, so they are judged together. */
+static void find_communication(GArray **clues, const struct card_profile *profile,
+                               const struct kernel_summary *first)
+{
+    int64_t launches = 0;
+    double total_us = 0;
+
+    EACH (const struct core_summary, core, profile->cores)
+        if (communicates(core->name)) {
+            launches += core->launches;
+            total_us += core->total_us;
+        }
+    bool leads = !first || total_us > first->total_us;
+
+    if (!leads && !(total_us > leading_share * profile->coverage.sum_us))
+        return;
+    add_clue(clues, CLUE_COMMUNICATION, NULL,
+             SAY("profiler.measured.communication", WITH("count", "%" PRId64, launches),
+                 WITH_US("time", total_us),
+                 WITH_PERCENT("share", total_us / profile->coverage.sum_us)));
+    if (leads)
+        put_first(*clues);
+}
 
 /* One long pause tells nothing of the launches, so the longest gap is left out. Between captures,
  * and between the launches in focus, gaps mean nothing. */
@@ -177,14 +246,24 @@ static double idle_share_of(const struct card_profile *profile)
     return profile->focus || profile->captures > 1 ? NAN : 1 - coverage->union_us / span_us;
 }
 
-static void add_host_bound(GArray **clues, const struct coverage *coverage)
+/* A benchmark of one kernel waits between its calls by design, so there the kernel's own limit
+ * comes first, if it is known. */
+static void find_gaps(GArray **clues, const struct card_profile *profile,
+                      const struct kernel_summary *first)
 {
-    double idle_us = coverage->span_us - coverage->union_us;
+    const struct coverage *coverage = &profile->coverage;
+    double idle = idle_share_of(profile), idle_us = coverage->span_us - coverage->union_us;
+    bool is_benchmark =
+        first && first->launches_with_ratios && first->total_us >= alone * coverage->sum_us;
 
+    if (!(idle >= idle_share))
+        return;
     add_clue(clues, CLUE_HOST_BOUND, NULL,
              SAY("profiler.measured.gaps", WITH_US("idle", idle_us),
                  WITH_PERCENT("share", idle_us / coverage->span_us),
                  WITH_US("longest", coverage->longest_gap_us)));
+    if (idle >= mostly_idle && !is_benchmark)
+        put_first(*clues);
 }
 
 static void find_overlap(GArray **clues, const struct card_profile *profile)
@@ -218,22 +297,10 @@ static void find_uneven_steps(GArray **clues, const GArray *steps)
 GArray *bottleneck_clues(const struct card_profile *profile, int vector_cores)
 {
     GArray *clues = NULL;
-    double idle = idle_share_of(profile);
+    const struct kernel_summary *first = judge_kernels(&clues, profile, vector_cores);
 
-    if (idle >= mostly_idle)
-        add_host_bound(&clues, &profile->coverage);
-    for (guint i = 0; i < MIN(profile->kernels->len, LEADING_KERNELS); i++) {
-        const struct kernel_summary *kernel = AT(profile->kernels, struct kernel_summary, i);
-
-        if (i > 0 && kernel->total_us < leading_share * profile->coverage.sum_us)
-            break;
-        find_limit(&clues, kernel, profile->family);
-        find_few_cores(&clues, kernel, vector_cores);
-        find_in_replay(&clues, kernel);
-        find_slow_start(&clues, kernel);
-    }
-    if (idle >= idle_share && idle < mostly_idle)
-        add_host_bound(&clues, &profile->coverage);
+    find_communication(&clues, profile, first);
+    find_gaps(&clues, profile, first);
     find_overlap(&clues, profile);
     if (profile->captures == 1)
         find_uneven_steps(&clues, profile->steps);

@@ -9,9 +9,9 @@ enum clue_kind {
     CLUE_SCALAR_BOUND,
     CLUE_VECTOR_BOUND,
     CLUE_CUBE_BOUND,
+    CLUE_SEVERAL_PIPES,
     CLUE_PIPES_WAIT,
     CLUE_SHORT,
-    CLUE_COMMUNICATION,
     CLUE_AI_CPU,
     CLUE_UNKNOWN,
     CLUE_FEW_CORES,
@@ -20,6 +20,7 @@ enum clue_kind {
     CLUE_THROTTLED,
     CLUE_SLOW_START,
     CLUE_HOST_BOUND, /* these are of the whole profile */
+    CLUE_COMMUNICATION,
     CLUE_OVERLAP,
     CLUE_UNEVEN_STEPS,
     CLUE_KIND_COUNT,

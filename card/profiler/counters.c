@@ -4,8 +4,12 @@
 
 #include "base/array.h"
 #include "base/evidence.h"
+#include "card/profiler/tables.h"
 
 #include <math.h>
+
+static const double overrun = 4;        /* a core's time over its launch's */
+static const double minor_share = 0.25; /* one kind of core's time over the other's */
 
 const char *const counter_names[] = {
     "aiv_vec",  "aiv_scalar", "aiv_mte2", "aiv_mte3",    "aic_mac", "aic_scalar",
@@ -28,38 +32,63 @@ static const char *const headings[COUNTER_COUNT][5] = {
 
 struct counter_columns counters_find(const csv_file *file)
 {
-    struct counter_columns columns;
+    struct counter_columns columns = {.vector_time = table_column(file, COLUMN_VECTOR_TIME),
+                                      .cube_time = table_column(file, COLUMN_CUBE_TIME)};
 
     for (int i = 0; i < COUNTER_COUNT; i++)
         columns.of[i] = csv_column_among(file, headings[i]);
     return columns;
 }
 
-static void forget_if_idle(double *ratios, int count)
+static void forget(double *ratios, int count)
 {
-    for (int i = 0; i < count; i++)
-        if (ratios[i] > 0)
-            return;
     for (int i = 0; i < count; i++)
         ratios[i] = NAN;
 }
 
-void counters_read(const csv_file *file, const struct counter_columns *columns,
+/* For one kind of core: forgets ratios that say nothing, and yields its time if they are kept. The
+ * first launches of a capture can show milliseconds of cycles for a microsecond of work, which
+ * dilutes every ratio. */
+static double check_core(const csv_file *file, int time_column, double duration_us, double *ratios,
+                         int count)
+{
+    double most = 0;
+
+    for (int i = 0; i < count; i++)
+        most = ratios[i] > most ? ratios[i] : most;
+    double time_us = most > 0 ? csv_number(file, time_column) : NAN;
+    bool is_diluted = time_us > overrun * duration_us && most < 1 / overrun;
+
+    if (most > 0 && !is_diluted)
+        return time_us;
+    forget(ratios, count);
+    return NAN;
+}
+
+void counters_read(const csv_file *file, const struct counter_columns *columns, double duration_us,
                    double ratios[COUNTER_COUNT])
 {
+    enum { OF_VECTOR = COUNTER_CUBE, OF_CUBE = COUNTER_COUNT - COUNTER_CUBE };
+    double *cube = ratios + COUNTER_CUBE;
+
     for (int i = 0; i < COUNTER_COUNT; i++) {
         double ratio = csv_number(file, columns->of[i]);
 
         ratios[i] = ratio >= 0 ? ratio : NAN;
     }
-    forget_if_idle(ratios, COUNTER_CUBE);
-    forget_if_idle(ratios + COUNTER_CUBE, COUNTER_COUNT - COUNTER_CUBE);
+    double vector_us = check_core(file, columns->vector_time, duration_us, ratios, OF_VECTOR);
+    double cube_us = check_core(file, columns->cube_time, duration_us, cube, OF_CUBE);
+
+    /* A ratio is of its own core's time, so that of a core which soon ended limits nothing. */
+    if (vector_us < minor_share * cube_us)
+        forget(ratios, OF_VECTOR);
+    if (cube_us < minor_share * vector_us)
+        forget(cube, OF_CUBE);
 }
 
 void counters_forget(double ratios[COUNTER_COUNT])
 {
-    for (int i = 0; i < COUNTER_COUNT; i++)
-        ratios[i] = NAN;
+    forget(ratios, COUNTER_COUNT);
 }
 
 enum counter counters_busiest(const double ratios[COUNTER_COUNT])

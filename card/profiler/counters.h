@@ -21,12 +21,14 @@ extern const char *const counter_names[]; /* "aiv_vec", "aiv_scalar", ... */
 
 struct counter_columns {
     int of[COUNTER_COUNT];
+    int vector_time, cube_time;
 };
 
 struct counter_columns counters_find(const csv_file *file);
-/* Fractions of 1 from the present row. NaN for what is missing, and for a kind of core that the
- * launch did not use, which the profiler writes as zeros. */
-void counters_read(const csv_file *file, const struct counter_columns *columns,
+/* Fractions of 1 from the present row. NaN for what is missing; for a kind of core that the launch
+ * did not use (the profiler writes zeros) or hardly used; and for counters that ran far beyond the
+ * launch's `duration_us`, which is NaN if unknown. */
+void counters_read(const csv_file *file, const struct counter_columns *columns, double duration_us,
                    double ratios[COUNTER_COUNT]);
 
 void counters_forget(double ratios[COUNTER_COUNT]);

@@ -63,7 +63,8 @@ static void read_details(struct reader *reader, struct launch_row *launch)
 
     launch->block_dim = MAX(block_dim, 0);
     launch->shapes = read_shapes(reader);
-    counters_read(rows->file, &reader->counters, launch->ratios);
+    counters_read(rows->file, &reader->counters, microseconds(launch->ran.duration_ps),
+                  launch->ratios);
 }
 
 static bool read_row(struct reader *reader, struct launch_reading *reading, GError **err)

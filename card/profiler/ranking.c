@@ -87,16 +87,11 @@ static int64_t total_of(const struct ranking *ranking, guint id)
     return AT(ranking->totals, struct totals, id)->total_ps;
 }
 
-/* Whether `id` is to join the leaders; if so there is then room for it. */
+/* Whether there is now room for `id` to join the leaders. */
 static bool make_way(struct ranking *ranking, guint id)
 {
     guint last = 0;
 
-    if (total_of(ranking, id) <= ranking->floor_ps)
-        return false;
-    EACH (struct leader, leader, ranking->leaders)
-        if (leader->id == id)
-            return false;
     if (ranking->leaders->len < ranking->room)
         return true;
     ranking->floor_ps = INT64_MAX;
@@ -112,6 +107,30 @@ static bool make_way(struct ranking *ranking, guint id)
     return true;
 }
 
+static void lead(struct ranking *ranking, guint id, const char *name,
+                 const struct launch_row *example, int64_t added_ps)
+{
+    EACH (struct leader, leader, ranking->leaders) {
+        if (leader->id != id)
+            continue;
+        /* A name can run on several kinds of core, and the order of rows must not choose. */
+        if (added_ps > leader->core_ps) {
+            g_free(leader->core);
+            leader->core = g_strdup(example->core);
+            leader->core_ps = added_ps;
+        }
+        return;
+    }
+    if (make_way(ranking, id))
+        APPEND(&ranking->leaders, (&(struct leader){id,
+                                                    g_strdup(name),
+                                                    g_strdup(example->type),
+                                                    g_strdup(example->core),
+                                                    g_strdup(example->shapes),
+                                                    added_ps,
+                                                    {0}}));
+}
+
 guint ranking_add(struct ranking *ranking, const char *name, const struct launch_row *example,
                   struct totals more)
 {
@@ -121,16 +140,8 @@ guint ranking_add(struct ranking *ranking, const char *name, const struct launch
     totals->launches += more.launches;
     totals->total_ps += more.total_ps;
     totals->longest_ps = MAX(totals->longest_ps, more.longest_ps);
-    if (make_way(ranking, id)) {
-        struct leader leader = {id,
-                                g_strdup(name),
-                                g_strdup(example->type),
-                                g_strdup(example->core),
-                                g_strdup(example->shapes),
-                                {0}};
-
-        g_array_append_val(ranking->leaders, leader);
-    }
+    if (totals->total_ps > ranking->floor_ps)
+        lead(ranking, id, name, example, more.total_ps);
     return id;
 }
 

@@ -14,6 +14,7 @@ struct totals {
 struct leader {
     guint id;
     char *name, *type, *core, *shapes; /* of one of its launches */
+    int64_t core_ps;                   /* the largest addition since, which `core` is of */
     struct totals totals;              /* set by ranking_finish */
 };
 

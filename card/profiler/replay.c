@@ -76,7 +76,7 @@ static bool read_cores(struct cores *cores, const char *path, GArray **warnings,
             continue;
         add_time(&conflicts, rows_number(&rows, COLUMN_BANK_CONFLICTS) +
                                  rows_number(&rows, COLUMN_GROUP_CONFLICTS));
-        counters_read(file, &columns, ratios);
+        counters_read(file, &columns, NAN, ratios);
         counter_means_add(&means, ratios, 1);
     }
     keep_times(cores, path, vector, cube);

@@ -12,8 +12,6 @@ static const char *const flaw_keys[FLAW_COUNT] = {
     [FLAW_TOTALS] = "profiler.flaw.totals",
 };
 
-static const char *const words_for_totals[] = {"total", "totals", "sum", "合计", "总计"};
-
 struct rows rows_begin(csv_file *file)
 {
     struct rows rows = {.file = file};
@@ -23,24 +21,14 @@ struct rows rows_begin(csv_file *file)
     return rows;
 }
 
-/* An operator may be called Sum too, but its row names a core, or else a start. */
-static bool is_totals(const struct rows *rows)
+bool rows_next(struct rows *rows)
 {
+    /* An operator may be called Sum too, but its row names a core, or else a start. */
     enum table_column sign =
         rows->columns[COLUMN_CORE] == CSV_NO_COLUMN ? COLUMN_START : COLUMN_CORE;
 
-    if (*csv_cell(rows->file, rows->columns[sign]))
-        return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(words_for_totals); i++)
-        if (g_ascii_strcasecmp(csv_cell(rows->file, 0), words_for_totals[i]) == 0)
-            return true;
-    return false;
-}
-
-bool rows_next(struct rows *rows)
-{
     while (csv_next(rows->file)) {
-        if (is_totals(rows)) {
+        if (csv_is_totals(rows->file, rows->columns[sign])) {
             rows_note(rows, FLAW_TOTALS);
             continue;
         }

@@ -26,7 +26,7 @@ static const char *const headings[COLUMN_COUNT][4] = {
     [COLUMN_RATED_CLOCK] = {"Rated Freq"},
     [COLUMN_BLOCK] = {"block_id"},
     [COLUMN_VECTOR_TIME] = {"aiv_time(us)"},
-    [COLUMN_CUBE_TIME] = {"aic_time(us)"},
+    [COLUMN_CUBE_TIME] = {"aic_time(us)", "aicore_time(us)"},
     [COLUMN_BANK_CONFLICTS] = {"aiv_vec_bank_cflt_ratio", "aic_vec_bank_cflt_ratio"},
     [COLUMN_GROUP_CONFLICTS] = {"aiv_vec_bankgroup_cflt_ratio", "aic_vec_bankgroup_cflt_ratio"},
 };
@@ -65,7 +65,8 @@ enum table_kind table_kind(const csv_file *file)
     if (has(file, COLUMN_TYPE) && has(file, COLUMN_CORE) && has(file, COLUMN_LAUNCHES) &&
         has(file, COLUMN_TOTAL))
         return TABLE_OP_STATISTIC;
-    if (has(file, COLUMN_CUBE_TIME) || (has(file, COLUMN_BLOCK) && has(file, COLUMN_VECTOR_TIME)))
+    if (has_heading(file, "aic_time(us)") ||
+        (has(file, COLUMN_BLOCK) && has(file, COLUMN_VECTOR_TIME)))
         return TABLE_OP_CORES;
     return TABLE_OTHER;
 }

@@ -1,5 +1,4 @@
-/* A radix sort, lowest digit first. g_array_sort is too slow for a million launches.
- */
+/* A radix sort, lowest digit first. g_array_sort is too slow for a million launches. */
 #include "card/profiler/turns.h"
 
 #include "base/array.h"
