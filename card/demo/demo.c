@@ -187,7 +187,7 @@ bool demo_generate(struct demo *demo, const struct demo_wish *wish, GError **err
     if (!take_name(demo, wish->name, err) || !dtype_at(wish->dtypes, 0, &dtype, err) ||
         !add_cases(demo, wish, err))
         return false;
-    demo->dtype = dtype_names[dtype];
+    demo->dtype = wish->dtypes || wish->cases ? dtype_names[dtype] : NULL;
     demo_write(demo);
     return true;
 }
@@ -199,11 +199,14 @@ bool demo_read(struct demo *demo, const char *path, const char *shown_as, GError
     *demo = (struct demo){.file = intern(shown_as)};
     if (!content)
         return false;
-    demo->code = intern(g_bytes_get_data(content, NULL));
-    return (*demo->code && strlen(demo->code) == g_bytes_get_size(content)) ||
-           fail_at(err, STATUS_BAD_INPUT, demo->file, 0, "%s",
-                   g_bytes_get_size(content) ? "this is no Python text; save it as UTF-8"
-                                             : "the demo is empty");
+    gsize size = 0;
+    const char *text = g_bytes_get_data(content, &size);
+
+    if (!size || !g_utf8_validate_len(text, size, NULL))
+        return fail_at(err, STATUS_BAD_INPUT, demo->file, 0, "%s",
+                       size ? "this is not UTF-8 text; save it as that" : "the demo is empty");
+    demo->code = intern(text);
+    return true;
 }
 
 static const char *keyword_argument(const char *name, const char *code)

@@ -27,7 +27,7 @@ extern const char *const demo_form_names[];
 
 struct demo {
     const char *callee; /* "torch.softmax", or still bare; NULL for the user's demo */
-    const char *dtype;  /* of the tensors that optim has to choose */
+    const char *dtype;  /* of the tensors that optim has to choose; NULL if that is open too */
     const char *file;   /* the user's, as messages name it; NULL for a generated demo */
     const char *code;
     enum demo_form form;

@@ -31,6 +31,9 @@ with_card() {
     optim 2 bench --demo empty.py
     [[ $stderr == *"empty.py: the demo is empty"* ]]
     optim 2 bench --demo absent.py
+    printf '# \xb2\xe2\n' >gbk.py
+    optim 2 bench --demo gbk.py
+    [[ $stderr == *"not UTF-8"* ]]
     optim 2 bench --demo empty.py --shape 4
     optim 2 bench --shape 4
     echo '{"m": 16}' >cases.jsonl
@@ -73,6 +76,20 @@ with_card() {
     optim 2 bench torch.os.getpid --yes
 }
 
+@test "a misspelt argument is the user's mistake, and not the environment's" {
+    with_card
+    optim 2 bench torch.sum --shape 4x8 --arg dimm=1 --yes
+    [[ $stderr == *"does not take these arguments"* ]]
+}
+
+@test "what is left open is chosen so that the operator runs: a dtype, or one of its bounds" {
+    with_card
+    optim 0 bench torch.clamp --shape 4x8 --yes --json
+    json '.demo | contains("min=0.5")'
+    optim 0 bench torch.fft.rfft --shape 4x6 --yes --json
+    json '.cases[0].dtypes == "float32"'
+}
+
 @test "each line of a cases file is timed, and one that fails has no time" {
     with_card
     for size in 8 3; do
@@ -96,11 +113,11 @@ with_card() {
     optim 0 bench --demo cases.py --yes --json
     json '.demo_form == "cases" and .cases[0].launches == 2 and .cases[0].shapes == "[5]"'
     printf '%s\n' 'import torch' 'class Model(torch.nn.Module):' '    def forward(self, x):' \
-        '        return x.abs()' 'def get_inputs():' '    return [torch.ones(6)]' >model.py
+        '        return x[0].abs()' 'def get_inputs():' '    return [[torch.ones(6)]]' >model.py
     optim 0 bench --demo model.py --yes --json
     json '.demo_form == "inputs" and .cases[0].launches == 1'
-    printf '%s\n' 'import sys, torch, torch_npu' 'if __name__ == "__main__":' \
-        '    x = torch.ones(7).npu()' '    print(x.abs().shape)' '    sys.exit(0)' >plain.py
+    printf '%s\n' 'import sys, torch, torch_npu' 'def main():' '    x = torch.ones(7).npu()' \
+        '    print(x.abs().shape)' 'if __name__ == "__main__":' '    sys.exit(main())' >plain.py
     optim 0 bench --demo plain.py --yes
     assert_output --partial "timed whole"
     assert_output --partial "[7]"

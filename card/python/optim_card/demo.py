@@ -42,6 +42,12 @@ def does_something(tree: ast.Module) -> bool:
                if not isinstance(statement, DEFINITIONS) for node in ast.walk(statement))
 
 
+def moved(value: Any, device: str) -> Any:
+    if type(value) in (list, tuple):
+        return type(value)(moved(each, device) for each in value)
+    return value.to(device) if isinstance(value, torch.Tensor) else value
+
+
 class Demo:
     def __init__(self, path: str, device: str, seed: int) -> None:
         tree = parse(path)
@@ -72,7 +78,7 @@ class Demo:
         return vars(module)
 
     def run_whole(self) -> None:
-        self.names = self.execute("__main__")
+        self.execute("__main__")
 
     def bind_inputs(self) -> Launch:
         if "Model" in self.names:
@@ -81,9 +87,8 @@ class Demo:
         else:
             function = self.names["run"]
         inputs = self.names["get_inputs"]()
-        return functools.partial(function, *(
-            each.to(self.device) if isinstance(each, torch.Tensor) else each
-            for each in ([inputs] if isinstance(inputs, torch.Tensor) else inputs)))
+        return functools.partial(function, *moved(
+            [inputs] if isinstance(inputs, torch.Tensor) else list(inputs), self.device))
 
     def bind_case(self, name: str, more: list[Any]) -> Launch:
         make = self.names[name]

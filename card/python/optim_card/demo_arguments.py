@@ -41,7 +41,7 @@ def options_for(parameter: Parameter, shape: list[int], dtype: str) -> list[str]
     name, kind = parameter.name, parameter.kind
     if kind == "device":
         return ["device"]
-    if parameter.takes_none:
+    if parameter.takes_none and parameter.is_required:
         return ["None"]
     if name == "dtype":
         return [f"torch.{dtype}"]
@@ -54,7 +54,7 @@ def options_for(parameter: Parameter, shape: list[int], dtype: str) -> list[str]
     tensors = tensor_options(name, shape, dtype)
     return {"tensor": tensors, "any": [*tensors, "2"], "tensors": [f"[{tensors[0]}, {tensors[0]}]"],
             "int": ["2", "1"], "ints": ["[2, 2]", "[2]"], "float": ["0.5", "2"],
-            "bool": ["False"]}.get(kind, [])
+            "bool": [str(name.startswith("train"))]}.get(kind, [])
 
 
 def takes(parameter: Parameter, argument: Json) -> bool:
@@ -97,12 +97,20 @@ def lay_out(signature: list[Parameter], bound: dict[str, Json]) -> list[Json]:
             for i, each in enumerate(used)]
 
 
-def ways(signature: list[Parameter], bound: dict[str, Json], shape: list[int],
-         dtype: str) -> Iterator[tuple[int, list[Json]]]:
+def fillings(signature: list[Parameter], bound: dict[str, Json]) -> list[list[Parameter]]:
+    """Which parameters to fill: those that are lacking; then one optional number more, for an
+    operator that needs one of several, such as either bound of a range."""
+    missing = lacking(signature, bound)
+    return [missing] + [[*missing, each] for each in signature if each.kind == "float"
+                        and each.takes_none and each.name not in bound and each not in missing]
+
+
+def ways(signature: list[Parameter], bound: dict[str, Json], missing: list[Parameter],
+         shape: list[int], dtype: str) -> Iterator[tuple[int, list[Json]]]:
     """Each with how far it strays from the first choices, and from an operator's plainest form:
     the one that works on `self`, and needs neither indices nor None."""
-    missing = lacking(signature, bound)
     oddity = 0 if signature[0].name in ("self", "input") else 2
+    oddity += 4 * (missing != lacking(signature, bound))
     options = [enumerate(options_for(parameter, shape, dtype)) for parameter in missing]
     for choice in itertools.islice(itertools.product(*options), COMBINATIONS_LIMIT):
         chosen = {parameter.name: {"code": code, "is_tensor": ".to(device)" in code}
@@ -118,7 +126,8 @@ def completions(signatures: list[list[Parameter]], given: list[Json], shape: lis
               for shape_rank, base in enumerate(SHAPES if shape is None else [shape])
               for signature in signatures
               for bound in [bind(signature, given)] if bound is not None
-              for rank, arguments in ways(signature, bound, base, dtype)]
+              for missing in fillings(signature, bound)
+              for rank, arguments in ways(signature, bound, missing, base, dtype)]
     return [arguments for _, arguments in sorted(ranked, key=lambda pair: pair[0])]
 
 

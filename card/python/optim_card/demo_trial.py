@@ -7,8 +7,10 @@ A reply is the record `struct demo`, in part; or has "unfit" (the user's mistake
 from __future__ import annotations
 
 import contextlib
+import sys
 import traceback
-from typing import Any
+from types import FrameType
+from typing import Any, Iterator
 
 from . import demo_arguments, signatures
 from .conversation import beat, serve
@@ -18,6 +20,10 @@ from .operators import Json, Launch
 from .tensors import dtype_name
 
 ATTEMPTS_LIMIT = 60
+# In turn, if the user names none. A generated demo begins with the first.
+OPEN_DTYPES = ("float16", "float32")
+# What torch raises for a call that no device would take.
+MISUSES = ("TypeError", "ValueError", "IndexError")
 
 
 def tensors_in(value: Any) -> list[Any]:
@@ -35,6 +41,28 @@ def tensors_held_by(launch: Launch) -> list[Any]:
             held.append(cell.cell_contents)
     names = getattr(getattr(launch, "__code__", None), "co_names", ())
     return tensors_in([held, [getattr(launch, "__globals__", {}).get(name) for name in names]])
+
+
+def tensors_named_by(script: Launch, path: str) -> list[Any]:
+    """Runs it, and looks at the variables of each of its functions as that returns."""
+    named: dict[tuple[str, str], list[Any]] = {}
+
+    def watch(frame: FrameType, event: str, _: Any) -> None:
+        if event == "return" and frame.f_code.co_filename == path:
+            named.update(((frame.f_code.co_name, name), tensors_in(value))
+                         for name, value in frame.f_locals.items())
+
+    sys.setprofile(watch)
+    try:
+        script()
+    finally:
+        sys.setprofile(None)
+    return list({id(tensor): tensor for tensor in tensors_in(list(named.values()))}.values())
+
+
+def retyped(argument: Json, dtype: str) -> Json:
+    code = argument["code"].replace(f"torch.{OPEN_DTYPES[0]}", f"torch.{dtype}")
+    return {**argument, "code": code} if argument["is_tensor"] else argument
 
 
 def shapes_of(tensors: list[Any]) -> str | None:
@@ -72,24 +100,31 @@ class Trial:
             return explain(error)
         return None
 
-    def complete_case(self, callee: str, given: list[Json], dtype: str) -> list[Json]:
-        """A call that fails with nothing left out is kept, to be reported as it is."""
-        if given and not self.complaint(callee, given):
-            return given
-        forms = signatures.signatures_of(callee)
+    def attempts(self, callee: str, given: list[Json], dtype: str) -> Iterator[list[Json]]:
+        if given:
+            yield given
         tensors = tensors_in([self.evaluate(each) for each in given if each["is_tensor"]][:1])
-        shape = list(tensors[0].shape) if tensors else None
+        yield from demo_arguments.completions(
+            signatures.signatures_of(callee), given, list(tensors[0].shape) if tensors else None,
+            dtype_name(tensors[0]) if tensors else dtype)[:ATTEMPTS_LIMIT]
+
+    def complete_case(self, callee: str, given: list[Json], dtype: str | None) -> list[Json]:
+        """A whole call that the card refuses is kept, to be reported as it is."""
         complaints = []
-        for arguments in demo_arguments.completions(
-                forms, given, shape, dtype_name(tensors[0]) if tensors else dtype)[:ATTEMPTS_LIMIT]:
-            complaint = self.complaint(callee, arguments)
-            if not complaint:
-                return arguments
-            complaints.append(complaint.partition("\n")[0])
-        flags = demo_arguments.missing_flags(forms, given)
+        for choice in [dtype] if dtype else OPEN_DTYPES:
+            start = given if dtype else [retyped(each, choice) for each in given]
+            for arguments in self.attempts(callee, start, choice):
+                complaint = self.complaint(callee, arguments)
+                if not complaint:
+                    return arguments
+                complaints.append(complaint)
+        flags = demo_arguments.missing_flags(signatures.signatures_of(callee), given)
         if given and not flags:
+            if complaints[0].startswith(MISUSES):
+                raise Unfit(f"{callee} does not take these arguments. {complaints[0].strip()}")
             return given
-        tried = f" Its first guess gave {complaints[0]}" if complaints else ""
+        guesses = complaints[bool(given):]
+        tried = f" Its first guess gave {guesses[0].splitlines()[0]}" if guesses else ""
         raise Unfit(f"optim cannot choose the arguments of {callee}. Give "
                     f"{flags or 'them with --shape and --arg'}.{tried}")
 
@@ -97,7 +132,7 @@ class Trial:
         demo = request["demo"]
         callee = signatures.resolve(demo["callee"])
         return {"callee": callee, "cases": [
-            {"arguments": self.complete_case(callee, case["arguments"], demo["dtype"])}
+            {"arguments": self.complete_case(callee, case["arguments"], demo.get("dtype"))}
             for case in demo["cases"]]}
 
     def check_device(self, tensors: list[Any]) -> None:
@@ -113,11 +148,12 @@ class Trial:
         inputs, outputs, failure = [], [], None
         try:
             launch = demo.bind([position], {})
-            inputs = tensors_held_by(launch)
-            outputs = tensors_in(launch())
-            torch.npu.synchronize()
             if demo.form == "script":
-                inputs = tensors_in(list(demo.names.values()))
+                inputs = tensors_named_by(launch, demo.path)
+            else:
+                inputs = tensors_held_by(launch)
+                outputs = tensors_in(launch())
+            torch.npu.synchronize()
             self.check_device(inputs + outputs)
         except Unfit:
             raise
