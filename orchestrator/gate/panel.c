@@ -10,7 +10,7 @@ static struct text say_error(const GError *error)
                                          : error->message);
 }
 
-/* Whatever keeps the simulator from a measured run's code is no reason to stop that run. */
+/* Whatever keeps the simulator from a measured run's baseline is no reason to stop that run. */
 static bool is_excused(const struct panel *panel, GError *error, GError **err)
 {
     if (panel->measured.backend && error_status(error) != STATUS_INTERRUPTED)
@@ -166,8 +166,11 @@ bool panel_build(const struct panel *panel, const struct session *session, const
     entrant_clear(entrant);
     if (panel->simulated.backend)
         entrant->simulated = build_on(&panel->simulated, session, tree, &error);
-    if (error && !is_excused(panel, error, err))
+    /* The simulator built the baseline, so a failure of its tools is no reason to check less. */
+    if (error && !(panel->measured.backend && build_error_is_verdict(error))) {
+        g_propagate_error(err, g_steal_pointer(&error));
         return false;
+    }
     entrant->unscreened = error ? say_error(error) : panel->unscreened;
     if (panel->measured.backend)
         entrant->measured = build_on(&panel->measured, session, tree, err);

@@ -68,6 +68,18 @@ struct source_model *loop_read_source(struct loop *loop, const char *commit, GEr
                                             : NULL;
 }
 
+/* A run that goes on must not check less than it did. */
+static bool check_still_screened(const struct loop *loop, GError **err)
+{
+    const char *why = loop->panel.unscreened.in[LANGUAGE_EN];
+
+    return !why || loop->run.state <= STATE_BASELINE || loop->run.precision.unscreened.in[0] ||
+           fail(err, STATUS_ENVIRONMENT,
+                "the simulator has looked for faults in run %d so far, and now cannot: %s\nMend "
+                "that, or start a new run without it, with `optim run`",
+                loop->run.number, why);
+}
+
 bool loop_need_baseline(struct loop *loop, GError **err)
 {
     struct panel *panel = &loop->panel;
@@ -81,7 +93,7 @@ bool loop_need_baseline(struct loop *loop, GError **err)
         !panel_establish(panel, loop->session, loop->tree, err))
         return false;
     run->conditions.cases_digest = conditions_digest(panel_examiner(panel)->cases_text);
-    return panel_check(panel, err);
+    return panel_check(panel, err) && check_still_screened(loop, err);
 }
 
 bool loop_restart(struct loop *loop, GError **err)

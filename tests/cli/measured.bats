@@ -26,6 +26,7 @@ END
 
 # The simulator refuses this operator, which also makes these tests cheap.
 use_device_alone() {
+    sampled 2
     edit "$KERNEL" 's/Add(c, a, b, count)/Mmad(c, a, b, count)/'
     use_device "$1"
     echo 'backend: command' >>optim.yaml
@@ -106,7 +107,7 @@ assert_result_is_baseline() {
 }
 
 @test "a kept change that the simulator refuses is listed as not searched for faults" {
-    sampled 3
+    sampled 6
     use_device ''
     edit "$KERNEL" "$FASTER; s/Add(c, a, b, count)/Mmad(c, a, b, count)/"
     try 0 --backend command
@@ -116,7 +117,7 @@ assert_result_is_baseline() {
 }
 
 @test "apply takes a round that did not hold out of a working tree that has it" {
-    sampled 3
+    sampled 6
     use_device 'time=100'
     simulate_a_gain
     optim 0 apply "$OP"
@@ -129,7 +130,7 @@ assert_result_is_baseline() {
 }
 
 @test "an interrupted confirm goes on with --resume, on the cases that it began with" {
-    sampled 3
+    sampled 6
     use_device '(($(seen 4096) < 2)) || exit 1'
     simulate_a_gain
     edit "$CASES" '1d'
@@ -141,7 +142,7 @@ assert_result_is_baseline() {
 }
 
 @test "a round that an unfinished confirm has refuted is not applied" {
-    sampled 4
+    sampled 6
     use_device 'has 4096 && status=fail; (($(seen 512) < 6)) || exit 1'
     edit "$KERNEL" 's/TILE = 256/TILE = 512/'
     try 0
@@ -162,4 +163,29 @@ assert_result_is_baseline() {
     optim 0 bench . --json
     json '.cases[0].latency_us == 5'
     optim 2 run .
+}
+
+@test "a run that began with the simulator does not go on without it" {
+    sampled 6
+    use_device '[ "$1" != check ] || [ ! -s "$DEVICE.turns" ] || exit 1'
+    edit "$KERNEL" "$FASTER"
+    try 3 --backend command
+    : >"$DEVICE"
+    CXX=false optim 3 try "$OP" --patch ../change.diff --backend command --json
+    json '.error.message | contains("the simulator has looked for faults")'
+}
+
+@test "a card is made to fault once for each pass of a change that crashes, and never by the baseline" {
+    [ -n "${OPTIM_TEST_FULL:-}" ] || skip "runs with --full"
+    # shellcheck source=tests/card/card.bash
+    source "$TESTS/card/card.bash"
+    card_setup "$BATS_TEST_TMPDIR/card"
+    card_project .
+    echo 'timing: {warmup: 1, samples: 2, sweeps: 2}' >optim.yaml
+    commit
+    edit "$KERNEL" "$FASTER"
+    card_mark "$KERNEL" fault=507015
+    try 1 --yes
+    json '.reason == "fault"'
+    assert_equal "$(card_events fault | wc -l)" 2
 }
