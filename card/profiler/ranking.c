@@ -11,10 +11,10 @@
 G_STATIC_ASSERT(sizeof(gpointer) >= sizeof(uint64_t)); /* a hash serves as a table's key */
 
 struct ranking {
-    GHashTable *ids; /* of a name's hash: its id + 1 */
-    GArray *totals;  /* struct totals, by id */
-    GArray *leaders; /* struct leader */
-    guint size;      /* of `totals`, which is freed before the ranking is */
+    GHashTable *ids;    /* of a name's hash: its id + 1 */
+    GArray *totals;     /* struct totals, by id */
+    GArray *leaders;    /* struct leader */
+    GByteArray *places; /* by id: its place among the leaders + 1, or 0 */
     guint room;
     int64_t floor_ps; /* no leader's total is below it; -1 while there is room */
 };
@@ -48,12 +48,13 @@ static void leader_clear(void *data)
     g_free(leader->shapes);
 }
 
-struct ranking *ranking_new(guint leaders)
+struct ranking *ranking_new(guint8 leaders)
 {
     struct ranking ranking = {
         .ids = g_hash_table_new(NULL, NULL),
         .totals = g_array_new(FALSE, TRUE, sizeof(struct totals)),
         .leaders = g_array_new(FALSE, TRUE, sizeof(struct leader)),
+        .places = g_byte_array_new(),
         .room = leaders,
         .floor_ps = -1,
     };
@@ -67,6 +68,7 @@ void ranking_free(struct ranking *ranking)
     g_clear_pointer(&ranking->ids, g_hash_table_unref);
     g_clear_pointer(&ranking->totals, g_array_unref);
     g_array_unref(ranking->leaders);
+    g_byte_array_unref(ranking->places);
     g_free(ranking);
 }
 
@@ -78,8 +80,9 @@ static guint id_of(struct ranking *ranking, const char *name)
     if (found)
         return found - 1;
     g_array_append_val(ranking->totals, ((struct totals){.longest_ps = -1}));
-    g_hash_table_insert(ranking->ids, key, GUINT_TO_POINTER(ranking->size + 1));
-    return ranking->size++;
+    g_byte_array_append(ranking->places, &(guint8){0}, 1);
+    g_hash_table_insert(ranking->ids, key, GUINT_TO_POINTER(ranking_size(ranking)));
+    return ranking_size(ranking) - 1;
 }
 
 static int64_t total_of(const struct ranking *ranking, guint id)
@@ -87,48 +90,46 @@ static int64_t total_of(const struct ranking *ranking, guint id)
     return AT(ranking->totals, struct totals, id)->total_ps;
 }
 
-/* Whether there is now room for `id` to join the leaders. */
-static bool make_way(struct ranking *ranking, guint id)
+/* An empty place among the leaders, from 1, if `id` has earned one; else 0. */
+static guint make_way(struct ranking *ranking, guint id)
 {
-    guint last = 0;
+    struct leader *last = NULL;
 
     if (ranking->leaders->len < ranking->room)
-        return true;
-    ranking->floor_ps = INT64_MAX;
-    for (guint i = 0; i < ranking->leaders->len; i++) {
-        int64_t total_ps = total_of(ranking, AT(ranking->leaders, struct leader, i)->id);
+        return g_array_set_size(ranking->leaders, ranking->leaders->len + 1)->len;
+    EACH (struct leader, leader, ranking->leaders)
+        if (!last || total_of(ranking, leader->id) < ranking->floor_ps) {
+            last = leader;
+            ranking->floor_ps = total_of(ranking, leader->id);
+        }
+    if (!last || total_of(ranking, id) <= ranking->floor_ps)
+        return 0;
+    guint place = ranking->places->data[last->id];
 
-        last = total_ps < ranking->floor_ps ? i : last;
-        ranking->floor_ps = MIN(ranking->floor_ps, total_ps);
-    }
-    if (total_of(ranking, id) <= ranking->floor_ps)
-        return false;
-    g_array_remove_index_fast(ranking->leaders, last);
-    return true;
+    ranking->places->data[last->id] = 0;
+    leader_clear(last);
+    return place;
 }
 
 static void lead(struct ranking *ranking, guint id, const char *name,
                  const struct launch_row *example, int64_t added_ps)
 {
-    EACH (struct leader, leader, ranking->leaders) {
-        if (leader->id != id)
-            continue;
-        /* A name can run on several kinds of core, and the order of rows must not choose. */
-        if (added_ps > leader->core_ps) {
-            g_free(leader->core);
-            leader->core = g_strdup(example->core);
-            leader->core_ps = added_ps;
-        }
+    guint8 *place = &ranking->places->data[id];
+    bool is_new = !*place;
+
+    if (is_new && !(*place = (guint8)make_way(ranking, id)))
         return;
+    struct leader *leader = AT(ranking->leaders, struct leader, *place - 1);
+
+    if (is_new)
+        *leader = (struct leader){id, g_strdup(name), g_strdup(example->type),
+                                  .shapes = g_strdup(example->shapes), .core_ps = -1};
+    /* A name can run on several kinds of core, and the order of rows must not choose. */
+    if (added_ps > leader->core_ps) {
+        g_free(leader->core);
+        leader->core = g_strdup(example->core);
+        leader->core_ps = added_ps;
     }
-    if (make_way(ranking, id))
-        APPEND(&ranking->leaders, (&(struct leader){id,
-                                                    g_strdup(name),
-                                                    g_strdup(example->type),
-                                                    g_strdup(example->core),
-                                                    g_strdup(example->shapes),
-                                                    added_ps,
-                                                    {0}}));
 }
 
 guint ranking_add(struct ranking *ranking, const char *name, const struct launch_row *example,
@@ -147,7 +148,12 @@ guint ranking_add(struct ranking *ranking, const char *name, const struct launch
 
 guint ranking_size(const struct ranking *ranking)
 {
-    return ranking->size;
+    return ranking->places->len;
+}
+
+int ranking_place(const struct ranking *ranking, guint id)
+{
+    return ranking->places->data[id] - 1;
 }
 
 static int by_total(const void *left, const void *right)
@@ -166,5 +172,7 @@ const GArray *ranking_finish(struct ranking *ranking)
         leader->totals = *AT(ranking->totals, struct totals, leader->id);
     g_clear_pointer(&ranking->totals, g_array_unref);
     g_array_sort(ranking->leaders, by_total);
+    for (guint i = 0; i < ranking->leaders->len; i++)
+        ranking->places->data[AT(ranking->leaders, struct leader, i)->id] = (guint8)(i + 1);
     return ranking->leaders;
 }

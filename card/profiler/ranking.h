@@ -20,7 +20,7 @@ struct leader {
 
 struct ranking;
 
-struct ranking *ranking_new(guint leaders);
+struct ranking *ranking_new(guint8 leaders);
 void ranking_free(struct ranking *ranking);
 
 /* Yields the name's id. Ids count up from 0. */
@@ -29,6 +29,7 @@ guint ranking_add(struct ranking *ranking, const char *name, const struct launch
 guint ranking_size(const struct ranking *ranking);
 /* struct leader, by total; borrowed. Nothing may be added afterwards. */
 const GArray *ranking_finish(struct ranking *ranking);
+int ranking_place(const struct ranking *ranking, guint id); /* in that list, or -1 */
 
 /* 64 bits: among a million names, two share a hash once in thirty million profiles. */
 uint64_t name_hash(const char *name);

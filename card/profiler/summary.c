@@ -7,8 +7,6 @@
 
 enum { LOOK_AHEAD = 16 };
 
-G_STATIC_ASSERT(LISTED_KERNELS < G_MAXUINT8);
-
 /* A set of launches: those of a leading kernel, or all. */
 struct pile {
     GArray *durations; /* int64_t */
@@ -21,7 +19,6 @@ struct pile {
 struct pass {
     struct pile all;
     struct pile leaders[LISTED_KERNELS];
-    guint8 *places; /* by a kernel's id: its place among the leaders + 1, or 0 */
     GArray *intervals;
     GHashTable *steps; /* of a step's number: its intervals */
     bool lacks_steps;
@@ -56,26 +53,24 @@ static void add_to_step(struct pass *pass, const struct kept_launch *launch)
         g_hash_table_insert(pass->steps, GINT_TO_POINTER(launch->step), intervals);
 }
 
-static void run_pass(struct pass *pass, const struct tally *tally, const GArray *leaders)
+static void run_pass(struct pass *pass, const struct tally *tally)
 {
     g_autofree struct turn *turns = turns_by_start(tally->launches);
 
-    pass->places = g_new0(guint8, ranking_size(tally->kernels));
     pass->steps = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
-    for (guint i = 0; i < leaders->len; i++)
-        pass->places[AT(leaders, struct leader, i)->id] = (guint8)(i + 1);
     for (guint i = 0; i < tally->launches->len; i++) {
         const struct kept_launch *launch = turns[i].launch;
         const struct kept_launch *soon =
             turns[MIN(i + LOOK_AHEAD, tally->launches->len - 1)].launch;
+        int place = ranking_place(tally->kernels, launch->kernel);
 
         /* From a file in no order, each launch would otherwise be a wait for memory. */
         __builtin_prefetch(soon);
         __builtin_prefetch(&soon->ratios[COUNTER_COUNT - 1]);
         APPEND(&pass->intervals, &launch->ran);
         add_to_pile(&pass->all, launch);
-        if (pass->places[launch->kernel])
-            add_to_pile(&pass->leaders[pass->places[launch->kernel] - 1], launch);
+        if (place >= 0)
+            add_to_pile(&pass->leaders[place], launch);
         if (launch->step >= 0)
             add_to_step(pass, launch);
     }
@@ -86,7 +81,6 @@ static void pass_clear(struct pass *pass)
     g_clear_pointer(&pass->all.durations, g_array_unref);
     for (int i = 0; i < LISTED_KERNELS; i++)
         g_clear_pointer(&pass->leaders[i].durations, g_array_unref);
-    g_free(pass->places);
     g_clear_pointer(&pass->intervals, g_array_unref);
     g_hash_table_unref(pass->steps);
 }
@@ -205,7 +199,7 @@ void tally_sum_up(struct tally *tally, struct card_profile *profile)
     const GArray *leaders = ranking_finish(tally->kernels);
     struct pass pass = {0};
 
-    run_pass(&pass, tally, leaders);
+    run_pass(&pass, tally);
     profile->launches = tally->all.launches;
     profile->coverage = coverage_of(tally, &pass);
     profile->median_us = median_us(tally, &pass.all);
