@@ -109,6 +109,9 @@ def export(folder, launches, level, has_pipes):
         time.sleep(60)
     if card["lose"] and not 0 < card["lose_times"] < _settings.count("lose"):
         launches = launches[card["lose"]:]
+    for launch in launches:
+        if launch.lucky:
+            _settings.note("lucky", launch.step)
     _settings.note("profile", len(launches))
     if not shutil.which("msprof"):
         say("ERROR", "Export CANN Profiling data failed! msprof command not found!")

@@ -1,0 +1,115 @@
+#!/usr/bin/env bats
+# The commands, on a machine that has the stand-in card.
+# shellcheck disable=SC2154
+load on_card
+
+@test "run finds the card, keeps a measured gain and reports it beside the reference's time" {
+    plain
+    on_card 0 run blend --rounds 1 --budget 2 --json
+    json '.backend == "npu" and .soc == "Ascend910B4" and .simulated == false and .speedup > 2'
+    json '[.rounds[].decision] == ["kept"] and (.cases | length) == 3'
+    json 'all(.cases[]; .baseline_us > .optimized_us and .reference_us > 0)'
+    assert_equal "$(card_events build | cut -d' ' -f2 | sort -u)" Ascend910B4
+    assert_equal "$(card_events load | cut -d' ' -f2 | sort -u | wc -l)" 2
+    assert_regex "$(head -n 1 "$SUMMARY")" 'measured'
+    assert grep -qF '| Case | Shape | DType | 自定义算子(us) | 标杆(us) | 加速比 |' "$PROFILER_REPORT"
+    assert [ ! -e csrc/ops/blend/test/blend_simulator_report.md ]
+
+    ran=$output
+    seen=$(cksum <"$STANDIN_STATE/log")
+    optim 0 log blend --json
+    assert_equal "$output" "$ran"
+    optim 0 apply blend
+    assert git diff --quiet optim/blend/1/result -- "$KERNEL"
+    refute git diff --quiet HEAD -- "$KERNEL"
+    assert_equal "$(cksum <"$STANDIN_STATE/log")" "$seen"
+}
+
+@test "a card that is held elsewhere stops the run, which spends no round and changes nothing" {
+    for code in -8020 -8005; do
+        STANDIN_SMI_ERROR=$code on_card 3 run blend --json
+        json ".error.message | contains(\"$code\")"
+    done
+    assert_equal "$(git branch --list 'optim/*')$(git status --porcelain)" ""
+    assert_equal "$(times_seen build)" 0
+}
+
+@test "nothing is built or measured before the user has agreed to the environment" {
+    rare
+    run --separate-stderr "$OPTIM" bench blend </dev/null
+    assert_failure
+    assert_regex "$stderr" '--yes'
+    assert_equal "$(times_seen build) $(times_seen profile)" "0 0"
+}
+
+@test "a device that does not start gets the whole failure report, and no simulated stand-by" {
+    rare
+    card_set start_error=507033
+    on_card 3 bench blend --json
+    json '.error.message | contains("507033") and contains("8.1.RC1") and contains("2.1.0.post12")'
+}
+
+@test "bench gives the device's time with a cold cache, after the slow first launches" {
+    rare
+    optim 0 bench blend --backend sim --soc 910b4 --json
+    cold=$(jq -c '[.cases[].latency_us]' <<<"$output")
+    card_set slower=2 slow_first=2
+    on_card 0 bench blend --json
+    json '.backend == "npu" and .simulated == false and [.cases[].status] == ["pass","pass","pass"]'
+    json "[[.cases[].latency_us], $cold] | transpose | all(.[0] / .[1] | . > 1.9 and . < 2.1)"
+    assert_equal "$(git status --porcelain)" ""
+}
+
+@test "verify judges by the card's results, which the simulator cannot vouch for" {
+    rare
+    on_card 0 verify blend --backend npu --json
+    json '.passed and .cases_run >= 30 and .oracle == "reference"'
+    card_mark "$KERNEL" wrong only=float32
+    on_card 1 verify blend --backend npu --json
+    json '.passed == false and .cases_failed > 0 and .cases_failed < .cases_run'
+}
+
+@test "profile shows the card's own counters" {
+    rare
+    on_card 0 profile blend
+    assert_output --partial measured
+    assert_output --partial MTE2
+    assert [ "$(times_seen profile)" -gt 0 ]
+}
+
+@test "a captured graph is timed on request, and the report names the regime" {
+    rare
+    card_mark "$KERNEL" slower=0.5
+    git diff >../change.diff
+    git checkout -q .
+    on_card 0 try blend --patch ../change.diff --graph --json
+    json '.decision == "kept" and .speedup > 1.9 and .speedup < 2.1'
+    assert [ "$(times_seen capture)" -gt 0 ]
+    log_says graph
+}
+
+@test "a torch_npu without graphs is not timed eagerly under that name" {
+    full
+    card_set no_graph
+    on_card 3 bench blend --graph --json
+    json '.error.message | test("graph"; "i")'
+}
+
+@test "the simulator, chosen beside a card, touches no card and calls nothing measured" {
+    rare
+    on_card 0 run blend --backend sim --rounds 1 --budget 2 --json
+    json '.simulated and all(.cases[]; .reference_us == null)'
+    assert_regex "$(head -n 1 "$SUMMARY")" 'simulated'
+    assert [ ! -e "$PROFILER_REPORT" ]
+    assert [ ! -s "$STANDIN_STATE/log" ]
+}
+
+@test "an operator that the simulator refuses is judged by the card alone" {
+    full
+    edit "$KERNEL" '2a #ifndef STANDIN_CARD\n#include "lib/matmul_intf.h"\nmatmul::Matmul<int> unit;\n#endif'
+    commit
+    optim 4 bench blend --backend sim
+    edit "$KERNEL" "$FASTER"
+    try_on_card 0
+    json '.decision == "kept" and .speedup > 2'
+}
