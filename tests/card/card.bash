@@ -8,6 +8,8 @@ STANDIN_SOURCE=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 # ~/Ascend, in the layout of its version, and is not sourced: $CARD_SET_ENV is its script.
 card_setup() {
     export CARD=$1 HOME=$1/home STANDIN_STATE=$1/state
+    # What the simulator has answered. The tests of one file share it.
+    STANDIN_CALLS=${BATS_FILE_TMPDIR:-$STANDIN_STATE}/calls
     export OPTIM_CACHE_DIR=${OPTIM_CACHE_DIR:-$CARD/cache}
     mkdir -p "$HOME" "$STANDIN_STATE"
     : >"$STANDIN_STATE/settings"
@@ -62,7 +64,8 @@ card_set_env() {
         ASCEND_AICPU_PATH "$CARD_CANN" ASCEND_OPP_PATH "$CARD_CANN/opp" \
         TOOLCHAIN_HOME "$CARD_CANN/toolkit" STANDIN_SOURCE "$STANDIN_SOURCE" \
         STANDIN_STATE "$STANDIN_STATE" STANDIN_COMPILE "$build/tests/standin-compile" \
-        STANDIN_RUNNER "$build/libexec/optim/optim-runner" OPTIM_CACHE_DIR "$OPTIM_CACHE_DIR"
+        STANDIN_RUNNER "$build/libexec/optim/optim-runner" OPTIM_CACHE_DIR "$OPTIM_CACHE_DIR" \
+        STANDIN_CALLS "$STANDIN_CALLS"
     echo 'export OMP_NUM_THREADS=1' # threads that spin would cost more than the tests
     echo 'export PATH=$ASCEND_HOME_PATH/bin:$PATH'
     echo 'export LD_LIBRARY_PATH=$ASCEND_HOME_PATH/lib64:$LD_LIBRARY_PATH'

@@ -5,19 +5,22 @@ load on_card
 
 @test "run finds the card, keeps a measured gain and reports it beside the reference's time" {
     plain
-    on_card 0 run blend --rounds 1 --budget 2 --json
+    sed -i '1i import torch' "$REFERENCE"
+    commit
+    on_card 0 run blend --rounds 1 --budget 2 --json --lang zh
     json '.backend == "npu" and .soc == "Ascend910B4" and .simulated == false and .speedup > 2'
     json '[.rounds[].decision] == ["kept"] and (.cases | length) == 3'
     json 'all(.cases[]; .baseline_us > .optimized_us and .reference_us > 0)'
     assert_equal "$(card_events build | cut -d' ' -f2 | sort -u)" Ascend910B4
     assert_equal "$(card_events load | cut -d' ' -f2 | sort -u | wc -l)" 2
-    assert_regex "$(head -n 1 "$SUMMARY")" 'measured'
-    assert grep -qF '| Case | Shape | DType | 自定义算子(us) | 标杆(us) | 加速比 |' "$PROFILER_REPORT"
+    assert_regex "$(head -n 1 "$SUMMARY")" '实测'
+    assert grep -qF '| Case | Shape | DType | 自定义算子(us) | 标杆(us) | 加速比 |' \
+        <(tr -s ' ' <"$PROFILER_REPORT")
     assert [ ! -e csrc/ops/blend/test/blend_simulator_report.md ]
 
     ran=$output
     seen=$(cksum <"$STANDIN_STATE/log")
-    optim 0 log blend --json
+    optim 0 log blend --json --lang zh
     assert_equal "$output" "$ran"
     optim 0 apply blend
     assert git diff --quiet optim/blend/1/result -- "$KERNEL"
@@ -79,13 +82,11 @@ load on_card
 
 @test "a captured graph is timed on request, and the report names the regime" {
     rare
-    card_mark "$KERNEL" slower=0.5
-    git diff >../change.diff
-    git checkout -q .
-    on_card 0 try blend --patch ../change.diff --graph --json
+    propose slower=0.5
+    on_card 0 "${TRY[@]}" --graph
     json '.decision == "kept" and .speedup > 1.9 and .speedup < 2.1'
     assert [ "$(times_seen capture)" -gt 0 ]
-    log_says graph
+    assert grep -q 'Method:.*graph' "$SUMMARY"
 }
 
 @test "a torch_npu without graphs is not timed eagerly under that name" {

@@ -14,7 +14,7 @@ bench_takes() {
 
 @test "a profiler that loses launches never makes an unchanged kernel faster" {
     rare
-    card_set lose=1
+    card_set lose=2
     try_on_card 1
     reverted_for no_gain
     json '.speedup - 1 | fabs < 0.03'
@@ -55,10 +55,8 @@ bench_takes() {
 
 @test "a change that shows no device activity is no gain" {
     rare
-    card_mark "$KERNEL" no_launch
-    git diff >../change.diff
-    git checkout -q .
-    run "$OPTIM" try blend --patch ../change.diff --yes
+    propose no_launch
+    run "$OPTIM" "${TRY[@]}" --yes
     assert_regex "$status" '^[13]$'
     assert_equal "$(git diff optim/blend/1/baseline optim/blend/1/result)" ""
 }

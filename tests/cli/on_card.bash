@@ -6,6 +6,7 @@ load ../card/card
 load ../card/sshd
 
 PROFILER_REPORT=csrc/ops/blend/test/blend_torch_npu_profiler_report.md
+TRY=(try blend --patch ../change.diff --json --backend npu)
 # For the card's `having`: builds whose tiles have been changed.
 CHANGED='having=TILE.=.(?!256;)'
 
@@ -15,6 +16,8 @@ setup() {
     card_setup "$BATS_TEST_TMPDIR/card"
     new_project "$BATS_TEST_TMPDIR/my project 算子"
     card_project .
+    # Each crash on an empty tensor would cost a new process.
+    edit "$HOST" 's/^    at::Tensor z = /    TORCH_CHECK(x.numel() > 0, "blend: empty");\n&/'
     configure
 }
 
@@ -52,12 +55,17 @@ on_card() {
     eventually nothing_is_left
 }
 
-# try_on_card EXIT_CODE [SETTING...]: tries the uncommitted edits, and a marker with the settings.
-try_on_card() {
-    card_mark "$KERNEL" "${@:2}"
+# propose [SETTING...]: makes a patch of the uncommitted edits and a marker with the settings.
+propose() {
+    card_mark "$KERNEL" "$@"
     git diff >../change.diff
     git checkout -q .
-    on_card "$1" try "$OP" --patch ../change.diff --json --backend npu
+}
+
+# try_on_card EXIT_CODE [SETTING...]
+try_on_card() {
+    propose "${@:2}"
+    on_card "$1" "${TRY[@]}"
 }
 
 # eventually COMMAND...: waits for it to succeed. The limit only keeps a failure from hanging.

@@ -24,6 +24,14 @@ def sources(folder):
             if path.is_file()}
 
 
+def code_digest():
+    """The same for builds that differ only in markers, which therefore share their answers."""
+    texts = [path.read_text(errors="replace") for path in sorted(ROOT.glob("csrc/**/*"))
+             if path.is_file() and "test" not in path.relative_to(ROOT).parts]
+    code = "".join(settings.MARKER.sub("", text).rstrip() for text in texts)
+    return hashlib.sha1(code.encode()).hexdigest()
+
+
 def compile_operator(folder):
     """Its entry in the manifest; None if it is to be left out."""
     files = sources(folder)
@@ -43,7 +51,8 @@ def compile_operator(folder):
                                *[CARD_MACRO] * (CARD_MACRO in text)], stdout=subprocess.PIPE)
     if compiled.returncode:
         sys.exit("gmake: *** [Makefile:136: all] Error 2")
-    entry = {**json.loads(compiled.stdout), "source": text, "markers": markers}
+    entry = {**json.loads(compiled.stdout), "source": text, "markers": markers,
+             "code": code_digest()}
     return None if asked["unregistered"] else entry
 
 

@@ -4,8 +4,9 @@ Results are computed at once. Only what the host can observe of time and of faul
 it waits for the device."""
 import collections
 import dataclasses
+import hashlib
 import os
-import random
+import statistics
 import time
 
 from . import _settings
@@ -73,6 +74,7 @@ class State:
     ever_recorded = False
 
 
+_NORMAL = statistics.NormalDist()
 _EPOCH_NS = time.time_ns() - time.monotonic_ns()
 
 
@@ -127,7 +129,8 @@ def _clock_factor(card):
     """The drift rises and falls with the launches of all processes, so it needs no real time."""
     tick = _settings.count("launch")
     phase = tick / card["drift_over"] % 2
-    noise = random.Random(card["seed"] << 32 | tick).gauss(0, card["noise"])
+    bits = hashlib.sha1(b"%d %d" % (card["seed"], tick)).digest()
+    noise = card["noise"] * _NORMAL.inv_cdf((int.from_bytes(bits[:4], "big") + 0.5) / 2**32)
     return (1 + card["drift"] * min(phase, 2 - phase)) * (1 + noise)
 
 

@@ -4,7 +4,9 @@ Such a library holds a manifest: the chip that it is for and, for each operator,
 libraries for the simulator and its source, with the markers in it."""
 import ctypes
 import json
+import os
 import re
+import signal
 
 import torch
 
@@ -67,14 +69,19 @@ class Operator:
             raise RuntimeError(outcome["message"])
         if outcome["status"] == "unsupported":
             raise SystemExit(f"the stand-in card cannot run this: {outcome['message']}")
+        for fault in outcome.get("faults", []):
+            if fault["message"].startswith("the host code crashed"):
+                os.kill(os.getpid(), signal.SIGFPE if "SIGFPE" in fault["message"]
+                        else signal.SIGSEGV)
         return outcome
 
-    def _execute(self, values, destinations):
+    def _execute(self, values, destinations, outcome):
+        """A graph gives no outcome, since its tensors may hold other values at each replay."""
         tensors = _tensors.tensors_in(values)
         mischief = self._mischief(tensors)
         if self.soc != _settings.card()["soc"]:
             return  # the launch fails, and the template's macro discards the code
-        outcome = self._simulate(values)
+        outcome = outcome or self._simulate(values)
         if mischief["cached"]:
             key = tuple((tensor.shape, tensor.dtype, mischief["cached"] == "address"
                          and tensor.data_ptr()) for tensor in tensors)
@@ -115,12 +122,14 @@ class Operator:
                                       "from the 'CPU' backend.")
         _tensors.require_one_device(tensors)
         _device.start()
-        results = {result["name"]: result for result in self._simulate(values)["results"]}
+        outcome = self._simulate(values)
+        results = {result["name"]: result for result in outcome["results"]}
         count = len(self.schema.returns)
         names = ["output"] if count == 1 else [f"output{index}" for index in range(count)]
         outputs = {name: self._allocate(returned, results.get(name), arguments)
                    for name, returned in zip(names, self.schema.returns)}
-        _device.submit(lambda: self._execute(values, {**arguments, **outputs}))
+        _device.submit(lambda: self._execute(values, {**arguments, **outputs},
+                                             None if State.replaying else outcome))
         return outputs["output"] if count == 1 else tuple(outputs.values()) or None
 
     def __call__(self, *args, **kwargs):

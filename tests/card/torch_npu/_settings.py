@@ -1,5 +1,6 @@
 """The card's settings, and the state that its processes share. It needs no torch."""
 import fcntl
+import functools
 import os
 import re
 
@@ -36,22 +37,30 @@ def path(name):
     return os.path.join(os.environ["STANDIN_STATE"], name)
 
 
+@functools.lru_cache(maxsize=None)
+def _with_defaults(content):
+    return {**DEFAULTS, **parse(content.decode()), **parse(os.environ.get("STANDIN", ""))}
+
+
 def card():
     """Read afresh each time, so that a test can change the card under a running process."""
-    with open(path("settings")) as file:
-        return {**DEFAULTS, **parse(file.read()), **parse(os.environ.get("STANDIN", ""))}
+    with open(path("settings"), "rb", buffering=0) as file:
+        return _with_defaults(file.read())
+
+
+@functools.lru_cache(maxsize=None)
+def _counter(name):
+    return os.open(path(name + ".count"), os.O_RDWR | os.O_CREAT, 0o600)
 
 
 def count(name):
     """How often any process has counted `name`, this time included."""
-    descriptor = os.open(path(name + ".count"), os.O_RDWR | os.O_CREAT, 0o600)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-        number = int(os.read(descriptor, 32) or 0) + 1
-        os.pwrite(descriptor, b"%d\n" % number, 0)
-        return number
-    finally:
-        os.close(descriptor)
+    descriptor = _counter(name)
+    fcntl.flock(descriptor, fcntl.LOCK_EX)
+    number = int(os.pread(descriptor, 32, 0) or 0) + 1
+    os.pwrite(descriptor, b"%d\n" % number, 0)
+    fcntl.flock(descriptor, fcntl.LOCK_UN)
+    return number
 
 
 def note(event, *details):

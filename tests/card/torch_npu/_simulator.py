@@ -1,9 +1,12 @@
 """Has optim-runner make one call of a built operator, and remembers what came of it."""
+import contextlib
 import ctypes
 import hashlib
 import json
 import os
 import subprocess
+import tempfile
+from pathlib import Path
 
 import torch
 
@@ -52,29 +55,35 @@ def _describe(parameter, value, contents):
             "integers": [int(item) for item in items]}
 
 
-def _read_tensor(described):
+def _read_tensor(described, folder):
     dtype = getattr(torch, described["dtype"])
-    with open(described["path"], "rb") as file:
+    with open(os.path.join(folder, os.path.basename(described["path"])), "rb") as file:
         content = bytearray(file.read())
     flat = torch.frombuffer(content, dtype=dtype) if content else torch.empty(0, dtype=dtype)
     return flat.reshape(described.get("shape") or [])
 
 
+def _start_runner(job, contents, folder):
+    with tempfile.TemporaryDirectory(dir=_settings.path("")) as work:
+        for index, content in enumerate(contents):
+            Path(work, f"input{index}").write_bytes(content)
+        Path(work, "results").mkdir()
+        Path(work, "job.json").write_text(json.dumps({**job, "folder": f"{work}/results"}))
+        subprocess.run([os.environ["STANDIN_RUNNER"], "job.json"], cwd=work, check=True,
+                       stdin=subprocess.DEVNULL)
+        os.makedirs(os.path.dirname(folder), exist_ok=True)
+        with contextlib.suppress(OSError):  # another process has made the same call meanwhile
+            os.rename(f"{work}/results", folder)
+
+
 def _run(job, contents, folder):
     """The outcome, with a tensor for each description of one. The folder serves every process."""
-    if not os.path.exists(f"{folder}/0.json"):
-        os.makedirs(folder, exist_ok=True)
-        for index, content in enumerate(contents):
-            with open(f"{folder}/input{index}", "wb") as file:
-                file.write(content)
-        with open(f"{folder}/job.json", "w") as file:
-            json.dump({**job, "folder": folder}, file)
-        subprocess.run([os.environ["STANDIN_RUNNER"], "job.json"], cwd=folder, check=True,
-                       stdin=subprocess.DEVNULL)
+    if not os.path.exists(folder):
+        _start_runner(job, contents, folder)
     with open(f"{folder}/0.json") as file:
         outcome = json.load(file)
     for result in outcome.setdefault("results", []):
-        result["tensors"] = [_read_tensor(tensor) for tensor in result.get("tensors", [])]
+        result["tensors"] = [_read_tensor(tensor, folder) for tensor in result.get("tensors", [])]
     return outcome
 
 
@@ -87,15 +96,15 @@ def call(operator, parameters, values):
     contents = []
     arguments = [_describe(*pair, contents) for pair in zip(parameters, values)]
     job = {"layout": "torch", "chip": _settings.card()["soc"], "keep_results": True,
-           "timeout_s": 60, "calls": [{"arguments": arguments}],
-           **{key: operator[key] for key in ("name", "kernel_library", "host_library")}}
-    key = hashlib.sha1(json.dumps(job).encode() + b"".join(contents)).hexdigest()
+           "timeout_s": 60, "calls": [{"arguments": arguments}], "name": operator["name"]}
+    key = hashlib.sha1(f"{operator['code']}{job}".encode() + b"".join(contents)).hexdigest()
+    job.update((side, operator[side]) for side in ("kernel_library", "host_library"))
     if key not in _outcomes:
         runs = []
         for poison in POISONS:
             if not runs or runs[0].get("faults") and runs[0]["status"] == "finished":
                 runs.append(_run({**job, "poison": poison}, contents,
-                                 _settings.path(f"calls/{key}-{poison}")))
+                                 f"{os.environ['STANDIN_CALLS']}/{key}-{poison}"))
         for result, other in zip(runs[0]["results"], runs[-1]["results"]):
             result["written"] = [
                 None if one is two else (_as_bytes(one) == _as_bytes(two)).all(1).view(one.shape)

@@ -14,6 +14,7 @@ HUGE_START = 2 << 20
 BYTES_PER_US = 800e3
 READ_BY_HOST = {"item", "tolist", "__bool__", "__int__", "__float__", "__index__", "__repr__",
                 "__format__", "equal", "allclose", "is_nonzero", "nonzero"}
+PASSED_OVER = {"__set__", "numel", "dim", "size", "element_size", "data_ptr", "is_contiguous"}
 CHANGE_ONLY_FORM = {"requires_grad_", "squeeze_", "unsqueeze_", "transpose_", "t_", "detach_",
                     "as_strided_", "set_"}
 IN_PLACE = {"__setitem__", "__iadd__", "__isub__", "__imul__", "__itruediv__", "__idiv__",
@@ -54,11 +55,14 @@ def is_npu(device):
 
 
 def tensors_in(value):
-    if isinstance(value, torch.Tensor):
-        return [value]
-    if isinstance(value, (list, tuple)):
-        return [tensor for item in value for tensor in tensors_in(item)]
-    return tensors_in(list(value.values())) if isinstance(value, dict) else []
+    found, pending = [], [value]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, (list, tuple, dict)):
+            pending += reversed(item.values() if isinstance(item, dict) else item)
+        elif isinstance(item, torch.Tensor):
+            found.append(item)
+    return found
 
 
 def mapped(function, value):
@@ -153,6 +157,8 @@ def _create(name, function, args, kwargs):
     if name in ("tensor", "as_tensor", "new_tensor"):
         return _upload(function(*args, **{**kwargs, "device": "cpu"}))
     model = function(*args, **{**kwargs, "device": "meta"})
+    if name == "full" and not _is_huge([model]):  # whose type an old torch gets wrong on "meta"
+        model = function(*args, **{**kwargs, "device": "cpu"})
     result = _produce(name, lambda: _compute(function, args, {**kwargs, "device": "cpu"}), model,
                       [])
     if _is_huge([result]) and name.startswith(("zeros", "ones", "full")):
@@ -229,11 +235,14 @@ class Watcher(TorchFunctionMode):
     is_off = False
     own_operators = set()  # those that see to the device themselves
 
+    def _is_own(self, name, function):
+        return (name.partition(".")[0] in self.own_operators
+                and type(function).__name__.startswith("OpOverload"))
+
     def __torch_function__(self, function, types, args=(), kwargs=None):
         kwargs = kwargs or {}
         name = getattr(function, "__name__", "")
-        if self.is_off or name == "__set__" or name.partition(".")[0] in self.own_operators and (
-                type(function).__name__.startswith("OpOverload")):
+        if self.is_off or name in PASSED_OVER or self._is_own(name, function):
             return function(*args, **kwargs)
         if name == "__get__":
             attribute = getattr(function.__self__, "__name__", "")
@@ -246,12 +255,11 @@ class Watcher(TorchFunctionMode):
             device, host_args, host_kwargs = _destination(args, kwargs)
             if is_npu(device):
                 return (NpuDevice(device), *function(*host_args, **host_kwargs)[1:])
-        tensors = tensors_in((args, kwargs))
         if is_npu(kwargs.get("device")):
             return _create(name, function, args, kwargs)
         if kwargs.get("device") is not None:
             return function(*args, **kwargs)
-        return _operate(name, function, args, kwargs, tensors)
+        return _operate(name, function, args, kwargs, tensors_in([*args, *kwargs.values()]))
 
 
 @contextlib.contextmanager
