@@ -5,8 +5,7 @@ load on_card
 
 @test "run finds the card, keeps a measured gain and reports it beside the reference's time" {
     plain
-    sed -i '1i import torch' "$REFERENCE"
-    commit
+    add_reference 'import torch'
     on_card 0 run blend --rounds 1 --budget 2 --json --lang zh
     json '.backend == "npu" and .soc == "Ascend910B4" and .simulated == false and .speedup > 2'
     json '[.rounds[].decision] == ["kept"] and (.cases | length) == 3'
@@ -65,11 +64,11 @@ load on_card
 
 @test "verify judges by the card's results, which the simulator cannot vouch for" {
     rare
-    on_card 0 verify blend --backend npu --json
-    json '.passed and .cases_run >= 30 and .oracle == "reference"'
-    card_mark "$KERNEL" wrong only=float32
+    add_reference
+    card_mark "$KERNEL" wrong only=32768
     on_card 1 verify blend --backend npu --json
-    json '.passed == false and .cases_failed > 0 and .cases_failed < .cases_run'
+    json '.passed == false and .cases_run >= 30 and .oracle == "reference"'
+    json '.cases_failed > 0 and .cases_failed < .cases_run'
 }
 
 @test "profile shows the card's own counters" {

@@ -23,7 +23,7 @@ import torch
 
 def test_odd_size():
     $1
-    x = torch.randn(7919)
+    x = torch.randn(6007)
     assert torch.allclose(torch.ops.npu.blend(x.npu(), x.npu()).cpu(), 1.5 * x)
 END
     commit
@@ -77,7 +77,7 @@ END
 @test "a change that fails the project's own pytest file is reverted" {
     rare
     write_tests pass
-    try_on_card 1 slower=0.5 wrong only=7919
+    try_on_card 1 slower=0.5 wrong only=6007
     reverted_for precision
     log_says test_odd_size
 }

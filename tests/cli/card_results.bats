@@ -17,8 +17,8 @@ load on_card
 
 @test "an error in bfloat16 alone is caught when a perf case is bfloat16" {
     rare
-    edit "$HOST" 's/TORCH_CHECK(x.scalar_type() == at::kHalf/if (x.scalar_type() == at::kBFloat16)\n        return blend(x.to(at::kFloat), y.to(at::kFloat), weight).to(at::kBFloat16);\n    &/'
-    edit "$CASES" '3s/float16/bfloat16/g'
+    edit "$HOST" 's/TORCH_CHECK(x.scalar_type() == at::kFloat/if (x.scalar_type() == at::kBFloat16)\n        return blend(x.to(at::kFloat), y.to(at::kFloat), weight).to(at::kBFloat16);\n    &/'
+    edit "$CASES" '3s/float32/bfloat16/g'
     commit
     try_on_card 1 slower=0.5 wrong only=bfloat16
     reverted_for precision
@@ -50,6 +50,7 @@ load on_card
     json '[.rounds[] | .decision, .reason] == ["reverted", "fault"]'
     json 'all(.cases[]; .baseline_us > 0)'
     log_says 507015
+    cat "$STANDIN_STATE/log" >/tmp/standin-log7
     faulted=$(card_events fault | cut -d' ' -f1)
     assert [ -n "$faulted" ]
     refute grep -qxF "$faulted" <(card_events profile | cut -d' ' -f1)

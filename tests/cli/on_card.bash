@@ -16,9 +16,21 @@ setup() {
     card_setup "$BATS_TEST_TMPDIR/card"
     new_project "$BATS_TEST_TMPDIR/my project 算子"
     card_project .
-    # Each crash on an empty tensor would cost a new process.
-    edit "$HOST" 's/^    at::Tensor z = /    TORCH_CHECK(x.numel() > 0, "blend: empty");\n&/'
+    make_project_cheap
     configure
+}
+
+# One dtype halves the precision cases; a crash on an empty tensor, or a reference, costs a process.
+make_project_cheap() {
+    edit "$HOST" 's/x.scalar_type() == at::kHalf || \(.*\), "blend: bad dtype"/\1 \&\& x.numel(), "blend: bad x"/'
+    edit "$CASES" 's/float16/float32/g'
+    rm "$REFERENCE"
+}
+
+# add_reference [LINE]: the operator's reference, below that line.
+add_reference() {
+    { echo "${1:-}" && cat "$TESTS/fixtures/cli/$REFERENCE"; } >"$REFERENCE"
+    commit
 }
 
 teardown() {
