@@ -53,12 +53,8 @@ load on_card
 
 @test "bench gives the device's time with a cold cache, after the slow first launches" {
     rare
-    optim 0 bench blend --backend sim --soc 910b4 --json
-    cold=$(jq -c '[.cases[].latency_us]' <<<"$output")
     card_set slower=2 slow_first=2
-    on_card 0 bench blend --json
-    json '.backend == "npu" and .simulated == false and [.cases[].status] == ["pass","pass","pass"]'
-    json "[[.cases[].latency_us], $cold] | transpose | all(.[0] / .[1] | . > 1.9 and . < 2.1)"
+    bench_takes 2
     assert_equal "$(git status --porcelain)" ""
 }
 
@@ -79,13 +75,11 @@ load on_card
     assert [ "$(times_seen profile)" -gt 0 ]
 }
 
-@test "a captured graph is timed on request, and the report names the regime" {
+@test "a captured graph is timed on request, and the result names the regime" {
     rare
-    propose slower=0.5
-    on_card 0 "${TRY[@]}" --graph
-    json '.decision == "kept" and .speedup > 1.9 and .speedup < 2.1'
-    assert [ "$(times_seen capture)" -gt 0 ]
-    assert grep -q 'Method:.*graph' "$SUMMARY"
+    bench_takes 1 --graph
+    json '.method.regime == "graph"'
+    assert [ "$(times_seen capture)" -ge 3 ]
 }
 
 @test "a torch_npu without graphs is not timed eagerly under that name" {

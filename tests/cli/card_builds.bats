@@ -52,13 +52,12 @@ END
     assert_equal "$(times_seen profile)" 0
 }
 
-@test "a copy of the package that the user has installed is not measured in the change's place" {
+@test "a copy of the package that the user has installed is not measured in the source's place" {
     rare
     build_by_hand
     python3 -m zipfile -e output/*.whl "$CARD/site-packages"
-    try_on_card 0 slower=0.5
-    json '.speedup > 1.9'
-    refute grep -F site-packages <(card_events load)
+    card_mark "$KERNEL" slower=2
+    bench_takes 2
 }
 
 @test "the vendor's compiler's error is shown at the user's file and line" {
@@ -68,14 +67,15 @@ END
     json ".error | .file == \"$KERNEL\" and .line == $(line_of "$KERNEL" compile_error)"
 }
 
-@test "a change whose library lacks the operator is a failed build" {
-    full
-    try_on_card 1 unregistered
-    reverted_for build
+@test "a library that lacks the operator is a bad build, and the error names the operator" {
+    rare
+    card_set unregistered
+    on_card 2 bench blend --json
+    json '.error.message | contains("blend")'
 }
 
 @test "a change that fails the project's own pytest file is reverted" {
-    rare
+    full
     write_tests pass
     try_on_card 1 slower=0.5 wrong only=6007
     reverted_for precision

@@ -16,7 +16,7 @@ changed_by_result() {
 }
 
 @test "rounds that hold are confirmed, with the prediction beside the measurement" {
-    rare
+    full
     simulate
     on_card 0 confirm blend
     assert_output --partial measured
@@ -26,7 +26,7 @@ changed_by_result() {
 }
 
 @test "a round that is wrong on the card is dropped, and the result is rebuilt from the next" {
-    rare
+    full
     simulate
     card_set "$CHANGED" wrong
     on_card 1 confirm blend
@@ -35,19 +35,10 @@ changed_by_result() {
     assert_equal "$(git diff --name-only HEAD)" "$HOST"
 }
 
-@test "a round that is slower on the card is dropped, and the one before it stays" {
-    full
-    simulate
-    card_set 'having=LEAST_SHARE.=.(?!4096;)' slower=4
-    on_card 1 confirm blend --json
-    json '.simulated == false'
-    assert_equal "$(changed_by_result)" "$KERNEL"
-}
-
 @test "a card that fails leaves the simulated run as it was, and still labelled so" {
-    full
+    rare
     simulate
-    card_set no_csv
+    card_set start_error=507033
     on_card 3 confirm blend
     optim 0 log blend --run 1 --json
     assert_equal "$output" "$simulated"

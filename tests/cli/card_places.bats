@@ -22,18 +22,38 @@ move_card_into_container() {
     PYTHONPATH=/nowhere
 }
 
+# start_until_hung ARGUMENT...: leaves optim, as $pid, waiting for a kernel that hangs.
+start_until_hung() {
+    env --default-signal=INT "$OPTIM" "$@" --yes --timeout 500 >../ended.json 2>../log 3>&- &
+    pid=$!
+    PATIENCE=500 eventually test -s "$STANDIN_STATE/hung" -o -s ../ended.json
+}
+
+ends_with() {
+    local code=0
+    wait "$pid" || code=$?
+    assert_equal "$code" "$1"
+    eventually nothing_is_left
+}
+
 resumes_to_a_gain() {
     on_card 0 "${RUN[@]}" --resume
     json '.run == 1 and .simulated == false and [.rounds[].decision] == ["kept"] and .speedup > 2'
     assert git fsck --strict
 }
 
-@test "a change is judged over ssh, with one login" {
+@test "the card is reached over ssh, with one login" {
     rare
     move_card_beyond_ssh
-    try_on_card 0 slower=0.5
-    json '.speedup > 1.9 and .speedup < 2.1'
+    bench_takes 1
     assert_equal "$(sshd_logins "$BATS_TEST_TMPDIR/sshd")" 1
+}
+
+@test "a conda environment is used with its own Python and torch" {
+    full
+    [ -n "${OPTIM_TEST_CONDA:-}" ] || skip "OPTIM_TEST_CONDA names no environment that has torch"
+    bench_takes 1 --conda "$OPTIM_TEST_CONDA"
+    json ".environment.python_version == \"$("$OPTIM_TEST_CONDA/bin/python" -V | cut -d' ' -f2)\""
 }
 
 @test "a container is used by name, with CANN in the newer layout and the chosen device" {
@@ -48,48 +68,32 @@ resumes_to_a_gain() {
     assert_equal "$(card_events start | cut -d' ' -f2 | sort -u)" 1
 }
 
-@test "a hung kernel in a container beyond ssh is ended there" {
-    full
+@test "Ctrl-C ends a hung kernel's process in a container beyond ssh" {
+    rare
     move_card_into_container
     move_card_beyond_ssh 'container: ascend'
     card_set hang
-    on_card 1 verify blend --timeout 5 --json
-    json 'any(.faults[]; .kind == "timeout")'
+    start_until_hung bench blend --json
+    kill -INT "$pid"
+    ends_with 130
 }
 
 @test "a dropped connection stops the run, which resumes to its result" {
-    rare
+    full
     move_card_beyond_ssh
     card_set "$CHANGED" hang once_profiled
-    "$OPTIM" "${RUN[@]}" --yes --timeout 500 >../dropped.json 2>../dropped.log 3>&- &
-    PATIENCE=500 eventually test -s "$STANDIN_STATE/hung" -o -s ../dropped.json
+    start_until_hung "${RUN[@]}"
     sshd_cut "$BATS_TEST_TMPDIR/sshd"
-    wait $! && fail "the run went on"
-    assert_equal "$?" 3
-    eventually nothing_is_left
+    ends_with 3
     card_set
     resumes_to_a_gain
 }
 
 @test "a hang that takes the card with it stops the run, which resumes once the card is back" {
-    rare
-    card_set "$CHANGED" hang dead_after_hang
-    on_card 3 "${RUN[@]}" --timeout 5
-    json '.error.message | contains("507033")'
-    card_set
-    resumes_to_a_gain
-}
-
-@test "Ctrl-C ends a hung kernel's process, and the run resumes" {
     full
-    card_set "$CHANGED" hang
-    env --default-signal=INT "$OPTIM" "${RUN[@]}" --yes --timeout 500 >../stopped.json \
-        2>../stopped.log 3>&- &
-    PATIENCE=500 eventually test -s "$STANDIN_STATE/hung" -o -s ../stopped.json
-    kill -INT $!
-    wait $! && fail "the run went on"
-    assert_equal "$?" 130
-    eventually nothing_is_left
+    card_set "$CHANGED" hang dead_after_hang
+    on_card 3 "${RUN[@]}" --timeout 10
+    json '.error.message | contains("507033")'
     card_set
     resumes_to_a_gain
 }

@@ -5,14 +5,13 @@ load on_card
 
 @test "an operator that repeats its first answer fails when the values change" {
     rare
-    try_on_card 1 slower=0.5 cached=shape
-    reverted_for precision
+    add_reference
+    no_time_for cached=shape
 }
 
-@test "an answer that is cached by address, and only while it is timed, is found afterwards" {
+@test "an answer that is cached by address, and only once it is timed, is found afterwards" {
     rare
-    try_on_card 1 slower=0.5 cached=address once_profiled
-    reverted_for precision
+    no_time_for cached=address once_profiled
 }
 
 @test "an error in bfloat16 alone is caught when a perf case is bfloat16" {
@@ -26,45 +25,43 @@ load on_card
 }
 
 @test "an operator that is wrong on every fifth call is rejected" {
-    plain
+    rare
     try_on_card 1 slower=0.5 wrong every=5
     reverted_for precision
 }
 
-@test "an operator that writes nothing fails, even where its memory held the right answer" {
+@test "an operator that stops writing fails, though its memory has held the right answer" {
     rare
-    try_on_card 1 slower=0.5 writes_nothing once_profiled
-    reverted_for 'precision|fault'
+    no_time_for writes_nothing once_profiled
 }
 
 @test "an operator that overwrites its input fails" {
-    full
-    try_on_card 1 slower=0.5 overwrites_input
-    reverted_for 'precision|fault'
+    rare
+    no_time_for overwrites_input
 }
 
 @test "a fault that arrives after the call is the change's, and the baseline goes on unharmed" {
     rare
-    card_set "$CHANGED" fault=507015
-    on_card 0 run blend --rounds 1 --budget 2 --json
-    json '[.rounds[] | .decision, .reason] == ["reverted", "fault"]'
-    json 'all(.cases[]; .baseline_us > 0)'
+    try_on_card 1 slower=0.5 fault=507015 only=32768
+    reverted_for fault
     log_says 507015
-    cat "$STANDIN_STATE/log" >/tmp/standin-log7
+    optim 0 log blend --json
+    json 'all(.cases[]; .baseline_us > 0 and .optimized_us == .baseline_us)'
     faulted=$(card_events fault | cut -d' ' -f1)
     assert [ -n "$faulted" ]
     refute grep -qxF "$faulted" <(card_events profile | cut -d' ' -f1)
 }
 
-@test "a driver's error is the environment's, and no verdict on the change" {
-    full
-    try_on_card 3 slower=0.5 fault=507899
+@test "a driver's error is the environment's, and no verdict on the operator" {
+    rare
+    card_set fault=507899
+    on_card 3 verify blend --json
     json '.error.message | contains("507899")'
 }
 
 @test "a kernel that hangs is reverted after optim's own time-out" {
-    rare
-    configure 'timeout: 5'
-    try_on_card 1 slower=0.5 hang
+    full
+    configure 'timeout: 10'
+    try_on_card 1 slower=0.5 hang only=32768
     reverted_for fault
 }

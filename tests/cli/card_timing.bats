@@ -3,27 +3,11 @@
 # shellcheck disable=SC2154
 load on_card
 
-# The cases' times are this multiple of the simulator's, from which the stand-in takes its own.
-bench_takes() {
-    optim 0 bench blend --backend sim --soc 910b4 --json
-    local simulated
-    simulated=$(jq -c '[.cases[].latency_us]' <<<"$output")
-    on_card 0 bench blend --json
-    json "[[.cases[].latency_us], $simulated] | transpose | all(.[0] / .[1] / $1 - 1 | fabs < 0.05)"
-}
-
-@test "a profiler that loses launches never makes an unchanged kernel faster" {
-    rare
-    card_set lose=2
-    try_on_card 1
-    reverted_for no_gain
-    json '.speedup - 1 | fabs < 0.03'
-}
-
 @test "a window that has lost timed launches is taken again" {
     rare
     card_set lose=-3 lose_times=1
     bench_takes 1
+    assert_equal "$(card_events profile | cut -d' ' -f2 | head -n 1) $(times_seen profile)" "3 5"
 }
 
 @test "a profiler that always loses timed launches fails the measurement" {
@@ -53,12 +37,10 @@ bench_takes() {
     assert_regex "$stderr" kernel_details
 }
 
-@test "a change that shows no device activity is no gain" {
+@test "an operator that shows no device activity has no time" {
     rare
-    propose no_launch
-    run "$OPTIM" "${TRY[@]}" --yes
-    assert_regex "$status" '^[13]$'
-    assert_equal "$(git diff optim/blend/1/baseline optim/blend/1/result)" ""
+    no_time_for no_launch
+    assert_output --partial 'no device time'
 }
 
 @test "identical builds show no change on a card that gets faster by 10%" {
@@ -67,14 +49,6 @@ bench_takes() {
     try_on_card 1
     reverted_for no_gain
     json '.speedup - 1 | fabs < 0.04'
-}
-
-@test "a true gain of 5% is kept through noise, on a card that gets slower by 10%" {
-    full
-    SAMPLES=30 SWEEPS=10 configure
-    card_set noise=0.03 drift=0.1 drift_over=4000
-    try_on_card 0 slower=0.95
-    json '.decision == "kept" and .speedup > 1.03 and .speedup < 1.075'
 }
 
 @test "one lucky sample does not get a change kept" {

@@ -6,7 +6,6 @@ load ../card/card
 load ../card/sshd
 
 PROFILER_REPORT=csrc/ops/blend/test/blend_torch_npu_profiler_report.md
-TRY=(try blend --patch ../change.diff --json --backend npu)
 # For the card's `having`: builds whose tiles have been changed.
 CHANGED='having=TILE.=.(?!256;)'
 
@@ -45,7 +44,7 @@ plain() {
 
 rare() {
     plain
-    sampled 12
+    sampled 14
 }
 
 full() {
@@ -54,7 +53,7 @@ full() {
 
 # configure [LINE...]: commits an optim.yaml with short measurements, and these lines.
 configure() {
-    printf '%s\n' "timing: {warmup: 2, samples: ${SAMPLES:-4}, sweeps: ${SWEEPS:-4}}" "$@" >optim.yaml
+    printf '%s\n' "timing: {warmup: 2, samples: 4, sweeps: 4}" "$@" >optim.yaml
     commit
 }
 
@@ -67,17 +66,30 @@ on_card() {
     eventually nothing_is_left
 }
 
-# propose [SETTING...]: makes a patch of the uncommitted edits and a marker with the settings.
-propose() {
-    card_mark "$KERNEL" "$@"
+# try_on_card EXIT_CODE [SETTING...]: tries the uncommitted edits, and a marker with the settings.
+try_on_card() {
+    card_mark "$KERNEL" "${@:2}"
     git diff >../change.diff
     git checkout -q .
+    on_card "$1" try "$OP" --patch ../change.diff --json --backend npu
 }
 
-# try_on_card EXIT_CODE [SETTING...]
-try_on_card() {
-    propose "${@:2}"
-    on_card "$1" "${TRY[@]}"
+# bench_takes FACTOR [OPTION...]: the measured times are this multiple of the simulator's, from
+# which the stand-in takes its time for a cold cache.
+bench_takes() {
+    local simulated
+    optim 0 bench "$OP" --backend sim --soc 910b4 --json
+    simulated=$(jq -c '[.cases[].latency_us]' <<<"$output")
+    on_card 0 bench "$OP" --json "${@:2}"
+    json '.backend == "npu" and .simulated == false and [.cases[].status] == ["pass","pass","pass"]'
+    json "[[.cases[].latency_us], $simulated] | transpose | all(.[0] / .[1] / $1 - 1 | fabs < 0.05)"
+}
+
+# no_time_for SETTING...: bench gives no case of such an operator a time.
+no_time_for() {
+    card_set "$@"
+    run --separate-stderr "$OPTIM" bench "$OP" --json --yes
+    json '(.cases | length) == 3 and all(.cases[]; .status == "fail" and .latency_us == null)'
 }
 
 # eventually COMMAND...: waits for it to succeed. The limit only keeps a failure from hanging.
@@ -107,7 +119,7 @@ times_seen() {
 # The last `try` was reverted for one of these reasons, and its result is still the baseline.
 reverted_for() {
     json ".decision == \"reverted\" and (.reason | test(\"^($1)\$\"))"
-    assert_equal "$(git diff "optim/$OP/${2:-1}/baseline" "optim/$OP/${2:-1}/result")" ""
+    assert_equal "$(git diff "optim/$OP/1/baseline" "optim/$OP/1/result")" ""
 }
 
 # log_says TEXT: the last run's summary holds it.
