@@ -77,7 +77,9 @@ END
 @test "a change that fails the project's own pytest file is reverted" {
     full
     write_tests pass
-    try_on_card 1 slower=0.5 wrong only=6007
+    # Not in the marker, since optim makes cases around the numbers that a change brings.
+    card_set having=slower wrong only=6007
+    try_on_card 1 slower=0.5
     reverted_for precision
     log_says test_odd_size
 }
@@ -86,7 +88,5 @@ END
     rare
     write_tests 'pytest.skip("no NPU")'
     run --separate-stderr "$OPTIM" verify blend --yes
-    assert_output --partial test_blend.py
-    assert_output --regexp '[Ss]kip'
-    refute_output --regexp '1 (of 1 )?(test )?pass'
+    assert_output --partial '0 passed, 0 failed, 1 skipped'
 }

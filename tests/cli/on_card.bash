@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2034,SC2154
+# shellcheck shell=bash disable=SC2034,SC2119,SC2120,SC2154
 # What the tests on the stand-in card share. Each starts in the small project, which has a build.sh
 # here, on a machine that has the card.
 load common
@@ -36,8 +36,8 @@ teardown() {
     sshd_stop "$BATS_TEST_TMPDIR/sshd"
 }
 
-# These tests are slow: each process at the card imports torch.
-# plain: by default, but not in the sanitized build. rare: a seeded few. full: none.
+# Each process at the card imports torch, so a test says when it runs without --full:
+# plain, always but in the sanitized build; rare, if the seed picks it; full, never.
 plain() {
     [ "${OPTIM_SANITIZED:-0}" != 1 ] || full
 }
