@@ -55,9 +55,9 @@ def _describe(parameter, value, contents):
             "integers": [int(item) for item in items]}
 
 
-def _read_tensor(described, folder):
+def _read_tensor(described):
     dtype = getattr(torch, described["dtype"])
-    with open(os.path.join(folder, os.path.basename(described["path"])), "rb") as file:
+    with open(described["path"], "rb") as file:
         content = bytearray(file.read())
     flat = torch.frombuffer(content, dtype=dtype) if content else torch.empty(0, dtype=dtype)
     return flat.reshape(described.get("shape") or [])
@@ -83,7 +83,9 @@ def _run(job, contents, folder):
     with open(f"{folder}/0.json") as file:
         outcome = json.load(file)
     for result in outcome.setdefault("results", []):
-        result["tensors"] = [_read_tensor(tensor, folder) for tensor in result.get("tensors", [])]
+        result["tensors"] = [
+            _read_tensor({**tensor, "path": Path(folder, Path(tensor["path"]).name)})
+            for tensor in result.get("tensors", [])]
     return outcome
 
 
