@@ -26,7 +26,7 @@ site.no_conda:
   zh: "没有名为 {name} 且带有 Python 的 conda 环境。请给出其路径，或从已找到的环境中选择：{known}。"
 site.no_python: {en: "No Python was found.", zh: "未找到 Python。"}
 
-python.broken: {en: "Python does not start: {words}", zh: "Python 无法启动：{words}"}
+python.broken: {en: "This Python cannot be used: {words}", zh: "该 Python 不可用：{words}"}
 python.no_torch: {en: "torch is not installed.", zh: "未安装 torch。"}
 python.no_torch_npu: {en: "torch_npu is not installed.", zh: "未安装 torch_npu。"}
 python.does_not_load: {en: "torch_npu does not work:\n{words}", zh: "torch_npu 不可用：\n{words}"}

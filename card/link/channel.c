@@ -1,5 +1,6 @@
 #include "card/link/channel.h"
 
+#include "base/printout.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -114,21 +115,14 @@ void channel_hang_up(struct channel *channel, double grace_s)
 const char *channel_last_words(const struct channel *channel)
 {
     const struct process_result *heard = &channel->heard;
-    g_autofree char *errors = g_strstrip(g_strdup(heard->errors->str));
-    g_auto(GStrv) lines = g_strsplit(errors, "\n", -1);
-    guint count = g_strv_length(lines);
+    const char *words = printout_tail(heard->errors->str, LAST_LINES);
 
     if (heard->timed_out)
         return internf("no answer came for %.0f s", CHANNEL_PATIENCE_S);
-    if (count == 0 && heard->signal)
-        return internf("it was ended by signal %d", heard->signal);
-    if (count == 0)
-        return internf("the connection closed (status %d)", heard->exit_code);
-    for (guint i = 0; i < count; i++)
-        g_strchomp(lines[i]);
-    g_autofree char *last = g_strjoinv("\n", lines + count - MIN(count, LAST_LINES));
-
-    return intern(last);
+    if (*words)
+        return words;
+    return heard->signal ? internf("it was ended by signal %d", heard->signal)
+                         : internf("the connection closed (status %d)", heard->exit_code);
 }
 
 void channel_clear(struct channel *channel)

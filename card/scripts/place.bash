@@ -2,6 +2,8 @@
 # values for these variables: optim_cann, optim_conda, optim_python, optim_mark, optim_command.
 # shellcheck shell=bash disable=SC1090,SC2154
 
+set +eu # which BASH_ENV may have set
+
 optim_refuse() {
     printf '%s\n' "$1" >&2
     exit 127
@@ -19,8 +21,22 @@ optim_source_all() {
 
 # A function without arguments, since a script that is sourced would take them for its own.
 optim_source() {
+    trap 'optim_refuse "$optim_file ended the shell that sourced it"' EXIT
     source "$optim_file"
     set +eu
+    trap - EXIT
+}
+
+# Commands run in other folders, where a relative entry would mean something else.
+optim_anchor_python_path() {
+    local entries entry anchored=
+
+    IFS=: read -ra entries <<<"$PYTHONPATH" || return
+    for entry in "${entries[@]}"; do
+        [[ $entry != [!/]* ]] || entry=$PWD/$entry
+        anchored+=${entry:+:$entry}
+    done
+    [[ -z $PYTHONPATH ]] || PYTHONPATH=${anchored#:}
 }
 
 # Prints the variables of packages, and then those of `conda env config vars`.
@@ -61,6 +77,7 @@ optim_choose_python() {
 }
 
 optim_prepare() {
+    optim_anchor_python_path
     optim_expand_home optim_cann
     optim_expand_home optim_conda
     optim_expand_home optim_python

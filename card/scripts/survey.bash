@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Gathers raw text about a machine, for card/survey/ to read. It changes nothing, and only the
-# function `python` needs Python. usage: FUNCTION [ARGUMENT...]
+# Gathers raw text about a machine, for card/survey/ to read. It changes nothing, and runs no
+# program but those that it asks about. usage: FUNCTION [ARGUMENT...]
 
 # section NAME SUBJECT [COMMAND...]: what the command prints, between separators.
 section() {
@@ -11,16 +11,18 @@ section() {
 
 # files NAME PATH...: a section for each that can be read.
 files() {
-    local path
+    local path text
     for path in "${@:2}"; do
         if [ -f "$path" ] && [ -r "$path" ]; then
-            section "$1" "$path" head -c 65536 "$path"
+            IFS= read -r -d '' -n 65536 text <"$path"
+            section "$1" "$path" printf %s "$text"
         fi
     done
 }
 
+# physical FOLDER: without links. A `..` takes off the name before it, even a link's.
 physical() {
-    (cd -P -- "$1" 2>/dev/null && pwd)
+    (CDPATH='' cd -L -- "$1" 2>/dev/null && pwd -P)
 }
 
 # locate PROGRAM FOLDER...: on PATH, else in a folder that only a login would have added to it.
@@ -52,33 +54,35 @@ shell() {
     done
 }
 
+# cann_home SECTION FOLDER
 cann_home() {
-    local folder
-    [ -d "$1" ] || return 0
-    section home "$(physical "$1")"
-    files version "$1"/{,"$(uname -m)"-linux/,*-linux/}ascend_toolkit_install.info \
-        "$1"/version.cfg "$1"/{,toolkit/,compiler/,runtime/,opp/}*version.info
-    for folder in "$1" "$(dirname -- "$1")" "$1/.."; do
+    local home folder
+    [ -d "$2" ] && home=$(physical "$2") || return 0
+    section "$1" "$home"
+    files version "$home"/{,"$HOSTTYPE"-linux/,*-linux/}ascend_toolkit_install.info \
+        "$home"/version.cfg "$home"/{,toolkit/,compiler/,runtime/,opp/}*version.info
+    for folder in "$home" "$(physical "$2/..")" "${home%/*}"; do
         if [ -f "$folder/set_env.sh" ]; then
-            section script "$(physical "$folder")/set_env.sh"
+            section script "$folder/set_env.sh"
             break
         fi
     done
 }
 
-# cann ROOT...: each folder at or below a root that may be a toolkit, the likeliest first.
+# cann ROOT...: each folder at or below a root that may be a toolkit. The homes come first, the
+# likeliest first; then the releases, which are named by their versions.
 cann() {
     local root home
     for root in "$@"; do
         section root "$root"
-        [ ! -f "$root" ] || root=$(dirname -- "$root")
-        [ -d "$root" ] || continue
+        [[ $root == /* ]] || root=./$root
+        [ ! -f "$root" ] || root=${root%/*}
         for home in "$root"{,/latest,/cann,/cann/latest,/ascend-toolkit/latest}; do
-            cann_home "$home"
+            cann_home home "$home"
         done
-        while IFS= read -r home; do
-            cann_home "$home"
-        done < <(printf '%s\n' "$root"/{cann-,ascend-toolkit/,}[0-9]*.* | sort -rV)
+        for home in "$root"/{cann-,ascend-toolkit/,}[0-9]*.*; do
+            cann_home release "$home"
+        done
     done
 }
 

@@ -2,6 +2,8 @@
 
 #include "base/redact.h"
 
+#include <string.h>
+
 /* A component's `Version` is its own, and the driver's file has no other. */
 static const struct {
     const char *suffix;
@@ -24,31 +26,60 @@ const char *cann_version_in(const char *path, const char *text)
     return version;
 }
 
+struct home {
+    struct cann cann;
+    bool is_release; /* a folder named by its version, rather than by a link such as `latest` */
+};
+
 /* The folders of the first root that has anything of CANN's. */
 static GArray *read_homes(const struct gathered *gathered)
 {
     GArray *homes = NULL;
-    struct cann *home = NULL;
+    struct cann *cann = NULL;
     bool has_any = false;
 
     EACH (const struct section, section, gathered->sections) {
+        struct home home = {{.folder = section->subject}, g_str_equal(section->name, "release")};
+
         if (g_str_equal(section->name, "root") && has_any)
             break;
-        if (g_str_equal(section->name, "home"))
-            home = APPEND(&homes, &(struct cann){.folder = section->subject});
-        else if (home && g_str_equal(section->name, "script"))
-            home->script = section->subject;
-        else if (home && !home->version && g_str_equal(section->name, "version"))
-            home->version = cann_version_in(section->subject, section->body);
-        has_any |= home && (home->script || home->version);
+        if (home.is_release || g_str_equal(section->name, "home"))
+            cann = &((struct home *)APPEND(&homes, &home))->cann;
+        else if (cann && g_str_equal(section->name, "script"))
+            cann->script = section->subject;
+        else if (cann && !cann->version && g_str_equal(section->name, "version"))
+            cann->version = cann_version_in(section->subject, section->body);
+        has_any |= cann && (cann->script || cann->version);
     }
     return homes;
+}
+
+/* 9.0.0-beta.1 comes before 9.0.0, and 8.2.RC1.alpha001 before 8.2.RC1. */
+static bool is_preview_of(const char *version, const char *release)
+{
+    return g_str_has_prefix(version, release) &&
+           first_match(version + strlen(release), "^(\\D[a-z])");
+}
+
+static bool is_newer(const char *version, const char *other)
+{
+    return is_preview_of(other, version) ||
+           (!is_preview_of(version, other) && strverscmp(version, other) > 0);
+}
+
+static bool is_better(const struct home *home, const struct home *best)
+{
+    if (!best->cann.version)
+        return home->cann.version || (home->cann.script && !best->cann.script);
+    return best->is_release && home->cann.version &&
+           is_newer(home->cann.version, best->cann.version);
 }
 
 bool cann_find(struct route *route, const struct place *place, const GArray *roots,
                struct cann *cann, GError **err)
 {
     g_auto(Gathered) gathered = {0};
+    struct home best = {0};
 
     EACH (const char *, root, roots)
         redact_add_path(*root);
@@ -56,10 +87,10 @@ bool cann_find(struct route *route, const struct place *place, const GArray *roo
         return false;
     g_autoptr(GArray) homes = read_homes(&gathered);
 
-    *cann = (struct cann){0};
-    EACH (const struct cann, home, homes)
-        if (!cann->version && (home->version || (home->script && !cann->script)))
-            *cann = *home;
+    EACH (const struct home, home, homes)
+        if (is_better(home, &best))
+            best = *home;
+    *cann = best.cann;
     redact_add_path(cann->folder);
     return true;
 }

@@ -2,11 +2,10 @@
 
 #include "base/files.h"
 #include "base/paths.h"
-
-#include <string.h>
+#include "base/printout.h"
 
 /* A first import of torch from a cold network disk takes minutes. */
-enum { SHELL_TIMEOUT_S = 60, PYTHON_TIMEOUT_S = 300, LAST_LINES = 15, LAST_BYTES = 3000 };
+enum { SHELL_TIMEOUT_S = 60, PYTHON_TIMEOUT_S = 300 };
 
 void gathered_clear(struct gathered *gathered)
 {
@@ -32,22 +31,9 @@ static GArray *split_sections(const char *output)
     return sections;
 }
 
-const char *last_words(const char *output)
-{
-    size_t length = strlen(output);
-    g_autofree char *tail =
-        g_utf8_make_valid(output + length - MIN(length, (size_t)LAST_BYTES), -1);
-    const char *start = strchr(g_strstrip(tail), '\0');
-
-    for (int lines = 0; start > tail; start--)
-        if (start[-1] == '\n' && ++lines == LAST_LINES)
-            break;
-    return intern(start);
-}
-
 static const char *complaint_of(const struct process_result *result, int timeout_s)
 {
-    const char *words = last_words(result->errors->str);
+    const char *words = printout_tail(result->errors->str, PRINTOUT_LINES);
 
     if (result->timed_out)
         return internf("no answer in %d s", timeout_s);
@@ -132,9 +118,12 @@ const char *gathered_body(const struct gathered *gathered, const char *name, con
     return section && *section->body ? section->body : NULL;
 }
 
+/* Taken as bytes, many a Chinese character holds a space (0xA0) or a line's end (0x85). */
 const char *first_match(const char *text, const char *pattern)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    GRegexCompileFlags flags = G_REGEX_MULTILINE | G_REGEX_NEWLINE_ANYCRLF |
+                               (text && g_utf8_validate(text, -1, NULL) ? 0 : G_REGEX_RAW);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, flags, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
 
     if (!text || !g_regex_match(regex, text, 0, &match))

@@ -42,5 +42,3 @@ const char *gathered_body(const struct gathered *gathered, const char *name, con
 const char *value_of(const char *text, const char *key);
 /* The first group of `pattern` in `text` (may be NULL), which need not be UTF-8; or NULL. */
 const char *first_match(const char *text, const char *pattern);
-/* The last lines of a program's output, where it says why it failed. */
-const char *last_words(const char *output);

@@ -1,6 +1,7 @@
 #include "card/survey/site.h"
 
 #include "base/files.h"
+#include "base/printout.h"
 #include "base/redact.h"
 #include "card/survey/npu_smi.h"
 
@@ -136,7 +137,8 @@ static bool find_chips(struct site *site, const char *visible, GError **err)
     site->devices = npu_smi_devices(overview, gathered_body(&gathered, "smi", "info -m"));
     devices_number(site->devices, visible);
     if (!site->devices || !AT(site->devices, struct device, 0)->health)
-        site->smi_complaint = overview ? last_words(overview) : gathered.complaint;
+        site->smi_complaint =
+            overview ? printout_tail(overview, PRINTOUT_LINES) : gathered.complaint;
     if (npu_smi_says_held(site->smi_complaint))
         site->problem = text_join(site->problem, text_plain("\n"),
                                   SAY("site.held", WITH("words", "%s", site->smi_complaint)));

@@ -143,6 +143,46 @@ without_card() {
     assert_output --regexp "conda environment a: .*libhccl.so.*Environment: conda environment .*/data/b"
 }
 
+@test "a machine needs only bash and Python, and its folders may have Chinese names" {
+    mkdir bin .conda
+    ln -s /bin/bash /usr/bin/python3 "$TESTS/card/bin/docker" bin/
+    for version in 8.5.0 9.0.0 9.0.0-beta.1; do
+        mkdir -p "公司/cann-$version/aarch64-linux"
+        printf 'version=%s\r\n' "$version" >"公司/cann-$version/aarch64-linux/ascend_toolkit_install.info"
+    done
+    machine_conda "$HOME/公司/envs/张全" 2.5.1
+    echo "$HOME/公司/envs/张全" >.conda/environments.txt
+    run --separate-stderr env PATH="$HOME/bin" "$OPTIM" env --cann 公司 --conda 张全 --json
+    json '[.cann_version, .conda, .usable] == ["9.0.0", "张全", true]'
+}
+
+@test "a conda name is the manager's, and is not guessed between two folders" {
+    sampled 3
+    without_card
+    machine_conda "$HOME/anaconda3/envs/x" 2.1.0
+    machine_conda "$HOME/miniforge3/envs/x" 2.5.1
+    optim 3 env --conda x --json
+    json '.error.message | test("anaconda3/envs/x.*miniforge3/envs/x")'
+    printf '#!/bin/sh\necho "   $HOME/anaconda3/envs/x"; echo "x  $HOME/miniforge3/envs/x"\n' >bin/conda
+    chmod +x bin/conda
+    optim 0 env --conda x --json
+    json '.torch_npu_version == "2.5.1"'
+}
+
+@test "a relative PYTHONPATH counts, and an old Python or a set_env.sh that exits is named as the cause" {
+    sampled 3
+    without_card
+    machine_packages "$HOME/packages" 2.6.0
+    PYTHONPATH=packages optim 0 env --json
+    json '.usable'
+    echo 'import sys; sys.version_info = (3, 7, 5)' >packages/sitecustomize.py
+    PYTHONPATH=packages optim 3 env --backend npu --json
+    json '.torch_npu_version == "2.6.0" and (.problem | contains("needs Python 3.8"))'
+    echo 'exit 0' >set_env.sh
+    optim 3 env --cann . --backend npu --json
+    json '.problem | contains("set_env.sh ended the shell")'
+}
+
 @test "a card that is held elsewhere stops a run before it spends a round or changes anything" {
     with_torch_npu
     new_project "$BATS_TEST_TMPDIR/project"

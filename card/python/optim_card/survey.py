@@ -10,6 +10,7 @@ import re
 import sys
 
 PACKAGES = ("torch", "torch_npu")
+OLDEST_PYTHON = (3, 8)
 
 
 def tell(name: str, subject: str, body: object) -> None:
@@ -37,6 +38,8 @@ def look() -> None:
         spec = importlib.util.find_spec(package)
         if spec and spec.origin:
             tell("package", package, stated_version(package, spec.origin))
+    if sys.version_info[:2] < OLDEST_PYTHON:
+        sys.exit("optim needs Python %d.%d or later" % OLDEST_PYTHON)
 
 
 def load() -> None:

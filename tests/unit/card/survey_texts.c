@@ -191,14 +191,14 @@ static void conda_listings_give_each_environment_once(void **state)
     conda_read_listing(&condas, "/opt/c\r\n/opt/c/envs/old/\n");
     conda_read_listing(&condas, "# conda environments:\n# * -> active, see /usr/share\n\n"
                                 "base                 * /opt/c\n"
-                                "算子                   /opt/c/envs/算子\n"
+                                "张全                   /opt/c/envs/张全\n"
                                 "                       /data/my envs/one\n"
                                 "WARNING: cannot write /opt/c/pkgs\n");
     conda_read_listing(&condas,
                        "  Name  Active  Path   \n──────\n  new           /m/envs/new   \n");
     EACH (const struct conda, conda, condas)
         strings_add(&found, internf("%s=%s;", conda->name ? conda->name : "", conda->prefix));
-    assert_strings(found, "base=/opt/c; old=/opt/c/envs/old; 算子=/opt/c/envs/算子; "
+    assert_strings(found, "base=/opt/c; =/opt/c/envs/old; 张全=/opt/c/envs/张全; "
                           "=/data/my envs/one; new=/m/envs/new;");
 }
 
