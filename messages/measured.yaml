@@ -30,7 +30,7 @@ gate.not_repeated:
 gate.on_retracted:
   en: "It rests on a round that has failed since."
   zh: "它所基于的轮次在之后的测量中失败。"
-reason.proposer_failed: {en: "not made", zh: "无法生成修改"}
+reason.proposer_failed: {en: "not tried", zh: "未尝试"}
 rounds.simulated: {en: "{speedup}, simulated.", zh: "{speedup}（模拟）。"}
 rounds.replays: {en: "Round {round} of run {run}", zh: "第 {run} 次运行的第 {round} 轮"}
 word.unknown_chip: {en: "chip unknown", zh: "芯片未知"}
@@ -40,6 +40,9 @@ label.simulated: {en: "Simulated", zh: "模拟结果"}
 confirm.conflict:
   en: "It builds on a round that did not hold, in {files}."
   zh: "它依赖于未通过复核的轮次（{files}）。"
+confirm.failed_before:
+  en: "It was wrong in run {run}, and no later pass cancels that: {why}"
+  zh: "它在第 {run} 次运行中出错，之后即使通过也不能抵消：{why}"
 confirm.nothing: {en: "Run {run} kept nothing, so there is nothing to confirm.", zh: "第 {run} 次运行没有保留任何修改，无需复核。"}
 confirm.still_applied:
   en: "Your working tree has the result of run {run}, with rounds that did not hold. `optim apply {op}` takes those out."

@@ -1,5 +1,7 @@
 #include "orchestrator/propose/replay.h"
 
+#include "orchestrator/record/journal.h"
+
 #include <math.h>
 
 static const struct round *kept_round(const struct run *run, int position)
@@ -8,6 +10,26 @@ static const struct round *kept_round(const struct run *run, int position)
         if (round->decision == DECISION_KEPT && --position == 0)
             return round;
     return NULL;
+}
+
+/* How an earlier confirmation found the round wrong, if one did. A race may pass the next time, so
+ * it gets no second chance. */
+static struct text earlier_failure(const struct session *session, const struct run *original,
+                                   const struct round *replayed)
+{
+    for (int number = journal_last(session); number > original->number; number--) {
+        g_auto(Run) run = {0};
+
+        if (!journal_load(session, number, &run, NULL) || run.confirms != original->number)
+            continue;
+        EACH (const struct round, round, run.rounds)
+            if (round->proposal.replays == replayed->number &&
+                round->decision == DECISION_REVERTED &&
+                (round->reason == REASON_PRECISION || round->reason == REASON_FAULT))
+                return SAY("confirm.failed_before", WITH("run", "%d", number),
+                           WITH_TEXT("why", round->detail));
+    }
+    return (struct text){0};
 }
 
 static bool propose_again(const struct proposer *proposer, const struct brief *brief,
@@ -25,9 +47,9 @@ static bool propose_again(const struct proposer *proposer, const struct brief *b
     if (!repository_pick(replay->repository, parent ? parent->commit : replay->run->baseline_commit,
                          round->commit, brief->tree, &conflicts, err))
         return false;
-    if (conflicts)
-        proposal->problem =
-            SAY("confirm.conflict", WITH("files", "%s", strings_join(conflicts, ", ")));
+    proposal->problem =
+        conflicts ? SAY("confirm.conflict", WITH("files", "%s", strings_join(conflicts, ", ")))
+                  : earlier_failure(brief->session, replay->run, round);
     return true;
 }
 

@@ -129,6 +129,17 @@ assert_result_is_baseline() {
     assert git diff --quiet
 }
 
+@test "a round that one confirm found wrong does not pass in the next" {
+    sampled 8
+    use_device 'has 256 || status=fail'
+    simulate_a_gain
+    optim 1 confirm "$OP"
+    : >"$DEVICE"
+    optim 1 confirm "$OP" --json
+    json '.run == 3 and (.rounds[0] | .decision == "reverted" and (.message | contains("run 2")))'
+    assert_result_is_baseline 1
+}
+
 @test "an interrupted confirm goes on with --resume, on the cases that it began with" {
     sampled 6
     use_device '(($(seen 4096) < 2)) || exit 1'
