@@ -49,3 +49,11 @@ bool series_has_pass(const GArray *series)
             return true;
     return false;
 }
+
+void case_time_mark(struct case_time *time, enum case_status status, const char *message)
+{
+    if (time->status != CASE_FAIL && time->status != status) {
+        time->status = status;
+        time->message = message;
+    }
+}

@@ -35,6 +35,9 @@ struct case_time {
 };
 extern const struct record_type case_time_type;
 
+/* Notes that a case is no pass. Its first failure stands for good, and outranks a skip. */
+void case_time_mark(struct case_time *time, enum case_status status, const char *message);
+
 const char *case_time_name(const struct case_time *time, guint position); /* interned */
 bool series_has_pass(const GArray *series);
 

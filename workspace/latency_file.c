@@ -1,6 +1,5 @@
 #include "workspace/latency_file.h"
 
-#include "base/case_time.h"
 #include "base/csv_file.h"
 #include "base/files.h"
 

@@ -1,5 +1,4 @@
 /* The user's own commands as a back end. Each build has a copy of the project to run them in. */
-#include "base/case_time.h"
 #include "base/files.h"
 #include "base/process.h"
 #include "card/install/build_log.h"

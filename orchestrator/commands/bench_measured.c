@@ -1,5 +1,4 @@
 /* optim bench and optim profile, on a back end that measures. */
-#include "base/case_time.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/gate/measure.h"
 #include "orchestrator/progress.h"

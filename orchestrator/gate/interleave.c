@@ -1,6 +1,5 @@
 #include "orchestrator/gate/interleave.h"
 
-#include "base/case_time.h"
 #include "base/process.h"
 #include "orchestrator/gate/statistics.h"
 #include "orchestrator/progress.h"
