@@ -32,14 +32,23 @@ static double loss_percent(const struct time_change *change)
 
 bool speed_regresses(const struct time_change *change, const struct gate_limits *limits)
 {
-    return !change->may_be_noise && loss_percent(change) > limits->regression_percent &&
+    return loss_percent(change) > limits->regression_percent &&
            change->after_us - change->before_us > limits->regression_us;
+}
+
+/* A sure loss comes before one that may be noise, and then the larger one. */
+static bool is_worse(const struct time_change *change, const struct time_change *other)
+{
+    if (change->may_be_noise != other->may_be_noise)
+        return other->may_be_noise;
+    return loss_percent(change) > loss_percent(other);
 }
 
 struct speed speed_of_changes(const GArray *changes, const struct gate_limits *limits)
 {
     struct speed speed = {SPEED_NO_GAIN, .regressed_case = -1};
-    double worst_percent = 0, logs = 0;
+    const struct time_change *worst = NULL;
+    double logs = 0;
     int count = 0;
 
     for (guint i = 0; i < LENGTH(changes); i++) {
@@ -52,14 +61,14 @@ struct speed speed_of_changes(const GArray *changes, const struct gate_limits *l
         logs += log(speed_ratio(change->before_us, change->after_us));
         speed.faster += loss < -limits->tie_percent;
         speed.slower += loss > limits->tie_percent;
-        if (loss > worst_percent && speed_regresses(change, limits)) {
-            worst_percent = loss;
+        if (speed_regresses(change, limits) && (!worst || is_worse(change, worst))) {
+            worst = change;
             speed.regressed_case = (int)i;
         }
     }
     speed.speedup = count ? exp(logs / count) : NAN;
-    if (speed.regressed_case >= 0)
-        speed.verdict = SPEED_REGRESSION;
+    if (worst)
+        speed.verdict = worst->may_be_noise ? SPEED_NO_GAIN : SPEED_REGRESSION;
     else if (speed.faster > speed.slower && speed.speedup > 1)
         speed.verdict = SPEED_FASTER;
     return speed;

@@ -11,14 +11,16 @@ struct speed {
     double speedup; /* old time over new, geometric mean over the cases */
     int faster;     /* cases */
     int slower;
-    int regressed_case; /* the one that is slower beyond both limits by most, else -1 */
+    /* The one that is slower beyond both limits by most, else -1. A loss that may be noise is named
+     * only for want of another, and the verdict is then SPEED_NO_GAIN. */
+    int regressed_case;
 };
 
 /* One case. It is left out if either time is NaN. */
 struct time_change {
     double before_us;
     double after_us;
-    bool may_be_noise; /* so a loss is no regression */
+    bool may_be_noise; /* so a loss, while it bars a gain, is not called a regression */
 };
 
 /* Whether it is slower beyond both limits. */

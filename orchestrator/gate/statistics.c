@@ -6,7 +6,7 @@
 #include <math.h>
 
 static const double confidence = 0.99;
-/* A loss needs less proof than a gain: to keep a slower kernel is the worse mistake. */
+/* This only names a loss, which reverts a change whether it is sure or not. */
 static const double loss_confidence = 0.95;
 
 static const struct gain unknown_gain = {NAN, NAN, NAN};

@@ -42,6 +42,7 @@ enum { UNPAIRED_SAMPLES = 5 };
 struct gain series_gain_unpaired(const GArray *before, const GArray *after);
 
 /* The gate's rule for measured times: that of speed_judge, but the gain is real if its lower bound
- * is above 1, and a loss that noise explains is no regression. A lost case makes it no gain. */
+ * is above 1, and a loss beyond the limits that noise explains makes it no gain rather than a
+ * regression. So does a lost case. */
 struct speed speed_judge_measured(const GArray *before, const GArray *after,
                                   const struct gate_limits *limits);

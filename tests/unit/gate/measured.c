@@ -189,6 +189,11 @@ static void noise_alone_is_seldom_a_regression(void **state)
 
     (void)state;
     device.speedup = 1.2;
+    device.last_loss = 1e-9;
+    double kept_rate = rate_of(SPEED_FASTER, device);
+
+    print_message("seven cases faster and one unchanged: kept %.1f%%\n", kept_rate);
+    assert_true(kept_rate > 90);
     device.last_loss = 0.08;
     double true_rate = rate_of(SPEED_REGRESSION, device);
 
@@ -230,6 +235,24 @@ static void one_lucky_sample_gets_nothing_kept(void **state)
         assert_int_equal(speed.verdict, SPEED_NO_GAIN);
         assert_float_equal(speed.speedup, 0.98, 1e-6);
     }
+}
+
+static void slow_one_case_unevenly(int turn, enum side_role role, GArray **series)
+{
+    EACH (struct time_sample, sample, case_of(*series, 1)->samples)
+        if (role == ROLE_AFTER)
+            sample->device_us *= turn < 12 ? 2.2 : 1.7;
+}
+
+static void a_loss_that_may_be_noise_is_named_and_not_kept(void **state)
+{
+    struct speed speed =
+        judge((struct device){.cases = 4, .speedup = 2, .meddle = slow_one_case_unevenly});
+
+    (void)state;
+    assert_int_equal(speed.faster, 3);
+    assert_int_equal(speed.verdict, SPEED_NO_GAIN);
+    assert_int_equal(speed.regressed_case, 1);
 }
 
 static void a_clock_without_noise_is_judged_by_the_limits(void **state)
@@ -364,6 +387,7 @@ int main(void)
         cmocka_unit_test(other_noise_may_hide_a_gain_but_does_not_make_one),
         cmocka_unit_test(noise_alone_is_seldom_a_regression),
         cmocka_unit_test(a_better_mean_with_one_slower_case_names_that_case),
+        cmocka_unit_test(a_loss_that_may_be_noise_is_named_and_not_kept),
         cmocka_unit_test(one_lucky_sample_gets_nothing_kept),
         cmocka_unit_test(a_clock_without_noise_is_judged_by_the_limits),
         cmocka_unit_test(a_speedup_is_the_ratio_of_medians_and_lies_in_its_interval),
