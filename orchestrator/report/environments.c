@@ -123,7 +123,7 @@ static void add_site(struct document *document, const struct survey *survey,
         add_devices(document, site->devices);
     else if (!site->smi_complaint)
         add_paragraph(document, text_lookup("offers.no_chips"));
-    else if (!site->problem.in[0])
+    if (site->smi_complaint && !site->problem.in[0])
         add_paragraph(document, SAY("site.smi_failed", WITH("words", "%s", site->smi_complaint)));
     for (guint i = 0; i < survey->environments->len; i++)
         if (((struct environment *)survey->environments->pdata[i])->site == site)

@@ -70,6 +70,16 @@ without_card() {
     done
 }
 
+@test "why npu-smi failed is shown, even if torch sees the devices" {
+    sampled 3
+    without_card
+    with_torch_npu
+    printf '#!/bin/sh\necho "libc_sec.so is missing"; exit 127\n' >bin/npu-smi
+    chmod +x bin/npu-smi
+    optim 0 env
+    assert_output --regexp "Ascend910B1.*npu-smi lists no chip: libc_sec.so is missing"
+}
+
 @test "the named CANN wins, by whichever of its folders it is named" {
     without_card
     card_cann "$HOME/Ascend" 9.0.0
