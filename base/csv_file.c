@@ -196,6 +196,11 @@ bool csv_finish(csv_file *file, GError **err)
     return false;
 }
 
+char csv_separator(const csv_file *file)
+{
+    return file->separator;
+}
+
 struct location csv_location(const csv_file *file)
 {
     return file->at;

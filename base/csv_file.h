@@ -40,6 +40,7 @@ const char *csv_key(const csv_file *file, int column);
 bool csv_next(csv_file *file); /* false at the end, and on an error, which csv_finish gives */
 bool csv_finish(csv_file *file, GError **err);
 
+char csv_separator(const csv_file *file);
 struct location csv_location(const csv_file *file); /* of the row; at first, of the header */
 /* The cells that the row has beyond the header's, not counting empty ones; negative if it has
  * fewer. Other than 0, the row is ragged, and its cells may have slipped. */

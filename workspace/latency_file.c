@@ -38,11 +38,19 @@ enum { UNKNOWN_STATUS = -1 };
 /* What programs print for a time that they could not work out. */
 static const char *const no_numbers[] = {"nan", "-nan", "inf", "+inf", "-inf", "infinity", NULL};
 
+/* What the times so far say of a point, or of a comma. */
+struct mark {
+    bool is_decimal;
+    const char *doubtful; /* the first time, such as 14,000, in which it may part thousands */
+    int line;
+};
+
 struct reader {
     csv_file *file;
     bool is_output;         /* of a program, and so among lines of its log */
     int name, status, time; /* columns */
     double unit_us;
+    struct mark point, comma;
     GArray *series;
     GHashTable *positions; /* from 1, by name */
 };
@@ -78,6 +86,14 @@ static const struct unit *unit_of(const csv_file *file, int column)
     return NULL;
 }
 
+static bool is_repeated(const csv_file *file, int column)
+{
+    for (int other = 0; other < csv_width(file); other++)
+        if (other != column && g_str_equal(csv_key(file, other), csv_key(file, column)))
+            return true;
+    return false;
+}
+
 /* Among several times, only one that is plainly called the latency can be chosen. */
 static bool find_time_column(struct reader *reader, GError **err)
 {
@@ -92,7 +108,7 @@ static bool find_time_column(struct reader *reader, GError **err)
             continue;
         reader->time = column;
         reader->unit_us = unit->in_us;
-        if (g_str_has_prefix(key, time_words[0]))
+        if (g_str_has_prefix(key, time_words[0]) && !is_repeated(reader->file, column))
             return true;
         strings_add(&headings, csv_heading(reader->file, column));
     }
@@ -183,12 +199,44 @@ static struct case_time *case_of_row(struct reader *reader)
     return time;
 }
 
-static void take_row(const struct reader *reader, struct case_time *time)
+/* A number has one decimal mark, after any other. */
+static void note_mark(struct reader *reader)
+{
+    const char *time = cell(reader, reader->time), *last = NULL;
+
+    for (const char *at = time; (at = strpbrk(at, ".,")); at++)
+        last = at;
+    if (!last || strchr(time, *last) != last)
+        return;
+    struct mark *mark = *last == '.' ? &reader->point : &reader->comma;
+    size_t before = strspn(time, "0123456789");
+
+    if (time + before != last || before < 1 || before > 3 || *time == '0' || strlen(last + 1) != 3)
+        mark->is_decimal = true;
+    else if (!mark->doubtful)
+        *mark = (struct mark){mark->is_decimal, intern(time), csv_location(reader->file).line};
+}
+
+/* To take 14,000 for 14 would show a thousandfold gain. */
+static bool check_mark(const struct reader *reader, struct mark mark, struct mark other,
+                       bool is_usual, GError **err)
+{
+    if (!mark.doubtful || ((mark.is_decimal || is_usual) && !other.is_decimal && !other.doubtful))
+        return true;
+    return fail_at(err, STATUS_BAD_INPUT, csv_location(reader->file).file, mark.line,
+                   "the time \"%s\" may have decimals or thousands. Write every time with a "
+                   "decimal point, and with no mark between thousands",
+                   mark.doubtful);
+}
+
+static void take_row(struct reader *reader, struct case_time *time)
 {
     const char *word = cell(reader, reader->status);
     int status = status_of(word);
     double time_us = csv_number(reader->file, reader->time) * reader->unit_us;
 
+    if (status == CASE_PASS)
+        note_mark(reader);
     if (status == UNKNOWN_STATUS)
         case_time_mark(time, CASE_FAIL, internf("its status \"%.40s\" is not a known pass", word));
     else if (status != CASE_PASS)
@@ -206,7 +254,11 @@ static bool read_rows(struct reader *reader, GError **err)
     const char *path = csv_location(reader->file).file;
 
     while (csv_next(reader->file)) {
-        if (is_log_line(reader))
+        if (is_among(case_headings, cell(reader, reader->name)) &&
+            is_among(status_headings, cell(reader, reader->status)))
+            return fail_at(err, STATUS_BAD_INPUT, path, csv_location(reader->file).line,
+                           "a second header differs from the first. Give all times one unit");
+        if (is_log_line(reader) || csv_is_totals(reader->file, reader->status))
             continue;
         const char *fault = row_fault(reader);
 
@@ -219,6 +271,9 @@ static bool read_rows(struct reader *reader, GError **err)
                            fault);
     }
     return csv_finish(reader->file, err) &&
+           check_mark(reader, reader->comma, reader->point, csv_separator(reader->file) == ';',
+                      err) &&
+           check_mark(reader, reader->point, reader->comma, true, err) &&
            (reader->series ||
             fail_at(err, STATUS_BAD_INPUT, path, 0, "there are no rows of " HEADER));
 }

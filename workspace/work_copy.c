@@ -12,8 +12,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define SIZE_LIMIT ((off_t)256 << 20)
-
 static bool fail_copy(const char *from, GError **err)
 {
     return fail(err, STATUS_ENVIRONMENT, "cannot copy %s for a build: %s", from, g_strerror(errno));
@@ -31,7 +29,7 @@ static bool copy_file(const char *from, const char *to, const struct stat *statu
     ssize_t sent = target < 0 ? -1 : 1;
 
     while (sent > 0)
-        sent = sendfile(target, source, NULL, SIZE_LIMIT);
+        sent = sendfile(target, source, NULL, COPY_SIZE_LIMIT);
     if (sent == 0 && keeps_time)
         futimens(target, (struct timespec[]){status->st_atim, status->st_mtim});
     bool copied = sent == 0 || fail_copy(from, err);
@@ -60,27 +58,16 @@ static bool copy_link(const struct work_copy *copy, const char *from, const char
            fail_copy(from, err);
 }
 
-/* A hidden folder may hold the user's scripts, so it is judged by what is in it. */
-static bool is_generated(const char *folder)
-{
-    static const char *const markers[] = {"pyvenv.cfg", "conda-meta", "CMakeCache.txt",
-                                          "CACHEDIR.TAG"};
-
-    for (size_t i = 0; i < G_N_ELEMENTS(markers); i++)
-        if (g_file_test(path_join(folder, markers[i]), G_FILE_TEST_EXISTS))
-            return true;
-    return *name_of(folder) != '.' && is_generated_folder(folder);
-}
-
 static bool is_left_out(const struct work_copy *copy, const char *path, const struct stat *status)
 {
     const char *from = path_join(copy->working_tree, path);
 
     if (S_ISDIR(status->st_mode))
-        return is_generated(from) || path_below(from, copy->folder) ||
+        return is_output_folder(from) || path_below(from, copy->folder) ||
                g_file_test(path_join(copy->folder, path), G_FILE_TEST_IS_SYMLINK) ||
                path_is_file(path_join(copy->folder, path));
-    return status->st_size > SIZE_LIMIT || (S_ISREG(status->st_mode) && access(from, R_OK) != 0) ||
+    return status->st_size > COPY_SIZE_LIMIT ||
+           (S_ISREG(status->st_mode) && access(from, R_OK) != 0) ||
            (copy->tree != copy->working_tree && g_hash_table_contains(copy->versioned, path)) ||
            g_file_test(path_join(copy->folder, path), G_FILE_TEST_EXISTS);
 }

@@ -66,6 +66,17 @@ static void the_header_gives_the_unit(void **state)
                         "a=1500");
 }
 
+static void a_spreadsheets_decimal_commas_and_totals_are_understood(void **state)
+{
+    (void)state;
+    assert_string_equal(from_file("case;status;latency_us\na;pass;14,125\nTotal;;14,125\n", NULL),
+                        "a=14.125");
+    assert_string_equal(from_file("case\tstatus\ttime_us\na\tok\t1,125\na\tok\t1.002,5\n", NULL),
+                        "a=1.125,1002.5");
+    assert_string_equal(from_file(HEADER "total,pass,14.125\na,pass,\"1,002.5\"\n", NULL),
+                        "total=14.125 a=1002.5");
+}
+
 static void only_a_known_pass_with_a_time_above_zero_passes(void **state)
 {
     static const char *const rows[] = {"WA,1",     "FAIL",    "maybe,1",  ",1",        "1,1",
@@ -94,6 +105,11 @@ static void what_would_be_a_guess_is_refused_with_its_line(void **state)
         {HEADER "a,pass,1\na,pass,12,5\n", "more cells", 3},
         {HEADER "a,pass,3 ms\n", "not a plain number", 2},
         {HEADER ",pass,3\n", "names no case", 2},
+        {"case\tstatus\tlatency_us\na\tpass\t950\nb\tpass\t14,000\n", "or thousands", 3},
+        {"case;status;latency_us\na;pass;9,5\nb;pass;14.000\n", "or thousands", 3},
+        {"case;status;latency_us\na;pass;14,000\nb;pass;9.5\n", "or thousands", 2},
+        {"case,status,latency_us,latency_us\na,pass,1,2\n", "several times", 1},
+        {HEADER "a,pass,1\ncase,status,latency_ms\nb,pass,1\n", "second header", 3},
     };
     GError *error = NULL;
 
@@ -144,6 +160,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         PLAYGROUND_TEST(repeated_rows_are_samples_and_names_stay_text),
         PLAYGROUND_TEST(the_header_gives_the_unit),
+        PLAYGROUND_TEST(a_spreadsheets_decimal_commas_and_totals_are_understood),
         PLAYGROUND_TEST(only_a_known_pass_with_a_time_above_zero_passes),
         PLAYGROUND_TEST(what_would_be_a_guess_is_refused_with_its_line),
         PLAYGROUND_TEST(a_log_around_the_table_is_passed_over),
