@@ -1,5 +1,6 @@
 /* The user's own commands as a back end. Each build has a copy of the project to run them in. */
 #include "base/files.h"
+#include "base/printout.h"
 #include "base/process.h"
 #include "card/install/build_log.h"
 #include "orchestrator/backends/backend.h"
@@ -72,11 +73,6 @@ static const char *bad_ending(const struct commands *commands, const char *name,
                              : NULL;
 }
 
-static const char *with_last_lines(const char *ending, const GString *printed)
-{
-    return internf("%s. Its last lines:\n%s", ending, log_tail(printed->str));
-}
-
 /* ---- Building ---- */
 
 /* Makes `build` the installed one. `status` is that of a failure. */
@@ -93,7 +89,7 @@ static bool install(const struct command_build *build, enum status status, GErro
     const char *ending = bad_ending(commands, "install", &result);
 
     if (ending)
-        return fail(err, status, "%s", with_last_lines(ending, result.out));
+        return fail(err, status, "%s", printout_after(ending, result.out->str));
     commands->installed = build;
     return true;
 }
@@ -176,7 +172,7 @@ static bool command_test(const void *program, struct own_tests *tests, GError **
         return false;
     const char *ending = bad_ending(build->commands, "check", &result);
     struct own_test test = {intern("check"), ending ? CASE_FAIL : CASE_PASS,
-                            ending ? with_last_lines(ending, result.out) : NULL};
+                            ending ? printout_after(ending, result.out->str) : NULL};
 
     APPEND(&tests->tests, &test);
     return true;
@@ -190,14 +186,14 @@ static const char *table_fault(const struct commands *commands, const struct pro
     const char *ending = bad_ending(commands, "measure", result);
 
     if (ending)
-        return with_last_lines(ending, result->errors->len ? result->errors : result->out);
+        return printout_after(ending, (result->errors->len ? result->errors : result->out)->str);
     if (result->out->len >= PROCESS_OUTPUT_LIMIT)
         return internf("the measure command printed more than %s. Send its log to stderr",
                        text_bytes(PROCESS_OUTPUT_LIMIT));
     if (!unread)
         return NULL;
-    return with_last_lines(internf("in the measure command's stdout, %s", unread->message),
-                           result->out->len ? result->out : result->errors);
+    return printout_after(internf("in the measure command's stdout, %s", unread->message),
+                          (result->out->len ? result->out : result->errors)->str);
 }
 
 /* Fails every case, also those that the command did not come to. If it has never named one, it is
