@@ -49,4 +49,5 @@ struct sweep_request {
     /* To time the user's reference in the operator's place: its file, absolute; else NULL. */
     const char *reference_file;
     const GArray *cases; /* strings: the JSON of each call's case */
+    const char *binding; /* JSON: for a Model, optim.yaml's expression by parameter; may be NULL */
 };

@@ -1,10 +1,13 @@
 #include "card/blame.h"
 
+#include "base/printout.h"
+
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXCERPT_BYTES = 600 };
+enum { EXCERPT_BYTES = 600, LAST_LINES = 5 };
 
 /* The codes are those of torch_npu's NPUErrorCodes.h and CANN's rt_error_codes.h. */
 static const struct sign {
@@ -46,6 +49,8 @@ static const struct sign {
 
 static const struct sign out_of_memory = {0, PARTY_UNCLEAR, FAULT_CRASH,
                                           "the card ran out of memory"};
+static const struct sign crowded_out = {0, PARTY_ENVIRONMENT, FAULT_CRASH,
+                                        "other processes hold most of the card's memory"};
 static const struct sign runtime_failure = {0, PARTY_UNCLEAR, FAULT_CRASH,
                                             "the card's runtime failed"};
 
@@ -66,13 +71,36 @@ static const char *excerpt(const char *text)
     return intern(g_strstrip(valid));
 }
 
-static const char *last_words(const char *printed)
+/* A size in torch_npu's report of a failed allocation; NaN if it is not there. */
+static double reported_bytes(const char *text, const char *before, const char *after)
 {
-    size_t length = strlen(printed);
-    const char *start = printed + (length > EXCERPT_BYTES ? length - EXCERPT_BYTES : 0);
-    const char *line = start == printed ? NULL : strchr(start, '\n');
+    static const char prefixes[] = "bKMG";
+    g_autoptr(GRegex) pattern =
+        g_regex_new(internf("%s([\\d.]+) (bytes|[KMG]iB)%s", before, after), G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
 
-    return excerpt(line && line[1] ? line + 1 : start);
+    if (!g_regex_match(pattern, text, 0, &match))
+        return NAN;
+    g_autofree char *number = g_match_info_fetch(match, 1);
+    g_autofree char *unit = g_match_info_fetch(match, 2);
+
+    return ldexp(g_ascii_strtod(number, NULL), 10 * (int)(strchr(prefixes, *unit) - prefixes));
+}
+
+/* Whether the process wanted under half of the card's memory, and others held more than half. */
+static bool is_crowded_out(const char *text)
+{
+    double total = reported_bytes(text, "", " total capacity");
+    double own = reported_bytes(text, "", " reserved in total");
+
+    return own + reported_bytes(text, "Tried to allocate ", "") < total / 2 &&
+           own + reported_bytes(text, "", " free") < total / 2;
+}
+
+/* aclnn's codes for arguments that it does not take, and for a tiling function's refusal. */
+static bool is_refusal(int code)
+{
+    return code == 161001 || code == 161002 || code == 561002;
 }
 
 static struct sign sign_of_code(int code)
@@ -94,19 +122,23 @@ static struct sign find_sign(const char *text)
                     G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     struct sign found = {0};
+    bool is_refused = false;
 
     for (g_regex_match(pattern, text, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_autofree char *digits = g_match_info_fetch(match, 1);
         struct sign sign = sign_of_code((int)strtol(digits, NULL, 10));
 
+        is_refused |= is_refusal(sign.code);
         if (sign.party > found.party)
             found = sign;
     }
+    if (found.party != PARTY_OPERATOR && is_crowded_out(text))
+        return crowded_out;
     if (found.party == PARTY_HOST_CODE && strstr(text, "NPU out of memory"))
         return out_of_memory;
     if (found.party == PARTY_HOST_CODE &&
-        (strstr(text, "NPU function error") || strstr(text, QUEUE_FAILURE)))
+        ((!is_refused && strstr(text, "NPU function error")) || strstr(text, QUEUE_FAILURE)))
         return runtime_failure;
     return found;
 }
@@ -160,7 +192,7 @@ static const char *describe_death(const struct process_result *result)
 struct blame blame_silence(const struct process_result *result, double timeout_s)
 {
     const char *printed = result->errors ? result->errors->str : "";
-    const char *words = last_words(printed);
+    const char *words = printout_tail(printed, LAST_LINES);
     struct sign sign = find_sign(printed);
     struct blame blame = {PARTY_OPERATOR, {.kind = FAULT_CRASH, .severity = SEVERITY_ERROR}};
 

@@ -53,8 +53,10 @@ struct caller *caller_open(const struct installation *installation, GError **err
                                                      .activation = installation->activation,
                                                      .loading = installation->loading,
                                                      .libraries = installation->libraries};
-    if (!start(caller, err))
+    if (!start(caller, err)) {
+        installation_explain(installation, err);
         g_clear_pointer(&caller, caller_close);
+    }
     return caller;
 }
 

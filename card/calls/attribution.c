@@ -1,6 +1,7 @@
 /* Markers decide where the trace has them: they need only the order of events on the device. The
  * profiler's Step Id rests on the host's clock, and is missing from a graph's kernels and from some
- * traces altogether. It checks the markers, and stands in where they cannot be told. */
+ * traces altogether. It checks the markers, and stands in where they cannot be told. A trace
+ * that shows nothing but the calls needs neither. */
 #include "card/calls/attribution.h"
 
 #include "card/profiler/launches.h"
@@ -119,9 +120,53 @@ static const char *assign_by_steps(GArray *rows, int sample_count)
     return NULL;
 }
 
-/* More markers than were launched means that a call launches their like. */
-static const char *assign(GArray *rows, int sample_count, bool *has_markers)
+/* Whether the rows from `first` are `calls` repeats of the same `launches` kernels. */
+static bool repeats(const GArray *rows, guint first, guint launches, guint calls)
 {
+    const struct row *row = AT(rows, struct row, first);
+
+    for (guint i = launches; i < launches * calls; i++)
+        if (row[i].kernel != row[i - launches].kernel)
+            return false;
+    return true;
+}
+
+/* The fewest launches of a call that would explain the rows from `first`; 0 if none would. */
+static guint shortest_call(const GArray *rows, guint first, guint calls)
+{
+    for (guint launches = 1; first + launches * calls <= rows->len; launches++)
+        if (repeats(rows, first, launches, calls))
+            return launches;
+    return 0;
+}
+
+/* Succeeds only if the rows are exactly each case's calls, one like another, and read in no other
+ * way. With a row of optim's own, or a lost one, they are not. */
+static bool assign_by_repetition(GArray *rows, struct window_plan plan)
+{
+    guint calls = (guint)(plan.warmup + plan.samples), end = 0;
+    g_autofree guint *launches = g_new0(guint, plan.cases + 1);
+
+    for (int i = 0; i < plan.cases; end += launches[i++] * calls)
+        if (calls < 2 || !(launches[i] = shortest_call(rows, end, calls)))
+            return false;
+    if (end != rows->len)
+        return false;
+    struct row *row = array_begin(rows);
+
+    for (int i = 0; i < plan.cases; i++)
+        for (int call = -plan.warmup; call < plan.samples; call++)
+            for (guint k = 0; k < launches[i]; k++)
+                row++->sample = call < 0 ? NO_SAMPLE : i * plan.samples + call;
+    return true;
+}
+
+/* More markers than were launched means that a call launches their like. */
+static const char *assign(GArray *rows, struct window_plan plan, bool *has_markers)
+{
+    if (assign_by_repetition(rows, plan))
+        return NULL;
+    int sample_count = plan.cases * plan.samples;
     const char *marker = find_marker(rows, sample_count);
     int found = count_kernel(rows, marker), launched = 2 * sample_count + LEAD_OUT;
 
@@ -178,21 +223,21 @@ static const char *time_case(const GArray *rows, int first, int samples, int kno
     return NULL;
 }
 
-const char *attribute_launches(const char *path, int samples, struct case_time *times, size_t count)
+const char *attribute_launches(const char *path, struct window_plan plan, struct case_time *times)
 {
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(struct row));
-    g_autofree struct case_time *found = g_new0(struct case_time, count);
+    g_autofree struct case_time *found = g_new0(struct case_time, plan.cases);
     bool has_markers = false;
     const char *doubt = read_rows(path, rows);
 
     if (!doubt)
-        doubt = assign(rows, samples * (int)count, &has_markers);
-    for (size_t i = 0; !doubt && i < count; i++) {
-        doubt = time_case(rows, samples * (int)i, samples, times[i].launches, &found[i]);
+        doubt = assign(rows, plan, &has_markers);
+    for (int i = 0; !doubt && i < plan.cases; i++) {
+        doubt = time_case(rows, plan.samples * i, plan.samples, times[i].launches, &found[i]);
         if (!doubt && !found[i].launches && !has_markers)
             doubt = "the profiler recorded no device activity for a case's calls";
     }
-    for (size_t i = 0; i < count; i++) {
+    for (int i = 0; i < plan.cases; i++) {
         if (doubt)
             record_clear(&case_time_type, &found[i]);
         else

@@ -4,12 +4,18 @@
 
 #include "base/timing.h"
 
-/* Reads a window's kernel_details.csv, in which each of `count` cases was sampled `samples` times.
+/* Each case is called `warmup` times, and then sampled. */
+struct window_plan {
+    int cases;
+    int warmup;
+    int samples;
+};
+
+/* Reads a window's kernel_details.csv.
  *
  * Gives each of `times` its samples (without the host's time), launches, block dim and pipe shares.
  * `launches` holds on entry what earlier windows have shown, or 0. It stays 0 for a case that
  * provably launches nothing.
  *
  * If launches may have been lost, or cannot be told apart, says why and leaves `times` alone. */
-const char *attribute_launches(const char *path, int samples, struct case_time *times,
-                               size_t count);
+const char *attribute_launches(const char *path, struct window_plan plan, struct case_time *times);

@@ -17,8 +17,9 @@ static bool send_modules(struct link *link, const char *folder, const char *far_
 }
 
 static bool set_up(struct timed_reference *reference, struct card *card, const char *far_root,
-                   const char *file, GError **err)
+                   const struct sweep_request *request, GError **err)
 {
+    const char *file = request->reference_file;
     const char *folder = path_join(far_root, "reference"),
                *library = path_join(far_root, "library");
     const char *far_file = path_join(folder, path_below(path_parent(file), file));
@@ -32,6 +33,8 @@ static bool set_up(struct timed_reference *reference, struct card *card, const c
     cJSON_AddStringToObject(reference->loading, "kind", "reference");
     cJSON_AddStringToObject(reference->loading, "file", far_file);
     cJSON_AddStringToObject(reference->loading, "library", library);
+    cJSON_AddStringToObject(reference->loading, "binding",
+                            request->binding ? request->binding : "{}");
     reference->side = (struct timed_side){
         .interpreter = {.card = card, .folder = folder, .loading = reference->loading},
         .is_reference = true};
@@ -44,8 +47,7 @@ bool timed_reference_sweep(struct timed_reference *reference, struct card *card,
 {
     g_autoptr(GError) error = NULL;
 
-    if (!reference->loading &&
-        !set_up(reference, card, uploads->folder, request->reference_file, err))
+    if (!reference->loading && !set_up(reference, card, uploads->folder, request, err))
         return false;
     if (!reference->obstacle) {
         if (sweep_take(&reference->side, uploads, request, series, &error))

@@ -65,7 +65,7 @@ static bool call_poisoned(const struct batch *batch, double spare_bytes, struct 
 }
 
 /* What a call allocates is known only afterwards. If it took more than had been poisoned, it is
- * made once more. */
+ * made once more, and the worker poisons the results wherever the two disagree. */
 static bool call_on_poison_alone(const struct batch *batch, struct far_answer *answer, GError **err)
 {
     if (!call_poisoned(batch, 0, answer, err))

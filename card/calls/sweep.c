@@ -189,6 +189,7 @@ static bool read_window(struct sweep *sweep, const cJSON *files, GArray *series,
     const char *path = path_join(sweep->request->folder, "kernel_details.csv");
     const struct entry *entries = array_begin(sweep->entries);
     guint count = sweep->entries->len;
+    struct window_plan plan = {(int)count, sweep->request->warmup, sweep->request->samples};
     g_autofree struct case_time *times = g_new0(struct case_time, count);
 
     if (cJSON_GetArraySize(files) != 1) {
@@ -202,7 +203,7 @@ static bool read_window(struct sweep *sweep, const cJSON *files, GArray *series,
         return false;
     for (guint i = 0; i < count; i++)
         times[i].launches = history_of(sweep, entries[i].index)->launches;
-    sweep->doubt = attribute_launches(path, sweep->request->samples, times, count);
+    sweep->doubt = attribute_launches(path, plan, times);
     for (guint i = 0; !sweep->doubt && i < count; i++)
         enter_time(sweep, &entries[i], &times[i], series);
     return true;

@@ -3,13 +3,12 @@
 #include "card/install/build_log.h"
 
 #include "base/files.h"
+#include "base/printout.h"
 #include "base/text.h"
 #include "workspace/file_kinds.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { TAIL_LINES = 12, LINE_LIMIT = 400 };
 
 #define PLACE "([^\\s:'\"(\\[]+):(\\d+)[:, ]"
 #define COMPILER_ERROR ":\\d+(?::\\d+)?: (?:fatal )?error: (.*)"
@@ -60,38 +59,6 @@ static const char *capture(const char *pattern, const char *text, int group)
         g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, group) : NULL;
 
     return intern(found);
-}
-
-/* Valid UTF-8 without colours, which build scripts print even into a pipe. */
-static char *plain_text(const char *text)
-{
-    g_autoptr(GRegex) colour = g_regex_new("\\e\\[[0-9;]*[A-Za-z]|\\r", 0, 0, NULL);
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-
-    return g_regex_replace_literal(colour, valid, -1, 0, "", 0, NULL);
-}
-
-static const char *shortened(const char *line)
-{
-    if (g_utf8_strlen(line, -1) <= LINE_LIMIT)
-        return intern(line);
-    return internf("%.*s...", (int)(g_utf8_offset_to_pointer(line, LINE_LIMIT) - line), line);
-}
-
-const char *log_tail(const char *text)
-{
-    g_autofree char *plain = plain_text(text);
-    g_auto(GStrv) lines = g_strsplit(plain, "\n", -1);
-    const char *tail = NULL;
-
-    for (guint i = g_strv_length(lines), taken = 0; i > 0 && taken < TAIL_LINES; i--)
-        if (*g_strchomp(lines[i - 1])) {
-            const char *line = shortened(lines[i - 1]);
-
-            tail = tail ? internf("%s\n%s", line, tail) : line;
-            taken++;
-        }
-    return tail ? tail : "(it printed nothing)";
 }
 
 /* How many of the folders of the project's `file` are also on `path`. */
@@ -201,22 +168,22 @@ static bool check_signs(const struct sign *signs, const char *text, GError **err
 
         if (seen)
             return fail(err, STATUS_ENVIRONMENT,
-                        "the project cannot be built in this environment (%s). %s", shortened(seen),
-                        sign->advice);
+                        "the project cannot be built in this environment (%s). %s",
+                        printout_shorten(seen), sign->advice);
     }
     return true;
 }
 
 bool build_log_blames_source(const struct build_log *log)
 {
-    g_autofree char *text = plain_text(log->text);
+    g_autofree char *text = printout_plain(log->text);
 
     return compiler_complaint(log, text).at.file != NULL;
 }
 
 bool build_log_fail(const struct build_log *log, const char *ending, GError **err)
 {
-    g_autofree char *text = plain_text(log->text);
+    g_autofree char *text = printout_plain(log->text);
     struct complaint complaint = compiler_complaint(log, text);
 
     if (!check_signs(machine_signs, text, err) ||
@@ -225,7 +192,7 @@ bool build_log_fail(const struct build_log *log, const char *ending, GError **er
     if (!complaint.message)
         complaint = cmake_complaint(log, text);
     if (!complaint.message)
-        return fail(err, STATUS_BAD_INPUT, "%s. Its last lines:\n%s", ending, log_tail(text));
+        return fail(err, STATUS_BAD_INPUT, "%s", printout_after(ending, text));
     return fail_at(err, STATUS_BAD_INPUT, complaint.at.file, complaint.at.line, "%s",
-                   shortened(complaint.message));
+                   printout_shorten(complaint.message));
 }

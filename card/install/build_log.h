@@ -17,6 +17,3 @@ bool build_log_blames_source(const struct build_log *log);
  * STATUS_BAD_INPUT: the first error, at the project's file and line; or, for want of one, `ending`
  * ("`make` exited with 2") and the last lines. */
 bool build_log_fail(const struct build_log *log, const char *ending, GError **err);
-
-/* The last lines that are not blank, as valid UTF-8 without colours. Interned. */
-const char *log_tail(const char *text);

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/printout.h"
 #include "card/install/build_log.h"
 
 #include <string.h>
@@ -65,7 +66,7 @@ static bool check_build(const struct installation *installation, struct build_pl
                     "the build `%s` did not finish within %g s and was stopped. If it needs "
                     "longer, raise `npu: build_timeout:` in " CONFIG_FILE ". Its last lines:\n%s",
                     plan.command, installation->card->config->npu.build_timeout_s,
-                    log_tail(log.text));
+                    printout_tail(log.text, PRINTOUT_LINES));
     if (result->signal)
         return fail(err, STATUS_ENVIRONMENT,
                     "the build `%s` was ended by signal %d; is memory short?", plan.command,
@@ -116,7 +117,7 @@ char *far_step(const struct installation *installation, const char *aim, const c
 
     (void)fail(err, STATUS_ENVIRONMENT, "cannot %s: %s", aim,
                result.timed_out ? internf("it did not finish within %g s", command.timeout_s)
-                                : log_tail(said));
+                                : printout_tail(said, PRINTOUT_LINES));
     return NULL;
 }
 

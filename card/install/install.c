@@ -3,6 +3,9 @@
 #include "base/files.h"
 #include "card/caller.h"
 #include "card/install/upload.h"
+#include "workspace/file_kinds.h"
+
+#include <string.h>
 
 static bool install(struct installation *installation, const struct op *op, GError **err)
 {
@@ -24,6 +27,19 @@ struct installation *installation_new(struct card *card, GError **err)
     return installation;
 }
 
+void installation_explain(const struct installation *installation, GError **err)
+{
+    EACH (const char *, file, err && *err ? installation->left_out : NULL)
+        if (strstr((*err)->message, name_of(*file))) {
+            g_autofree char *message = (*err)->message;
+
+            (*err)->message = g_strdup_printf(
+                "%s\noptim's copy of the project lacks %s, as it does all files above %d MiB and "
+                "all libraries in Python packages. If it is needed, have `npu: build:` copy it",
+                message, *file, (int)(COPY_SIZE_LIMIT >> 20));
+        }
+}
+
 struct installation *installation_make(struct card *card, const struct op *op,
                                        const struct build_request *request, GError **err)
 {
@@ -32,8 +48,10 @@ struct installation *installation_make(struct card *card, const struct op *op,
     if (!installation)
         return NULL;
     installation->origin = request->root;
-    if (!upload_project(installation, request, err) || !install(installation, op, err))
+    if (!upload_project(installation, request, err) || !install(installation, op, err)) {
+        installation_explain(installation, err);
         return NULL;
+    }
     return g_steal_pointer(&installation);
 }
 
@@ -44,6 +62,7 @@ void installation_free(struct installation *installation)
     link_remove(installation->card->link, installation->folder);
     cJSON_Delete(installation->loading);
     g_clear_pointer(&installation->files, g_array_unref);
+    g_clear_pointer(&installation->left_out, g_array_unref);
     g_clear_pointer(&installation->libraries, g_array_unref);
     g_free(installation);
 }

@@ -19,6 +19,7 @@ struct installation {
     const char *tree;   /* far; the project, as it was built */
     const char *origin; /* near; what `tree` is a copy of. It may change once the build is over. */
     GArray *files;      /* strings: those that were copied, from the project root, sorted */
+    GArray *left_out; /* strings, likewise: files that were too large, or taken for build output */
     /* bash, to be run before a process that uses it: it extends PYTHONPATH or the vendor paths. */
     const char *activation;
     /* For optim_card.operators.load: an object whose "kind" is "torch" (with "package" and "name"),
@@ -34,6 +35,9 @@ struct installation *installation_make(struct card *card, const struct op *op,
 void installation_free(struct installation *installation); /* takes NULL */
 typedef struct installation Installation;                  /* for g_autoptr */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Installation, installation_free)
+
+/* Adds to an error that names a file which the copy lacks, why it does. */
+void installation_explain(const struct installation *installation, GError **err);
 
 /* One that has its folder, and nothing in it yet. */
 struct installation *installation_new(struct card *card, GError **err);

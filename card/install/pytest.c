@@ -1,7 +1,7 @@
 /* The operator's own pytest files, run by optim_card.own_tests against an installation. */
 #include "base/files.h"
+#include "base/printout.h"
 #include "card/caller.h"
-#include "card/install/build_log.h"
 #include "workspace/file_kinds.h"
 
 #include <string.h>
@@ -169,7 +169,7 @@ static void add_results(struct own_tests *tests, const struct installation *inst
     }
     if (trouble)
         add_test(tests, running, CASE_FAIL,
-                 internf("pytest %s. Its last lines:\n%s", trouble, log_tail(result->errors->str)));
+                 printout_after(internf("pytest %s", trouble), result->errors->str));
     if (!tests->tests)
         add_test(tests, NULL, CASE_SKIP, "pytest found no test in it");
 }

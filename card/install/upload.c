@@ -7,9 +7,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* A file above this is data, such as a model's weights, and would be sent again for each build. */
-#define SIZE_LIMIT ((off_t)256 << 20)
-
 /* What is sent in one go: files that lie below one near folder, as they will below a far one. */
 struct batch {
     const char *near;
@@ -27,12 +24,7 @@ struct upload {
 
 static bool is_left_out_folder(const char *folder)
 {
-    if (!is_generated_folder(folder))
-        return false;
-    /* Some projects keep scripts in a folder that is named like build output. */
-    return *name_of(folder) == '.' || path_is_file(path_join(folder, "CMakeCache.txt")) ||
-           !(path_is_file(path_join(folder, "build.sh")) ||
-             path_is_file(path_join(folder, "CMakeLists.txt")));
+    return *name_of(folder) == '.' || is_output_folder(folder);
 }
 
 /* ascend-kernel's build leaves its library inside the Python package, from where the next one would
@@ -88,7 +80,7 @@ static bool follow(struct upload *upload, const char *near, const char *far, GEr
            link_put(installation->card->link, real, path_join(installation->tree, far), err);
 }
 
-static bool is_left_out(const char *near)
+static bool leave_out(struct upload *upload, const char *near, const char *far)
 {
     struct stat status;
 
@@ -96,8 +88,12 @@ static bool is_left_out(const char *near)
         return false;
     if (S_ISDIR(status.st_mode))
         return is_left_out_folder(near);
-    return !S_ISREG(status.st_mode) || status.st_size > SIZE_LIMIT || is_built_library(near) ||
-           strcmp(name_of(near), ".git") == 0;
+    if (!S_ISREG(status.st_mode) || strcmp(name_of(near), ".git") == 0)
+        return true;
+    if (status.st_size <= COPY_SIZE_LIMIT && !is_built_library(near))
+        return false;
+    strings_add_once(&upload->installation->left_out, far);
+    return true;
 }
 
 static bool gather(struct upload *upload, struct batch *batch, const char *folder, GError **err)
@@ -110,7 +106,7 @@ static bool gather(struct upload *upload, struct batch *batch, const char *folde
         const char *near = path_join(batch->near, path), *far = path_join(batch->far, path);
         bool is_link = g_file_test(near, G_FILE_TEST_IS_SYMLINK);
 
-        if (!gathered || g_hash_table_contains(upload->taken, far) || is_left_out(near))
+        if (!gathered || g_hash_table_contains(upload->taken, far) || leave_out(upload, near, far))
             continue;
         if (is_link && !link_can_stay(batch, near))
             gathered = follow(upload, near, far, err);

@@ -106,6 +106,17 @@ static bool npu_run(const void *data, const struct run_request *request, const s
     return false;
 }
 
+static const char *binding_json(const struct op *op)
+{
+    g_autoptr(cJSON) binding = cJSON_CreateObject();
+
+    EACH (const struct bound_parameter, bound, op->binding)
+        cJSON_AddStringToObject(binding, bound->parameter, bound->expression);
+    g_autofree char *text = cJSON_PrintUnformatted(binding);
+
+    return intern(text);
+}
+
 static bool npu_time(const void *data, const struct sweep_request *request, GArray **series,
                      GError **err)
 {
@@ -113,6 +124,7 @@ static bool npu_time(const void *data, const struct sweep_request *request, GArr
     g_auto(AclnnCalls) completed = {0};
     struct sweep_request sweep = *request;
 
+    sweep.binding = binding_json(program->npu->client.op);
     if (program->host.schema && !request->reference_file) {
         if (!aclnn_calls_complete(&completed, &program->host, request->calls, request->count, err))
             return false;

@@ -10,6 +10,12 @@ torch: Any = importlib.import_module("torch")
 torch_npu: Any = importlib.import_module("torch_npu")
 
 
+def empty_cache() -> None:
+    """Gives the allocator's free segments back to the driver, if it caches any."""
+    if hasattr(torch.npu, "empty_cache"):
+        torch.npu.empty_cache()
+
+
 def check_health(device: str) -> None:
     """Makes it the current device, and raises unless it can add."""
     torch.npu.set_device(device)

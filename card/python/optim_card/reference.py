@@ -9,13 +9,14 @@ import ast
 import contextlib
 import functools
 import importlib
+import json
 import sys
 from pathlib import Path
 from typing import Any
 
 from .device import torch
 from .operators import Json, Launch
-from .results import flatten
+from .results import flatten, tensors_among
 
 TO_THE_HOST = ("cpu", "numpy", "tolist", "__array__")
 ELEMENT_LIMIT = 1 << 31
@@ -45,7 +46,7 @@ def host_watch() -> Any:
 
 def checked(launch: Launch, device: str) -> Launch:
     with host_watch():
-        outputs = [each for each in flatten(launch()) if isinstance(each, torch.Tensor)]
+        outputs = tensors_among(flatten(launch()))
     on_card = torch.zeros(1).to(device).device
     if not outputs or any(output.device != on_card for output in outputs):
         raise RuntimeError("it does not compute its results on the card")
@@ -63,15 +64,15 @@ class FunctionReference:
 
 
 class ModelReference:
-    def __init__(self, path: Path, device: str) -> None:
+    def __init__(self, path: Path, given: Json, device: str) -> None:
         self.family = part("family").family_of(path, ELEMENT_LIMIT)
-        self.device = device
+        self.given, self.device = given, device
 
     def binding_of(self, call: Json) -> Any:
         values = call["arguments"]
         parameters = [{"name": each["name"], "kind": each["kind"], "dtypes": []} for each in values]
         task = {"case_json": call["case"], "stated": [{"value": value} for value in values]}
-        binding = part("binding").Binding(self.family, parameters, task, {})
+        binding = part("binding").Binding(self.family, parameters, task, self.given)
         binding.parameters = [each for each in parameters
                               if each["name"] in binding.mapping and each["kind"] != "none"]
         if not binding.parameters:
@@ -108,5 +109,5 @@ def load(loading: Json, device: str) -> FunctionReference | ModelReference:
         raise RuntimeError("it is written for NumPy, which does not run on the card")
     torch.set_grad_enabled(False)
     if part("source").is_model(tree):
-        return ModelReference(path, device)
+        return ModelReference(path, json.loads(loading["binding"]), device)
     return FunctionReference(tree, path, device)

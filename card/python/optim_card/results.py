@@ -30,16 +30,20 @@ def flatten(returned: Any) -> list[Any]:
     return [returned]
 
 
+def tensors_among(items: list[Any]) -> list[Any]:
+    return [item for item in items if isinstance(item, torch.Tensor)]
+
+
 def outputs_of(returned: Any) -> list[Any]:
     outputs = [] if returned is None else flatten(returned)
-    for output in outputs:
-        if isinstance(output, torch.Tensor) and dtype_name(output) not in DTYPES:
+    for output in tensors_among(outputs):
+        if dtype_name(output) not in DTYPES:
             raise TypeError(f"it returns a tensor of {dtype_name(output)}, which optim cannot read")
     return outputs
 
 
 def share_returned(outputs: list[Any], argument: Any) -> Share:
-    tensors = [output for output in outputs if isinstance(output, torch.Tensor)]
+    tensors = tensors_among(outputs)
     start, size = argument.data_ptr(), size_bytes(argument)
     views = [tensor for tensor in tensors
              if tensor is argument or start <= tensor.data_ptr() < start + size]

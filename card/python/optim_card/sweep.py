@@ -19,14 +19,14 @@ from typing import Any
 
 from .conversation import beat
 from .device import torch, torch_npu
-from .operators import Launch
-from .tensors import copy_all
+from .operators import Json, Launch
+from .tensors import Kept, attributes_of, copy_all, read_all
 
 LEAD_IN = 32  # launches for the profiler to lose, as it may the first few
 LEAD_OUT = 2
 MARKER_SHAPE = (3, 7, 11)  # tells the marker from a call's own use of its kernel
 CAPTURE_WARMUPS = 3
-# The profiler sorts kernels into steps by the host's clock, which the card's follows only roughly.
+# The profiler ends a step by the host's clock, which the card's follows only roughly.
 STEP_GAP_S = 0.001
 
 
@@ -47,8 +47,9 @@ class Replay:
         with torch.npu.graph(self.graph, stream=stream):
             self.outputs = launch()  # each replay writes to them
 
-    def __call__(self) -> None:
+    def __call__(self) -> Any:
         self.graph.replay()
+        return self.outputs
 
 
 def check_capture(device: str) -> None:
@@ -60,12 +61,17 @@ def check_capture(device: str) -> None:
 
 
 class TimedCase:
-    def __init__(self, originals: list[Any], tensors: list[Any], launch: Launch) -> None:
-        """`launch` works on `tensors`, which it may write, and other cases may share."""
-        self.originals, self.tensors, self.launch = originals, tensors, launch
+    def __init__(self, call: Json, kept: Kept, launch: Launch) -> None:
+        """`launch` works on the kept tensors, which it may write, and other cases may share."""
+        self.originals, self.attributes = read_all(call), attributes_of(call)
+        self.kept, self.launch = kept, launch
+
+    def capture(self) -> None:
+        self.restore()
+        self.launch = self.kept.replays[self.attributes] = Replay(self.launch)
 
     def restore(self) -> None:
-        copy_all(self.tensors, self.originals)
+        copy_all(self.kept.tensors, self.originals)
         torch.npu.synchronize()
 
     def call(self) -> float:
@@ -94,8 +100,7 @@ class Window:
                                        skip_first=0),
             on_trace_ready=profiler.tensorboard_trace_handler(str(folder)),
             experimental_config=profiler._ExperimentalConfig(
-                profiler_level=profiler.ProfilerLevel.Level1,
-                aic_metrics=profiler.AiCMetrics.PipeUtilization)))
+                profiler_level=profiler.ProfilerLevel.Level1)))  # which counts the pipes too
         self.evict()
         self.mark()
         self.step()

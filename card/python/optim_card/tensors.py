@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import math
 from collections import OrderedDict
 from pathlib import Path
-from typing import Any, Iterable
+from typing import Any, NamedTuple
 
 from .device import torch
 from .operators import Json
 
 SHELF_BYTES = 4 << 30
+RARE_DTYPES = ("float64", "uint16", "uint32", "uint64")
 
 
 def dtype_of(name: str) -> Any:
@@ -55,14 +58,30 @@ def read(stored: Json) -> Any:
     return over_bytes(content_of(stored), dtype_of(stored["dtype"]), shape)
 
 
+def read_all(call: Json) -> list[Any]:
+    return [read(stored) for stored in stored_tensors(call)]
+
+
 def place(call: Json, device: str) -> list[Any]:
     """The call's tensors, as `read` gives them, in new memory on the device."""
     return [read(stored).to(device) for stored in stored_tensors(call)]
 
 
-def copy_all(tensors: list[Any], originals: Iterable[Any]) -> None:
+def copy_all(tensors: list[Any], originals: list[Any]) -> None:
+    """From the host, which is a plain transfer. A copy within the card is a kernel, and CANN has
+    none for some dtypes."""
     for tensor, original in zip(tensors, originals):
         tensor.copy_(original)
+
+
+@functools.lru_cache(maxsize=None)
+def check_dtype(name: str, device: str) -> None:
+    """Some releases raise, and some narrow float64 with only a warning."""
+    dtype = dtype_of(name)
+    with contextlib.suppress(RuntimeError):
+        if name not in RARE_DTYPES or torch.empty(1, dtype=dtype).to(device).cpu().dtype == dtype:
+            return
+    raise TypeError(f"this torch_npu cannot hold a tensor of {name} on the card")
 
 
 def plain_value(value: Json) -> Any:
@@ -78,8 +97,6 @@ def plain_value(value: Json) -> Any:
 
 
 def as_argument(stored: Json, tensor: Any) -> Any:
-    if dtype_name(tensor) != stored["dtype"]:  # some releases narrow float64, with only a warning
-        raise TypeError(f"this torch_npu cannot hold a tensor of {stored['dtype']} on the card")
     return tensor.permute(list(range(tensor.dim()))[::-1]) if stored["column_major"] else tensor
 
 
@@ -95,29 +112,41 @@ def arguments_of(call: Json, placed: list[Any]) -> list[Any]:
     return arguments
 
 
+def form_of(call: Json) -> str:
+    return repr([(stored["dtype"], stored["shape"], stored["column_major"])
+                 for stored in stored_tensors(call)])
+
+
+def attributes_of(call: Json) -> str:
+    return repr([value["kind"] if value["kind"].startswith("tensor") else plain_value(value)
+                 for value in call["arguments"]])
+
+
+class Kept(NamedTuple):
+    tensors: list[Any]
+    replays: dict[str, Any]  # the graphs last timed on them, by attributes, until they are checked
+
+
 class Shelf:
     """The tensors on which cases were timed, by their forms. Later calls of those forms get the
     same addresses with other values, so an operator that remembers its answer is found out."""
 
     def __init__(self) -> None:
-        self.kept: OrderedDict[str, list[Any]] = OrderedDict()
+        self.kept: OrderedDict[str, Kept] = OrderedDict()
 
-    @staticmethod
-    def key(call: Json) -> str:
-        return repr([(stored["dtype"], stored["shape"], stored["column_major"])
-                     for stored in stored_tensors(call)])
+    def find(self, call: Json) -> Kept | None:
+        return self.kept.get(form_of(call))
 
-    def find(self, call: Json) -> list[Any]:
-        return self.kept.get(self.key(call), [])
-
-    def keep(self, call: Json, originals: list[Any]) -> None:
-        """Afterwards `find` gives copies of `originals`. The longest unused make room."""
-        tensors = self.kept.pop(self.key(call), None) or [each.clone() for each in originals]
-        copy_all(tensors, originals)
-        while sum(size_bytes(each) for kept in self.kept.values() for each in kept) > SHELF_BYTES:
+    def keep(self, call: Json, device: str) -> Kept:
+        """The longest unused make room."""
+        kept = self.kept.pop(form_of(call), None)
+        while sum(size_bytes(t) for each in self.kept.values() for t in each.tensors) > SHELF_BYTES:
             self.kept.popitem(last=False)
-        self.kept[self.key(call)] = tensors
+        return self.kept.setdefault(form_of(call), kept or Kept(place(call, device), {}))
 
     def place(self, call: Json, device: str) -> list[Any]:
-        copy_all(self.find(call), map(read, stored_tensors(call)))
-        return self.find(call) or place(call, device)
+        kept = self.find(call)
+        if not kept:
+            return place(call, device)
+        copy_all(kept.tensors, read_all(call))
+        return kept.tensors

@@ -13,13 +13,14 @@ from typing import Any
 
 from . import libraries, operators, poison, results, sweep, tensors
 from .conversation import serve
-from .device import check_health, torch
+from .device import check_health, empty_cache, torch
 from .operators import Json
 
 
 class Worker:
     operator: operators.Operator
     window: sweep.Window
+    kept: tensors.Kept  # of the case that was last staged
 
     def __init__(self) -> None:
         self.device = ""
@@ -30,6 +31,9 @@ class Worker:
         self.placed: list[Any] = []
         self.outputs: list[Any] = []
         self.reserved_bytes = 0
+        self.poison = 0
+        self.replay: sweep.Replay | None = None  # to be checked in the place of an eager call
+        self.first_try: list[Any] = []  # snapshots, if the call is being made again
 
     def greet(self, request: Json) -> None:
         """Is answered once torch has been imported."""
@@ -45,28 +49,43 @@ class Worker:
         return {"libraries": libraries.survey(request["paths"])}
 
     def admit(self, request: Json) -> None:
-        """Raises if this torch lacks one of the call's dtypes."""
-        self.staged = request["call"]
+        """Raises if this torch_npu lacks one of the call's dtypes."""
+        self.staged, self.placed, self.outputs = request["call"], [], []
         for stored in tensors.stored_tensors(self.staged):
-            tensors.dtype_of(stored["dtype"])
+            tensors.check_dtype(stored["dtype"], self.device)
 
     def bind(self, placed: list[Any]) -> operators.Launch:
         return self.operator.bind(tensors.arguments_of(self.staged, placed), self.staged)
 
+    def touched(self) -> list[Any]:
+        return results.tensors_among(self.outputs) + self.placed
+
+    def take_replay(self) -> None:
+        """A graph writes to the outputs that it was captured with, so those get the poison."""
+        kept = self.shelf.find(self.staged)
+        self.replay = kept.replays.pop(tensors.attributes_of(self.staged), None) if kept else None
+        if self.replay:
+            for output in results.tensors_among(results.flatten(self.replay.outputs)):
+                output.detach().copy_(poison.poison_like(output, self.poison))
+
     def stage(self, request: Json) -> None:
-        self.placed, self.outputs = [], []
+        self.first_try = list(map(poison.snapshot, self.touched()))
+        self.placed, self.outputs, self.poison = [], [], request["poison"]
+        self.take_replay()
         self.placed = self.shelf.place(self.staged, self.device)
         likely_bytes = 2 * sum(map(tensors.size_bytes, self.placed))
-        poison.poison(request["poison"], likely_bytes + int(request["spare_bytes"]), self.device)
+        poison.poison(self.poison, likely_bytes + int(request["spare_bytes"]), self.device)
         self.reserved_bytes = poison.reserved_bytes()
 
     def call(self, request: Json) -> Json:
-        returned = self.bind(self.placed)()
+        returned = (self.replay or self.bind(self.placed))()
         torch.npu.synchronize()
         self.outputs = results.outputs_of(returned)
         return {"unpoisoned_bytes": poison.reserved_bytes() - self.reserved_bytes}
 
     def collect(self, request: Json) -> Json:
+        for first, tensor in zip(self.first_try, self.touched()):
+            poison.spoil_disagreement(first, tensor, self.poison)
         folder = Path(request["folder"]) if request["keep_results"] else None
         outcome = results.collect(self.staged, self.placed, self.outputs, folder)
         self.release()
@@ -74,29 +93,26 @@ class Worker:
 
     def release(self) -> None:
         """Another build's process is to have the card's memory next."""
-        self.placed, self.outputs = [], []
+        self.placed, self.outputs, self.first_try, self.replay = [], [], [], None
         self.cases.clear()
-        torch.npu.empty_cache()
+        empty_cache()
 
     def check_capture(self, request: Json) -> None:
         sweep.check_capture(self.device)
 
     def stage_case(self, request: Json) -> None:
-        self.placed = tensors.place(self.staged, self.device)
-        self.shelf.keep(self.staged, self.placed)
+        self.kept = self.shelf.keep(self.staged, self.device)
+        tensors.copy_all(self.kept.tensors, tensors.read_all(self.staged))
         torch.npu.synchronize()
 
     def rehearse(self, request: Json) -> None:
         """Makes the staged call a case of the next window, if it works."""
-        timed = self.shelf.find(self.staged)
-        case = sweep.TimedCase(self.placed, timed, self.bind(timed))
+        case = sweep.TimedCase(self.staged, self.kept, self.bind(self.kept.tensors))
         case.call()
         self.cases[request["case"]] = case
 
     def capture(self, request: Json) -> None:
-        case = self.cases[request["case"]]
-        case.restore()
-        case.launch = sweep.Replay(case.launch)
+        self.cases[request["case"]].capture()
 
     def open(self, request: Json) -> None:
         folder = Path(request["folder"])

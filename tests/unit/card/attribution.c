@@ -11,6 +11,7 @@
     "aiv_scalar_ratio,aiv_mte2_ratio,aiv_mte3_ratio"
 
 enum { SAMPLES = 3, CASES = 2 };
+static const struct window_plan plan = {.cases = CASES, .warmup = 1, .samples = SAMPLES};
 
 /* A letter for each launch, in a call or around it. */
 static const struct kernel {
@@ -40,6 +41,7 @@ struct trace {
     int lost_first; /* so many rows at the start */
     int lost_row;   /* counted from 1 */
     bool has_only_calls;
+    bool has_warmups_too;
 
     GString *text;
     int rows;
@@ -56,7 +58,7 @@ static void launch(struct trace *trace, char letter, int step, bool is_call)
     trace->start_us = kernel->is_beside ? trace->start_us + 2 : trace->end_us + 5;
     trace->end_us = MAX(trace->end_us, trace->start_us + kernel->us);
     if (++trace->rows <= trace->lost_first || trace->rows == trace->lost_row ||
-        (trace->has_only_calls && !is_call))
+        (trace->has_only_calls && !is_call && !(trace->has_warmups_too && strchr("ab", letter))))
         return;
     const char *cell = trace->steps == STEPS_ABSENT                    ? ""
                        : trace->steps == STEPS_NOT_IN_CALLS && is_call ? ","
@@ -100,7 +102,7 @@ static int write_trace(struct trace trace)
 static const char *read_trace(int known_launches)
 {
     struct case_time times[CASES] = {{.launches = known_launches}};
-    const char *doubt = attribute_launches(FILE_NAME, SAMPLES, times, CASES);
+    const char *doubt = attribute_launches(FILE_NAME, plan, times);
     g_autoptr(GArray) found = NULL;
 
     for (int i = 0; i < CASES; i++) {
@@ -147,6 +149,24 @@ static void steps_serve_where_no_marker_shows(void **state G_GNUC_UNUSED)
     assert_string_equal(timed((struct trace){{"ab", "aaa"}, .has_only_calls = true}),
                         "2:14/14 3:12/12");
     assert_has(timed((struct trace){{"a", "b"}, .has_only_calls = true, .lost_row = 8}), "lost");
+}
+
+static void a_trace_of_nothing_but_calls_needs_no_steps(void **state G_GNUC_UNUSED)
+{
+    struct trace trace = {.steps = STEPS_ABSENT, .has_only_calls = true, .has_warmups_too = true};
+
+    trace.calls[0] = trace.calls[1] = "a";
+    assert_string_equal(timed(trace), "1:4/4 1:4/4");
+    trace.calls[0] = "aa";
+    assert_has(timed(trace), "the profiler");
+    trace.calls[0] = "bab";
+    assert_string_equal(timed(trace), "3:24/24 1:4/4");
+    for (int rows = write_trace(trace); ++trace.lost_row <= rows;) {
+        const char *found = timed(trace);
+
+        if (!g_str_has_prefix(found, "the profiler"))
+            assert_string_equal(found, "3:24/24 1:4/4");
+    }
 }
 
 static void the_lead_in_may_be_lost(void **state G_GNUC_UNUSED)
@@ -208,7 +228,7 @@ static void cores_and_pipes_are_those_of_the_longest_launch(void **state G_GNUC_
     struct case_time times[CASES] = {0};
 
     write_trace((struct trace){.calls = {"aba", "a"}});
-    assert_null(attribute_launches(FILE_NAME, SAMPLES, times, CASES));
+    assert_null(attribute_launches(FILE_NAME, plan, times));
     assert_int_equal(times[0].block_dim, 40);
     assert_int_equal(times[1].block_dim, 8);
     assert_float_equal(*AT(times[0].pipe_shares, double, PIPE_VECTOR), 0.4, 1e-6);
@@ -223,6 +243,7 @@ int main(void)
         PLAYGROUND_TEST(a_second_stream_counts_towards_the_time),
         PLAYGROUND_TEST(a_call_may_use_the_kernels_that_optim_does),
         PLAYGROUND_TEST(steps_serve_where_no_marker_shows),
+        PLAYGROUND_TEST(a_trace_of_nothing_but_calls_needs_no_steps),
         PLAYGROUND_TEST(the_lead_in_may_be_lost),
         PLAYGROUND_TEST(no_lost_launch_ever_passes_for_a_gain),
         PLAYGROUND_TEST(a_count_must_be_that_of_earlier_sweeps),

@@ -79,6 +79,33 @@ static void every_releases_wording_is_understood(void **state G_GNUC_UNUSED)
         PARTY_OPERATOR);
 }
 
+static enum party party_short_of(const char *wanted, const char *own)
+{
+    return blame_exception(
+               internf("NPU out of memory. Tried to allocate %s (NPU 0; 60.97 GiB total "
+                       "capacity; 0 bytes already allocated; 0 bytes current active; "
+                       "12.50 MiB free; %s reserved in total by PyTorch)",
+                       wanted, own),
+               "")
+        .party;
+}
+
+static void memory_that_others_hold_is_not_the_changes_fault(void **state G_GNUC_UNUSED)
+{
+    assert_int_equal(party_short_of("514.00 MiB", "22.00 MiB"), PARTY_ENVIRONMENT);
+    assert_int_equal(party_short_of("80.00 GiB", "22.00 MiB"), PARTY_UNCLEAR);
+    assert_int_equal(party_short_of("514.00 MiB", "57.00 GiB"), PARTY_UNCLEAR);
+}
+
+static void arguments_that_aclnn_turns_down_are_no_crash(void **state G_GNUC_UNUSED)
+{
+    const char *text = "NPU function error: call aclnnAbs failed, error code is 161002";
+
+    assert_int_equal(blame_exception(text, "").party, PARTY_HOST_CODE);
+    assert_int_equal(blame_exception("The Inner error is reported as above.", text).party,
+                     PARTY_UNCLEAR);
+}
+
 static void errors_in_a_faults_wake_do_not_excuse_it(void **state G_GNUC_UNUSED)
 {
     assert_int_equal(blame_exception(sync_failure(507899, sync_failure(507035, "")), "").party,
@@ -164,6 +191,8 @@ int main(void)
         cmocka_unit_test(each_code_has_its_party),
         cmocka_unit_test(every_releases_wording_is_understood),
         cmocka_unit_test(errors_in_a_faults_wake_do_not_excuse_it),
+        cmocka_unit_test(memory_that_others_hold_is_not_the_changes_fault),
+        cmocka_unit_test(arguments_that_aclnn_turns_down_are_no_crash),
         cmocka_unit_test(a_host_check_is_a_refusal_whatever_numbers_it_names),
         cmocka_unit_test(a_long_message_is_cut_between_characters),
         cmocka_unit_test(a_silent_process_has_hung_or_crashed),

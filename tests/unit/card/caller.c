@@ -232,6 +232,36 @@ static void what_is_not_written_holds_poison(void)
     expect_tensor(result(2, 0), "output", poison, 8);
 }
 
+static void a_call_that_is_made_again_keeps_its_first_mistake(void)
+{
+    float spoilt[6];
+
+    memcpy(spoilt, doubled, sizeof doubled);
+    memset(&spoilt[1], POISON_NUMBER, sizeof(float));
+    add_call("wide_rounded");
+    add_call("wide_wrong");
+    expect_success(run(60));
+    expect_tensor(result(0, 0), "output", doubled, sizeof doubled);
+    expect_tensor(result(1, 0), "output", spoilt, sizeof spoilt);
+}
+
+static void the_graph_that_was_timed_is_the_one_that_is_checked(void)
+{
+    static const float quadrupled[] = {4, 8, 12, 16, 20, 24};
+    char poison[sizeof numbers];
+
+    memset(poison, POISON_NUMBER, sizeof poison);
+    add_call("half_captured");
+    expect_success(sweep((struct sweep_request){.graph = true}));
+    forget_calls();
+    add_call_on("half_captured", doubled);
+    add_call_on("half_captured", doubled);
+    expect_success(run(60));
+    expect_tensor(result(0, 0), "output0", poison, sizeof poison);
+    expect_tensor(result(0, 1), "output1", quadrupled, sizeof quadrupled);
+    expect_tensor(result(1, 0), "output0", quadrupled, sizeof quadrupled);
+}
+
 static void each_case_gets_its_device_time_or_fails(void)
 {
     add_call("three_kernels");
@@ -261,6 +291,8 @@ static void one_process_serves_checks_and_sweeps(void **state G_GNUC_UNUSED)
 {
     void (*const promises[])(void) = {results_and_changed_inputs_are_as_on_the_simulator,
                                       what_is_not_written_holds_poison,
+                                      a_call_that_is_made_again_keeps_its_first_mistake,
+                                      the_graph_that_was_timed_is_the_one_that_is_checked,
                                       each_case_gets_its_device_time_or_fails,
                                       an_answer_that_is_cached_by_address_shows_after_timing};
 
