@@ -38,6 +38,7 @@ selftest.claim.versions: {en: "Versions can be read", zh: "版本可识别"}
 selftest.claim.soc: {en: "npu-smi and torch name the same chip", zh: "npu-smi 与 torch 给出的芯片型号一致"}
 selftest.claim.round_trip: {en: "Tensors come back from the card unchanged", zh: "张量往返 Device 后保持不变"}
 selftest.claim.sharing: {en: "Two processes can share the device", zh: "两个进程可共用同一设备"}
+selftest.claim.poison: {en: "An output that is not written holds the poison", zh: "未写入的输出保持毒化值"}
 selftest.claim.profiler: {en: "The profiler writes one row for each launch", zh: "profiler 为每次核函数调用写一行"}
 selftest.claim.columns: {en: "Its rows have block counts and pipe ratios", zh: "各行包含 Block 数和流水线占比"}
 selftest.claim.attribution: {en: "Launches are matched to their calls", zh: "核函数能对应到各自的调用"}
@@ -54,6 +55,7 @@ selftest.needs: {en: "it needs: {claim}", zh: "前提未满足：{claim}"}
 selftest.changed: {en: "not as sent: {dtypes}", zh: "与发送的不一致：{dtypes}"}
 selftest.unchanged: {en: "{dtypes}; not held: {others}", zh: "{dtypes}；不支持：{others}"}
 selftest.shared: {en: "one worked while the other held the device", zh: "一个进程占用设备时，另一个可正常计算"}
+selftest.poisoned: {en: "{filled} of {all} fresh bytes held it", zh: "新分配的 {all} 字节中有 {filled} 字节为毒化值"}
 selftest.launches: {en: "launches a call: {seen}; expected: {expected}", zh: "每次调用的核函数个数：{seen}；应为：{expected}"}
 selftest.columns: {en: "blocks: {blocks}; pipe ratios: {ratios}", zh: "Block 数：{blocks}；流水线占比：{ratios} 项"}
 selftest.sizes: {en: "{small} us for 32 KiB, {large} us for 16 MiB", zh: "32 KiB 耗时 {small} us，16 MiB 耗时 {large} us"}

@@ -1,4 +1,5 @@
-/* Checks of calls: tensors there and back, two processes, and a call that does not return. */
+/* Checks of calls: tensors there and back, two processes, poison, and a call that does not return.
+ */
 #include "base/files.h"
 #include "card/demo/demo.h"
 #include "card/self_test/checks.h"
@@ -99,6 +100,37 @@ bool check_sharing(struct self_test *test, struct assumption *found, GError **er
     return conclude(found, is_unchanged,
                     is_unchanged ? text_lookup("selftest.shared")
                                  : SAY("selftest.changed", WITH("dtypes", "float32")));
+}
+
+static size_t count_unpoisoned(const struct tensor *tensor)
+{
+    g_autoptr(GBytes) content = tensor_map(tensor, NULL);
+    size_t size = tensor_bytes(tensor), count = 0;
+    const uint8_t *bytes = content ? g_bytes_get_data(content, NULL) : NULL;
+
+    for (size_t i = 0; i < size; i++)
+        count += !bytes || bytes[i] != POISON_NAN;
+    return count;
+}
+
+bool check_poison(struct self_test *test, struct assumption *found, GError **err)
+{
+    GArray *calls = demo_calls(PROBE_UNWRITTEN, 1);
+    struct outcome outcome = {0};
+    size_t all = 0, missed = 0;
+    bool called = call_once(test, test->probing, array_begin(calls), test->card->config->timeout_s,
+                            &outcome, err);
+
+    EACH (const struct value, result, outcome.results)
+        EACH (const struct tensor, tensor, result->tensors) {
+            all += tensor_bytes(tensor);
+            missed += count_unpoisoned(tensor);
+        }
+    record_clear(&outcome_type, &outcome);
+    record_list_free(&call_type, &calls);
+    return called && conclude(found, all > 0 && missed == 0,
+                              SAY("selftest.poisoned", WITH("filled", "%zu", all - missed),
+                                  WITH("all", "%zu", all)));
 }
 
 /* The caller itself checks the card's health after a time-out. */

@@ -16,14 +16,21 @@ struct self_test {
 
 typedef bool self_check(struct self_test *test, struct assumption *found, GError **err);
 
-self_check check_round_trip, check_sharing, check_timeout; /* calls.c */
+self_check check_round_trip, check_sharing, check_poison, check_timeout; /* calls.c */
 self_check check_profiler, check_columns, check_attribution, check_eviction_untimed,
     check_eviction_works, check_host_time, check_graph; /* timing.c */
 self_check check_versions, check_soc, check_pip, check_build_tools, check_build_cann,
     check_scratch; /* machine.c */
 
 /* The cases of optim_card/probes.py. */
-enum probe { PROBE_SMALL, PROBE_THREE_KERNELS, PROBE_LARGE, PROBE_STALLED, PROBE_CLONE };
+enum probe {
+    PROBE_SMALL,
+    PROBE_THREE_KERNELS,
+    PROBE_LARGE,
+    PROBE_STALLED,
+    PROBE_UNWRITTEN,
+    PROBE_CLONE
+};
 
 /* Yields true, for `return conclude(...)`. */
 bool conclude(struct assumption *found, bool holds, struct text seen);

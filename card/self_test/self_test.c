@@ -15,6 +15,7 @@ static const struct step {
     {"soc", check_soc, NULL},
     {"round_trip", check_round_trip, NULL},
     {"sharing", check_sharing, NULL},
+    {"poison", check_poison, "sharing"},
     {"profiler", check_profiler, "sharing"},
     {"columns", check_columns, "profiler"},
     {"attribution", check_attribution, "profiler"},

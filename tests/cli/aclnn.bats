@@ -200,3 +200,21 @@ print(name, *(parameter.type for parameter in parameters))' "$@"
     chooses x axis
     assert_output --partial "aclnnMix takes 2 inputs, attributes and outputs, but the OpDef has 3"
 }
+
+@test "a KernelBench Model is timed on the card, by the binding in optim.yaml" {
+    with_card_if_full
+    cat >test/soft_shrink_reference.py <<'END'
+import torch
+class Model(torch.nn.Module):
+    def forward(self, values):
+        return torch.nn.functional.softshrink(values, 0.5)
+def get_inputs():
+    return [torch.randn(7777)]
+END
+    echo '{"inputs": [{"name": "x", "type": "tensor", "dtype": "float32", "shape": [7777]}]}' \
+        >test/soft_shrink_perf_cases.jsonl
+    echo 'operators: {soft_shrink: {binding: {x: values, limit: "0.5"}}}' >>optim.yaml
+    commit
+    optim 0 run . "${ON_CARD[@]}" --rounds 1 --only 5.2 --json
+    json '.cases[0].reference_us > 0'
+}

@@ -139,7 +139,7 @@ with_card() {
 @test "the self-test holds on a card that behaves as optim assumes" {
     with_card
     optim 0 env --self-test --yes --json
-    json '.self_test | length == 16 and all(.status == "pass" and .seen != null)'
+    json '.self_test | length == 17 and all(.status == "pass" and .seen != null)'
     assert_equal "$(ls -A "$TMPDIR")" ""
 }
 

@@ -27,5 +27,10 @@ def case_stalled(device: str) -> Callable[[], Any]:
     return lambda: time.sleep(600)
 
 
+def case_unwritten(device: str) -> Callable[[], Any]:
+    """One tensor from each of the allocator's pools."""
+    return lambda: [torch.empty(size, dtype=torch.uint8, device=device) for size in (999, 3 << 20)]
+
+
 def case_clone(device: str, tensor: Any) -> Callable[[], Any]:
     return lambda: tensor.clone()

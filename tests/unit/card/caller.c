@@ -411,6 +411,22 @@ static void a_graph_is_replayed_and_never_replaced_by_eager_calls(void **state G
     expect_error(&the.error, STATUS_ENVIRONMENT, 0, "no NPUGraph");
 }
 
+static void a_torch_npu_without_the_optional_parts_still_serves(void **state G_GNUC_UNUSED)
+{
+    only_in_full();
+    the.installation.activation =
+        internf("%s; PYTHONPATH='%s/tests/fixtures/card_calls/bare':$PYTHONPATH",
+                the.installation.activation, SOURCE_DIR);
+    expect_success(open_operator("probe"));
+    add_call("noted");
+    add_call_on("noted", doubled);
+    expect_success(sweep((struct sweep_request){0}));
+    expect_time(0, 1);
+    expect_time(1, 1);
+    expect_success(run(60));
+    expect_tensor(result(0, 0), "output", doubled, sizeof doubled);
+}
+
 static void sweep_reference(const char *source, const char *case_json)
 {
     g_autoptr(GArray) cases = NULL;
@@ -483,6 +499,7 @@ int main(void)
         CARD_TEST(a_fault_that_kills_the_card_is_still_a_verdict),
         CARD_TEST(lost_launches_are_retried_and_then_an_error),
         CARD_TEST(a_graph_is_replayed_and_never_replaced_by_eager_calls),
+        CARD_TEST(a_torch_npu_without_the_optional_parts_still_serves),
         CARD_TEST(a_reference_is_timed_only_for_work_on_the_card),
         CARD_TEST(a_numpy_reference_is_skipped),
         CARD_TEST(a_model_is_timed_at_the_cases_size_and_dtype),

@@ -97,6 +97,13 @@ static void the_copy_has_the_sources_and_nothing_that_was_built(void **state)
     assert_string_equal(file_text(path_join(installation->tree, "add.c")), file_text("p/add.c"));
 }
 
+static void a_build_that_misses_a_file_which_was_left_out_says_so(void **state)
+{
+    put_project(state, "cp kernels/lib/libvendor.so . || exit\n");
+    put_file("p/kernels/lib/libvendor.so", "");
+    expect_no_install(STATUS_BAD_INPUT, 0, "copy of the project lacks kernels/lib/libvendor.so");
+}
+
 static void an_old_wheel_never_passes_for_a_build_that_made_none(void **state)
 {
     put_project(state, "exit 0\n");
@@ -274,6 +281,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         INSTALL_TEST(the_copy_has_the_sources_and_nothing_that_was_built),
+        INSTALL_TEST(a_build_that_misses_a_file_which_was_left_out_says_so),
         INSTALL_TEST(an_old_wheel_never_passes_for_a_build_that_made_none),
         INSTALL_TEST(a_compile_error_counts_even_if_the_build_hides_it),
         INSTALL_TEST(the_build_gets_the_cards_chip_in_the_form_that_it_takes),
