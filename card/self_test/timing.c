@@ -8,8 +8,8 @@
 enum { WARMUPS = 10, SAMPLES = 5 };
 
 /* A case that fails is an error too. */
-static bool time_probes(const struct self_test *test, enum probe first, int count,
-                        struct sweep_request request, GArray **series, GError **err)
+static bool time_probes(const struct self_test *test, struct caller *caller, enum probe first,
+                        int count, struct sweep_request request, GArray **series, GError **err)
 {
     GArray *calls = demo_calls(first, count);
 
@@ -19,7 +19,7 @@ static bool time_probes(const struct self_test *test, enum probe first, int coun
     request.samples = SAMPLES;
     request.timeout_s = test->card->config->timeout_s;
     request.folder = test->folder;
-    bool timed = caller_time(test->probing, &request, series, err);
+    bool timed = caller_time(caller, &request, series, err);
 
     record_list_free(&call_type, &calls);
     EACH (const struct case_time, time, *series)
@@ -60,7 +60,7 @@ bool check_profiler(struct self_test *test, struct assumption *found, GError **e
 {
     const struct sweep_request request = {.l2_bytes = demo_l2_bytes(test->card)};
 
-    if (!time_probes(test, PROBE_SMALL, PROBE_STALLED, request, &test->series, err))
+    if (!time_probes(test, test->probing, PROBE_SMALL, PROBE_STALLED, request, &test->series, err))
         return false;
     int launches = time_of(test, PROBE_SMALL)->launches;
 
@@ -97,11 +97,12 @@ bool check_eviction_untimed(struct self_test *test, struct assumption *found, GE
         SAY("selftest.sizes", WITH("small", "%.1f", small_us), WITH("large", "%.1f", large_us)));
 }
 
+/* In the other process, since two builds have to take turns at the profiler. */
 bool check_eviction_works(struct self_test *test, struct assumption *found, GError **err)
 {
     const struct sweep_request request = {.l2_bytes = CHIP_BLOCK_BYTES};
     GArray *series = NULL;
-    bool timed = time_probes(test, PROBE_LARGE, 1, request, &series, err);
+    bool timed = time_probes(test, test->cloning, PROBE_LARGE, 1, request, &series, err);
     double cold_us = fastest(time_of(test, PROBE_LARGE)).device_us;
     double warm_us = timed ? fastest(array_begin(series)).device_us : NAN;
 
@@ -129,8 +130,9 @@ bool check_graph(struct self_test *test, struct assumption *found, GError **err)
     const struct sweep_request request = {.l2_bytes = demo_l2_bytes(test->card), .graph = true};
     GArray *series = NULL;
     GError *error = NULL;
-    bool is_known = time_probes(test, PROBE_SMALL, PROBE_LARGE, request, &series, &error) &&
-                    expect_launches(found, series, "1, 3");
+    bool is_known =
+        time_probes(test, test->probing, PROBE_SMALL, PROBE_LARGE, request, &series, &error) &&
+        expect_launches(found, series, "1, 3");
 
     record_list_free(&case_time_type, &series);
     if (is_known)
