@@ -8,7 +8,7 @@ enum { LINE_CHARACTERS = 600 };
 
 char *printout_plain(const char *text)
 {
-    g_autoptr(GRegex) colour = g_regex_new("\\e\\[[0-9;]*[A-Za-z]|\\r", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) colour = g_regex_new("\\e\\[[0-9;]*[A-Za-z]|\\r", REGEX_BYTES, 0, NULL);
     g_autofree char *valid = g_utf8_make_valid(text, -1);
 
     return g_regex_replace_literal(colour, valid, -1, 0, "", 0, NULL);

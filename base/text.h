@@ -13,6 +13,10 @@ struct text {
     const char *in[LANGUAGE_COUNT]; /* all NULL for no text */
 };
 
+/* Flags of a GRegex over text that need not be UTF-8. With G_REGEX_RAW alone, the byte 0x85 inside
+ * a Chinese character would end a line. */
+#define REGEX_BYTES (G_REGEX_RAW | G_REGEX_NEWLINE_ANYCRLF)
+
 const char *intern(const char *string); /* NULL stays NULL */
 const char *internf(const char *format, ...) G_GNUC_PRINTF(1, 2);
 

@@ -20,6 +20,9 @@ gate.measured_faster:
 gate.measured_no_gain:
   en: "The mean is {speedup}x (99% interval {low} to {high}), with {faster} of {count} cases faster and {slower} slower. Keeping takes a lower bound above 1, and more cases faster than slower."
   zh: "平均 {speedup}x（99% 置信区间 {low} 至 {high}），{count} 个用例中 {faster} 个更快，{slower} 个更慢。保留要求置信下限大于 1，且更快的用例多于更慢的。"
+gate.loss_in_doubt:
+  en: "That may be noise, but it is beyond the limits. More sweeps would settle it."
+  zh: "这可能是噪声，但已超过阈值。增加 sweeps 可以确认。"
 gate.fails_timed: {en: "It fails when it is timed, in {why}", zh: "计时过程中失败：{why}"}
 gate.retracted:
   en: "It was kept, and failed in a later measurement, in {why}"

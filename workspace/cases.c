@@ -108,7 +108,7 @@ static bool is_surplus_comma(const char *start, const char *stop)
 {
     g_autofree char *read = g_strndup(start, stop - start + 1);
 
-    return g_regex_match_simple(",\\s*[]}].?$", read, G_REGEX_RAW, 0);
+    return g_regex_match_simple(",\\s*[]}].?$", read, REGEX_BYTES, 0);
 }
 
 static bool fail_syntax(struct reader *reader, size_t count, size_t extent, GError **err)

@@ -165,7 +165,7 @@ static const char *value_of(const struct condition *condition, const char *word)
 static bool is_true(const struct condition *condition, const char *word)
 {
     const char *value = g_hash_table_lookup(condition->variables, word);
-    GRegexCompileFlags flags = G_REGEX_CASELESS | G_REGEX_RAW;
+    GRegexCompileFlags flags = G_REGEX_CASELESS | REGEX_BYTES;
 
     if (value)
         return !g_regex_match_simple("^(|0|OFF|NO?|FALSE|IGNORE|.*NOTFOUND)$", value, flags, 0);
@@ -174,7 +174,7 @@ static bool is_true(const struct condition *condition, const char *word)
 
 static bool matches(const char *text, const char *pattern)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, REGEX_BYTES, 0, NULL);
 
     return regex && g_regex_match(regex, text, 0, NULL);
 }

@@ -102,7 +102,7 @@ bool is_cmake_project(const char *folder)
     g_autoptr(GBytes) content = file_read(path_join(folder, "CMakeLists.txt"), NULL);
 
     return content && g_regex_match_simple("^\\s*project\\s*\\(", g_bytes_get_data(content, NULL),
-                                           G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_CASELESS, 0);
+                                           REGEX_BYTES | G_REGEX_MULTILINE | G_REGEX_CASELESS, 0);
 }
 
 bool is_work_tree_top(const char *folder)

@@ -46,7 +46,7 @@ static const char *value_of(const char *text, const GArray *variables, const cha
 /* NULL if it has a variable that is not known. */
 static const char *expand(const char *text, const GArray *variables, const char *word)
 {
-    g_auto(GStrv) parts = g_regex_split_simple("\\$\\{?(\\w*)\\}?", word, G_REGEX_RAW, 0);
+    g_auto(GStrv) parts = g_regex_split_simple("\\$\\{?(\\w*)\\}?", word, REGEX_BYTES, 0);
     const char *expanded = "";
 
     for (int i = 0; expanded && parts[i]; i++) {

@@ -131,7 +131,7 @@ static const char *resolved(const struct definition *definition, const char *tex
 {
     const char *value = NULL;
 
-    if (text && g_regex_match_simple("^[A-Za-z_]\\w*$", text, G_REGEX_RAW, 0))
+    if (text && g_regex_match_simple("^[A-Za-z_]\\w*$", text, REGEX_BYTES, 0))
         value = code_match(definition->code,
                            internf("\\b%s(?:\\s*=\\s*|[\\s\\\\]*(?=\\{)|[ \\t]+(?=[-\\d]))"
                                    "(\\{[^}]*\\}|[^;\\n]+)",
@@ -143,11 +143,11 @@ static const char *resolved(const struct definition *definition, const char *tex
 static const char *torch_literal(const char *text)
 {
     g_autoptr(GArray) numbers = code_matches(text, "(-?[\\d.]+(?:[eE][-+]?\\d+)?)");
-    bool is_numeric = g_regex_match_simple("^[-+\\d.eEfFuUlL\\s,{}]*$", text, G_REGEX_RAW, 0);
+    bool is_numeric = g_regex_match_simple("^[-+\\d.eEfFuUlL\\s,{}]*$", text, REGEX_BYTES, 0);
 
     if (strcmp(text, "true") == 0 || strcmp(text, "false") == 0)
         return *text == 't' ? "True" : "False";
-    if (g_regex_match_simple("^\"[^\"\\\\]*\"$", text, G_REGEX_RAW, 0))
+    if (g_regex_match_simple("^\"[^\"\\\\]*\"$", text, REGEX_BYTES, 0))
         return text;
     if (is_numeric && *text == '{')
         return internf("[%s]", strings_join(numbers, ", "));

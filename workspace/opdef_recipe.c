@@ -20,7 +20,7 @@ static bool is_for_other_chip(const struct op_folder *folder, const char *path)
 {
     const char *inner = strcmp(folder->path, ".") == 0 ? path : path_below(folder->path, path);
 
-    return g_regex_match_simple(OTHER_CHIP, inner ? inner : path, G_REGEX_RAW, 0);
+    return g_regex_match_simple(OTHER_CHIP, inner ? inner : path, REGEX_BYTES, 0);
 }
 
 static bool is_registering(const struct outline *source)
@@ -34,7 +34,7 @@ static bool is_caller(const struct outline *source)
     bool includes = strstr(source->path, "/op_api/") || outline_mentions(source, "aclOpExecutor");
 
     EACH (const char *, name, source->includes)
-        includes = includes || g_regex_match_simple(CALLER_HEADER, *name, G_REGEX_RAW, 0);
+        includes = includes || g_regex_match_simple(CALLER_HEADER, *name, REGEX_BYTES, 0);
     return includes && !is_registering(source);
 }
 
@@ -127,7 +127,7 @@ static bool is_called(const struct side *host, const struct outline *source, con
         EACH (const struct outline, own, host->reached)
             defined = defined || strings_contain(own->functions, *name);
         if (LENGTH(mentions) > 1 && !defined &&
-            g_regex_match_simple(internf(PROTOTYPE("%s"), *name), code, G_REGEX_RAW, 0))
+            g_regex_match_simple(internf(PROTOTYPE("%s"), *name), code, REGEX_BYTES, 0))
             return true;
     }
     return false;
@@ -137,7 +137,7 @@ static bool is_called(const struct side *host, const struct outline *source, con
  * `include` that holds X.h, or those of the operator that it belongs to. */
 static void add_sources_for(GArray **paths, const char *root, const char *header)
 {
-    g_autoptr(GRegex) shared = g_regex_new("\\binc(?:lude)?/(.*)\\.h$", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) shared = g_regex_new("\\binc(?:lude)?/(.*)\\.h$", REGEX_BYTES, 0, NULL);
     g_autofree char *twin = g_regex_replace(shared, header, -1, 0, "src/\\1.cpp", 0, NULL);
     const char *host = strstr(header, HOST_FOLDER "/");
     const char *owner = host ? internf("%.*s", (int)(host - header), header) : NULL;

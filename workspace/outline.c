@@ -139,7 +139,7 @@ void code_free_names(const char *start, const char *end, GArray **names)
 
 GArray *code_matches(const char *code, const char *pattern)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, REGEX_BYTES | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     GArray *found = NULL;
 

@@ -31,7 +31,7 @@ static bool code_has(const char *path, const char *pattern)
 {
     g_autofree char *code = code_read(path);
 
-    return g_regex_match_simple(pattern, code, G_REGEX_RAW, 0);
+    return g_regex_match_simple(pattern, code, REGEX_BYTES, 0);
 }
 
 bool program_is_main_file(const char *path)

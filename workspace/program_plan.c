@@ -68,7 +68,7 @@ static const char *script_named(const struct planner *planner, const char *patte
         g_autoptr(GArray) names = folder_list(folder);
 
         EACH (const char *, name, names)
-            if (g_regex_match_simple(pattern, *name, G_REGEX_RAW, 0))
+            if (g_regex_match_simple(pattern, *name, REGEX_BYTES, 0))
                 return path_join(folder, *name);
     }
     return NULL;
@@ -134,7 +134,7 @@ bool program_plan_read(struct program_plan *plan, const struct program_choice *c
     *plan = (struct program_plan){
         .arguments = program_arguments(&planner, &settings->arguments),
         .run_folder =
-            g_regex_match_simple(PYTHON "\\.\\./", instructions, G_REGEX_RAW, 0) ? "build" : ".",
+            g_regex_match_simple(PYTHON "\\.\\./", instructions, REGEX_BYTES, 0) ? "build" : ".",
         .other_architecture = setup->other_architecture,
     };
     return read_script(&planner, &settings->prepare, settings->line, prepare_names, &plan->prepare,

@@ -33,7 +33,7 @@ static const char *read_literals(const char **at)
             break;
         }
     }
-    g_auto(GStrv) words = g_regex_split_simple("\\s+", g_strstrip(text->str), G_REGEX_RAW, 0);
+    g_auto(GStrv) words = g_regex_split_simple("\\s+", g_strstrip(text->str), REGEX_BYTES, 0);
     g_autofree char *joined = g_strjoinv(" ", words);
     return intern(joined);
 }
@@ -64,7 +64,7 @@ static void read_file(const char *root, const char *file, GArray **registrations
     g_autofree char *code = code_read(path_join(root, file));
     /* The literal may stand inside a macro, such as TORCH_SELECTIVE_SCHEMA. */
     g_autoptr(GRegex) call = g_regex_new(
-        "\\.\\s*(?:def|impl)\\s*(\\()\\s*(?:[\\w:]+\\s*\\(\\s*)?(?=R?\")", G_REGEX_RAW, 0, NULL);
+        "\\.\\s*(?:def|impl)\\s*(\\()\\s*(?:[\\w:]+\\s*\\(\\s*)?(?=R?\")", REGEX_BYTES, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
 
     for (g_regex_match(call, code, 0, &match); g_match_info_matches(match);

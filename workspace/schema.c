@@ -134,7 +134,7 @@ static bool parse_parameter(struct schema *schema, const char *text, GError **er
     g_autoptr(GRegex) syntax =
         g_regex_new("^(?<type>[\\w.]++)(?<marks>(?:\\s*(?:\\([^()]*\\)|\\[\\s*\\d*\\s*\\]|[!?]))*)"
                     "\\s*(?<name>[A-Za-z_]\\w*)\\s*(?:=\\s*(?<default>.+))?$",
-                    G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+                    REGEX_BYTES | G_REGEX_DOTALL, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     struct location at = schema->at;
 

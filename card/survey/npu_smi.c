@@ -22,7 +22,7 @@ static int id_of(const char *word)
 
 static char **split_by(const char *separator, const char *text)
 {
-    char **parts = g_regex_split_simple(separator, text, G_REGEX_RAW, 0);
+    char **parts = g_regex_split_simple(separator, text, REGEX_BYTES, 0);
 
     for (char **part = parts; *part; part++)
         g_strstrip(*part);

@@ -105,6 +105,9 @@ static struct text describe_gain(const struct run *run, const struct round *roun
 
     if (speed->verdict == SPEED_REGRESSION)
         return say_regression(run, round, speed->regressed_case);
+    if (speed->regressed_case >= 0)
+        return say_then(say_regression(run, round, speed->regressed_case),
+                        text_lookup("gate.loss_in_doubt"));
     return SAY(speed->verdict == SPEED_FASTER ? "gate.measured_faster" : "gate.measured_no_gain",
                WITH("speedup", "%.3f", speed->speedup), WITH("low", "%.3f", gain.low),
                WITH("high", "%.3f", gain.high), WITH("faster", "%d", speed->faster),

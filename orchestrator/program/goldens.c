@@ -11,7 +11,7 @@ static const char *subject_of(const char *path)
 {
     g_autoptr(GRegex) role =
         g_regex_new("golden|expect(ed)?|ref(erence)?|out(put)?|actual|result|[_-]",
-                    G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+                    REGEX_BYTES | G_REGEX_CASELESS, 0, NULL);
     g_autofree char *subject = g_regex_replace_literal(role, stem_of(path), -1, 0, "", 0, NULL);
 
     return intern(subject);

@@ -35,7 +35,7 @@ static bool complains(const GRegex *failure, const GRegex *none, const char *lin
 
 const char *printed_complaint(const GString *printed)
 {
-    GRegexCompileFlags flags = G_REGEX_RAW | G_REGEX_CASELESS;
+    GRegexCompileFlags flags = REGEX_BYTES | G_REGEX_CASELESS;
     g_autoptr(GRegex) failure = g_regex_new(FAILURE, flags, 0, NULL);
     g_autoptr(GRegex) none = g_regex_new(COUNT_OF_NONE, flags, 0, NULL);
     const char *end = printed->str + printed->len;
@@ -53,7 +53,7 @@ const char *printed_complaint(const GString *printed)
 
 bool printed_lacks_input(const GString *printed)
 {
-    return g_regex_match_simple(LACK, printed->str, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+    return g_regex_match_simple(LACK, printed->str, REGEX_BYTES | G_REGEX_CASELESS, 0);
 }
 
 static size_t length_without_blanks(const GString *printed)

@@ -205,7 +205,7 @@ bool stage_rewind(const struct stage *stage, GError **err)
 
 static bool name_matches(const char *path, const char *pattern)
 {
-    return g_regex_match_simple(pattern, name_of(path), G_REGEX_RAW | G_REGEX_CASELESS, 0);
+    return g_regex_match_simple(pattern, name_of(path), REGEX_BYTES | G_REGEX_CASELESS, 0);
 }
 
 static GArray *list_files(const struct stage *stage, bool golden)

@@ -105,7 +105,7 @@ static void visit_message(struct pass *pass, const char **message)
         return;
 
     g_autoptr(GRegex) mention =
-        g_regex_new("(" CODE_LOCATION_PREFIX "/.*?\\.so):(\\d+)", G_REGEX_RAW, 0, NULL);
+        g_regex_new("(" CODE_LOCATION_PREFIX "/.*?\\.so):(\\d+)", REGEX_BYTES, 0, NULL);
     g_autofree char *visited =
         g_regex_replace_eval(mention, *message, -1, 0, 0, visit_mention, pass, NULL);
     *message = intern(visited);

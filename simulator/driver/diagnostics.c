@@ -62,7 +62,7 @@ struct complaint {
  * UTF-8. */
 static const char *capture(const char *pattern, const char *text, const char *name)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, REGEX_BYTES, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
 
     if (!g_regex_match(regex, text, 0, &match))
@@ -74,7 +74,7 @@ static const char *capture(const char *pattern, const char *text, const char *na
 
 static bool matches(const char *pattern, const char *text)
 {
-    return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+    return g_regex_match_simple(pattern, text, REGEX_BYTES, 0);
 }
 
 /* The project's file and line that a line of output begins with; no file if it is another's. */

@@ -28,7 +28,7 @@ static void list_code(const struct place *folder, GArray **files)
 {
     g_autoptr(GArray) names = folder_walk(folder->path);
     g_autoptr(GRegex) code =
-        g_regex_new("\\.(h|hh|hpp|hxx|inc|inl|tpp|def|c|cc|cpp|asc)$", G_REGEX_RAW, 0, NULL);
+        g_regex_new("\\.(h|hh|hpp|hxx|inc|inl|tpp|def|c|cc|cpp|asc)$", REGEX_BYTES, 0, NULL);
 
     EACH (const char *, name, names) {
         struct place file = place_below(folder, *name);
@@ -42,7 +42,7 @@ static bool list_preprocessed(const struct unit *unit, GArray **files, GError **
 {
     struct place root = {unit->target->request->root, PROJECT_ALIAS, "project"};
     g_autoptr(GRegex) marker =
-        g_regex_new("^# 1 \"" PROJECT_ALIAS "(.+)\" 1", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+        g_regex_new("^# 1 \"" PROJECT_ALIAS "(.+)\" 1", REGEX_BYTES | G_REGEX_MULTILINE, 0, NULL);
     g_auto(ProcessResult) result = {0};
     g_autoptr(GMatchInfo) match = NULL;
 

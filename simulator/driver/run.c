@@ -126,7 +126,7 @@ static const char *runner_complaint(const struct process_result *result)
 /* A complaint may begin with "file:line: ". */
 static bool fail_as_runner(const char *complaint, enum status status, GError **err)
 {
-    g_auto(GStrv) parts = g_regex_split_simple("^([^:]+):(\\d+): ", complaint, G_REGEX_RAW, 0);
+    g_auto(GStrv) parts = g_regex_split_simple("^([^:]+):(\\d+): ", complaint, REGEX_BYTES, 0);
 
     if (g_strv_length(parts) < 4)
         return fail(err, status, "%s", complaint);

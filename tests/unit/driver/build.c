@@ -67,14 +67,14 @@ static void a_new_header_that_hides_another_is_noticed(void **state G_GNUC_UNUSE
 static void headers_named_by_macros_or_only_asked_about_are_noticed(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Simulation) op = telling(
-        KERNEL("#if __has_include(\"it.h\")\n#define VALUE 2\n#else\n#define VALUE 1\n#endif"));
+        KERNEL("#if __has_include(\"公共.h\")\n#define VALUE 2\n#else\n#define VALUE 1\n#endif"));
 
     assert_int_equal(built_value(op), 1);
-    simulation_write(op, "op_kernel/it.h", "#define VALUE 3");
+    simulation_write(op, "op_kernel/公共.h", "#define VALUE 3");
     assert_int_equal(built_value(op), 2);
-    simulation_write(op, "op_kernel/op.cpp", KERNEL("#define IT \"it.h\"\n#include IT"));
+    simulation_write(op, "op_kernel/op.cpp", KERNEL("#define IT \"公共.h\"\n#include IT"));
     assert_int_equal(built_value(op), 3);
-    simulation_write(op, "op_kernel/it.h", "#define VALUE 4");
+    simulation_write(op, "op_kernel/公共.h", "#define VALUE 4");
     assert_int_equal(built_value(op), 4);
 }
 
