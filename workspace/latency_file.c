@@ -2,6 +2,7 @@
 
 #include "base/csv_file.h"
 #include "base/files.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -328,14 +329,14 @@ static bool could_be_row(const char *line)
 static bool names_another_unit(const char *text)
 {
     return g_regex_match_simple("(latency|time|duration)[ _(\\[]+[nm]?s\\b", text,
-                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
+                                G_REGEX_CASELESS | REGEX_BYTES, 0);
 }
 
 bool latency_output_read(const GString *output, const char *folder, GArray **series, GError **err)
 {
     /* Colours, byte order marks and NUL bytes. */
     g_autoptr(GRegex) noise =
-        g_regex_new("\\e\\[[0-9;]*[A-Za-z]|\\xef\\xbb\\xbf|\\x00", G_REGEX_RAW, 0, NULL);
+        g_regex_new("\\e\\[[0-9;]*[A-Za-z]|\\xef\\xbb\\xbf|\\x00", REGEX_BYTES, 0, NULL);
     g_autofree char *text =
         g_regex_replace_literal(noise, output->str, (gssize)output->len, 0, "", 0, NULL);
     g_auto(GStrv) lines = g_strsplit_set(text, "\r\n", -1);

@@ -1,5 +1,7 @@
 #include "card/demo/literals.h"
 
+#include "base/text.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -7,7 +9,7 @@
 
 bool is_python_name(const char *word)
 {
-    return g_regex_match_simple("^[A-Za-z_][A-Za-z0-9_]*\\z", word, G_REGEX_RAW, 0);
+    return g_regex_match_simple("^[A-Za-z_][A-Za-z0-9_]*\\z", word, REGEX_BYTES, 0);
 }
 
 bool is_reserved_word(const char *word)

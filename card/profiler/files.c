@@ -24,14 +24,14 @@ static bool matches(const char *pattern, const char *path)
 {
     g_autofree char *name = g_path_get_basename(path);
 
-    return g_regex_match_simple(pattern, name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    return g_regex_match_simple(pattern, name, G_REGEX_CASELESS | REGEX_BYTES, 0);
 }
 
 /* The path, with what matches taken out of the file's name. */
 static const char *without(const char *pattern, const char *path)
 {
     g_autofree char *name = g_path_get_basename(path);
-    g_auto(GStrv) parts = g_regex_split_simple(pattern, name, G_REGEX_RAW, 0);
+    g_auto(GStrv) parts = g_regex_split_simple(pattern, name, REGEX_BYTES, 0);
     g_autofree char *rest = g_strjoinv("", parts);
 
     return path_join(path_parent(path), rest);
