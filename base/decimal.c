@@ -89,7 +89,7 @@ static bool copy_with_plain_spaces(const char *text, char copy[LONGEST])
 static bool parse_marked(const char *marked, bool decimal_comma, struct decimal *number)
 {
     bool negative = false;
-    char plain[LONGEST], *to = plain, mark = 0;
+    char plain[LONGEST] = "", *to = plain, mark = 0;
     const char *text = plain;
 
     if (!copy_with_plain_spaces(marked, plain))

@@ -76,7 +76,7 @@ static double reported_bytes(const char *text, const char *before, const char *a
 {
     static const char prefixes[] = "bKMG";
     g_autoptr(GRegex) pattern =
-        g_regex_new(internf("%s([\\d.]+) (bytes|[KMG]iB)%s", before, after), G_REGEX_RAW, 0, NULL);
+        g_regex_new(internf("%s([\\d.]+) (bytes|[KMG]iB)%s", before, after), REGEX_BYTES, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
 
     if (!g_regex_match(pattern, text, 0, &match))
@@ -119,7 +119,7 @@ static struct sign find_sign(const char *text)
 {
     g_autoptr(GRegex) pattern =
         g_regex_new("(?:error ?code(?: is)?|runtime result)[ :=]*(\\d{6})\\b",
-                    G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+                    G_REGEX_CASELESS | REGEX_BYTES, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     struct sign found = {0};
     bool is_refused = false;

@@ -191,7 +191,7 @@ static struct case_time *case_of_row(struct reader *reader)
     const char *name = cell(reader, reader->name);
     guint position = GPOINTER_TO_UINT(g_hash_table_lookup(reader->positions, name));
 
-    if (position)
+    if (position && reader->series)
         return AT(reader->series, struct case_time, position - 1);
     struct case_time *time = APPEND(&reader->series, &(struct case_time){.name = intern(name)});
 

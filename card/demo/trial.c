@@ -109,10 +109,14 @@ static bool rehearse(const struct trial *trial, GError **err)
     trial->demo->form = told.form;
     swap_cases(trial->demo, &told);
     describe(trial->installation, trial->demo);
-    EACH (const struct demo_case, each, trial->demo->cases)
+    const char *failure = NULL;
+
+    EACH (const struct demo_case, each, trial->demo->cases) {
         if (!each->failure)
             return true;
-    return fail_with_report(trial, AT(trial->demo->cases, struct demo_case, 0)->failure, err);
+        failure = failure ? failure : each->failure;
+    }
+    return fail_with_report(trial, failure ? failure : "the demo has no case", err);
 }
 
 struct installation *demo_install(struct card *card, struct demo *demo, GError **err)

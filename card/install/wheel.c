@@ -77,7 +77,7 @@ static const char *default_command(const struct installation *installation)
     bool has_targets =
         script &&
         g_regex_match_simple("(?s)(?=.*getopts\\s+\\S*a:)(?=.*\\bkernels\\b)",
-                             g_bytes_get_data(script, NULL), G_REGEX_RAW, G_REGEX_MATCH_ANCHORED);
+                             g_bytes_get_data(script, NULL), REGEX_BYTES, G_REGEX_MATCH_ANCHORED);
 
     return has_targets ? "bash build.sh -a kernels \"$OPTIM_SOC\"" : "bash build.sh \"$OPTIM_SOC\"";
 }

@@ -57,7 +57,7 @@ bool panel_establish(struct panel *panel, const struct session *session, const c
         return false;
     if (is_screened)
         measured->scout = simulated;
-    else if (simulated->backend)
+    else if (error)
         panel_excuse_simulator(panel, say_error(error));
     return !measured->backend || (baseline_build(measured, session, tree, true, err) &&
                                   baseline_measure(measured, session, err));

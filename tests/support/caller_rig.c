@@ -64,12 +64,12 @@ struct value *add_call_with(const char *form, const void *data, size_t size, con
         internf("{\"arguments\": [{\"name\": \"x\", \"kind\": \"tensor\", \"tensors\": [{%s, "
                 "\"path\": \"%s\"}]}, %s]}",
                 form, path, rest));
-    struct call call;
+    struct call call = {0};
 
     assert_true(file_write(path, data, size, NULL) &&
                 record_from_json(&call_type, &call, json, NULL));
     APPEND(&the.calls, &call);
-    return AT(call.arguments, struct value, 0);
+    return array_begin(call.arguments);
 }
 
 const char *behaviour_argument(const char *behaviour)
