@@ -29,7 +29,9 @@ struct installation *installation_new(struct card *card, GError **err)
 
 void installation_explain(const struct installation *installation, GError **err)
 {
-    EACH (const char *, file, err && *err ? installation->left_out : NULL)
+    if (!err || !*err)
+        return;
+    EACH (const char *, file, installation->left_out)
         if (strstr((*err)->message, name_of(*file))) {
             g_autofree char *message = (*err)->message;
 

@@ -50,7 +50,11 @@ static bool take_times(struct session *session, struct bench *bench, GError **er
         return false;
     EACH (const struct sample, sample, baseline->perf.samples) {
         struct run_case shown = {.shapes = sample_shapes(sample), .dtypes = sample_dtypes(sample)};
+        const struct fault *fault = faults_first_error(sample->baseline[0].outcome.faults);
 
+        if (fault)
+            case_time_mark(AT(bench->measurement.before, struct case_time, LENGTH(cases)),
+                           CASE_FAIL, fault->message);
         APPEND(&cases, &shown);
     }
     bench->rows = measurement_rows(&bench->measurement, cases);

@@ -16,17 +16,15 @@ struct timed_cases {
     GArray *cases; /* strings */
 };
 
-/* Its verdict as a status, with no samples. */
+/* Its verdict as a status, with no samples. A fault that leaves the results right stops no run. */
 static struct case_time untimed(const struct sample *sample)
 {
     const struct grade *grade = &sample->baseline[0];
-    const struct fault *fault = faults_first_error(grade->outcome.faults);
 
     if (grade->verdict == VERDICT_REFUSED)
         return (struct case_time){.status = CASE_SKIP, .message = grade->message};
-    if (fault || grade->verdict == VERDICT_WRONG || !grade_finished(grade))
-        return (struct case_time){.status = CASE_FAIL,
-                                  .message = fault ? fault->message : grade->message};
+    if (grade->verdict == VERDICT_WRONG || !grade_finished(grade))
+        return (struct case_time){.status = CASE_FAIL, .message = grade->message};
     return (struct case_time){.status = CASE_PASS};
 }
 

@@ -65,3 +65,10 @@ load on_card
     try_on_card 1 slower=0.5 hang only=32768
     reverted_for fault
 }
+
+@test "a baseline that overwrites its input is reported, and still timed" {
+    full
+    card_set overwrites_input
+    on_card 0 run "$OP" --rounds 0 --json
+    json 'any(.faults[]; .kind == "input_modified") and all(.cases[]; .baseline_us > 0)'
+}
