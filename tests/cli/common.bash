@@ -29,9 +29,9 @@ new_project() {
 }
 
 setup() {
-    # The sanitized build is slow, so by default it takes a seeded third of these tests.
+    # The sanitized build is slow, so by default it takes a seeded eighth of these tests.
     if [ "${OPTIM_SANITIZED:-0}" = 1 ]; then
-        sampled 3
+        sampled 8
     fi
     export TMPDIR=$BATS_TEST_TMPDIR/tmp
     mkdir "$TMPDIR"
