@@ -100,7 +100,7 @@ refuses() {
     cp -r "$TESTS/fixtures/opdef/medley" ..
     cd ../medley
     edit test/medley_perf_cases.jsonl '1d; s/fancier/refuse/'
-    optim 0 bench . "${ON_CARD[@]}"
+    optim 1 bench . "${ON_CARD[@]}"
     assert_line --regexp 'Case 0: .*status 561002.*no such mode'
     assert_equal "$(card_events profile)" ""
 }
