@@ -25,7 +25,7 @@ bool card_check_order(const struct card *card, GError **err)
 
 bool card_check_health(struct card *card, GError **err)
 {
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&turn);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&turn);
     struct interpreter interpreter = {.card = card};
     bool is_well = card_check_order(card, err) && interpreter_start(&interpreter, err);
 
@@ -35,7 +35,7 @@ bool card_check_health(struct card *card, GError **err)
 
 static bool start(struct caller *caller, GError **err)
 {
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&turn);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&turn);
 
     return card_check_order(caller->card, err) &&
            (caller->uploads.folder = link_folder(caller->card->link, err)) &&
@@ -75,7 +75,7 @@ void caller_close(struct caller *caller)
 bool caller_run(struct caller *caller, const struct run_request *request, const struct call *calls,
                 size_t count, struct outcome *outcomes, GError **err)
 {
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&turn);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&turn);
     struct interpreter *interpreter = &caller->build.interpreter;
 
     return (interpreter->fatal.message || card_check_order(caller->card, err)) &&
@@ -85,7 +85,7 @@ bool caller_run(struct caller *caller, const struct run_request *request, const 
 bool caller_time(struct caller *caller, const struct sweep_request *request, GArray **series,
                  GError **err)
 {
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&turn);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&turn);
 
     if (!card_check_order(caller->card, err))
         return false;

@@ -118,7 +118,7 @@ static void command_discard(void *program)
 {
     struct command_build *build = program;
     struct commands *commands = build->commands;
-    g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&commands->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&commands->lock);
 
     g_ptr_array_remove(commands->builds, build);
     if (commands->installed == build)
@@ -132,7 +132,7 @@ static void command_discard(void *program)
 static bool make_build(struct command_build *build, const char *tree, GError **err)
 {
     struct commands *commands = build->commands;
-    g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&commands->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&commands->lock);
 
     build->folder = internf("%s/command-%03d", commands->client.scratch, ++commands->builds_made);
     g_ptr_array_add(commands->builds, build);
@@ -162,7 +162,7 @@ static bool command_test(const void *program, struct own_tests *tests, GError **
 {
     const struct command_build *build = program;
     const char *check = build->commands->settings->check;
-    g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&build->commands->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&build->commands->lock);
     g_auto(ProcessResult) result = {0};
 
     *tests = (struct own_tests){.source = check, .is_binding = true};
@@ -215,7 +215,7 @@ static bool command_time(const void *program, const struct sweep_request *reques
 {
     const struct command_build *build = program;
     struct commands *commands = build->commands;
-    g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&commands->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&commands->lock);
     g_auto(ProcessResult) result = {0};
     g_autoptr(GError) unread = NULL;
 

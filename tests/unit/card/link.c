@@ -177,7 +177,7 @@ static void a_beat_starts_the_time_out_afresh(void **state)
         skip();
     struct far_process *process = start_talker(*state);
     g_auto(ProcessResult) result = {0};
-    g_autoptr(cJSON) ready = ask(process, "", 0, &result);
+    cJSON_Delete(ask(process, "", 0, &result));
     g_autoptr(cJSON) reply =
         ask(process, "for _ in range(70): beat(); time.sleep(0.1)", 5, &result);
 

@@ -60,9 +60,9 @@ static double true_us(const struct device *device, enum side_role role, int inde
 {
     double time_us = 100 * (index + 1);
 
-    if (role == ROLE_AFTER && device->last_loss && index == device->cases - 1)
+    if (role == ROLE_AFTER && device->last_loss > 0 && index == device->cases - 1)
         return time_us * (1 + device->last_loss);
-    return role == ROLE_AFTER && device->speedup ? time_us / device->speedup : time_us;
+    return role == ROLE_AFTER && device->speedup > 0 ? time_us / device->speedup : time_us;
 }
 
 static bool device_turn(void *context, enum side_role role, int samples, GArray **series,
