@@ -23,16 +23,6 @@ bool card_check_order(const struct card *card, GError **err)
                      err);
 }
 
-bool card_check_health(struct card *card, GError **err)
-{
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&turn);
-    struct interpreter interpreter = {.card = card};
-    bool is_well = card_check_order(card, err) && interpreter_start(&interpreter, err);
-
-    interpreter_stop(&interpreter);
-    return is_well;
-}
-
 static bool start(struct caller *caller, GError **err)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&turn);

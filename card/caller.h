@@ -27,7 +27,5 @@ bool caller_run(struct caller *caller, const struct run_request *request, const 
 bool caller_time(struct caller *caller, const struct sweep_request *request, GArray **series,
                  GError **err);
 
-/* Has a fresh process add two small tensors on the card. */
-bool card_check_health(struct card *card, GError **err);
 /* Fails, with the advice to resume later, if the card is out of order. It touches nothing. */
 bool card_check_order(const struct card *card, GError **err);

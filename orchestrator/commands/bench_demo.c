@@ -27,13 +27,10 @@ bool bench_demo_takes(const struct options *options)
     g_auto(Project) project = {0};
     enum language language;
 
-    if (bench_demo_is_asked(options))
-        return true;
     if (!options->operand || !is_python_name(options->operand) ||
         !command_open_settings(&project, &language, options, NULL))
         return false;
-    return g_str_equal(project.config.backend, "npu") ||
-           (g_str_equal(project.config.backend, "auto") && card_is_offered(&project.config.npu));
+    return backend_choose(&project.config, LAYOUT_TORCH).ops == &npu_backend;
 }
 
 static bool check_flags(const struct options *options, GError **err)
@@ -115,10 +112,8 @@ static bool take_turn(void *context, enum side_role role, int samples, GArray **
 static bool check_timed(const struct card *card, const struct demo *demo, const GArray *series,
                         GError **err)
 {
-    EACH (const struct case_time, time, series)
-        if (time->status == CASE_PASS)
-            return true;
-    return card_fail(card, demo_note(demo), AT(series, struct case_time, 0)->message, err);
+    return series_has_pass(series) ||
+           card_fail(card, demo_note(demo), AT(series, struct case_time, 0)->message, err);
 }
 
 static bool time_demo(struct card *card, struct demo *demo, struct measurement *measurement,

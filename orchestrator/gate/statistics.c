@@ -192,11 +192,6 @@ static struct gain single_gain(struct pair pair, double level)
     return paired_gain(pairs, level);
 }
 
-struct gain case_gain(const struct case_time *before, const struct case_time *after)
-{
-    return single_gain((struct pair){before, after}, confidence);
-}
-
 static struct estimate unpaired_level(const struct case_time *time)
 {
     g_autoptr(GArray) logs = READINGS(time, device_us);

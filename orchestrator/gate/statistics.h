@@ -34,7 +34,6 @@ struct gain {
     double high;
 };
 struct gain series_gain(const GArray *before, const GArray *after);
-struct gain case_gain(const struct case_time *before, const struct case_time *after);
 
 /* The same for series that were not taken together. The interval takes the samples as independent,
  * so it knows nothing of drift, and is NaN unless each case has UNPAIRED_SAMPLES on both sides. */

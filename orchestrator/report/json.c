@@ -38,6 +38,11 @@ void json_add_strings(cJSON *object, const char *key, const GArray *strings)
         cJSON_AddItemToArray(array, cJSON_CreateString(*string));
 }
 
+void json_add_count(cJSON *object, const char *key, int64_t count)
+{
+    cJSON_AddNumberToObject(object, key, count > 0 ? (double)count : NAN);
+}
+
 cJSON *json_append(cJSON *array)
 {
     cJSON *object = cJSON_CreateObject();
@@ -84,12 +89,6 @@ cJSON *json_append_case(cJSON *array, const struct time_row *row, guint position
     return entry;
 }
 
-/* 0 stands for none. */
-static void add_count(cJSON *object, const char *key, int count)
-{
-    cJSON_AddNumberToObject(object, key, count ? (double)count : NAN);
-}
-
 void json_add_case_time(cJSON *object, const struct case_time *time)
 {
     struct time_summary summary = time_summarise(time);
@@ -103,8 +102,8 @@ void json_add_case_time(cJSON *object, const struct case_time *time)
     cJSON_AddNumberToObject(object, "samples", summary.count);
     cJSON_AddNumberToObject(object, "sum_us", summary.sum_us);
     cJSON_AddNumberToObject(object, "host_wall_us", summary.host_us);
-    add_count(object, "launches", time->launches);
-    add_count(object, "block_dim", time->block_dim);
+    json_add_count(object, "launches", time->launches);
+    json_add_count(object, "block_dim", time->block_dim);
     cJSON *shares = cJSON_AddObjectToObject(object, "pipe_share");
 
     for (guint pipe = 0; pipe < PIPE_COUNT; pipe++)
@@ -177,7 +176,7 @@ void json_add_round(cJSON *object, const struct round *round, enum language lang
     json_add_string(object, "commit", round->commit);
     cJSON_AddNumberToObject(object, "speedup", round->speedup);
     add_interval(object, &round->measured);
-    add_count(object, "confirms_round", round->proposal.replays);
+    json_add_count(object, "confirms_round", round->proposal.replays);
     json_add_own_tests(object, &round->precision.tests);
     json_add_string(object, "decision", decision_names[round->decision]);
     json_add_string(object, "reason", reason_names[round->reason]);
@@ -227,8 +226,8 @@ void json_add_run(cJSON *object, const struct run *run, enum language language)
     cJSON_AddBoolToObject(object, "finished", run->state == STATE_DONE);
     cJSON_AddNumberToObject(object, "speedup", run_speedup(run));
     add_interval(object, run_measurement(run));
-    add_count(object, "confirms", run->confirms);
-    add_count(object, "confirmed_by", run->confirmed_by);
+    json_add_count(object, "confirms", run->confirms);
+    json_add_count(object, "confirmed_by", run->confirmed_by);
     if (!run->backend.simulated)
         json_add_method(object, &run->backend, &run->conditions.timing);
     json_add_string(object, "baseline_branch", run_branch(run, "baseline"));

@@ -14,6 +14,8 @@ char *json_format(const cJSON *json);
 /* NULL, and NaN, become null. */
 void json_add_string(cJSON *object, const char *key, const char *string);
 void json_add_strings(cJSON *object, const char *key, const GArray *strings);
+/* 0, for none or unknown, becomes null. */
+void json_add_count(cJSON *object, const char *key, int64_t count);
 /* A new object at the end of an array. */
 cJSON *json_append(cJSON *array);
 

@@ -4,11 +4,6 @@
 
 #include <math.h>
 
-static void add_count(cJSON *object, const char *key, int64_t count)
-{
-    cJSON_AddNumberToObject(object, key, count > 0 ? (double)count : NAN);
-}
-
 static void add_path(cJSON *object, const struct profile_report *report, const char *path)
 {
     json_add_string(object, "file",
@@ -17,7 +12,7 @@ static void add_path(cJSON *object, const struct profile_report *report, const c
 
 static void add_coverage(cJSON *object, int64_t launches, const struct coverage *coverage)
 {
-    add_count(object, "launches", launches);
+    json_add_count(object, "launches", launches);
     cJSON_AddNumberToObject(object, "total_us", coverage->sum_us);
     cJSON_AddNumberToObject(object, "union_us", coverage->union_us);
     cJSON_AddNumberToObject(object, "span_us", coverage->span_us);
@@ -34,7 +29,7 @@ static void add_pipes(cJSON *object, const double ratios[COUNTER_COUNT])
 
 static void add_replay(cJSON *object, const struct replay_facts *replay)
 {
-    add_count(object, "cores", replay->cores);
+    json_add_count(object, "cores", replay->cores);
     cJSON_AddNumberToObject(object, "fastest_core_us", replay->fastest_us);
     cJSON_AddNumberToObject(object, "mean_core_us", replay->mean_us);
     cJSON_AddNumberToObject(object, "slowest_core_us", replay->slowest_us);
@@ -45,7 +40,7 @@ static void add_replay(cJSON *object, const struct replay_facts *replay)
 
 static void add_kernels(cJSON *object, const struct card_profile *profile)
 {
-    add_count(object, "kernel_count", profile->kernel_count);
+    json_add_count(object, "kernel_count", profile->kernel_count);
     cJSON *kernels = cJSON_AddArrayToObject(object, "kernels");
 
     EACH (const struct kernel_summary, kernel, profile->kernels) {
@@ -59,7 +54,7 @@ static void add_kernels(cJSON *object, const struct card_profile *profile)
         cJSON_AddNumberToObject(entry, "total_us", kernel->total_us);
         cJSON_AddNumberToObject(entry, "median_us", kernel->median_us);
         cJSON_AddNumberToObject(entry, "longest_us", kernel->longest_us);
-        add_count(entry, "block_dim", kernel->block_dim);
+        json_add_count(entry, "block_dim", kernel->block_dim);
         add_pipes(entry, kernel->ratios);
         if (profile->family == FAMILY_REPLAY)
             add_replay(entry, &kernel->replay);
@@ -148,7 +143,7 @@ void json_add_profile_files(cJSON *object, const struct profile_report *report,
         cJSON *entry = json_append(warnings);
 
         add_path(entry, report, warning->at.file);
-        add_count(entry, "line", warning->at.line);
+        json_add_count(entry, "line", warning->at.line);
         json_add_string(entry, "message", warning->text.in[language]);
     }
     add_kernels(object, profile);
