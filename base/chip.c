@@ -101,14 +101,19 @@ static bool read_architecture(struct chip *chip, const struct node *root, GError
     if (!node_string(name, &chip->architecture, err))
         return false;
 
-    const char *path = paths_data(internf("chips/architectures/%s.yaml", chip->architecture));
+    const char *folder = paths_data(internf("chips/architectures/%s", chip->architecture));
+    g_autoptr(GArray) files = folder_list(folder);
 
-    if (!path_is_file(path))
+    if (LENGTH(files) == 0)
         return fail_node(err, name, "unknown architecture '%s'", chip->architecture);
+    EACH (const char *, file, files) {
+        const char *path = path_join(folder, *file);
+        g_autoptr(Node) layer = yaml_file_load(path, path, err);
 
-    g_autoptr(Node) architecture = yaml_file_load(path, path, err);
-
-    return architecture && read_layer(chip, architecture, err);
+        if (!layer || !read_layer(chip, layer, err))
+            return false;
+    }
+    return true;
 }
 
 static const char *first_missing_key(const struct chip *chip)

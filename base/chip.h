@@ -1,52 +1,16 @@
 /* The chips that optim knows, from simulator/chips/. */
 #pragma once
 
+#include "base/constants/scalar.h"
+#include "base/constants/system.h"
+#include "base/constants/vector.h"
 #include "base/record.h"
 
 #include <stdint.h>
 
-/* The timing model's constants. The architecture's file in simulator/chips/architectures/ says
+/* The timing model's constants. The architecture's files in simulator/chips/architectures/ say
  * what each means, under the same name in lower case. */
-#define MODEL_CONSTANTS(X)                                                                         \
-    X(LAUNCH_US)                                                                                   \
-    X(LAUNCH_CORE_US)                                                                              \
-    X(LAUNCH_LEAST_US)                                                                             \
-    X(PIPE_SETUP_US)                                                                               \
-    X(BLOCK_RESTART_US)                                                                            \
-    X(CONTENTION_NORM)                                                                             \
-    X(HBM_GB_PER_S)                                                                                \
-    X(L2_GB_PER_S)                                                                                 \
-    X(L2_WRITE_KEEP)                                                                               \
-    X(COPY_LEAST_CYCLES)                                                                           \
-    X(BURST_LEAST_CYCLES)                                                                          \
-    X(LOAD_MISS_BYTES_PER_CYCLE)                                                                   \
-    X(LOAD_HIT_BYTES_PER_CYCLE)                                                                    \
-    X(STORE_BYTES_PER_CYCLE)                                                                       \
-    X(COPY_LATENCY_CYCLES)                                                                         \
-    X(MISS_LATENCY_CYCLES)                                                                         \
-    X(MISS_QUEUE_CYCLES)                                                                           \
-    X(VECTOR_LEAST_CYCLES)                                                                         \
-    X(VECTOR_LATENCY_CYCLES)                                                                       \
-    X(SIMPLE_CYCLES)                                                                               \
-    X(DIVIDE_CYCLES)                                                                               \
-    X(TRANSCENDENTAL_CYCLES)                                                                       \
-    X(REDUCE_CYCLES)                                                                               \
-    X(BANK_READ_FACTOR)                                                                            \
-    X(BANK_WRITE_FACTOR)                                                                           \
-    X(CALL_CYCLES)                                                                                 \
-    X(QUEUE_CALL_CYCLES)                                                                           \
-    X(READ_BACK_CYCLES)                                                                            \
-    X(SCALAR_UB_CYCLES)                                                                            \
-    X(SCALAR_HIT_CYCLES)                                                                           \
-    X(SCALAR_NEXT_LINE_CYCLES)                                                                     \
-    X(SCALAR_MISS_CYCLES)                                                                          \
-    X(SCALAR_CACHE_BYTES)                                                                          \
-    X(CLEAN_CACHE_CYCLES)                                                                          \
-    X(CROSS_CORE_CYCLES)                                                                           \
-    X(ATOMIC_STORE_FACTOR)                                                                         \
-    X(HOST_CALL_US)                                                                                \
-    X(HOST_TRANSFER_US)                                                                            \
-    X(HOST_LINK_GB_PER_S)
+#define MODEL_CONSTANTS(X) SYSTEM_CONSTANTS(X) VECTOR_CONSTANTS(X) SCALAR_CONSTANTS(X)
 
 #define MODEL_ENUMERATOR(name) MODEL_##name,
 enum model_constant { MODEL_CONSTANTS(MODEL_ENUMERATOR) MODEL_COUNT };

@@ -20,6 +20,8 @@ static const struct field site_fields[] = {
     FIELD(struct site_stats, stepped_calls, INT64, NULL),
     FIELD(struct site_stats, max_repeat, INT64, NULL),
     FIELD(struct site_stats, busy_us, DOUBLE, NULL),
+    FIELD(struct site_stats, stall_us, DOUBLE, NULL),
+    FIELD(struct site_stats, stalled_on, ENUM, pipe_names),
 };
 static const struct record_type site_type = RECORD_TYPE(struct site_stats, site_fields);
 
@@ -43,6 +45,13 @@ static const struct field launch_fields[] = {
 };
 static const struct record_type launch_type = RECORD_TYPE(struct launch_stats, launch_fields);
 
+static const struct field scenario_time_fields[] = {
+    FIELD(struct scenario_time, name, STRING, NULL),
+    FIELD(struct scenario_time, time_us, DOUBLE, NULL),
+};
+static const struct record_type scenario_time_type =
+    RECORD_TYPE(struct scenario_time, scenario_time_fields);
+
 static const struct field evidence_fields[] = {
     FIELD(struct evidence, time_us, DOUBLE, NULL),
     FIELD(struct evidence, launch_us, DOUBLE, NULL),
@@ -61,11 +70,23 @@ static const struct field evidence_fields[] = {
     FIELD(struct evidence, ub_peak_bytes, INT64, NULL),
     FIELD(struct evidence, gm_read_bytes, INT64, NULL),
     FIELD(struct evidence, gm_written_bytes, INT64, NULL),
+    FIELD(struct evidence, hbm_bytes, INT64, NULL),
+    FIELD(struct evidence, l2_bytes, INT64, NULL),
+    FIELD_LIST(struct evidence, core_list, DOUBLE, NULL),
+    FIELD_LIST(struct evidence, scenarios, RECORD, &scenario_time_type),
     FIELD_LIST(struct evidence, sites, RECORD, &site_type),
     FIELD_LIST(struct evidence, buffers, RECORD, &buffer_type),
     FIELD_LIST(struct evidence, launch_list, RECORD, &launch_type),
 };
 const struct record_type evidence_type = RECORD_TYPE(struct evidence, evidence_fields);
+
+double evidence_scenario_us(const struct evidence *evidence, const char *name)
+{
+    EACH (const struct scenario_time, scenario, evidence->scenarios)
+        if (g_strcmp0(scenario->name, name) == 0)
+            return scenario->time_us;
+    return NAN;
+}
 
 double evidence_time_us(const GArray *evidence, guint index)
 {

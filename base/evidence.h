@@ -38,6 +38,8 @@ struct site_stats {
                               * other instruction between, both addresses moving by a steady step */
     int64_t max_repeat;      /* largest repeat count that the source passed; 0 in count forms */
     double busy_us;          /* time on its pipe, mean over the busy cores */
+    double stall_us;         /* the same mean of the time that it, next on its pipe, had to wait */
+    enum pipe stalled_on;    /* for this pipe most of all; PIPE_SCALAR stands for other cores */
 };
 
 /* One InitBuffer call in the source. Sizes and counts are those of the core with the most. */
@@ -61,6 +63,12 @@ struct launch_stats {
 };
 enum { LAUNCHES_LISTED = 1000 };
 
+/* The time of a call in one scenario (scenario.h). */
+struct scenario_time {
+    const char *name;
+    double time_us;
+};
+
 struct evidence {
     double time_us;      /* the whole call on the device: its latency */
     double launch_us;    /* of that, starting the cores */
@@ -77,11 +85,17 @@ struct evidence {
     int64_t ub_peak_bytes;
     int64_t gm_read_bytes;
     int64_t gm_written_bytes;
+    int64_t hbm_bytes; /* of the kernels' traffic, as the memory system moves it */
+    int64_t l2_bytes;
+    GArray *core_list;   /* double: each core's microseconds in the longest launch */
+    GArray *scenarios;   /* struct scenario_time, of those that were asked for */
     GArray *sites;       /* struct site_stats, by file and line */
     GArray *buffers;     /* struct buffer_stats, by file and line */
     GArray *launch_list; /* struct launch_stats, of the first LAUNCHES_LISTED */
 };
 extern const struct record_type evidence_type;
 
+/* NaN if that scenario was not asked for. */
+double evidence_scenario_us(const struct evidence *evidence, const char *name);
 /* That of one entry of a list; NaN if there is none. */
 double evidence_time_us(const GArray *evidence, guint index);

@@ -9,6 +9,9 @@ static const struct field outcome_fields[] = {
     FIELD_LIST(struct outcome, results, RECORD, &value_type),
     FIELD_LIST(struct outcome, faults, RECORD, &fault_type),
     FIELD(struct outcome, evidence, RECORD, &evidence_type),
+    FIELD(struct outcome, timeline, RECORD, &timeline_type),
+    FIELD(struct outcome, trace, STRING, NULL),
+    FIELD(struct outcome, is_timing_only, BOOL, NULL),
     FIELD(struct outcome, instructions, INT64, NULL),
     FIELD(struct outcome, instruction_limit, INT64, NULL),
 };

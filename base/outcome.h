@@ -4,6 +4,7 @@
 #include "base/evidence.h"
 #include "base/fault.h"
 #include "base/tensor.h"
+#include "base/timeline.h"
 
 enum call_status {
     CALL_FINISHED,    /* it returned; there may still be faults, also errors */
@@ -22,6 +23,9 @@ struct outcome {
     GArray *results;
     GArray *faults; /* struct fault */
     struct evidence evidence;
+    struct timeline timeline; /* this and the next only if the timing_request asks for them */
+    const char *trace;        /* a file */
+    bool is_timing_only;      /* it was asked for, and the call did not have to be made in full */
     /* The simulator's work on the call, and the most that it was allowed; 0 from other back ends.
      * A call past the limit was stopped, and counts what it would have taken, or else the least
      * that is known of that. */

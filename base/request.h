@@ -3,6 +3,7 @@
 
 #include "base/chip.h"
 #include "base/recipe.h"
+#include "base/scenario.h"
 #include "base/tensor.h"
 
 struct build_request {
@@ -27,8 +28,9 @@ struct run_request {
     uint8_t poison;
     bool keep_results;
     double timeout_s;
-    int64_t instruction_limit; /* a lower one; 0 for INSTRUCTION_LIMIT */
-    const char *folder;        /* empty and the caller's; result tensors are left in it */
+    int64_t instruction_limit;    /* a lower one; 0 for INSTRUCTION_LIMIT */
+    const char *folder;           /* empty and the caller's; result tensors are left in it */
+    struct timing_request timing; /* for the simulator */
     /* For a stand-alone program. */
     const char *work_folder; /* where it runs */
     bool spoil_results;      /* all that it copies to the host is made wrong, to test its check */

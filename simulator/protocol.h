@@ -8,6 +8,7 @@
 
 #include "base/outcome.h"
 #include "base/recipe.h"
+#include "base/scenario.h"
 
 /* A msopgen kernel as it is built for one combination of the OpDef's types and one tiling key. */
 struct variant {
@@ -33,6 +34,7 @@ struct job {
     const char *host_library; /* with the registration; needs the kernel library's launch stubs */
     const char *name;         /* of the operator in the torch library */
     const char *chip;
+    struct timing_request timing;
     int poison; /* a byte */
     bool auto_sync_off;
     bool keep_results; /* else outcomes have no results, and no tensor is written */

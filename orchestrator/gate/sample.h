@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/outcome.h"
+#include "base/scenario.h"
 #include "orchestrator/gate/compare.h"
 #include "workspace/cases.h"
 
@@ -92,8 +93,9 @@ struct sample_set {
     double patience_s;
     int64_t instruction_limit; /* of each call of the baseline; 0 for the back end's own */
     struct pace pace;
-    bool skips_other_chip; /* the baseline is judged only on the chip that times are for */
-    bool is_hollow;        /* its tensors are all zeros, and the reference is not asked */
+    struct timing_request timing; /* for calls on the chip that times are for */
+    bool skips_other_chip;        /* the baseline is judged only on the chip that times are for */
+    bool is_hollow;               /* its tensors are all zeros, and the reference is not asked */
 };
 
 /* Appends a sample of a copy of `spec`. */

@@ -189,6 +189,8 @@ static bool make_calls(struct pass *pass, GError **err)
         .timeout_s = pass->session->project.config.timeout_s,
         .instruction_limit = pass->instruction_limit,
         .folder = pass->folder ? pass->folder : session_folder(pass->session, err),
+        .timing =
+            pass->chip == 0 && pass->poison == 0 ? pass->set->timing : (struct timing_request){0},
     };
 
     for (size_t i = 0; i < count; i++)

@@ -89,7 +89,7 @@ struct event {
     bool truncated;        /* copy: its length was rounded down to whole blocks */
     bool is_lanewise;      /* each element written comes from those at its place in the sources */
     bool is_atomic;        /* store: it combines its values with those that GM holds */
-    bool is_uncached;      /* scalar: it passes the data cache by */
+    bool is_uncached;      /* it passes its cache by: a scalar access the data cache, a copy L2 */
     /* Load: each row in UB is `number` bytes of padding, the source's row, and padding again. This
      * says that the padding has no defined value. */
     bool has_stray_padding;

@@ -3,10 +3,12 @@
 
 #include "base/chip.h"
 #include "base/outcome.h"
+#include "base/scenario.h"
 #include "simulator/include/optim/site.h"
 
 struct machine_settings {
     const struct chip *chip;
+    struct timing_request timing;
     uint8_t poison; /* fills fresh GM and UB */
     bool auto_sync_off;
     int64_t instruction_limit;      /* 0 for INSTRUCTION_LIMIT */

@@ -37,6 +37,7 @@ static bool write_job(const struct batch *batch, const char *path, GError **err)
         .host_library = batch->program->libraries[SIDE_HOST],
         .name = batch->program->name,
         .chip = batch->request->chip->name,
+        .timing = batch->request->timing,
         .poison = batch->request->poison,
         .auto_sync_off = batch->program->auto_sync_off,
         .keep_results = batch->request->keep_results,

@@ -103,6 +103,7 @@ static bool run_job(const char *path, GError **err)
     if ((!job.kernel_library && !job.host_library) || !job.name || !job.chip || !job.folder)
         return fail(err, STATUS_BAD_INPUT, "%s is not a whole job", path);
     settings = (struct machine_settings){.chip = chip_find(job.chip, err),
+                                         .timing = job.timing,
                                          .poison = (uint8_t)job.poison,
                                          .auto_sync_off = job.auto_sync_off,
                                          .instruction_limit = job.instruction_limit,

@@ -64,61 +64,6 @@ model:
     value: 210
     source: fitted to asc-devkit add_high_performance on 48 cores
 
-  # A vector instruction.
-  vector_least_cycles:
-    value: 3
-    source: Ascend/mskpp, instructions back to back
-  vector_latency_cycles: # paid only by what waits for the result
-    value: 22
-    source: asc-devkit bank_conflict_ub and add_high_performance, which agree to a cycle
-  simple_cycles: # this and the next three are for one repeat of 256 B
-    value: 1
-    source: asc-devkit, the table of theoretical vector rates; Ascend/mskpp
-  divide_cycles: # float; half takes twice as long
-    value: 2
-    source: asc-devkit, the table of theoretical vector rates
-  transcendental_cycles: # float; half takes twice as long
-    value: 2
-    source: asc-devkit, the table of theoretical vector rates; Ascend/mskpp
-  reduce_cycles:
-    value: 7
-    source: asc-devkit, the table of theoretical vector rates
-  bank_read_factor: # two sources in the same bank groups
-    value: 2
-    source: asc-devkit bank_conflict_ub
-  bank_write_factor: # a destination in a source's banks, out of step with it
-    value: 1.77
-    source: asc-devkit bank_conflict_ub
-
-  # The scalar unit. Loop and address arithmetic are included.
-  call_cycles: # to issue a copy or a vector call, with its flags
-    value: 10
-    source: asc-devkit add_high_performance, 26 to 38 cycles for a turn of four calls
-  queue_call_cycles: # AllocTensor, EnQue, DeQue or FreeTensor
-    value: 60
-    uncalibrated: from a rough fit to whole kernels, and never measured alone
-  read_back_cycles: # from another pipe's last result until the scalar unit goes on
-    value: 70
-    uncalibrated: from a rough fit to whole kernels, and never measured alone
-  scalar_ub_cycles: # one element
-    value: 11.3
-    source: asc-devkit add_high_performance, 34 cycles for two reads and a write
-  scalar_hit_cycles: # one element of GM that is in the data cache
-    value: 8
-    source: KernelHive/ascendc-skill, 910B4 time of conv2d_min_add_multiply
-  scalar_next_line_cycles: # more, to fetch the line after one that is cached
-    value: 32
-    source: KernelHive/ascendc-skill, 910B4 times of index_copy and nearest_neighbor_upsample
-  scalar_miss_cycles: # more, to fetch any other line
-    value: 132
-    source: KernelHive/ascendc-skill, 910B4 time of argmax_over_a_dimension
-  scalar_cache_bytes:
-    value: 32768
-    source: asc-devkit, the hardware constraints of architecture 2201
-  clean_cache_cycles: # DataCacheCleanAndInvalid of the entire cache
-    value: 512
-    uncalibrated: asc-devkit says only that it is slow; taken as a cycle for each line
-
   # Between cores.
   cross_core_cycles: # from the last core's flag until a core goes on, in SyncAll or CrossCoreWaitFlag
     value: 600

@@ -1,0 +1,10 @@
+/* The constants of the scalar unit's own work: see scalar.yaml. */
+#pragma once
+
+#define SCALAR_CONSTANTS(X)                                                                        \
+    X(SCALAR_UB_CYCLES)                                                                            \
+    X(SCALAR_HIT_CYCLES)                                                                           \
+    X(SCALAR_NEXT_LINE_CYCLES)                                                                     \
+    X(SCALAR_MISS_CYCLES)                                                                          \
+    X(SCALAR_CACHE_BYTES)                                                                          \
+    X(CLEAN_CACHE_CYCLES)
