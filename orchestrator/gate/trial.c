@@ -105,6 +105,7 @@ struct pass {
     bool is_patient; /* it goes on after a time-out */
     bool is_judged;  /* against the baseline's grades, which the samples have */
     int64_t instruction_limit;
+    struct timing_request timing;
     const char *folder;         /* for its results; NULL if none are wanted */
     const struct pass *earlier; /* a call that was stopped in that pass is not made again */
     GArray *grades;
@@ -189,8 +190,7 @@ static bool make_calls(struct pass *pass, GError **err)
         .timeout_s = pass->session->project.config.timeout_s,
         .instruction_limit = pass->instruction_limit,
         .folder = pass->folder ? pass->folder : session_folder(pass->session, err),
-        .timing =
-            pass->chip == 0 && pass->poison == 0 ? pass->set->timing : (struct timing_request){0},
+        .timing = pass->timing,
     };
 
     for (size_t i = 0; i < count; i++)
@@ -299,6 +299,10 @@ GArray *trial_run(const struct session *session, const struct build *build,
                         .chip = chip, .poison = chip, .is_patient = depth == TRIAL_PROBE};
 
     pass.is_judged = depth == TRIAL_RESULTS;
+    if (depth == TRIAL_QUICK)
+        pass.timing.only = true;
+    else if (chip == 0)
+        pass.timing = set->timing;
     pass.instruction_limit = pass.is_patient ? set->instruction_limit : effort_allowance(set);
     if (depth == TRIAL_RESULTS && !(pass.folder = session_folder(session, err)))
         return NULL;
@@ -310,6 +314,17 @@ GArray *trial_run(const struct session *session, const struct build *build,
     if (pass.folder)
         path_remove(pass.folder);
     if (!done)
+        g_clear_pointer(&pass.grades, grades_free);
+    return pass.grades;
+}
+
+GArray *trial_time(const struct session *session, const struct build *build,
+                   const struct sample_set *set, struct timing_request timing, GError **err)
+{
+    struct pass pass = {session, build, set, .instruction_limit = set->instruction_limit,
+                        .timing = timing};
+
+    if (!make_calls(&pass, err))
         g_clear_pointer(&pass.grades, grades_free);
     return pass.grades;
 }
@@ -408,6 +423,7 @@ bool trial_establish(const struct session *session, const struct build *baseline
                                   .is_patient = set->patience_s > 0,
                                   .instruction_limit = set->instruction_limit,
                                   .folder = internf("%s/baseline-%zu-%d", set->folder, first, i)};
+    passes[0].timing = set->timing;
     for (int i = 1; i < PASS_COUNT && !baseline->backend->facts.simulated; i++)
         passes[i].earlier = &passes[0];
     bool done = parallel_for(set->skips_other_chip ? 1 : CHIP_COUNT, trial_jobs(session, baseline),

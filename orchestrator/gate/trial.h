@@ -10,6 +10,7 @@ typedef GArray Grades; /* for g_autoptr */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grades, grades_free)
 
 enum trial_depth {
+    TRIAL_QUICK,   /* time alone, in no other scenario: it may miss faults */
     TRIAL_TIME,    /* faults and time: a call that finishes passes */
     TRIAL_PROBE,   /* the same, with the set's patience and instruction limit */
     TRIAL_RESULTS, /* also compares its results */
@@ -24,6 +25,11 @@ bool trial_establish(const struct session *session, const struct build *baseline
  * need inputs, and for TRIAL_RESULTS must be established. Any thread. */
 GArray *trial_run(const struct session *session, const struct build *build,
                   const struct sample_set *set, int chip, enum trial_depth depth, GError **err);
+
+/* The same at the depth TRIAL_TIME, on the chip that times are for, with the set's instruction
+ * limit and with `timing` in place of the set's. The samples need not be established. */
+GArray *trial_time(const struct session *session, const struct build *build,
+                   const struct sample_set *set, struct timing_request timing, GError **err);
 
 /* Gives the samples their inputs, and calls `build` on them at the depth TRIAL_PROBE. */
 GArray *trial_probe(const struct session *session, const struct build *build,
