@@ -193,6 +193,11 @@ static void move_rows(const struct optim_copy *copy, const struct transfer *tran
     }
 }
 
+static bool bypasses_l2(struct optim_copy_side side)
+{
+    return side.global && side.global->bypasses_l2;
+}
+
 static void emit_copy(const struct optim_copy *copy, const struct transfer *transfer)
 {
     struct event event =
@@ -203,6 +208,7 @@ static void emit_copy(const struct optim_copy *copy, const struct transfer *tran
     event.number = (int64_t)transfer->left;
     event.has_stray_padding = has_stray_padding(&copy->padding);
     event.is_atomic = event.pipe == PIPE_STORE && atomic_is_on();
+    event.is_uncached = bypasses_l2(copy->from) || bypasses_l2(copy->to);
     event.is_lanewise = event.pipe == PIPE_VECTOR;
     if (event.pipe == PIPE_VECTOR)
         event.repeats = (int64_t)(round_up(transfer->row_bytes, REPEAT_BYTES) / REPEAT_BYTES *

@@ -183,14 +183,17 @@ static const struct fill {
     [OPTIM_FILL] = {"Fill", UINT64_C(255) * REPEAT_BYTES, true},
 };
 
-static void store_constant(uint8_t *to, uint64_t bytes, enum optim_dtype dtype, uint64_t bits)
+static void store_constant(const struct optim_global *tensor, uint64_t offset, uint64_t bytes,
+                           enum optim_dtype dtype, uint64_t bits)
 {
+    uint8_t *to = (uint8_t *)((uintptr_t)tensor->address + offset);
     struct span span = {SPACE_GM, true, false, (uintptr_t)to, bytes, 1, bytes};
 
     polling_write(&span, dtype);
     span.is_argument = access_gm(to, bytes, true)->role == GM_ARGUMENT;
     event_emit(&CORE_EVENT(EVENT_INSTRUCTION, .pipe = PIPE_STORE, .dtype = dtype,
-                           .is_atomic = atomic_is_on(), .span_count = 1, .spans = {span}));
+                           .is_atomic = atomic_is_on(), .is_uncached = tensor->bypasses_l2,
+                           .span_count = 1, .spans = {span}));
     if (!atomic_is_on()) {
         element_fill(to, bytes, dtype, bits);
         gm_mark(to, bytes, true);
@@ -222,8 +225,7 @@ void optim_fill_global(enum optim_fill form, const struct optim_global *to, uint
 
     sync_hand_over(OPTIM_PIPE_V, OPTIM_PIPE_MTE3);
     for (uint64_t at = 0; at < bytes; at += step)
-        store_constant((uint8_t *)((uintptr_t)to->address + at), MIN(bytes - at, step), dtype,
-                       bits);
+        store_constant(to, at, MIN(bytes - at, step), dtype, bits);
     if (fill->drains)
         sync_hand_over(OPTIM_PIPE_MTE3, OPTIM_PIPE_MTE3);
 }

@@ -25,6 +25,7 @@ void optim_refuse(const char *what, struct optim_site site);
 
 struct optim_global {
     uint8_t *address;
+    bool bypasses_l2; /* from SetL2CacheHint */
 };
 
 struct optim_local {

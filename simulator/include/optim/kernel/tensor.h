@@ -153,10 +153,12 @@ public:
         return (T *)(view.address + optim::bytes_of<T>(offset));
     }
 
-    /* It changes no value, and the timing model takes no notice of it. */
+    /* The template's argument is reserved: on these chips a hint holds for reads and writes alike.
+     * It outlasts SetGlobalBuffer. */
     template <CacheRwMode = CacheRwMode::RW>
-    void SetL2CacheHint(CacheMode)
+    void SetL2CacheHint(CacheMode mode)
     {
+        view.bypasses_l2 = mode == CacheMode::CACHE_MODE_DISABLE;
     }
 
     GlobalTensor operator[](uint64_t offset) const
