@@ -8,6 +8,8 @@
 #include <math.h>
 #include <string.h>
 
+#define BRAND "Ascend"
+
 static const char *constant_key(enum model_constant constant)
 {
 #define MODEL_NAME(name) #name,
@@ -15,6 +17,15 @@ static const char *constant_key(enum model_constant constant)
     g_autofree char *key = g_ascii_strdown(names[constant], -1);
 
     return intern(key);
+}
+
+enum model_constant chip_constant_named(const char *key)
+{
+    int constant = 0;
+
+    while (constant < MODEL_COUNT && strcmp(constant_key(constant), key) != 0)
+        constant++;
+    return constant;
 }
 
 static bool read_positive(const struct node *node, double *out, GError **err)
@@ -35,9 +46,28 @@ static bool read_count(const struct node *node, int64_t limit, int64_t *out, GEr
     return true;
 }
 
+static bool read_freedom(struct chip_constant *constant, const struct node *node, GError **err)
+{
+    const struct node *fit = node_get(node, "fit");
+
+    if (fit && g_strcmp0(fit->scalar, "true") != 0 && g_strcmp0(fit->scalar, "false") != 0)
+        return fail_node(err, fit, "'fit' must be true or false");
+    if (fit)
+        constant->fits = strcmp(fit->scalar, "true") == 0;
+    if (!read_positive(node_get(node, "least"), &constant->least, err) ||
+        !read_positive(node_get(node, "most"), &constant->most, err))
+        return false;
+    if (constant->value < constant->least)
+        return fail_node(err, node, "'%s' must be at least %g", node->key, constant->least);
+    if (constant->value > constant->most)
+        return fail_node(err, node, "'%s' must be at most %g", node->key, constant->most);
+    return true;
+}
+
 static bool read_constant(struct chip_constant *constant, const struct node *node, GError **err)
 {
-    static const char *const keys[] = {"value", "source", "uncalibrated", NULL};
+    static const char *const keys[] = {"value", "source", "uncalibrated", "fit", "least",
+                                       "most",  NULL};
 
     if (!node)
         return true;
@@ -48,12 +78,13 @@ static bool read_constant(struct chip_constant *constant, const struct node *nod
     const struct node *source = node_get(node, "source");
     const struct node *guess = node_get(node, "uncalibrated");
 
-    if (!value || !source == !guess)
+    if (!value || !value->scalar || !source == !guess || !(source ? source : guess)->scalar)
         return fail_node(err, node, "'%s' needs a 'value', and either 'source' or 'uncalibrated'",
                          node->key);
     constant->calibrated = source != NULL;
     return read_positive(value, &constant->value, err) &&
-           node_string(source ? source : guess, &constant->basis, err);
+           node_string(source ? source : guess, &constant->basis, err) &&
+           read_freedom(constant, node, err);
 }
 
 static bool read_model(struct chip *chip, const struct node *model, GError **err)
@@ -61,7 +92,7 @@ static bool read_model(struct chip *chip, const struct node *model, GError **err
     const char *keys[MODEL_COUNT + 1] = {0};
 
     for (int i = 0; i < MODEL_COUNT; i++)
-        keys[i] = chip->model[i].key = constant_key(i);
+        keys[i] = chip->model[i].key;
     if (!node_check_keys(model, keys, err))
         return false;
     for (int i = 0; i < MODEL_COUNT; i++)
@@ -73,14 +104,15 @@ static bool read_model(struct chip *chip, const struct node *model, GError **err
 /* Sets what the file states, and leaves the rest. */
 static bool read_layer(struct chip *chip, const struct node *root, GError **err)
 {
-    static const char *const keys[] = {"name",         "architecture", "cube_cores",
-                                       "vector_cores", "clock_mhz",    "ub_bytes",
-                                       "l2_bytes",     "model",        NULL};
+    static const char *const keys[] = {
+        "name",     "architecture", "cube_cores",     "vector_cores", "clock_mhz", "ub_bytes",
+        "l2_bytes", "model",        "format_version", "calibration",  NULL};
     int64_t cube_cores = chip->cube_cores;
     int64_t vector_cores = chip->vector_cores;
 
     if (!node_check_keys(root, keys, err) ||
         !node_string(node_get(root, "name"), &chip->name, err) ||
+        !node_string(node_get(root, "calibration"), &chip->calibration, err) ||
         !read_count(node_get(root, "cube_cores"), CHIP_CORE_LIMIT, &cube_cores, err) ||
         !read_count(node_get(root, "vector_cores"), CHIP_CORE_LIMIT, &vector_cores, err) ||
         !read_positive(node_get(root, "clock_mhz"), &chip->clock_mhz, err) ||
@@ -96,7 +128,7 @@ static bool read_architecture(struct chip *chip, const struct node *root, GError
 {
     const struct node *name = node_get(root, "architecture");
 
-    if (!name)
+    if (!name || !name->scalar)
         return fail_node(err, root, "a chip needs an 'architecture', such as dav-2201");
     if (!node_string(name, &chip->architecture, err))
         return false;
@@ -114,6 +146,35 @@ static bool read_architecture(struct chip *chip, const struct node *root, GError
             return false;
     }
     return true;
+}
+
+/* Only a constant that fits takes a fitted value, so the layer never outvotes its architecture. */
+static bool read_fitted(struct chip *chip, GError **err)
+{
+    const char *path = paths_data(internf("chips/fitted/%s.yaml", chip->architecture));
+
+    if (!path_is_file(path))
+        return true;
+    g_autoptr(Node) root = yaml_file_load(path, path, err);
+    const struct node *model = node_get(root, "model");
+
+    for (struct chip_constant *each = chip->model; each < chip->model + MODEL_COUNT; each++)
+        if (each->fits && !read_constant(each, node_get(model, each->key), err))
+            return false;
+    return root != NULL;
+}
+
+static bool check_version(const struct node *root, GError **err)
+{
+    const struct node *node = node_get(root, "format_version");
+    int64_t version = CHIP_FORMAT_VERSION;
+
+    return node_int(node, &version, err) &&
+           (version == CHIP_FORMAT_VERSION ||
+            fail_node(err, node,
+                      "this optim reads chip files of format_version %d. Use the optim that wrote "
+                      "the file, or run `optim calibrate` again",
+                      CHIP_FORMAT_VERSION));
 }
 
 static const char *first_missing_key(const struct chip *chip)
@@ -139,96 +200,151 @@ static const char *first_missing_key(const struct chip *chip)
     return NULL;
 }
 
-bool chip_load(struct chip *chip, const char *path, GError **err)
+static bool load(struct chip *chip, const char *path, bool with_fitted, GError **err)
 {
     g_autoptr(Node) root = yaml_file_load(path, path, err);
 
     *chip = (struct chip){0};
-    if (!root || !read_architecture(chip, root, err) || !read_layer(chip, root, err))
+    for (int i = 0; i < MODEL_COUNT; i++)
+        chip->model[i] = (struct chip_constant){.key = constant_key(i), .most = INFINITY};
+    if (!root || !check_version(root, err) || !read_architecture(chip, root, err) ||
+        (with_fitted && !read_fitted(chip, err)) || !read_layer(chip, root, err))
         return false;
+    for (int i = 0; i < MODEL_COUNT; i++)
+        chip->model[i].is_own = node_get(node_get(root, "model"), chip->model[i].key) != NULL;
 
     const char *missing = first_missing_key(chip);
 
     return missing ? fail_node(err, root, "the chip lacks '%s'", missing) : true;
 }
 
-/* Puts the A2 parts (910B...) before the A3 parts (910_...). */
-static int compare_names(const void *a, const void *b)
+bool chip_load(struct chip *chip, const char *path, GError **err)
 {
-    return strcmp(((const struct chip *)a)->name, ((const struct chip *)b)->name);
-}
-
-static GArray *load_shipped_chips(GError **err)
-{
-    const char *folder = paths_data("chips");
-    g_autoptr(GArray) names = folder_list(folder);
-    g_autoptr(GArray) chips = NULL;
-
-    EACH (const char *, name, names) {
-        struct chip chip;
-
-        if (!g_str_has_suffix(*name, ".yaml"))
-            continue;
-        if (!chip_load(&chip, path_join(folder, *name), err))
-            return NULL;
-        APPEND(&chips, &chip);
-    }
-    if (!chips) {
-        (void)fail(err, STATUS_ENVIRONMENT, "no chip files in %s: install optim again", folder);
-        return NULL;
-    }
-    g_array_sort(chips, compare_names);
-    return g_steal_pointer(&chips);
-}
-
-static const GArray *shipped_chips(GError **err)
-{
-    static GMutex lock;
-    static GArray *chips;
-
-    g_mutex_lock(&lock);
-    if (!chips)
-        chips = load_shipped_chips(err);
-
-    const GArray *loaded = chips;
-
-    g_mutex_unlock(&lock);
-    return loaded;
+    return load(chip, path, true, err);
 }
 
 static const char *without_brand(const char *name)
 {
-    static const char brand[] = "Ascend";
+    return g_ascii_strncasecmp(name, BRAND, strlen(BRAND)) == 0 ? name + strlen(BRAND) : name;
+}
 
-    return g_ascii_strncasecmp(name, brand, strlen(brand)) == 0 ? name + strlen(brand) : name;
+/* A chip's file is named for it, so that finding one chip reads no other. */
+static const char *shipped_file(const char *name)
+{
+    g_autofree char *lower = g_ascii_strdown(internf(BRAND "%s", without_brand(name)), -1);
+
+    return paths_data(internf("chips/%s.yaml", lower));
+}
+
+/* Sorted, which puts the A2 parts (910B...) before the A3 parts (910_...). */
+static GArray *shipped_names(void)
+{
+    g_autoptr(GArray) files = folder_list(paths_data("chips"));
+    GArray *names = NULL;
+
+    EACH (const char *, file, files) {
+        if (!g_str_has_suffix(*file, ".yaml"))
+            continue;
+        const char *part = without_brand(*file);
+        g_autofree char *upper = g_ascii_strup(part, strrchr(part, '.') - part);
+
+        strings_add(&names, internf(BRAND "%s", upper));
+    }
+    if (names)
+        strings_sort(names);
+    return names;
+}
+
+bool chip_load_priors(struct chip *priors, const struct chip *chip, GError **err)
+{
+    bool loaded = load(priors, chip->file ? chip->file : shipped_file(chip->name), false, err);
+
+    priors->file = chip->file;
+    return loaded;
+}
+
+/* Reads each file once. */
+static const struct chip *loaded_chip(const char *path, bool is_shipped, GError **err)
+{
+    static GMutex lock;
+    static GHashTable *chips;
+    struct chip fresh;
+
+    g_mutex_lock(&lock);
+    if (!chips)
+        chips = g_hash_table_new(g_str_hash, g_str_equal);
+    struct chip *chip = g_hash_table_lookup(chips, path);
+
+    if (!chip && chip_load(&fresh, path, err)) {
+        fresh.file = is_shipped ? NULL : path;
+        chip = g_memdup2(&fresh, sizeof fresh);
+        g_hash_table_insert(chips, (void *)path, chip);
+    }
+    g_mutex_unlock(&lock);
+    return chip;
+}
+
+static void refuse_name(const char *name, GError **err)
+{
+    g_autoptr(GArray) known = shipped_names();
+
+    if (!known)
+        (void)fail(err, STATUS_ENVIRONMENT, "no chip files in %s: install optim again",
+                   paths_data("chips"));
+    else
+        (void)fail(err, STATUS_BAD_INPUT,
+                   "unknown chip '%s'; the known ones are %s. Or name a chip file, such as "
+                   "my-card.yaml",
+                   name, strings_join(known, ", "));
+}
+
+bool chip_names_file(const char *name)
+{
+    return strchr(name, '/') || g_str_has_suffix(name, ".yaml") || g_str_has_suffix(name, ".yml");
 }
 
 const struct chip *chip_find(const char *name, GError **err)
 {
-    const GArray *chips = shipped_chips(err);
-    g_autoptr(GArray) known = NULL;
+    if (chip_names_file(name)) {
+        g_autofree char *path = g_canonicalize_filename(name, NULL);
 
-    if (!chips)
-        return NULL;
-    EACH (const struct chip, chip, chips) {
-        if (g_ascii_strcasecmp(without_brand(chip->name), without_brand(name)) == 0)
-            return chip;
-        strings_add(&known, chip->name);
+        return loaded_chip(intern(path), false, err);
     }
-    (void)fail(err, STATUS_BAD_INPUT, "unknown chip '%s'; the known ones are %s", name,
-               strings_join(known, ", "));
+    if (path_is_file(shipped_file(name)))
+        return loaded_chip(shipped_file(name), true, err);
+    refuse_name(name, err);
     return NULL;
+}
+
+const char *chip_address(const struct chip *chip)
+{
+    return chip->file ? chip->file : chip->name;
+}
+
+const char *chip_digest(const struct chip *chip)
+{
+    g_autoptr(GString) all = g_string_new(NULL);
+
+    g_string_printf(all, "%s %s %d %d %a %" G_GINT64_FORMAT " %" G_GINT64_FORMAT, chip->name,
+                    chip->architecture, chip->cube_cores, chip->vector_cores, chip->clock_mhz,
+                    chip->ub_bytes, chip->l2_bytes);
+    for (int i = 0; i < MODEL_COUNT; i++)
+        g_string_append_printf(all, " %s %a %d", chip->model[i].key, chip->model[i].value,
+                               chip->model[i].calibrated);
+    return digest_bytes(all->str, all->len);
 }
 
 const struct chip *chip_sibling(const struct chip *chip, GError **err)
 {
-    const GArray *chips = shipped_chips(err);
+    g_autoptr(GArray) names = shipped_names();
 
-    if (!chips)
-        return NULL;
-    EACH (const struct chip, other, chips)
-        if (other->architecture == chip->architecture && other->vector_cores != chip->vector_cores)
+    EACH (const char *, name, names) {
+        const struct chip *other = chip_find(*name, err);
+
+        if (!other || (other->architecture == chip->architecture &&
+                       other->vector_cores != chip->vector_cores))
             return other;
+    }
     (void)fail(err, STATUS_ENVIRONMENT, "no chip is like %s with another number of cores",
                chip->name);
     return NULL;

@@ -157,6 +157,7 @@ bool options_parse(struct options *options, int argc, char **argv, GError **err)
                                 .budget = -1,
                                 .run = -1,
                                 .device = -1,
+                                .case_index = -1,
                                 .timeout_s = -1};
     for (int i = 1; i < argc; i++) {
         options->json |= strcmp(argv[i], "--json") == 0;
