@@ -47,6 +47,7 @@ add_subdirectory(orchestrator)
 optim_data(messages messages *.yaml)
 optim_data(rules rules *.yaml)
 optim_data(examples examples *)
+optim_data(calibration calibration *)
 
 if(OPTIM_TESTS)
     enable_testing()
