@@ -9,8 +9,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define SEAL_NAME "seal"
+#define LARGE_BYTES (4 << 20)
 
 /* Keys that some thread is making. They are interned, so the pointer is the identity. */
 static GSList *claimed;
@@ -34,21 +36,52 @@ const char *artifact_key_of(const char *product, const char *input)
 }
 
 /* Against accidents only. SHA-256 of a precompiled header would take longer than using it. */
-static void describe_file(GString *seal, const char *folder, const char *name)
+static uint64_t read_checksum(const char *path)
 {
-    FILE *file = fopen(path_join(folder, name), "rbe");
+    FILE *file = fopen(path, "rbe");
     uint64_t words[8192];
     uint64_t sum = 0;
-    size_t size = 0;
 
-    for (size_t count; file && (count = fread(words, 1, sizeof words, file)); size += count) {
+    for (size_t count; file && (count = fread(words, 1, sizeof words, file));) {
         memset((char *)words + count, 0, -count % 8);
         for (size_t i = 0; i < (count + 7) / 8; i++)
             sum = ((sum << 23 | sum >> 41) ^ words[i]) * 0x9e3779b97f4a7c15U;
     }
     if (file)
         fclose(file);
-    g_string_append_printf(seal, "%016" PRIx64 " %zu %s\n", sum, size, name);
+    return sum;
+}
+
+/* A large file is read again only when it has been written or replaced. */
+static uint64_t checksum(const char *path, const struct stat *status)
+{
+    static GHashTable *known; /* an interned version of a file to its uint64_t */
+    static GMutex lock;
+
+    if (status->st_size < LARGE_BYTES)
+        return read_checksum(path);
+
+    const char *version =
+        internf("%ju %ju %jd.%ld", (uintmax_t)status->st_dev, (uintmax_t)status->st_ino,
+                (intmax_t)status->st_ctim.tv_sec, status->st_ctim.tv_nsec);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
+
+    if (!known)
+        known = g_hash_table_new(NULL, NULL);
+    if (!g_hash_table_contains(known, version))
+        g_hash_table_insert(known, (char *)version,
+                            g_memdup2(&(uint64_t){read_checksum(path)}, sizeof(uint64_t)));
+    return *(uint64_t *)g_hash_table_lookup(known, version);
+}
+
+static void describe_file(GString *seal, const char *folder, const char *name)
+{
+    const char *path = path_join(folder, name);
+    struct stat status = {0};
+
+    stat(path, &status);
+    g_string_append_printf(seal, "%016" PRIx64 " %jd %s\n", checksum(path, &status),
+                           (intmax_t)status.st_size, name);
 }
 
 static char *compute_seal(const char *folder)

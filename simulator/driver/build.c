@@ -1,5 +1,6 @@
 /* Hands a build to the part of the driver that knows the operator's layout. */
 #include "base/files.h"
+#include "simulator/driver/artifact.h"
 #include "simulator/driver/program.h"
 
 static const struct builder {
@@ -53,6 +54,18 @@ struct program *program_build_host(struct toolchain *toolchain, const struct bui
                                    GError **err)
 {
     return make(toolchain, request, true, err);
+}
+
+const char *program_digest(const struct program *program)
+{
+    g_autoptr(GArray) facts = NULL;
+
+    words_add(&facts, layout_names[program->layout], program->name,
+              internf("%d %d", program->auto_sync_off, program->is_host_only),
+              program->variants ? variants_digest(program->variants) : "", NULL);
+    for (int side = 0; side < SIDE_COUNT; side++)
+        strings_add(&facts, program->keys[side] ? program->keys[side] : "");
+    return artifact_key(facts);
 }
 
 void program_free(struct program *program)

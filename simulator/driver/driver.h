@@ -27,6 +27,10 @@ void program_free(struct program *program);
 typedef struct program Program; /* for g_autoptr */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 
+/* A digest of all the user's code that a run of it can execute, and of how that is built. It is the
+ * same for every copy of the project. */
+const char *program_digest(const struct program *program);
+
 /* Makes `count` calls in order, in one process for as long as none crashes it, and fills as many
  * outcomes. What the operator does wrong is an outcome; an error means a broken tool, and
  * leaves the outcomes empty. The calls after one that timed out are aborted with its fault. */

@@ -2,6 +2,7 @@
 #include "simulator/driver/held_sources.h"
 
 #include "base/files.h"
+#include "simulator/driver/artifact.h"
 #include "simulator/driver/project_path.h"
 
 #include <string.h>
@@ -101,6 +102,21 @@ void held_sources_free(struct held_sources *sources)
     if (sources)
         g_hash_table_unref(sources->files);
     g_free(sources);
+}
+
+const char *held_sources_digest(const struct held_sources *sources)
+{
+    g_autoptr(GList) spellings =
+        g_list_sort(g_hash_table_get_keys(sources->files), (GCompareFunc)g_strcmp0);
+    g_autoptr(GArray) facts = NULL;
+
+    for (const GList *spelling = spellings; spelling; spelling = spelling->next) {
+        GBytes *content = g_hash_table_lookup(sources->files, spelling->data);
+
+        words_add(&facts, spelling->data,
+                  digest_bytes(g_bytes_get_data(content, NULL), g_bytes_get_size(content)), NULL);
+    }
+    return artifact_key(facts);
 }
 
 static bool holds(const char *start, size_t size, const char *text, enum mention how)

@@ -10,6 +10,9 @@ struct held_sources;
 struct held_sources *held_sources_read(const struct unit *unit, GError **err);
 void held_sources_free(struct held_sources *sources);
 
+/* Of their names and contents. */
+const char *held_sources_digest(const struct held_sources *sources);
+
 enum mention { MENTION_ANYWHERE, MENTION_ENDING_A_WORD };
 
 /* Whether `text` may stand in them, or in the defines. */

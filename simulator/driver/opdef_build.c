@@ -4,8 +4,12 @@
  *                                                   v
  *     kernel source ----------------> survey -> a library for each variant */
 #include "base/files.h"
+#include "base/paths.h"
+#include "simulator/driver/artifact.h"
 #include "simulator/driver/program.h"
 #include "simulator/protocol.h"
+
+#include <sys/stat.h>
 
 #define DESCRIBE_TIMEOUT_S 60
 
@@ -24,8 +28,8 @@ static bool build_host(struct program *program, const struct build_request *requ
     return true;
 }
 
-static bool describe_in(const char *folder, const struct program *program,
-                        struct op_description *description, GError **err)
+/* Only the runner may load the user's code, so it is asked. */
+static bool make_description(const char *folder, const void *program, GError **err)
 {
     struct run_request request = {
         .chip = chip_find(CHIP_DEFAULT, err), .timeout_s = DESCRIBE_TIMEOUT_S, .folder = folder};
@@ -40,20 +44,23 @@ static bool describe_in(const char *folder, const struct program *program,
                           "the host code fails while it defines the operator: %s",
                           fault ? fault->message : outcome.message);
     record_clear(&outcome_type, &outcome);
-    return loaded &&
-           record_load(&op_description_type, description, path_join(folder, DESCRIPTION_FILE), err);
+    return loaded;
 }
 
-/* Only the runner may load the user's code, so it is asked. */
 static bool describe(const struct program *program, struct op_description *description,
                      GError **err)
 {
-    const char *folder = folder_temporary(err);
-    bool described = folder && describe_in(folder, program, description, err);
+    struct stat runner = {0};
 
-    if (folder)
-        path_remove(folder);
-    return described;
+    stat(paths_program("optim-runner"), &runner);
+
+    const char *inputs = internf("%s %s %jd %jd", program->keys[SIDE_HOST], program->name,
+                                 (intmax_t)runner.st_size, (intmax_t)runner.st_mtime);
+    const char *folder =
+        artifact_get(artifact_key_of("description", inputs), make_description, program, err);
+
+    return folder &&
+           record_load(&op_description_type, description, path_join(folder, DESCRIPTION_FILE), err);
 }
 
 bool opdef_build(struct program *program, const struct build_request *request, GError **err)

@@ -4,6 +4,7 @@
 #include "base/cache.h"
 #include "base/files.h"
 #include "base/parallel.h"
+#include "simulator/driver/artifact.h"
 #include "simulator/driver/diagnostics.h"
 #include "simulator/driver/kernel_types.h"
 #include "simulator/driver/project_path.h"
@@ -20,6 +21,7 @@ struct variants {
     struct build_request request; /* without a root */
     struct op_description description;
     struct held_sources *sources;
+    const char *source_key;
     GMutex lock;
     GArray *built; /* struct variant */
 };
@@ -286,6 +288,7 @@ struct variants *variants_open(const struct toolchain *toolchain,
     open_target(&target, toolchain, request);
     if (step_key(array_begin(target.units), err))
         variants->sources = held_sources_read(array_begin(target.units), err);
+    variants->source_key = AT(target.units, struct unit, 0)->key;
     APPEND(&first, &(struct variant){.combination = first_combination(&variants->description)});
     if (variants->sources && build_all(variants, first, build_first, err))
         return variants;
@@ -303,6 +306,11 @@ void variants_free(struct variants *variants)
     held_sources_free(variants->sources);
     g_clear_pointer(&variants->built, g_array_unref);
     g_free(variants);
+}
+
+const char *variants_digest(const struct variants *variants)
+{
+    return artifact_key_of(variants->source_key, held_sources_digest(variants->sources));
 }
 
 bool variants_build(struct variants *variants, const GArray *wanted, GError **err)

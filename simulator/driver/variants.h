@@ -14,6 +14,9 @@ struct variants *variants_open(const struct toolchain *toolchain,
                                struct op_description *description, GError **err);
 void variants_free(struct variants *variants);
 
+/* Covers all that a variant is built from, but for the description. */
+const char *variants_digest(const struct variants *variants);
+
 /* Builds those of `wanted` (struct variant). One that the sources rule out is added with its
  * problem; an error means a broken tool. */
 bool variants_build(struct variants *variants, const GArray *wanted, GError **err);
