@@ -9,6 +9,13 @@
 namespace ascend_kernel
 {
 
+constexpr int64_t UB_BYTES = 192 * 1024;
+
+inline int64_t CeilDiv(int64_t a, int64_t b)
+{
+    return (a + b - 1) / b;
+}
+
 // As many cores as were asked for, but no more than the chip has or than there are pieces of work.
 inline uint32_t CoresToLaunch(int64_t wanted, int64_t pieces)
 {

@@ -3,6 +3,18 @@
 
 #include "kernel_operator.h"
 
+constexpr uint32_t BLOCK_FLOATS = 8;
+constexpr uint8_t REPEAT_BLOCKS = 8;
+constexpr uint32_t REPEAT_FLOATS = BLOCK_FLOATS * REPEAT_BLOCKS;
+
+template <typename T>
+__aicore__ inline AscendC::GlobalTensor<T> InGm(GM_ADDR address)
+{
+    AscendC::GlobalTensor<T> tensor;
+    tensor.SetGlobalBuffer((__gm__ T *)address);
+    return tensor;
+}
+
 template <typename T>
 __aicore__ inline T Least(T a, T b)
 {

@@ -43,13 +43,11 @@ public:
         if (AscendC::GetBlockIdx() != 0) {
             return;
         }
-        AscendC::GlobalTensor<half> firstGm;
-        firstGm.SetGlobalBuffer((__gm__ half *)first, 1);
         AscendC::LocalTensor<half> block(AscendC::TPosition::VECOUT, MAX_TILE_LENGTH * sizeof(half),
                                          16);
         Load(block, xGm_, 1);
         Handover<AscendC::HardEvent::MTE2_MTE3>(EVENT_ID0);
-        Store(firstGm, block, 1);
+        Store(InGm<half>(first), block, 1);
     }
 
 private:

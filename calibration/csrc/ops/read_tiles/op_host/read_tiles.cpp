@@ -16,7 +16,7 @@ at::Tensor read_tiles(const at::Tensor &x, int64_t cores, int64_t tile_rows, int
     at::Tensor first = at::empty({1}, x.options());
     int64_t rows = x.size(0);
     int64_t columns = x.size(1);
-    int64_t sliceColumns = (columns + slices - 1) / slices;
+    int64_t sliceColumns = CeilDiv(columns, slices);
     uint32_t blockDim = CoresToLaunch(cores, rows);
     EXEC_KERNEL_CMD(read_tiles, blockDim, x, first, rows, columns, tile_rows, tile_columns, passes,
                     sliceColumns);

@@ -7,7 +7,6 @@ namespace ascend_kernel
 {
 
 constexpr int64_t BLOCK_LENGTH = 16;
-constexpr int64_t UB_BYTES = 192 * 1024;
 constexpr int64_t SLOT_BYTES = 32 * 1024;
 constexpr int64_t BANK_BYTES = 64 * 1024;
 
