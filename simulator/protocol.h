@@ -59,6 +59,11 @@ extern const struct record_type job_type;
  * framework_complete makes of it in such a file, by the call's index. */
 #define COMPLETED_FILE "%zu.call.json"
 
+/* A runner that is asked for time alone leaves this empty file, and exits, as soon as a call's
+ * course depends on data. The driver then has the whole batch made in full, since the host code may
+ * keep state from one call to the next. */
+#define NEEDS_DATA_FILE "needs-data"
+
 /* Once a call needs a variant that the job lacks, the runner launches nothing more, and only lists
  * in this file what the calls need. The driver builds that, and gives the same job again. */
 #define WANTED_FILE "wanted.json"

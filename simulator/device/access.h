@@ -1,10 +1,12 @@
 /* The bounds and alignment checks that every access of a kernel passes.
  *
  * When one of them returns, the memory is safe to touch, even if a fault was reported. An access
- * for which that cannot be said stops the launch. */
+ * for which that cannot be said stops the launch. In a hollow call, what is read is also known,
+ * unless the API call is blind. */
 #pragma once
 
 #include "simulator/device/allocation.h"
+#include "simulator/device/hollow.h"
 #include "simulator/device/pool.h"
 #include "simulator/observe/spans.h"
 
@@ -32,6 +34,8 @@ static inline struct allocation *access_gm(const uint8_t *address, uint64_t byte
         access_refuse_constant(bytes);
     if (is_write)
         core_copy_site(&allocation->last_writer);
+    else if (G_UNLIKELY(hollow_is_on) && !core->is_blind)
+        hollow_require_gm(address, bytes);
     return allocation;
 }
 
@@ -43,6 +47,8 @@ static inline void access_ub(const struct optim_local *tensor, uint32_t address,
 
     if (!buffer || address < buffer->address || address - buffer->address + bytes > buffer->bytes)
         access_ub_outside(tensor, address, bytes, is_write);
+    if (!is_write && G_UNLIKELY(hollow_is_on) && !core->is_blind)
+        hollow_require_ub(address, bytes);
 }
 
 /* Checks an operand of an instruction, and fills in the span's space and address. `role` is how a

@@ -5,6 +5,7 @@
  * harms no other. */
 #pragma once
 
+#include "simulator/device/byte_set.h"
 #include "simulator/device/global_memory.h"
 
 #include <stdint.h>
@@ -17,7 +18,8 @@ struct allocation {
     size_t padded_bytes; /* what the card's allocator would set aside; all of it starts poisoned */
     uint8_t *territory;
     size_t territory_bytes;
-    uint64_t *written; /* a bit for each byte */
+    struct byte_set written;
+    struct byte_set known; /* in a hollow call */
     enum gm_role role;
     bool is_input; /* see gm_declare_input */
     bool released;
@@ -43,20 +45,11 @@ static inline struct allocation *allocation_at(const void *address)
     return offset < gm_range.bytes ? gm_range.owners[offset >> GM_GRANULE_BITS] : NULL;
 }
 
-/* gm_mark, for the part of the range that lies in the allocation. */
-void allocation_mark(struct allocation *allocation, const void *address, size_t bytes,
-                     bool written);
-
-/* The same for a store of the scalar unit, which is nearly always within one word of marks. */
+/* gm_mark, for a store of the scalar unit. */
 static inline void allocation_mark_element(struct allocation *allocation, const uint8_t *address,
                                            size_t bytes)
 {
-    size_t at = (size_t)(address - allocation->base);
-
-    if (at < allocation->bytes && at % 64 + bytes <= 64)
-        allocation->written[at / 64] |= UINT64_MAX >> (64 - bytes) << at % 64;
-    else
-        allocation_mark(allocation, address, bytes, true);
+    byte_set_add_element(&allocation->written, (size_t)(address - allocation->base), bytes);
 }
 
 /* While this is on, released memory stays as it is, as it does in the card's caching allocator: a

@@ -1,6 +1,7 @@
 /* The calls that put elements in their places: Copy, Brcb and the arithmetic progressions. */
 #include "simulator/device/access.h"
 #include "simulator/device/element.h"
+#include "simulator/device/hollow.h"
 #include "simulator/device/repeat.h"
 #include "simulator/device/sync.h"
 
@@ -86,7 +87,8 @@ void broadcast_blocks(const struct optim_local *to, const struct optim_local *fr
     if (walk_overwrites(&walks[0], &walks[1]) != OVERWRITES_NOTHING)
         access_report_overlap("source");
     walk_emit(&event, walks, 2);
-    spread_over_blocks(&walks[0], &walks[1], dtype);
+    if (!hollow_may_skip())
+        spread_over_blocks(&walks[0], &walks[1], dtype);
 }
 
 void optim_broadcast_blocks(const struct optim_local *to, const struct optim_local *from,
@@ -94,6 +96,7 @@ void optim_broadcast_blocks(const struct optim_local *to, const struct optim_loc
                             struct optim_site site)
 {
     core_enter("Brcb", site);
+    hollow_go_blind();
     broadcast_blocks(to, from, dtype, repeats, strides);
 }
 

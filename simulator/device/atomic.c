@@ -4,6 +4,7 @@
 
 #include "simulator/device/element.h"
 #include "simulator/device/global_memory.h"
+#include "simulator/device/hollow.h"
 #include "simulator/device/scheduler.h"
 
 #include <math.h>
@@ -105,6 +106,8 @@ void atomic_store(uint8_t *to, const uint8_t *from, uint64_t bytes)
     uint32_t size = element_bytes(dtype);
 
     check_written(to, bytes);
+    if (hollow_may_skip())
+        return;
     for (uint64_t at = 0; at + size <= bytes; at += size) {
         uint64_t old = element_load(to + at, dtype);
         uint64_t given = element_load(from + at, dtype);

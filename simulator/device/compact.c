@@ -2,6 +2,7 @@
 #include "simulator/device/access.h"
 #include "simulator/device/element.h"
 #include "simulator/device/footprint.h"
+#include "simulator/device/hollow.h"
 #include "simulator/device/vector.h"
 
 #include <limits.h>
@@ -74,6 +75,7 @@ static void read_bits(const struct optim_compaction *call, struct event *event)
     event->spans[0].pitch = (uint64_t)call->bits_stride * BLOCK_BYTES;
     event->span_count = 1;
     access_operand(&event->spans[0], call->bits, BLOCK_BYTES, "pattern");
+    hollow_require(&event->spans[0]);
     event_emit_access(event);
 }
 
@@ -122,6 +124,7 @@ struct event compaction_event(enum optim_dtype dtype, uint64_t repeats)
 uint64_t optim_compact(const struct optim_compaction *call, struct optim_site site)
 {
     core_enter(call->api, site);
+    hollow_go_blind();
     optim_set_counter_mode(false);
     optim_set_mask_words(0, call->count);
 

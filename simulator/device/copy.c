@@ -5,6 +5,7 @@
 #include "simulator/device/access.h"
 #include "simulator/device/atomic.h"
 #include "simulator/device/element.h"
+#include "simulator/device/hollow.h"
 #include "simulator/device/polling.h"
 
 enum { MAX_ROWS = 4095, MAX_ROW_BYTES = 2097151 };
@@ -181,16 +182,26 @@ static void move_rows(const struct optim_copy *copy, const struct transfer *tran
     for (uint64_t i = 0; i < transfer->to.count; i++) {
         uint8_t *row = to + i * transfer->to.pitch;
 
-        if (copy->to.global && atomic_is_on()) {
-            atomic_store(row, from + i * transfer->from.pitch, transfer->row_bytes);
-            continue;
-        }
         memmove(row + transfer->left, from + i * transfer->from.pitch, transfer->row_bytes);
-        if (copy->to.global)
-            gm_mark(row, transfer->row_bytes, true);
-        else if (transfer->to.bytes > transfer->row_bytes)
+        if (transfer->to.bytes > transfer->row_bytes)
             pad_row(copy, transfer, row);
     }
+    hollow_learn(&transfer->to);
+}
+
+static void combine_rows(const struct transfer *transfer, uint8_t *to, const uint8_t *from)
+{
+    for (uint64_t i = 0; i < transfer->to.count; i++)
+        atomic_store(to + i * transfer->to.pitch, from + i * transfer->from.pitch,
+                     transfer->row_bytes);
+}
+
+static void mark_rows(const struct span *stored)
+{
+    struct span runs = span_joined(stored);
+
+    for (uint64_t i = 0; i < runs.count; i++)
+        gm_mark((const void *)(runs.address + i * runs.pitch), runs.bytes, true);
 }
 
 static bool bypasses_l2(struct optim_copy_side side)
@@ -198,7 +209,7 @@ static bool bypasses_l2(struct optim_copy_side side)
     return side.global && side.global->bypasses_l2;
 }
 
-static void emit_copy(const struct optim_copy *copy, const struct transfer *transfer)
+static struct event copy_event(const struct optim_copy *copy, const struct transfer *transfer)
 {
     struct event event =
         CORE_EVENT(EVENT_INSTRUCTION, .dtype = copy->dtype, .truncated = transfer->truncated,
@@ -213,7 +224,7 @@ static void emit_copy(const struct optim_copy *copy, const struct transfer *tran
     if (event.pipe == PIPE_VECTOR)
         event.repeats = (int64_t)(round_up(transfer->row_bytes, REPEAT_BYTES) / REPEAT_BYTES *
                                   transfer->to.count);
-    event_emit(&event);
+    return event;
 }
 
 /* It touches no memory, but is still issued, and counts among its site's truncated calls. */
@@ -229,7 +240,10 @@ static void copy_nothing(const struct optim_copy *copy)
                "moves nothing: its %" PRIu32 " elements are less than a block of %d B, and it "
                "rounds down. Use DataCopyPad.",
                copy->length.value, BLOCK_BYTES);
-    emit_copy(copy, &nothing);
+
+    struct event event = copy_event(copy, &nothing);
+
+    event_emit(&event);
 }
 
 void copy_issue(const struct optim_copy *copy)
@@ -256,12 +270,22 @@ void copy_issue(const struct optim_copy *copy)
         atomic_check_store(copy->dtype);
     if (copy->padding.has_value)
         core->state.copying.padding_bits = copy->padding.bits;
-    emit_copy(copy, &transfer);
-    move_rows(copy, &transfer, to, from);
+
+    struct event event = copy_event(copy, &transfer);
+    bool skips = hollow_skips(&event);
+
+    event_emit(&event);
+    if (event.is_atomic)
+        combine_rows(&transfer, to, from);
+    else if (!skips)
+        move_rows(copy, &transfer, to, from);
+    if (copy->to.global && !event.is_atomic)
+        mark_rows(&transfer.to);
 }
 
 void optim_copy(const struct optim_copy *copy, struct optim_site site)
 {
     core_enter(copy->form == OPTIM_COPY_PAD ? "DataCopyPad" : "DataCopy", site);
+    hollow_go_blind();
     copy_issue(copy);
 }

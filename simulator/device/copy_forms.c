@@ -4,6 +4,7 @@
 #include "simulator/device/atomic.h"
 #include "simulator/device/copy.h"
 #include "simulator/device/element.h"
+#include "simulator/device/hollow.h"
 #include "simulator/device/machine.h"
 #include "simulator/device/polling.h"
 #include "simulator/device/sync.h"
@@ -113,6 +114,7 @@ void optim_copy_slices(struct optim_copy_ends ends, const struct optim_slice *to
                        const struct optim_slice *from, uint32_t dims, struct optim_site site)
 {
     core_enter("DataCopy", site);
+    hollow_go_blind();
     if (dims == 0 || dims > MAX_DIMS)
         core_fatal(FAULT_API_LIMIT, "has a dimValue of %" PRIu32 ", which must be from 1 to %d.",
                    dims, MAX_DIMS);
@@ -141,6 +143,7 @@ void optim_copy_to_nz(struct optim_copy_ends ends, struct optim_matrices matrice
     uint64_t row_bytes = matrices.columns * size;
 
     core_enter("DataCopy", site);
+    hollow_go_blind();
     if (matrices.count > 1 || matrices.nd_matrix_stride || matrices.nz_matrix_stride ||
         matrices.nz_row_stride != 1 || ends.dtype == OPTIM_FLOAT32)
         machine_unsupported(site, "DataCopy from ND to NZ in UB for floats, with a matrix stride, "
@@ -158,6 +161,7 @@ void optim_copy_from_nz(struct optim_copy_ends ends, struct optim_matrices matri
     uint64_t strip_bytes = NZ_COLUMNS * size;
 
     core_enter("DataCopy", site);
+    hollow_go_blind();
     if (matrices.columns % NZ_COLUMNS != 0)
         core_fatal(FAULT_API_LIMIT, "has a dValue of %" PRIu32 ", which must be a multiple of %d.",
                    matrices.columns, NZ_COLUMNS);
@@ -191,11 +195,17 @@ static void store_constant(const struct optim_global *tensor, uint64_t offset, u
 
     polling_write(&span, dtype);
     span.is_argument = access_gm(to, bytes, true)->role == GM_ARGUMENT;
-    event_emit(&CORE_EVENT(EVENT_INSTRUCTION, .pipe = PIPE_STORE, .dtype = dtype,
-                           .is_atomic = atomic_is_on(), .is_uncached = tensor->bypasses_l2,
-                           .span_count = 1, .spans = {span}));
+
+    struct event event = CORE_EVENT(EVENT_INSTRUCTION, .pipe = PIPE_STORE, .dtype = dtype,
+                                    .is_atomic = atomic_is_on(), .is_uncached = tensor->bypasses_l2,
+                                    .span_count = 1, .spans = {span});
+
+    event_emit(&event);
     if (!atomic_is_on()) {
-        element_fill(to, bytes, dtype, bits);
+        if (!hollow_skips(&event)) {
+            element_fill(to, bytes, dtype, bits);
+            hollow_learn(&span);
+        }
         gm_mark(to, bytes, true);
         return;
     }
@@ -215,6 +225,7 @@ void optim_fill_global(enum optim_fill form, const struct optim_global *to, uint
     uint64_t bytes = count * element_bytes(dtype);
 
     core_enter(fill->api, site);
+    hollow_go_blind();
     if (core->pool.bytes >= core->ub_bytes)
         core_fatal(FAULT_BUFFER_OVERFLOW,
                    "needs spare UB for its value, but the buffers take all %" PRIu32

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/chip.h"
+#include "simulator/device/byte_set.h"
 #include "simulator/device/event.h"
 #include "simulator/device/polling_state.h"
 #include "simulator/device/pool_state.h"
@@ -45,6 +46,7 @@ struct block_state {
     struct vector_state vector;
     struct copy_modes copying;
     struct watch watch;
+    uint64_t known_work; /* bytes; see hollow.c */
 };
 
 struct core {
@@ -52,9 +54,11 @@ struct core {
     uint32_t block_count; /* blockDim */
     const char *api;      /* the call that is under way, or else the last one */
     struct optim_site site;
+    bool is_blind; /* that call; see hollow.h */
     uint8_t poison;
     uint32_t ub_bytes;
     uint8_t *ub;
+    struct byte_set known; /* of UB, in a hollow call */
     struct block_state state;
     struct pool pool;
 };
@@ -67,6 +71,7 @@ static inline void core_enter(const char *api, struct optim_site site)
 {
     core->api = api;
     core->site = site;
+    core->is_blind = false;
 }
 
 /* Copies the call's site a field at a time, as it was stored: one wide load so soon after would

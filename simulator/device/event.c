@@ -2,6 +2,7 @@
 #include "simulator/device/event.h"
 
 #include "simulator/device/budget.h"
+#include "simulator/device/hollow.h"
 #include "simulator/device/polling.h"
 #include "simulator/device/scalar_events.h"
 #include "simulator/faults/faults.h"
@@ -29,13 +30,16 @@ void event_emit(const struct event *event)
     count(event);
     if (event->kind == EVENT_SCALAR)
         event = scalar_event_like(event);
-    faults_observe(event);
+    event_emit_access(event);
     timing_observe(event);
 }
 
 void event_emit_access(const struct event *event)
 {
-    faults_observe(event);
+    if (hollow_is_on)
+        hollow_observe(event);
+    else
+        faults_observe(event);
 }
 
 void event_emit_cost(const struct event *event)

@@ -101,6 +101,7 @@ static void gather(const struct repeated *repeated, struct operand_layout to)
               &repeated->sweep);
     if (walk_overwrites(&gathering.to, &gathering.offsets) == OVERWRITES_LATER_REPEAT)
         access_report_overlap("offsets");
+    hollow_require_ub(call->selector->address, gathering.offsets.extent);
     check_source(&gathering);
     fetch(&gathering, &event);
     event.asked_repeats = repeated->asked_repeats;
@@ -148,6 +149,6 @@ void gather_blocks(const struct optim_vector *call, const struct optim_repeats *
 void optim_gather_blocks(const struct optim_vector *call, const struct optim_repeats *repeats,
                          struct optim_site site)
 {
-    core_enter(repeats->api, site);
+    vector_enter(call, repeats->api, site);
     gather_blocks(call, repeats);
 }

@@ -1,6 +1,7 @@
 /* Allocation of device memory, and the record of which bytes have been written. */
 #include "simulator/device/allocation.h"
 #include "simulator/device/core.h"
+#include "simulator/device/hollow.h"
 #include "simulator/device/machine.h"
 
 #include <string.h>
@@ -10,6 +11,8 @@
 #define RANGE_WANTED ((size_t)128 << 30) /* addresses only */
 #define RANGE_SMALLEST ((size_t)256 << 20)
 #define MEMORY_LIMIT ((size_t)8 << 30)
+/* A hollow call poisons only what could be tiling data, whose copies often take in its padding. */
+#define HOLLOW_POISON_LIMIT ((size_t)16 << 10)
 
 struct gm_range gm_range;
 
@@ -50,7 +53,8 @@ static void reclaim(void *data)
     set_owner(allocation, NULL);
     bytes_in_use -= allocation->padded_bytes;
     next_granule = 0;
-    g_free(allocation->written);
+    byte_set_clear(&allocation->written);
+    byte_set_clear(&allocation->known);
     g_free(allocation);
 }
 
@@ -78,6 +82,19 @@ static uint8_t *find_territory(size_t bytes, size_t padded_bytes)
     return NULL;
 }
 
+static void poison(struct allocation *allocation)
+{
+    size_t bytes = allocation->padded_bytes;
+
+    if (hollow_is_on && bytes > HOLLOW_POISON_LIMIT)
+        return;
+    /* Faulting in small pages would cost more than simulating the kernel. */
+    if (bytes >= GRANULE)
+        madvise(allocation->base, bytes / GRANULE * GRANULE, MADV_HUGEPAGE);
+    memset(allocation->base, machine_settings()->poison, bytes);
+    hollow_mark_gm(allocation->base + allocation->bytes, bytes - allocation->bytes, true);
+}
+
 void *gm_allocate(size_t bytes, enum gm_role role, const char *name, struct optim_site site)
 {
     if (bytes > MEMORY_LIMIT || !reserve_range())
@@ -102,16 +119,15 @@ void *gm_allocate(size_t bytes, enum gm_role role, const char *name, struct opti
         .padded_bytes = padded_bytes,
         .territory = territory,
         .territory_bytes = territory_bytes,
-        .written = g_new0(uint64_t, bytes / 64 + 1),
+        .written = byte_set_new(bytes),
+        .known = byte_set_new(hollow_is_on ? padded_bytes : 0),
         .role = role,
         .name = intern(name),
         .site = site,
     };
     set_owner(allocation, allocation);
     bytes_in_use += padded_bytes;
-    /* Faulting in small pages would cost more than simulating the kernel. */
-    madvise(allocation->base, padded_bytes / GRANULE * GRANULE, MADV_HUGEPAGE);
-    memset(allocation->base, machine_settings()->poison, padded_bytes);
+    poison(allocation);
     return allocation->base;
 }
 
@@ -154,57 +170,17 @@ const char *gm_lasting_name(const void *address)
                                                                              : "its own tensor";
 }
 
-/* The bits of one word that stand for the bytes from `at` up to `end`, or up to the word's end. */
-static uint64_t word_mask(size_t at, size_t end)
-{
-    uint64_t from_at = UINT64_MAX << at % 64;
-
-    return end / 64 > at / 64 ? from_at : from_at & ~(UINT64_MAX << end % 64);
-}
-
-static size_t next_word(size_t at)
-{
-    return (at / 64 + 1) * 64;
-}
-
-void allocation_mark(struct allocation *allocation, const void *address, size_t bytes, bool written)
-{
-    ptrdiff_t start = (const uint8_t *)address - allocation->base;
-    size_t end = (size_t)CLAMP(start + (ptrdiff_t)bytes, 0, (ptrdiff_t)allocation->bytes);
-
-    for (size_t at = (size_t)MAX(start, 0); at < end;) {
-        uint64_t *word = &allocation->written[at / 64];
-        size_t whole_words = at % 64 == 0 ? (end - at) / 64 : 0;
-
-        if (whole_words > 0) {
-            memset(word, written ? 0xff : 0, whole_words * sizeof *word);
-            at += whole_words * 64;
-        } else {
-            *word = written ? *word | word_mask(at, end) : *word & ~word_mask(at, end);
-            at = next_word(at);
-        }
-    }
-}
-
-void gm_mark(const void *address, size_t bytes, bool written)
-{
-    struct allocation *allocation = allocation_at(address);
-
-    if (allocation)
-        allocation_mark(allocation, address, bytes, written);
-}
-
-/* A walk over the bits of a range. What lies outside an allocation's bytes is left out. */
+/* The part of a range that lies in an allocation's bytes, as offsets into those. */
 struct marks {
-    const uint64_t *written;
-    ptrdiff_t start; /* of the range, from the allocation's base */
-    size_t at;
-    size_t end;
+    struct byte_set *written;
+    size_t from;
+    size_t to;
+    ptrdiff_t start; /* of the whole range */
 };
 
 static struct marks marks_of(const void *address, size_t bytes)
 {
-    const struct allocation *allocation = allocation_at(address);
+    struct allocation *allocation = allocation_at(address);
 
     if (!allocation)
         return (struct marks){0};
@@ -212,29 +188,42 @@ static struct marks marks_of(const void *address, size_t bytes)
     ptrdiff_t start = (const uint8_t *)address - allocation->base;
     ptrdiff_t end = CLAMP(start + (ptrdiff_t)bytes, 0, (ptrdiff_t)allocation->bytes);
 
-    return (struct marks){allocation->written, start, (size_t)MAX(start, 0), (size_t)end};
+    return (struct marks){&allocation->written, (size_t)CLAMP(start, 0, end), (size_t)end, start};
 }
 
-static uint64_t unwritten_bits(const struct marks *marks)
+void gm_mark(const void *address, size_t bytes, bool written)
 {
-    return ~marks->written[marks->at / 64] & word_mask(marks->at, marks->end);
+    struct marks marks = marks_of(address, bytes);
+
+    if (marks.written)
+        (written ? byte_set_add : byte_set_remove)(marks.written, marks.from, marks.to);
+}
+
+void gm_mark_known(const void *address, size_t bytes)
+{
+    gm_mark(address, bytes, true);
+    hollow_mark_gm(address, bytes, true);
 }
 
 size_t gm_first_unwritten(const void *address, size_t bytes)
 {
-    for (struct marks m = marks_of(address, bytes); m.at < m.end; m.at = next_word(m.at))
-        if (unwritten_bits(&m))
-            return m.at / 64 * 64 + (size_t)__builtin_ctzll(unwritten_bits(&m)) - (size_t)m.start;
-    return bytes;
+    struct marks marks = marks_of(address, bytes);
+    size_t first = marks.written ? byte_set_first_out(marks.written, marks.from, marks.to) : 0;
+
+    return first < marks.to ? first - (size_t)marks.start : bytes;
 }
 
 size_t gm_count_unwritten(const void *address, size_t bytes)
 {
+    struct marks marks = marks_of(address, bytes);
     size_t count = 0;
 
-    for (struct marks m = marks_of(address, bytes); m.at < m.end; m.at = next_word(m.at))
-        if (unwritten_bits(&m))
-            count += (size_t)__builtin_popcountll(unwritten_bits(&m));
+    while (marks.from < marks.to) {
+        size_t gap = byte_set_first_out(marks.written, marks.from, marks.to);
+
+        marks.from = byte_set_first_in(marks.written, gap, marks.to);
+        count += marks.from - gap;
+    }
     return count;
 }
 

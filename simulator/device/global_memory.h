@@ -26,6 +26,8 @@ const char *gm_lasting_name(const void *address);
 /* Each byte is written or not. Kernels mark what they store; the host library marks, or passes
  * on, what its tensor calls move. A range lies within one allocation. */
 void gm_mark(const void *address, size_t bytes, bool written);
+/* For bytes that were written, and with their true values even in a hollow call. */
+void gm_mark_known(const void *address, size_t bytes);
 /* The offset of the first unwritten byte in the range, or `bytes`. */
 size_t gm_first_unwritten(const void *address, size_t bytes);
 size_t gm_count_unwritten(const void *address, size_t bytes);

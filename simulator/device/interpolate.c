@@ -1,5 +1,6 @@
 /* BilinearInterpolation, as the instructions that it is made of on the card. The work tensor gets
  * the gathered blocks, and behind them a block for each weight. */
+#include "simulator/device/hollow.h"
 #include "simulator/device/repeat.h"
 #include "simulator/device/sync.h"
 
@@ -40,6 +41,7 @@ void optim_interpolate(const struct optim_interpolation *call, struct optim_site
     const struct optim_strides dense = {1, REPEAT_BLOCKS}, in_place = {1, 0};
 
     core_enter("BilinearInterpolation", site);
+    hollow_go_blind();
     vector_forget_mask();
 
     uint32_t repeats = (uint32_t)narrow_repeats((int64_t)call->terms * call->rows);

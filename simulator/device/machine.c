@@ -3,6 +3,7 @@
 
 #include "simulator/device/allocation.h"
 #include "simulator/device/budget.h"
+#include "simulator/device/hollow.h"
 #include "simulator/device/meeting.h"
 #include "simulator/device/polling.h"
 #include "simulator/device/task.h"
@@ -28,6 +29,7 @@ void machine_begin(const struct machine_settings *new_settings)
     /* Whole lanes are loaded at the end of an operand, so UB needs room behind it. */
     g_assert(new_settings->chip->ub_bytes <= UB_ROOM / 2);
     settings = *new_settings;
+    hollow_is_on = settings.timing.only;
     stop = (struct stop){.status = CALL_FINISHED};
     core->poison = settings.poison;
     core->ub_bytes = (uint32_t)settings.chip->ub_bytes;
@@ -75,6 +77,7 @@ void machine_end(struct outcome *outcome)
     outcome->faults = faults_end();
     timing_end(&outcome->evidence);
     gm_keep_released(false);
+    outcome->is_timing_only = hollow_is_on;
     if (stop.status == CALL_FINISHED)
         return;
     outcome->status = stop.status;

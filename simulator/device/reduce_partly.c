@@ -129,7 +129,7 @@ void reduce_partly(const struct repeated *repeated)
     walk_emit(&event, walks, 2);
     if (has_index(call))
         core->state.vector.extreme.is_set = false;
-    for (int64_t repeat = 0; repeat < repeated->sweep.repeats; repeat++)
+    for (int64_t repeat = 0; repeat < repeated->sweep.repeats && !hollow_may_skip(); repeat++)
         reduce_one_repeat(repeated, walks, repeat);
 }
 

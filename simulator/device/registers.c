@@ -3,6 +3,7 @@
 
 #include "base/dtype.h"
 #include "simulator/device/element.h"
+#include "simulator/device/hollow.h"
 #include "simulator/device/machine.h"
 #include "simulator/device/sync.h"
 
@@ -115,7 +116,7 @@ void store_results(uint8_t *to, union chunk *from, enum optim_dtype dtype, size_
 
 void register_check(const struct result_register *result, const char *setter)
 {
-    if (!result->is_set)
+    if (!result->is_set && !hollow_is_on) /* where a skipped instruction may have set it */
         core_fault(FAULT_UNINITIALIZED, SEVERITY_ERROR,
                    "reads a register that nothing has set. Call %s first.", setter);
 }
@@ -130,14 +131,23 @@ static uint64_t read_result(const struct result_register *result, const char *se
     return result->words[0];
 }
 
+/* A reduction may have been skipped, or have worked on anything. */
+static uint64_t read_data(const struct result_register *result, const char *setter, const char *api,
+                          struct optim_site site)
+{
+    if (hollow_is_on)
+        hollow_give_up();
+    return read_result(result, setter, api, site);
+}
+
 uint64_t optim_last_sum(const char *api, struct optim_site site)
 {
-    return read_result(&core->state.vector.sum, "ReduceSum with a count", api, site);
+    return read_data(&core->state.vector.sum, "ReduceSum with a count", api, site);
 }
 
 uint64_t optim_last_extreme(const char *api, struct optim_site site)
 {
-    return read_result(&core->state.vector.extreme, "WholeReduceMax or WholeReduceMin", api, site);
+    return read_data(&core->state.vector.extreme, "WholeReduceMax or WholeReduceMin", api, site);
 }
 
 uint64_t optim_last_kept(const char *api, struct optim_site site)

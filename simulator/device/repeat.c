@@ -174,11 +174,17 @@ void repeat_part(const struct repeated *repeated, struct event *instruction)
     int count = repeated_plan(walks, repeated);
 
     instruction->span_count = count + plan_other_input(&walks[count], repeated, &walks[0]);
+
+    bool skips = walks_are_skipped(walks, instruction->span_count);
+
     for (int i = instruction->span_count - 1; i >= 0; i--) {
         walk_emit_accesses(*instruction, &walks[i]);
         instruction->spans[i] = walk_outline(&walks[i]);
     }
+    if (skips)
+        return;
     compute_repeats(repeated, walks, count);
+    walk_learn(&walks[0]);
 }
 
 static void run_elementwise(const struct repeated *repeated)
@@ -246,6 +252,6 @@ void repeat_issue(const struct optim_vector *call, const struct optim_repeats *r
 void optim_repeat(const struct optim_vector *call, const struct optim_repeats *repeats,
                   struct optim_site site)
 {
-    core_enter(repeats->api, site);
+    vector_enter(call, repeats->api, site);
     repeat_issue(call, repeats);
 }

@@ -3,6 +3,7 @@
 #include "simulator/device/access.h"
 #include "simulator/device/budget.h"
 #include "simulator/device/element.h"
+#include "simulator/device/hollow.h"
 #include "simulator/device/polling.h"
 #include "simulator/device/scalar_events.h"
 #include "simulator/faults/scalar_checks.h"
@@ -138,6 +139,7 @@ void *optim_local_element(const struct optim_local *tensor, uint32_t index, enum
                           struct optim_site site)
 {
     core_enter("operator()", site);
+    hollow_go_blind();
     return core->ub + local_address(tensor, index, dtype, false);
 }
 

@@ -5,6 +5,7 @@
 #include "simulator/device/atomic.h"
 #include "simulator/device/budget.h"
 #include "simulator/device/fiber.h"
+#include "simulator/device/hollow.h"
 #include "simulator/device/machine.h"
 #include "simulator/device/polling.h"
 #include "simulator/device/pool.h"
@@ -98,7 +99,10 @@ static void begin_block(void)
     core->ub_bytes = (uint32_t)settings->chip->ub_bytes;
     core_enter(run.launch->name, run.launch->entry);
     memset(&core->state, 0, sizeof core->state);
-    memset(core->ub, core->poison, core->ub_bytes);
+    if (hollow_is_on)
+        hollow_begin_block();
+    else
+        memset(core->ub, core->poison, core->ub_bytes);
     pool_forget();
     polling_run_block();
     emit_block_event(EVENT_BLOCK_BEGIN);

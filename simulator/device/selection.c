@@ -2,6 +2,7 @@
  * element has the lowest bit of the first byte. */
 #include "simulator/device/access.h"
 #include "simulator/device/element.h"
+#include "simulator/device/hollow.h"
 #include "simulator/device/repeat.h"
 #include "simulator/device/sync.h"
 
@@ -163,7 +164,7 @@ static void compare_into_tensor(const struct optim_vector *call,
     }
     event.asked_repeats = repeats->asked;
     walk_emit(&event, walks, count);
-    for (int64_t repeat = 0; repeat < sweep.repeats; repeat++) {
+    for (int64_t repeat = 0; repeat < sweep.repeats && !hollow_may_skip(); repeat++) {
         struct lane_mask bits = compare_repeat(call, &walks[1], repeat);
 
         walk_store(&walks[0], repeat, (const uint8_t *)&bits);
@@ -194,6 +195,7 @@ static uint8_t *move_comparison(const struct optim_local *tensor, bool is_write)
 void optim_set_comparison(const struct optim_local *from, struct optim_site site)
 {
     core_enter("SetCmpMask", site);
+    hollow_go_blind();
     memcpy(COMPARISON->words, move_comparison(from, false), sizeof COMPARISON->words);
     COMPARISON->is_set = true;
 }
@@ -324,7 +326,7 @@ static void select_each_repeat(const struct repeated *repeated)
 
     event.asked_repeats = repeated->asked_repeats;
     walk_emit(&event, walks, count + plan_selector(&walks[count], repeated, &walks[0]));
-    for (int64_t repeat = 0; repeat < repeated->sweep.repeats; repeat++) {
+    for (int64_t repeat = 0; repeat < repeated->sweep.repeats && !hollow_may_skip(); repeat++) {
         for (int i = 1; i < count; i++)
             walk_load(&walks[i], repeat, rows[i]);
         select_row(call, bits_of_repeat(call, (size_t)repeat), rows[0], rows[1],
@@ -341,8 +343,11 @@ void select_repeats(const struct optim_vector *given, const struct optim_repeats
 
     if (call.by_register && call.mode == OPTIM_SELECT_SCALAR)
         call.scalar = COMPARISON->words[0];
-    if (call.by_register && call.mode == OPTIM_SELECT_TENSOR)
+    if (call.by_register && call.mode == OPTIM_SELECT_TENSOR) {
+        if (hollow_is_on) /* the register's address may have come from anywhere */
+            hollow_give_up();
         call.selector = &addressed;
+    }
     if (!repeated_read(&repeated, &call, repeats))
         return;
     select_validate(&call);

@@ -35,12 +35,14 @@ void soft_flags_clear(void)
 
 static int32_t flag_value(const uint8_t *flag)
 {
+    hollow_require_gm(flag, sizeof(int32_t));
     return (int32_t)element_load(flag, OPTIM_INT32);
 }
 
 static void store_flag(uint8_t *flag, int32_t value)
 {
     element_store(flag, OPTIM_INT32, (uint32_t)value);
+    hollow_mark_gm(flag, sizeof(int32_t), true);
 }
 
 /* Checks both pieces of memory, and gives the first flag. */
@@ -240,7 +242,7 @@ void optim_begin_turns(struct optim_flag_memory memory, struct optim_site site)
 
     if (core->block == 0) {
         memset(flags, 0, (size_t)blocks * BLOCK_BYTES);
-        gm_mark(flags, (size_t)blocks * BLOCK_BYTES, true);
+        gm_mark_known(flags, (size_t)blocks * BLOCK_BYTES);
     }
     turns[core->block].is_begun = true;
 }

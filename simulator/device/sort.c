@@ -1,6 +1,7 @@
 /* Sort32 and MrgSort. Both put the highest score first, and keep the order of equal ones. */
 #include "simulator/device/access.h"
 #include "simulator/device/element.h"
+#include "simulator/device/hollow.h"
 #include "simulator/device/vector.h"
 
 #include <math.h>
@@ -49,6 +50,7 @@ static void sort_run(const struct optim_sorting *call, size_t run)
 void optim_sort_runs(const struct optim_sorting *call, struct optim_site site)
 {
     core_enter(call->api, site);
+    hollow_go_blind();
 
     uint64_t count = (uint64_t)narrow_repeats(call->repeats) * RUN_RECORDS;
     struct sweep sweep = sweep_of_count(count, RUN_RECORDS);
@@ -68,7 +70,7 @@ void optim_sort_runs(const struct optim_sorting *call, struct optim_site site)
             access_report_overlap(layouts[i].role);
     }
     walk_emit(&event, walks, G_N_ELEMENTS(walks));
-    for (size_t run = 0; run < (size_t)sweep.repeats; run++)
+    for (size_t run = 0; run < (size_t)sweep.repeats && !hollow_may_skip(); run++)
         sort_run(call, run);
 }
 
@@ -192,6 +194,7 @@ static void emit_merge(const struct optim_merging *call, const uint16_t *taken, 
 void optim_merge(const struct optim_merging *call, struct optim_site site)
 {
     core_enter(call->api, site);
+    hollow_go_blind();
     check_lists(call);
 
     uint64_t repeats = merge_repeats(call);
@@ -204,6 +207,8 @@ void optim_merge(const struct optim_merging *call, struct optim_site site)
 
         if (list.bytes > 0)
             access_operand(&list, call->lists[i], RECORD_BYTES, "list");
+        if (call->stops_at_exhaustion) /* else it takes every record, in whatever order */
+            hollow_require(&list);
     }
 
     uint64_t records = merge_lists(call, 0, NULL, UINT64_MAX, taken);

@@ -76,7 +76,7 @@ static uint8_t *copy_of(struct table *table)
         gm_allocate(table->bytes, GM_TEMPORARY, "a constant table", (struct optim_site){0});
     if (table->copy) {
         memcpy(table->copy, table->start, table->bytes);
-        gm_mark(table->copy, table->bytes, true);
+        gm_mark_known(table->copy, table->bytes);
         allocation_at(table->copy)->is_constant = true;
     }
     return table->copy;

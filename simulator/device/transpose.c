@@ -2,6 +2,7 @@
 #include "simulator/device/access.h"
 #include "simulator/device/element.h"
 #include "simulator/device/footprint.h"
+#include "simulator/device/hollow.h"
 #include "simulator/device/vector.h"
 
 enum {
@@ -93,6 +94,7 @@ static void transpose_repeats(const struct span *to, const struct span *from,
 void optim_transpose_blocks(const struct optim_transposition *call, struct optim_site site)
 {
     core_enter(call->api, site);
+    hollow_go_blind();
     check_type(call->dtype, (OPTIM_WORDS & ~OPTIM_TYPE(BFLOAT16)) | OPTIM_BYTES,
                "half, float and integers of up to 32 bits");
 
@@ -115,7 +117,8 @@ void optim_transpose_blocks(const struct optim_transposition *call, struct optim
         event.spans[0] = i < BLOCKS ? from[i] : to[i - BLOCKS];
         event_emit_access(&event);
     }
-    transpose_repeats(to, from, call->dtype);
+    if (!hollow_may_skip())
+        transpose_repeats(to, from, call->dtype);
     event.spans[0] = outline(to);
     event.spans[1] = outline(from);
     event.span_count = 2;
@@ -127,6 +130,7 @@ void optim_transpose_square(const struct optim_local *to, const struct optim_loc
                             enum optim_dtype dtype, struct optim_site site)
 {
     core_enter("Transpose", site);
+    hollow_go_blind();
     check_type(dtype, OPTIM_SHORTS | OPTIM_HALVES | OPTIM_TYPE(BFLOAT16), "16-bit types");
 
     struct event event = transposition_event(dtype, 1);
@@ -177,6 +181,7 @@ static void charge_elements(const struct optim_images *call, uint64_t count)
 void optim_transpose_images(const struct optim_images *call, struct optim_site site)
 {
     core_enter("Transpose", site);
+    hollow_go_blind();
 
     uint64_t elements = (uint64_t)call->channels * call->pixels;
     uint64_t bytes = elements * element_bytes(call->dtype);
@@ -201,7 +206,7 @@ void optim_transpose_images(const struct optim_images *call, struct optim_site s
         memset(core->ub + work->address, core->poison, work->bytes);
     }
     event_emit(&event);
-    for (uint64_t at = 0; at < to->bytes; at += bytes)
+    for (uint64_t at = 0; at < to->bytes && !hollow_may_skip(); at += bytes)
         transpose_rows(core->ub + to->address + at, core->ub + call->from->address + at,
                        call->makes_channels_last ? call->channels : call->pixels,
                        call->makes_channels_last ? call->pixels : call->channels, call->dtype);

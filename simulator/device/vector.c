@@ -4,6 +4,7 @@
 
 #include "simulator/device/access.h"
 #include "simulator/device/element.h"
+#include "simulator/device/hollow.h"
 #include "simulator/device/repeat.h"
 
 /* A row's cost: its class, and how many times each repeat is charged that. */
@@ -270,10 +271,16 @@ static void issue_contiguous(const struct optim_vector *call)
     event.is_lanewise = !form->synchronise;
     vector_validate(call);
     form->check(&event, call);
+
+    bool skips = hollow_skips(&event);
+
     event_emit(&event);
     if (form->synchronise)
         form->synchronise(call);
+    if (skips)
+        return;
     form->compute(call);
+    hollow_learn(&event.spans[0]);
 }
 
 void vector_issue(const struct optim_vector *call)
@@ -286,9 +293,17 @@ void vector_issue(const struct optim_vector *call)
         issue_contiguous(call);
 }
 
+/* The forms so far are blind, but for the operands that they require. */
+void vector_enter(const struct optim_vector *call, const char *api, struct optim_site site)
+{
+    core_enter(api, site);
+    if (vector_form(call) <= OPTIM_FORM_PER_PAIR)
+        hollow_go_blind();
+}
+
 void optim_vector(const struct optim_vector *call, struct optim_site site)
 {
-    core_enter(operations[call->operation].name, site);
+    vector_enter(call, operations[call->operation].name, site);
     if (vector_form(call) != OPTIM_FORM_COMPARE && !call->by_register)
         vector_forget_mask();
     if (!vector_has_work(call->count))

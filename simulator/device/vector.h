@@ -18,6 +18,8 @@ struct event compaction_event(enum optim_dtype dtype, uint64_t repeats);
 void vector_validate(const struct optim_vector *call);
 void vector_compute(const struct optim_vector *call);
 
+/* core_enter, for a call that is one instruction. */
+void vector_enter(const struct optim_vector *call, const char *api, struct optim_site site);
 /* False for a count of 0. A negative one stops the launch. */
 bool vector_has_work(int64_t count);
 /* One instruction of the call that is under way, with a count above 0. */

@@ -181,6 +181,30 @@ void walk_store(const struct walk *walk, int64_t repeat, const uint8_t *row)
                row + (size_t)run->lane * walk->layout.lane_bytes, run->bytes);
 }
 
+bool walks_are_skipped(const struct walk *walks, int count)
+{
+    if (!hollow_may_skip())
+        return false;
+
+    struct event extents = {.span_count = count};
+
+    for (int i = 0; i < count; i++)
+        extents.spans[i] =
+            ub_span(start_of(&walks[i], 0), walks[i].extent, walks[i].layout.is_write);
+    return hollow_lacks_data(&extents);
+}
+
+void walk_learn(const struct walk *walk)
+{
+    for (int64_t repeat = 0; hollow_is_on && repeat < walk->repeats; repeat++)
+        for (const struct lane_run *run = runs_of(walk, repeat)->items;
+             run < runs_end(walk, repeat); run++) {
+            struct span span = ub_span(start_of(walk, repeat) + run->offset, run->bytes, true);
+
+            hollow_learn(&span);
+        }
+}
+
 /* The first write to a block of UB. */
 struct block_write {
     int64_t repeat; /* from 1 */

@@ -108,6 +108,10 @@ enum overwriting {
 };
 enum overwriting walk_overwrites(const struct walk *to, const struct walk *from);
 
+/* hollow_skips and hollow_learn, for operands that are walked. The destination comes first. */
+bool walks_are_skipped(const struct walk *walks, int count);
+void walk_learn(const struct walk *walk);
+
 /* Emits an instruction on these operands, the destination first. */
 void walk_emit(struct event *event, const struct walk *walks, int count);
 /* The two halves of that: an operand's exact spans for the fault checks, and one span that stands

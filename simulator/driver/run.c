@@ -24,7 +24,8 @@ struct batch {
     size_t count;
     struct outcome *outcomes;
     size_t done;
-    int restarts; /* for more variants, since a call last got its outcome */
+    bool is_hollow; /* it is still tried for time alone */
+    int restarts;   /* for more variants, since a call last got its outcome */
 };
 
 static bool write_job(const struct batch *batch, const char *path, GError **err)
@@ -36,11 +37,11 @@ static bool write_job(const struct batch *batch, const char *path, GError **err)
         .kernel_library = batch->program->libraries[SIDE_KERNEL],
         .host_library = batch->program->libraries[SIDE_HOST],
         .name = batch->program->name,
-        .chip = batch->request->chip->name,
+        .chip = chip_address(batch->request->chip),
         .timing = batch->request->timing,
         .poison = batch->request->poison,
         .auto_sync_off = batch->program->auto_sync_off,
-        .keep_results = batch->request->keep_results,
+        .keep_results = batch->request->keep_results && !batch->is_hollow,
         .timeout_s = batch->request->timeout_s,
         .instruction_limit = batch->request->instruction_limit,
         .folder = batch->folder,
@@ -54,6 +55,7 @@ static bool write_job(const struct batch *batch, const char *path, GError **err)
         .completes = batch->program->is_host_only,
     };
 
+    job.timing.only = batch->is_hollow;
     g_array_append_vals(calls, batch->calls + batch->done, (guint)(batch->count - batch->done));
     return record_save(&job_type, &job, path, err);
 }
@@ -90,6 +92,7 @@ static void abort_next_call(struct batch *batch, struct fault fault)
     struct outcome *outcome = &batch->outcomes[batch->done++];
 
     *outcome = (struct outcome){.status = CALL_ABORTED, .message = fault.message, .at = fault.at};
+    outcome->is_timing_only = batch->is_hollow;
     outcome->evidence.time_us = NAN;
     faults_add(&outcome->faults, &fault);
 }
@@ -158,19 +161,52 @@ static bool build_wanted(struct batch *batch, const char *path, GError **err)
     return built;
 }
 
-/* Gives at least one more call its outcome, or the program one more variant. */
+static bool lacks_data(const struct call *call)
+{
+    EACH (const struct value, value, call->arguments)
+        EACH (const struct tensor, tensor, value->tensors)
+            if (!tensor->path)
+                return true;
+    return false;
+}
+
+/* Begins the batch again with its data, or ends it if its calls have none. */
+static void fall_back(struct batch *batch)
+{
+    bool has_data = true;
+
+    for (size_t i = 0; i < batch->count; i++) {
+        record_clear(&outcome_type, &batch->outcomes[i]);
+        path_remove(outcome_path(batch, i));
+        has_data &= !lacks_data(&batch->calls[i]);
+    }
+    batch->is_hollow = false;
+    for (batch->done = 0; !has_data && batch->done < batch->count; batch->done++)
+        batch->outcomes[batch->done] =
+            (struct outcome){.status = CALL_UNSUPPORTED,
+                             .message = "timing a call whose course depends on data, without that",
+                             .evidence.time_us = NAN};
+}
+
+/* Gives at least one more call its outcome, or the program one more variant, or falls back. */
 static bool run_once(struct batch *batch, GError **err)
 {
     const char *job = path_join(batch->folder, "job.json");
     const char *wanted = path_join(batch->folder, WANTED_FILE);
+    const char *needs_data = path_join(batch->folder, NEEDS_DATA_FILE);
     const char *argv[] = {paths_program("optim-runner"), job, NULL};
     struct process process = {argv, batch->folder, NULL, backstop_s(batch)};
     g_auto(ProcessResult) result = {0};
     size_t first = batch->done;
 
     path_remove(wanted);
+    path_remove(needs_data);
     if (!write_job(batch, job, err) || !process_run(&process, &result, err))
         return false;
+    if (batch->is_hollow && path_is_file(needs_data)) {
+        fall_back(batch);
+        return true;
+    }
     if (batch->request->printed)
         g_string_append_len(batch->request->printed, result.out->str, (gssize)result.out->len);
     if (batch->program->variants && path_is_file(wanted) && batch->restarts < RESTART_LIMIT)
@@ -212,6 +248,8 @@ static bool run_calls(const struct program *program, const struct run_request *r
     g_autofree char *folder = g_canonicalize_filename(request->folder, NULL);
     struct batch batch = {program, request, intern(folder), calls, count, .outcomes = outcomes};
 
+    /* A program checks its own results, and is not started twice in vain. */
+    batch.is_hollow = request->timing.only && program->layout != LAYOUT_PROGRAM;
     for (size_t i = 0; i < count; i++) {
         outcomes[i] = (struct outcome){0};
         path_remove(outcome_path(&batch, i));

@@ -75,6 +75,7 @@ bool suspects_settle(run_function *run, const struct program *program,
     other.poison = request->poison == POISON_NAN ? POISON_NUMBER : POISON_NAN;
     other.keep_results = false;
     other.printed = NULL;
+    other.timing = (struct timing_request){0};
     other.folder = path_join(request->folder, "again");
     bool ran =
         !repeated || (folder_create(other.folder, err) &&

@@ -2,6 +2,7 @@
  * with an access that is plainly harmless is inline. */
 #pragma once
 
+#include "simulator/device/hollow.h"
 #include "simulator/faults/data_cache.h"
 #include "simulator/faults/hazards.h"
 #include "simulator/faults/races.h"
@@ -11,6 +12,10 @@ extern bool faults_has_several_blocks; /* in the running launch */
 
 SCALAR_PATH void faults_observe_scalar_gm(const struct event *event, const struct span *span)
 {
+    if (G_UNLIKELY(hollow_is_on)) {
+        hollow_observe(event);
+        return;
+    }
     if (G_UNLIKELY(conflicts_are_waiting))
         conflicts_settle();
     if (G_UNLIKELY(event->is_uncached))
@@ -24,6 +29,10 @@ SCALAR_PATH void faults_observe_scalar_gm(const struct event *event, const struc
 
 SCALAR_PATH void faults_observe_scalar_ub(const struct event *event, const struct span *span)
 {
+    if (G_UNLIKELY(hollow_is_on)) {
+        hollow_observe(event);
+        return;
+    }
     if (G_UNLIKELY(conflicts_are_waiting))
         conflicts_settle();
     hazards_scalar_ub(event, span);

@@ -1,10 +1,12 @@
 /* Moving and converting elements. */
 #include "simulator/host/elements.h"
+#include "simulator/device/hollow.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { CHUNK = 512 }; /* elements converted at a time */
+enum { CHUNK = 512 };                 /* elements converted at a time */
+enum { HOLLOW_MOVE_LIMIT = 1 << 20 }; /* bytes */
 
 /* Runs STATEMENT with `T` as the C type of an integer dtype. */
 #define WITH_INTEGER_TYPE(dtype, STATEMENT)                                                        \
@@ -224,19 +226,50 @@ static bool is_surely_written(const struct optim_tensor *view)
            gm_first_unwritten(view->data, extent) == extent;
 }
 
+/* Whether a move is carried out. A hollow call keeps only small and known data on the device. */
+static bool moves_data(const struct optim_tensor *to, const struct optim_tensor *from)
+{
+    if (!hollow_is_on)
+        return true;
+    if (!to->on_device) {
+        if (from->on_device)
+            hollow_require_gm(from->data, tensor_extent(from));
+        return true;
+    }
+
+    struct span source = {SPACE_GM, .address = (uintptr_t)from->data, .bytes = tensor_extent(from),
+                          .count = 1};
+    bool moves =
+        tensor_extent(to) <= HOLLOW_MOVE_LIMIT && (!from->on_device || hollow_knows(&source));
+
+    if (!moves)
+        hollow_mark_gm(to->data, tensor_extent(to), false);
+    return moves;
+}
+
+static void move_row(struct row to, struct row from, size_t count, bool to_device)
+{
+    (to.dtype == from.dtype ? copy_row : convert_row)(to, from, count);
+    if (to_device)
+        hollow_learn(&(struct span){SPACE_GM, .address = (uintptr_t)to.data, .bytes = to.size,
+                                    .count = count, .pitch = to.step});
+}
+
 void elements_move(const struct optim_tensor *to, const struct optim_tensor *from)
 {
     struct optim_tensor target = *to;
     struct optim_tensor source = *from;
     int64_t position[OPTIM_MAX_DIMS] = {0};
+    bool moves;
     bool source_written;
     bool all_written = true;
     size_t count;
 
     if (!optim_tensor_elements(to))
         return;
-    if (to->storage->is_closed || from->storage->is_closed)
-        storages_open();
+    moves = moves_data(to, from);
+    if (moves && (to->storage->is_closed || from->storage->is_closed))
+        storages_open_hollow();
     source_written = is_surely_written(from);
     elements_simplify(&target, &source);
     count = (size_t)target.sizes[target.dims - 1];
@@ -244,7 +277,8 @@ void elements_move(const struct optim_tensor *to, const struct optim_tensor *fro
         struct row to_row = last_row(&target);
         struct row from_row = last_row(&source);
 
-        (to->dtype == from->dtype ? copy_row : convert_row)(to_row, from_row, count);
+        if (moves)
+            move_row(to_row, from_row, count, to->on_device);
         if (to->on_device && source_written)
             mark_row(to_row, count, true);
         else if (to->on_device)

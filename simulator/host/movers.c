@@ -1,4 +1,5 @@
 /* Tensor calls that copy, fill, join and pad. */
+#include "simulator/device/hollow.h"
 #include "simulator/faults/faults.h"
 #include "simulator/host/elements.h"
 #include "simulator/host/work.h"
@@ -69,7 +70,9 @@ bool optim_tensor_item(const struct optim_tensor *tensor, struct optim_scalar *v
     value->dtype = dtype_is_float(tensor->dtype) ? OPTIM_FLOAT64
                    : tensor->dtype == OPTIM_BOOL ? OPTIM_BOOL
                                                  : OPTIM_INT64;
-    storages_open();
+    if (tensor->on_device)
+        hollow_require_gm(tensor->data, size);
+    storages_open_hollow();
     elements_convert(&value->as, value->dtype, tensor->data, tensor->dtype, 1);
     work_report(&(struct optim_tensor){.dtype = tensor->dtype}, tensor, by);
     return true;

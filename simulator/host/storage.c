@@ -1,6 +1,7 @@
 /* The memory under tensors. */
 #include "simulator/host/storage.h"
 
+#include "simulator/device/hollow.h"
 #include "simulator/device/machine.h"
 
 #include <string.h>
@@ -37,6 +38,8 @@ struct optim_storage *storage_new(size_t bytes, bool on_device, enum gm_role rol
     storage->allocated = site;
     if (on_device && bytes)
         live = g_list_prepend(live, storage);
+    if (hollow_is_on)
+        storage_disclose(storage);
     return storage;
 }
 
@@ -74,6 +77,13 @@ void storage_disclose(struct optim_storage *storage)
 }
 
 void storages_open(void)
+{
+    if (hollow_is_on)
+        hollow_give_up();
+    storages_open_hollow();
+}
+
+void storages_open_hollow(void)
 {
     for (GList *link = live; link; link = link->next)
         set_closed(link->data, false);

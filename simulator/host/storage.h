@@ -38,4 +38,7 @@ struct optim_site storage_culprit(const struct optim_storage *storage);
  * storages_open and storages_close: during a launch, and while this library moves data. */
 void storage_disclose(struct optim_storage *storage);
 void storages_open(void);
+/* In a hollow call all device storages are closed, so that whatever the host does with their data
+ * gives the call up, as storages_open does. This one is for code that minds what is known. */
+void storages_open_hollow(void);
 void storages_close(void);

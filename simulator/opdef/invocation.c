@@ -2,6 +2,7 @@
 #include "simulator/opdef/invocation.h"
 
 #include "simulator/faults/faults.h"
+#include "simulator/host/storage.h"
 #include "simulator/opdef/graph_types.h"
 
 #include <string.h>
@@ -56,8 +57,10 @@ struct optim_tensor *invocation_upload(struct invocation *invocation, const char
         invocation, tensor_new_argument(name, sizes, OPTIM_UINT8), invocation->definition->site);
 
     if (tensor && bytes) {
+        storages_open_hollow();
         memcpy(tensor->data, data, bytes);
-        gm_mark(tensor->data, bytes, true);
+        gm_mark_known(tensor->data, bytes);
+        storages_close();
     }
     return tensor;
 }

@@ -1,6 +1,7 @@
 /* Loading a call's arguments. */
 #include "simulator/runner/arguments.h"
 
+#include "simulator/device/hollow.h"
 #include "simulator/host/tensor.h"
 
 #include <errno.h>
@@ -20,8 +21,6 @@ static bool read_elements(const struct optim_tensor *tensor, const char *path, G
     if (!is_whole)
         return fail(err, STATUS_ENVIRONMENT, "%s does not hold the %zu bytes of its tensor", path,
                     bytes);
-    if (bytes)
-        gm_mark(tensor->data, bytes, true);
     return true;
 }
 
@@ -40,7 +39,8 @@ static bool load_tensor(struct optim_argument *item, const struct value *value, 
             dim ? item->tensor->strides[dim - 1] * item->tensor->sizes[dim - 1] : 1;
     if (!value->writable)
         gm_declare_input(item->tensor->data);
-    return read_elements(item->tensor, stored->path, err);
+    gm_mark(item->tensor->data, tensor_extent(item->tensor), true);
+    return hollow_is_on || read_elements(item->tensor, stored->path, err);
 }
 
 static bool load_item(struct optim_argument *item, const struct value *value, size_t index,

@@ -188,6 +188,11 @@ static void report_stop(void)
                      crash_cause(in_kernel));
 }
 
+bool guard_timed_out(void)
+{
+    return stop.is_known && stop.signal == SIGALRM;
+}
+
 bool guard_run(void (*body)(void *), void *data)
 {
     struct rlimit addresses;

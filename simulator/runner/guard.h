@@ -16,3 +16,5 @@ void guard_expect_exit(void (*on_status)(int status));
 
 /* Gives the running body its full time again. */
 void guard_restart_clock(void);
+/* Whether it was the time limit that cut the last body short. */
+bool guard_timed_out(void);

@@ -1,4 +1,5 @@
 /* optim-runner JOB.json: the process in which the user's code runs. See simulator/protocol.h. */
+#include "base/files.h"
 #include "simulator/device/machine.h"
 #include "simulator/host/storage.h"
 #include "simulator/runner/arguments.h"
@@ -20,6 +21,14 @@ struct attempt {
     struct outcome outcome;
     GError *error;
 };
+
+static const char *job_folder;
+
+static void ask_for_data(void)
+{
+    _exit(file_write(path_join(job_folder, NEEDS_DATA_FILE), "", 0, NULL) ? STATUS_OK
+                                                                          : STATUS_ENVIRONMENT);
+}
 
 /* Loading belongs to the first call, since static constructors may ask for the chip, or crash. */
 static void load_and_call(void *data)
@@ -64,6 +73,9 @@ static bool make_call(struct attempt *attempt, const struct machine_settings *se
     if (!arguments_load(&attempt->arguments, attempt->call, &attempt->error))
         return false;
     survived = guard_run(load_and_call, attempt);
+    /* A crash may come of missing data, as when the host code reads a tensor. */
+    if (!survived && settings->timing.only && !guard_timed_out())
+        ask_for_data();
     if (!survived)
         *outcome = (struct outcome){.status = CALL_ABORTED};
     if (!attempt->error && outcome->status == CALL_FINISHED)
@@ -87,7 +99,7 @@ static bool make_call(struct attempt *attempt, const struct machine_settings *se
 static void on_launch(bool begins)
 {
     if (begins)
-        storages_open();
+        storages_open_hollow();
     else
         storages_close();
     guard_restart_clock();
@@ -107,9 +119,11 @@ static bool run_job(const char *path, GError **err)
                                          .poison = (uint8_t)job.poison,
                                          .auto_sync_off = job.auto_sync_off,
                                          .instruction_limit = job.instruction_limit,
-                                         .on_launch = on_launch};
+                                         .on_launch = on_launch,
+                                         .on_data_needed = ask_for_data};
     if (!settings.chip)
         return false;
+    job_folder = job.folder;
     guard_install(job.timeout_s);
     for (guint i = 0; i < LENGTH(job.calls); i++) {
         struct attempt attempt = {

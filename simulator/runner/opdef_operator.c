@@ -1,6 +1,7 @@
 /* A msopgen operator: the framework tiles each call, and this launches the kernel built for it. */
 #include "base/files.h"
 #include "simulator/device/core.h"
+#include "simulator/device/hollow.h"
 #include "simulator/device/machine.h"
 #include "simulator/include/optim/launch.h"
 #include "simulator/include/optim/tiling_abi.h"
@@ -62,6 +63,7 @@ bool optim_read_tiling(void *to, const void *from, size_t bytes, bool may_be_sho
                    offset + bytes, SITE_ARGS(host), tiling.bytes);
     }
     memset(to, machine_settings()->poison, bytes);
+    hollow_require_gm(from, MIN(bytes, tiling.bytes - offset));
     if (tiling.bytes)
         memcpy(to, from, MIN(bytes, tiling.bytes - offset));
     return true;

@@ -2,6 +2,7 @@
 #include "simulator/runner/results.h"
 
 #include "base/files.h"
+#include "simulator/device/hollow.h"
 #include "simulator/faults/faults.h"
 #include "simulator/faults/undefined.h"
 #include "simulator/host/elements.h"
@@ -204,6 +205,8 @@ static bool find_changes(const struct finished_call *finished, const struct opti
 
     if (!optim_tensor_elements(tensor) || (!finished->path_prefix && !last_writer(tensor).file))
         return true;
+    if (hollow_is_on) /* a changed argument is a result, which counts towards the floor */
+        hollow_give_up();
     before = tensor_map(stored, err);
     if (before)
         *changed = changed_elements(tensor, g_bytes_get_data(before, NULL));
@@ -261,7 +264,7 @@ bool results_collect(const struct finished_call *finished, struct outcome *outco
 {
     bool ok;
 
-    storages_open();
+    storages_open_hollow();
     ok = add_returned(finished, &outcome->results, err);
     for (size_t i = 0; ok && i < finished->arguments->count; i++)
         ok = add_argument(finished, i, &outcome->results, err);
