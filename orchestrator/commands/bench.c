@@ -35,8 +35,9 @@ static struct timing timing_of(const struct sample *sample)
 }
 
 static void report_bench(struct document *document, const struct session *session,
-                         const GArray *samples)
+                         const struct sample_set *set)
 {
+    const GArray *samples = set->samples;
     g_autoptr(GArray) warnings = NULL;
 
     add_heading(document, 1,
@@ -72,7 +73,9 @@ static void report_bench(struct document *document, const struct session *sessio
                 faults_add(&warnings, fault);
     }
     add_faults(document, warnings);
-    if (!session->reference)
+    if (set->timing.only)
+        add_paragraph(document, text_lookup("bench.timing_only"));
+    else if (!session->reference)
         add_paragraph(document, text_lookup("bench.no_reference"));
 }
 
@@ -107,6 +110,8 @@ static void print_csv(const struct session *session, const struct baseline *base
     const char *own_shapes = baseline_shrunk_from(baseline);
 
     bench_print_csv_head(session);
+    if (baseline->perf.timing.only)
+        fprintf(stderr, "%s\n", text_lookup("bench.timing_only").in[session->language]);
     if (own_shapes)
         fprintf(stderr, "%s\n",
                 SAY("cases.shrunk", WITH("shapes", "%s", own_shapes)).in[session->language]);
@@ -117,35 +122,20 @@ static void print_csv(const struct session *session, const struct baseline *base
     }
 }
 
-bool command_bench(const struct options *options, cJSON *json, enum status *status, GError **err)
+static void add_json(cJSON *json, const struct session *session, const struct baseline *baseline)
 {
-    g_auto(Session) session = {0};
-    g_auto(Baseline) baseline = {.perf.skips_other_chip = true};
-    g_auto(Document) document = {0};
-    g_autoptr(GError) error = NULL;
+    bool is_unchecked = baseline->perf.timing.only;
 
-    if (bench_demo_is_asked(options))
-        return command_bench_demo(options, json, status, err);
-    if (!command_open(&session, options, &error)) {
-        /* An error with a place is about a project's file, and not about the name. */
-        if (!session.op.name && !error_location(error).file && bench_demo_takes(options))
-            return command_bench_demo(options, json, status, err);
-        g_propagate_error(err, g_steal_pointer(&error));
-        return false;
-    }
-    if (!session_is_simulated(&session))
-        return bench_measured(&session, options, json, status, err);
-    if (session.op.recipe.layout == LAYOUT_PROGRAM)
-        return program_bench(&session, options, json, status, err);
-    if (!command_measure(&session, &baseline, true, err))
-        return false;
-    json_add_string(json, "op", session.op.name);
-    json_add_backend(json, &session.backend.facts);
-    json_add_shrunk(json, baseline_shrunk_from(&baseline));
+    json_add_string(json, "op", session->op.name);
+    json_add_backend(json, &session->backend.facts);
+    json_add_shrunk(json, baseline_shrunk_from(baseline));
+    cJSON_AddBoolToObject(json, "timing_only", is_unchecked);
+
     cJSON *cases = cJSON_AddArrayToObject(json, "cases");
 
-    for (guint i = 0; i < baseline.perf.samples->len; i++) {
-        const struct sample *sample = AT(baseline.perf.samples, struct sample, i);
+    for (guint i = 0; i < baseline->perf.samples->len; i++) {
+        const struct sample *sample = AT(baseline->perf.samples, struct sample, i);
+        const struct grade *grade = &sample->baseline[0];
         struct timing timing = timing_of(sample);
         cJSON *entry = json_append(cases);
 
@@ -153,15 +143,58 @@ bool command_bench(const struct options *options, cJSON *json, enum status *stat
         json_add_string(entry, "status", timing.status);
         cJSON_AddNumberToObject(entry, "latency_us", timing.latency_us);
         cJSON_AddNumberToObject(entry, "floor_us", timing.floor_us);
-        json_add_string(entry, "message", timing.problem.in[session.language]);
+        json_add_string(entry, "message", timing.problem.in[session->language]);
         json_add_string(entry, "shapes", sample_shapes(sample));
         json_add_string(entry, "dtypes", sample_dtypes(sample));
-        json_add_string(entry, "verdict", verdict_names[sample->baseline[0].verdict]);
-        json_add_faults(entry, sample->baseline[0].outcome.faults);
-        if (strcmp(timing.status, "fail") == 0)
-            *status = STATUS_REJECTED;
+        json_add_string(entry, "verdict",
+                        is_unchecked && grade->verdict == VERDICT_PASS
+                            ? "not_run"
+                            : verdict_names[grade->verdict]);
+        cJSON_AddBoolToObject(entry, "moved_data", !grade->outcome.is_timing_only);
+        json_add_faults(entry, grade->outcome.faults);
     }
-    report_bench(&document, &session, baseline.perf.samples);
+}
+
+static bool refuse_timing_only(GError **err)
+{
+    return fail(err, STATUS_BAD_INPUT,
+                "--timing-only is for an operator's cases on the simulator. Leave it out for a "
+                "card, a demo or a stand-alone program");
+}
+
+bool command_bench(const struct options *options, cJSON *json, enum status *status, GError **err)
+{
+    g_auto(Session) session = {0};
+    g_auto(Baseline)
+        baseline = {.perf = {.skips_other_chip = true, .timing.only = options->timing_only}};
+    g_auto(Document) document = {0};
+    g_autoptr(GError) error = NULL;
+
+    if (bench_demo_is_asked(options))
+        return options->timing_only ? refuse_timing_only(err)
+                                    : command_bench_demo(options, json, status, err);
+    if (!command_open(&session, options, &error)) {
+        /* An error with a place is about a project's file, and not about the name. */
+        if (!session.op.name && !error_location(error).file && !options->timing_only &&
+            bench_demo_takes(options))
+            return command_bench_demo(options, json, status, err);
+        g_propagate_error(err, g_steal_pointer(&error));
+        return false;
+    }
+    if (options->timing_only &&
+        (!session_is_simulated(&session) || session.op.recipe.layout == LAYOUT_PROGRAM))
+        return refuse_timing_only(err);
+    if (!session_is_simulated(&session))
+        return bench_measured(&session, options, json, status, err);
+    if (session.op.recipe.layout == LAYOUT_PROGRAM)
+        return program_bench(&session, options, json, status, err);
+    if (!command_measure(&session, &baseline, true, err))
+        return false;
+    add_json(json, &session, &baseline);
+    EACH (const struct sample, sample, baseline.perf.samples)
+        if (strcmp(timing_of(sample).status, "fail") == 0)
+            *status = STATUS_REJECTED;
+    report_bench(&document, &session, &baseline.perf);
     add_shrunk_note(&document, baseline_shrunk_from(&baseline));
     if (options->csv)
         print_csv(&session, &baseline);

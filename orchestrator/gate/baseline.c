@@ -6,6 +6,7 @@
 #include "orchestrator/gate/generate.h"
 #include "orchestrator/gate/model_cases.h"
 #include "orchestrator/gate/reference.h"
+#include "orchestrator/gate/time_alone.h"
 #include "orchestrator/gate/trial.h"
 #include "orchestrator/progress.h"
 
@@ -143,7 +144,9 @@ bool baseline_measure(struct baseline *baseline, const struct session *session, 
             find_original(baseline->cases, spec);
     gint64 start = g_get_monotonic_time();
 
-    if (!trial_establish(session, baseline->build, &baseline->perf, 0, err))
+    if (baseline->perf.timing.only
+            ? !time_alone(session, baseline->build, &baseline->perf, err)
+            : !trial_establish(session, baseline->build, &baseline->perf, 0, err))
         return false;
     baseline->patience_s = 2 + 10 * (double)(g_get_monotonic_time() - start) / 1e6;
     baseline->perf.pace = effort_pace(&baseline->perf);
@@ -159,7 +162,7 @@ bool baseline_measure(struct baseline *baseline, const struct session *session, 
         if (grade->verdict == VERDICT_UNSUPPORTED)
             return fail_at(err, STATUS_UNSUPPORTED, grade->outcome.at.file, grade->outcome.at.line,
                            "%s", grade->message);
-        if (!check_reference_fits(session, sample, err))
+        if (!baseline->perf.timing.only && !check_reference_fits(session, sample, err))
             return false;
     }
     return true;

@@ -34,7 +34,8 @@ bool baseline_runs_cases(const struct baseline *baseline);
 /* Builds the operator in `tree`. Without cases, generates them, and with `save` writes the file. */
 bool baseline_build(struct baseline *baseline, const struct session *session, const char *tree,
                     bool save, GError **err);
-/* Runs the cases and checks the results. A case that the back end cannot run is an error. */
+/* Runs the cases and checks the results. A case that the back end cannot run is an error. With
+ * `perf.timing.only` they are only timed: see time_alone.h. */
 bool baseline_measure(struct baseline *baseline, const struct session *session, GError **err);
 /* Fails unless it got every case right, on the chip that times are for: on a card, each time. */
 bool baseline_check(const struct baseline *baseline, GError **err);

@@ -97,7 +97,7 @@ void hollow_learn(const struct span *span)
         byte_set_add(place.known, at, at + runs.bytes);
 }
 
-static void forget(const struct span *span)
+void hollow_forget(const struct span *span)
 {
     struct place place = place_of(span);
     size_t end = place.offset + span_extent(span);
@@ -120,7 +120,7 @@ void hollow_mark_gm(const void *address, size_t bytes, bool is_known)
     struct span span = gm_span(address, bytes);
 
     if (hollow_is_on)
-        (is_known ? hollow_learn : forget)(&span);
+        (is_known ? hollow_learn : hollow_forget)(&span);
 }
 
 bool hollow_lacks_data(const struct event *instruction)
@@ -142,5 +142,5 @@ void hollow_observe(const struct event *event)
         (event->spans[0].is_write ? hollow_learn : hollow_require)(&event->spans[0]);
     for (int i = 0; event->kind == EVENT_INSTRUCTION && i < event->span_count; i++)
         if (event->spans[i].is_write)
-            forget(&event->spans[i]);
+            hollow_forget(&event->spans[i]);
 }

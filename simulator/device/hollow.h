@@ -45,6 +45,8 @@ void hollow_require_ub(uint64_t address, uint64_t bytes);
  * then tells what it wrote. */
 bool hollow_lacks_data(const struct event *instruction);
 void hollow_learn(const struct span *span);
+/* For work that is left undone, and that no event of its own tells of. */
+void hollow_forget(const struct span *span);
 
 static inline bool hollow_skips(const struct event *instruction)
 {

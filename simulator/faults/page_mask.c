@@ -19,6 +19,8 @@ static void widen(struct page_mask *mask, uint32_t start, uint32_t end)
 
 void page_mask_add_bits(struct page_mask *mask, uint32_t start, uint32_t end)
 {
+    if (start <= mask->start && end >= mask->end)
+        page_mask_clear(mask);
     if (mask->end) {
         make_bitmap(mask);
         bits_fill(mask->bits, start, end, true);
@@ -30,10 +32,16 @@ void page_mask_remove(struct page_mask *mask, uint32_t start, uint32_t end)
 {
     if (start <= mask->start && end >= mask->end) {
         page_mask_clear(mask);
+    } else if (start >= mask->end || end <= mask->start) {
         return;
+    } else if (!mask->bits && start <= mask->start) {
+        mask->start = end;
+    } else if (!mask->bits && end >= mask->end) {
+        mask->end = start;
+    } else {
+        make_bitmap(mask);
+        bits_fill(mask->bits, start, end, false);
     }
-    make_bitmap(mask);
-    bits_fill(mask->bits, start, end, false);
 }
 
 void page_mask_merge(struct page_mask *into, struct page_mask *from)

@@ -7,6 +7,7 @@
 
 #include "simulator/device/core.h"
 #include "simulator/device/element.h"
+#include "simulator/device/hollow.h"
 #include "simulator/include/optim/kernel/library_sizes_abi.h"
 
 struct matrix {
@@ -106,6 +107,12 @@ static inline uint8_t *matrix_at(struct matrix matrix, uint32_t row, uint32_t co
 {
     return core->ub + matrix.address +
            ((size_t)row * matrix.rows.pitch + column) * element_bytes(matrix.dtype);
+}
+
+/* How many of so many rows have to be worked out: none in a call for time alone. */
+static inline uint32_t rows_to_compute(uint32_t count)
+{
+    return hollow_may_skip() ? 0 : count;
 }
 
 /* At most `count` of its rows, or columns, from `first` on. */

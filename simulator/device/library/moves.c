@@ -1,5 +1,6 @@
 /* The library's functions that spread, pad and filter rows. Their elements are moved as they are.
  */
+#include "simulator/device/hollow.h"
 #include "simulator/device/library/sheet.h"
 
 enum {
@@ -78,6 +79,7 @@ void optim_broadcast(const struct optim_move *call, uint32_t rows, uint32_t widt
                      struct optim_site site)
 {
     matrix_begin(call->api, site);
+    hollow_go_blind();
     if (rows == 0 || width == 0)
         return;
 
@@ -95,7 +97,7 @@ void optim_broadcast(const struct optim_move *call, uint32_t rows, uint32_t widt
                          is_copy || from.rows.count == 1 ? SHARING_UNPROMISED : SHARING_WRONG);
     scratch_use(call->scratch, least);
     charge_broadcast(call, to, from, least);
-    for (uint32_t row = 0; row < rows; row++) {
+    for (uint32_t row = 0; row < rows_to_compute(rows); row++) {
         const uint8_t *source = matrix_at(from, from.rows.count == 1 ? 0 : row, 0);
 
         if (from.rows.width == width)
@@ -126,6 +128,7 @@ void optim_pad(const struct optim_move *call, uint32_t left, uint32_t right, uin
     bool is_aligned = pitch == rows.pitch;
 
     matrix_begin(call->api, site);
+    hollow_go_blind();
     if (rows.count == 0 || rows.pitch == 0)
         return;
     if (is_aligned)
@@ -145,7 +148,7 @@ void optim_pad(const struct optim_move *call, uint32_t left, uint32_t right, uin
     matrix_check_sharing(to, from, is_aligned ? SHARING_IN_PLACE : SHARING_WRONG);
     scratch_use(call->scratch, is_aligned ? 0 : 2 * TILE_LINES * BLOCK_BYTES);
     charge_padding(to, is_aligned);
-    for (uint32_t row = 0; row < rows.count; row++) {
+    for (uint32_t row = 0; row < rows_to_compute(rows.count); row++) {
         memmove(matrix_at(to, row, left), matrix_at(from, row, 0), row_bytes(from));
         element_fill(matrix_at(to, row, 0), (size_t)left * size, to.dtype, filler);
         element_fill(matrix_at(to, row, is_aligned ? rows.width : pitch - right),
@@ -158,6 +161,7 @@ void optim_unpad(const struct optim_move *call, struct optim_site site)
     struct optim_rows rows = call->rows;
 
     matrix_begin(call->api, site);
+    hollow_go_blind();
     if (!rows_have_work(rows, call->dtype))
         return;
 
@@ -168,7 +172,7 @@ void optim_unpad(const struct optim_move *call, struct optim_site site)
 
     matrix_check_sharing(to, from, SHARING_IN_PLACE);
     charge_compactions(1, rows.count * round_up(row_bytes(from), REPEAT_BYTES));
-    for (uint32_t row = 0; row < rows.count; row++)
+    for (uint32_t row = 0; row < rows_to_compute(rows.count); row++)
         memmove(matrix_at(to, row, 0), matrix_at(from, row, 0), row_bytes(to));
 }
 
@@ -185,6 +189,7 @@ static bool open_filter(struct filter *filter, const struct optim_filter *call,
     struct optim_rows rows = move->rows, mask_rows = {rows.count, rows.width, call->mask_pitch};
 
     matrix_begin(move->api, site);
+    hollow_go_blind();
     if (rows.count == 0 || rows.width == 0)
         return false;
     if (call->has_bits)
@@ -227,7 +232,7 @@ void optim_select_by_bytes(const struct optim_filter *call, struct optim_site si
     scratch_use(call->move.scratch, optim_select_sizes(0, 0).least);
     charge_moves(2, count * sizeof(uint16_t)); /* the mask becomes halves, and then bits */
     charge_moves(1, to.rows.count * row_bytes(to));
-    for (uint32_t row = 0; row < to.rows.count; row++)
+    for (uint32_t row = 0; row < rows_to_compute(to.rows.count); row++)
         for (uint32_t column = 0; column < to.rows.width; column++)
             element_store(matrix_at(to, row, column), to.dtype,
                           is_set(&filter, false, row, column) == call->takes_scalar_if_set
@@ -239,7 +244,7 @@ void optim_select_by_bytes(const struct optim_filter *call, struct optim_site si
 static struct sheet select_by_bits(const struct filter *filter, struct sheet x)
 {
     charge_moves(1, x.rows * row_bytes(filter->from));
-    for (uint32_t row = 0; row < x.rows; row++)
+    for (uint32_t row = 0; row < rows_to_compute(x.rows); row++)
         for (uint32_t column = 0; column < x.width; column++)
             if (!is_set(filter, true, row, column))
                 sheet_row(x, row)[column] = 0;

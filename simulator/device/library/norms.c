@@ -1,4 +1,5 @@
 /* The normalisations, and the gradients of LayerNorm. They compute in float. */
+#include "simulator/device/hollow.h"
 #include "simulator/device/library/sheet.h"
 
 struct norm {
@@ -291,6 +292,7 @@ static bool has_tiling(const struct optim_norm *call)
 void optim_norm(const struct optim_norm *call, struct optim_site site)
 {
     matrix_begin(kinds[call->kind].name, site);
+    hollow_go_blind();
     if (!has_tiling(call))
         core_fatal(FAULT_API_LIMIT, "has a tiling that was never filled in. %s",
                    "Check that the host's tiling function took the shape and had enough scratch.");

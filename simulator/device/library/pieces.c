@@ -3,6 +3,7 @@
 #include "simulator/device/library/pieces.h"
 
 #include "simulator/device/access.h"
+#include "simulator/device/hollow.h"
 #include "simulator/device/library/matrix.h"
 #include "simulator/device/sync.h"
 #include "simulator/device/vector.h"
@@ -73,7 +74,12 @@ void piece_charge(const struct piece *piece, enum optim_operation operation, int
 void piece_map(const struct piece *piece, double (*function)(double))
 {
     enum optim_dtype dtype = piece->dtype;
+    struct span results = span_of(piece, piece->to, true);
 
+    if (hollow_may_skip()) {
+        hollow_forget(&results);
+        return;
+    }
     for (int64_t i = 0; i < piece->count; i++) {
         int64_t offset = i * element_bytes(dtype);
         uint64_t bits = element_load(core->ub + piece->from[0]->address + offset, dtype);
@@ -265,6 +271,8 @@ static void run_piece(const struct optim_library *call, const struct plan *plan,
 void optim_library(const struct optim_library *call, struct optim_site site)
 {
     core_enter(recipes[call->function].name, site);
+    if (call->function != OPTIM_FN_Power || call->dtype != OPTIM_INT32) /* exponents cost time */
+        hollow_go_blind();
     vector_forget_mask();
     if (!vector_has_work(call->count))
         return;

@@ -1,6 +1,7 @@
 /* Power. On the card most of its instructions build bit masks and select by them. Those are charged
  * by their number, on the same operands, and what they decide is computed an element at a time. */
 #include "simulator/device/element.h"
+#include "simulator/device/hollow.h"
 #include "simulator/device/library/recipes.h"
 
 #include <math.h>
@@ -54,7 +55,7 @@ static void raise_reals(const struct piece *piece)
     piece_step(piece, OPTIM_OP_Mul, to, piece->from[1], to, 0);
     piece_step(piece, OPTIM_OP_Exp, to, to, NULL, 0);
     charge(piece, special_cases);
-    for (int64_t i = 0; i < piece->count; i++)
+    for (int64_t i = 0; i < piece->count && !hollow_may_skip(); i++)
         set_word(to, i,
                  optim_float_bits(with_special_cases(
                      element_to_real(word_at(to, i), OPTIM_FLOAT32),

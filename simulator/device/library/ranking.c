@@ -1,5 +1,6 @@
 /* The library's Sort, Extract and TopK. The highest value comes first, NaN above all, and equal
  * values keep their order. */
+#include "simulator/device/hollow.h"
 #include "simulator/device/library/matrix.h"
 
 #include <math.h>
@@ -82,6 +83,7 @@ static uint32_t count_repeats(const struct optim_ranking *call)
 void optim_library_sort(const struct optim_ranking *call, struct optim_site site)
 {
     matrix_begin("Sort", site);
+    hollow_go_blind();
 
     uint32_t count = count_repeats(call) * RUN, run = call->is_full ? count : RUN;
     struct matrix from = matrix_read(call->from, call->dtype, one_row(count), "source");
@@ -116,6 +118,7 @@ void optim_library_sort(const struct optim_ranking *call, struct optim_site site
 void optim_library_extract(const struct optim_ranking *call, struct optim_site site)
 {
     matrix_begin("Extract", site);
+    hollow_go_blind();
 
     struct optim_rows row = one_row(count_repeats(call) * RUN);
     struct matrix from = matrix_read(call->from, OPTIM_UINT64, row, "source");
@@ -180,6 +183,7 @@ void optim_top_k(const struct optim_ranking *call, struct optim_site site)
     struct optim_rows rows = whole_rows(call->rows);
 
     matrix_begin("TopK", site);
+    hollow_go_blind();
     if (!rows_have_work(call->rows, call->dtype))
         return;
     check_top_k(call);
@@ -198,7 +202,7 @@ void optim_top_k(const struct optim_ranking *call, struct optim_site site)
     matrix_check_sharing(to, from, SHARING_UNPROMISED);
     scratch_use(call->scratch, optim_top_k_size(grid, call->from_indices, call->is_small, true));
     charge_top_k(call);
-    for (uint32_t row = 0; row < rows.count; row++) {
+    for (uint32_t row = 0; row < rows_to_compute(rows.count); row++) {
         struct record *records = load_records(matrix_rows(from, row, 1),
                                               matrix_rows(indices, call->is_small ? row : 0, 1));
 

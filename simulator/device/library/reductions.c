@@ -1,4 +1,5 @@
 /* The library's reductions along either axis of a matrix, and CumSum. */
+#include "simulator/device/hollow.h"
 #include "simulator/device/library/sheet.h"
 
 enum { TRANSPOSED_ROWS = 16 };
@@ -129,6 +130,7 @@ static void sum_differing_bits(const struct optim_reduction *call, struct matrix
 void optim_reduction(const struct optim_reduction *call, struct optim_site site)
 {
     matrix_begin(folds[call->fold].name, site);
+    hollow_go_blind();
     if (!rows_have_work(call->rows, call->dtype))
         return;
 

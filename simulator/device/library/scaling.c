@@ -1,5 +1,6 @@
 /* Functions that scale a tensor and change its type: quantisation, its reverses, and the library's
  * own Axpy. */
+#include "simulator/device/hollow.h"
 #include "simulator/device/library/sheet.h"
 
 enum { PIECE_UNIT = 32 /* elements */ };
@@ -155,6 +156,7 @@ void optim_scaling(const struct optim_scaling *call, struct optim_site site)
     bool has_groups = call->kind == OPTIM_AscendAntiQuant && call->scale.tensor;
 
     matrix_begin(kinds[call->kind].name, site);
+    hollow_go_blind();
     if (!rows_have_work(rows, call->from_dtype))
         return;
     if (has_groups &&

@@ -36,7 +36,7 @@ static struct sheet copy_of(struct sheet sheet)
 {
     struct sheet copy = sheet_new(sheet.rows, sheet.width, sheet.dtype);
 
-    for (uint32_t row = 0; row < sheet.rows; row++)
+    for (uint32_t row = 0; row < rows_to_compute(sheet.rows); row++)
         memcpy(sheet_row(copy, row), sheet_row(sheet, row), sheet.width * sizeof(float));
     return copy;
 }
@@ -45,7 +45,7 @@ struct sheet sheet_load(struct matrix matrix)
 {
     struct sheet sheet = sheet_new(matrix.rows.count, matrix.rows.width, matrix.dtype);
 
-    for (uint32_t row = 0; row < sheet.rows; row++)
+    for (uint32_t row = 0; row < rows_to_compute(sheet.rows); row++)
         for (uint32_t done = 0; done < sheet.width; done += CHUNK_LANES) {
             union chunk *chunk = chunk_at(sheet_row(sheet, row) + done);
             size_t count = MIN(sheet.width - done, CHUNK_LANES);
@@ -68,7 +68,7 @@ struct sheet sheet_transpose(struct sheet sheet)
 {
     struct sheet turned = sheet_new(sheet.width, sheet.rows, sheet.dtype);
 
-    for (uint32_t row = 0; row < sheet.rows; row++)
+    for (uint32_t row = 0; row < rows_to_compute(sheet.rows); row++)
         for (uint32_t column = 0; column < sheet.width; column++)
             sheet_row(turned, column)[row] = sheet_row(sheet, row)[column];
     return turned;
@@ -78,7 +78,7 @@ struct sheet sheet_regroup(struct sheet sheet, uint32_t width)
 {
     struct sheet other = sheet_new(sheet.rows * sheet.width / width, width, sheet.dtype);
 
-    for (uint32_t i = 0; i < sheet.rows * sheet.width; i++)
+    for (uint32_t i = 0; i < rows_to_compute(sheet.rows) * sheet.width; i++)
         sheet_row(other, i / width)[i % width] = sheet_row(sheet, i / sheet.width)[i % sheet.width];
     return other;
 }
@@ -88,7 +88,7 @@ static struct sheet spread(struct sheet line, uint32_t rows, uint32_t width)
 {
     struct sheet whole = sheet_new(rows, width, line.dtype);
 
-    for (uint32_t row = 0; row < rows; row++) {
+    for (uint32_t row = 0; row < rows_to_compute(rows); row++) {
         const float *from = sheet_row(line, line.rows == 1 ? 0 : row);
 
         for (uint32_t column = 0; column < width; column++)
@@ -120,7 +120,7 @@ struct sheet sheet_cast(struct sheet sheet, enum optim_dtype dtype, enum optim_r
         element_bytes(dtype) > element_bytes(sheet.dtype) ? dtype : sheet.dtype;
 
     cast.dtype = dtype;
-    round_cells(cast.cells, (size_t)cast.rows * cast.stride, dtype, mode);
+    round_cells(cast.cells, (size_t)rows_to_compute(cast.rows) * cast.stride, dtype, mode);
     charge(OPTIM_OP_Cast, sheet.dtype, 1, repeats_for(sheet, wider));
     return cast;
 }
@@ -137,7 +137,7 @@ void sheet_store(struct matrix matrix, struct sheet sheet)
     sheet = sheet_cast(sheet, matrix.dtype, OPTIM_ROUND_RINT);
     if (sheet.width < matrix.rows.width)
         sheet = spread(sheet, sheet.rows, matrix.rows.width);
-    for (uint32_t row = 0; row < matrix.rows.count; row++)
+    for (uint32_t row = 0; row < rows_to_compute(matrix.rows.count); row++)
         for (uint32_t done = 0; done < matrix.rows.width; done += CHUNK_LANES) {
             size_t count = MIN(matrix.rows.width - done, CHUNK_LANES);
             union chunk chunk;
@@ -154,7 +154,7 @@ void sheet_store(struct matrix matrix, struct sheet sheet)
 static void apply(enum optim_operation operation, enum optim_dtype dtype, float *to, float *a,
                   float *b, size_t count)
 {
-    for (size_t done = 0; done < count; done += CHUNK_LANES) {
+    for (size_t done = 0; done < count && !hollow_may_skip(); done += CHUNK_LANES) {
         size_t lanes = MIN(count - done, CHUNK_LANES);
         union chunk out;
 
@@ -170,7 +170,7 @@ static struct sheet combine(enum optim_operation operation, struct sheet a, stru
 
     if (b.width != a.width)
         b = spread(b, b.rows, a.width);
-    for (uint32_t row = 0; row < a.rows; row++)
+    for (uint32_t row = 0; row < rows_to_compute(a.rows); row++)
         apply(operation, a.dtype, sheet_row(result, row), sheet_row(a, row),
               sheet_row(b, b.rows == 1 ? 0 : row), a.width);
     return result;
@@ -300,7 +300,7 @@ struct sheet sheet_fold(enum optim_operation operation, struct sheet a, enum fol
     struct sheet results = sheet_new(a.rows, 1, a.dtype);
     struct sheet work = sheet_new(1, head, a.dtype), odd = sheet_new(1, head, a.dtype);
 
-    for (uint32_t row = 0; row < a.rows; row++) {
+    for (uint32_t row = 0; row < rows_to_compute(a.rows); row++) {
         memcpy(work.cells, sheet_row(a, row), head * sizeof(float));
         for (uint32_t done = head; done < a.width; done += head)
             apply(operation, a.dtype, work.cells, work.cells, sheet_row(a, row) + done,

@@ -1,4 +1,5 @@
 /* SoftMax and its kin. They compute in float, on as many rows at a time as their tiling says. */
+#include "simulator/device/hollow.h"
 #include "simulator/device/library/sheet.h"
 #include "simulator/device/machine.h"
 
@@ -239,6 +240,7 @@ static uint32_t take_scratch(const struct optim_softmax *call)
 void optim_softmax(const struct optim_softmax *call, struct optim_site site)
 {
     matrix_begin(kinds[call->kind].name, site);
+    hollow_go_blind();
     if (call->rows.pitch == 0)
         core_fatal(FAULT_API_LIMIT, "does not know its shape. %s",
                    "Pass a SoftMaxShapeInfo, or call SetShapeInfo on the source.");

@@ -1,4 +1,5 @@
 /* TransData, between the formats of a three-dimensional convolution. Its elements have 16 bits. */
+#include "simulator/device/hollow.h"
 #include "simulator/device/library/matrix.h"
 
 enum { SIZE = 2, SIDE = 16 /* to which channels, batches and plain planes are padded */ };
@@ -73,6 +74,7 @@ void optim_trans_data(const struct optim_move *call, const struct optim_volume *
     int source = volume->from_format, result = volume->to_format;
 
     matrix_begin(call->api, site);
+    hollow_go_blind();
     if (MIN(source, result) != NCDHW || source == result)
         core_fatal(FAULT_API_LIMIT, "has a pair of formats that it lacks. %s",
                    "One must be NCDHW, and the other NDC1HWC0 or FRACTAL_Z_3D.");

@@ -1,4 +1,5 @@
 /* The library's Transpose, between the layouts that attention uses, and its tiling. */
+#include "simulator/device/hollow.h"
 #include "simulator/device/library/matrix.h"
 
 /* A fractal is a square of SIDE elements. A matrix in fractals lies as strips of that width. */
@@ -146,6 +147,7 @@ void optim_confusion_transpose(const struct optim_move *call, int type, const vo
                                struct optim_site site)
 {
     matrix_begin(call->api, site);
+    hollow_go_blind();
     if (type < FIRST_TYPE || type > PLAIN_TYPE)
         core_fatal(FAULT_API_LIMIT, "has the TransposeType %d, which A2 chips lack in this form.",
                    type);

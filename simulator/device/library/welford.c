@@ -1,4 +1,5 @@
 /* Welford's running mean and variance: an update of each lane, and the merging of the lanes. */
+#include "simulator/device/hollow.h"
 #include "simulator/device/library/sheet.h"
 
 enum { STRIPE = 64 /* floats */ };
@@ -14,6 +15,7 @@ static void keep_rest(struct matrix to, struct matrix from, uint32_t first)
 void optim_welford_update(const struct optim_welford *call, struct optim_site site)
 {
     matrix_begin("WelfordUpdate", site);
+    hollow_go_blind();
     if (!rows_have_work((struct optim_rows){1, call->used_length, call->length}, call->dtype))
         return;
 
@@ -67,6 +69,7 @@ void optim_welford_finalize(const struct optim_welford *call, struct optim_site 
     struct optim_rows row = one_row(call->length);
 
     matrix_begin("WelfordFinalize", site);
+    hollow_go_blind();
     if (!rows_have_work(row, OPTIM_FLOAT32))
         return;
 
