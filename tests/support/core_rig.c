@@ -74,7 +74,7 @@ struct optim_global rig_gm(size_t bytes)
 
     assert_non_null(base);
     g_ptr_array_add(allocations, base);
-    return (struct optim_global){base};
+    return (struct optim_global){.address = base};
 }
 
 struct optim_local rig_buffer(uint32_t bytes)

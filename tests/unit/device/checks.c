@@ -104,7 +104,7 @@ static void add_at_offset(int n)
 
 static void load_at_offset(int n)
 {
-    struct optim_global gm = {rig_gm(64).address + 3};
+    struct optim_global gm = {.address = rig_gm(64).address + 3};
     struct optim_local ub = rig_at(rig_buffer(128), (uint32_t)n);
 
     copy_bytes(UB(ub), GM(gm), 8, BLAMED);

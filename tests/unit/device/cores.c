@@ -164,7 +164,7 @@ static void scripted_kernel(void *script)
 {
     const struct step *steps = script;
     struct optim_global x = shared_gm((size_t)(CELLS + STEPS) * CELL_BYTES);
-    struct optim_global flags = {x.address + (size_t)CELLS * CELL_BYTES};
+    struct optim_global flags = {.address = x.address + (size_t)CELLS * CELL_BYTES};
     struct optim_local buffer = rig_buffer(CELL_BYTES);
     struct optim_flag_memory memory = {&flags, &buffer, true};
     int block = (int)optim_block_index();
@@ -173,7 +173,7 @@ static void scripted_kernel(void *script)
         optim_fill_global(OPTIM_FILL, &flags, (size_t)STEPS * CELL_BYTES, OPTIM_UINT8, 0, HERE);
     for (int i = 0; i < STEPS; i++) {
         const struct step *step = &steps[i];
-        struct optim_global cell = {x.address + (size_t)step->target * CELL_BYTES};
+        struct optim_global cell = {.address = x.address + (size_t)step->target * CELL_BYTES};
         struct optim_copy copy =
             step->kind == LOAD
                 ? rig_copy(OPTIM_COPY_COUNT, OPTIM_UINT8, UB(buffer), GM(cell), CELL_BYTES)

@@ -66,7 +66,7 @@ static void written_bytes_are_known_exactly(void)
 
 static void released_gm_lasts_until_the_call_ends(void)
 {
-    struct optim_global gm = {gm_allocate(64, GM_TEMPORARY, "temporary", HERE)};
+    struct optim_global gm = {.address = gm_allocate(64, GM_TEMPORARY, "temporary", HERE)};
 
     gm.address[3] = 7;
     gm_release(gm.address);
