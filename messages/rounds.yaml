@@ -26,6 +26,7 @@ reason.guard: {en: "guard", zh: "违反禁止项"}
 reason.build: {en: "build", zh: "编译失败"}
 reason.fault: {en: "fault", zh: "故障"}
 reason.precision: {en: "precision", zh: "精度不符"}
+reason.needs_card: {en: "needs a card", zh: "需上卡判定"}
 reason.unsupported: {en: "unsupported", zh: "模拟器不支持"}
 
 label.goal: {en: "Goal", zh: "优化目标"}

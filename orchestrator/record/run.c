@@ -7,9 +7,9 @@ const char *const state_names[] = {"review", "baseline", "next_round",   "change
                                    "keep",   "revert",   "review_again", "final",       "report",
                                    "done",   NULL};
 const char *const decision_names[] = {"open", "kept", "reverted", NULL};
-const char *const reason_names[] = {"faster",          "no_gain", "regression", "guard",
-                                    "build",           "fault",   "precision",  "unsupported",
-                                    "proposer_failed", NULL};
+const char *const reason_names[] = {"faster",          "no_gain",    "regression", "guard",
+                                    "build",           "fault",      "precision",  "unsupported",
+                                    "proposer_failed", "needs_card", NULL};
 
 static const struct field round_fields[] = {
     FIELD(struct round, number, INT, NULL),
@@ -49,6 +49,7 @@ static const struct field conditions_fields[] = {
     FIELD(struct conditions, shrunk_from, STRING, NULL),
     FIELD(struct conditions, reference_file, STRING, NULL),
     FIELD(struct conditions, reference_digest, STRING, NULL),
+    FIELD(struct conditions, model_digest, STRING, NULL),
     FIELD(struct conditions, python, STRING, NULL),
     FIELD(struct conditions, seed, INT64, NULL),
     FIELD_AS("min_gain_percent", struct conditions, limits.min_gain_percent, DOUBLE, NULL),
@@ -63,6 +64,14 @@ static const struct field conditions_fields[] = {
     FIELD(struct conditions, names_device, BOOL, NULL),
 };
 static const struct record_type conditions_type = RECORD_TYPE(struct conditions, conditions_fields);
+
+static const struct field picture_fields[] = {
+    FIELD(struct run_picture, commit, STRING, NULL),
+    FIELD_AS("case", struct run_picture, case_index, INT, NULL),
+    FIELD(struct run_picture, before, RECORD, &timeline_type),
+    FIELD(struct run_picture, after, RECORD, &timeline_type),
+};
+static const struct record_type picture_type = RECORD_TYPE(struct run_picture, picture_fields);
 
 static const struct field run_fields[] = {
     FIELD(struct run, format_version, INT, NULL),
@@ -93,6 +102,7 @@ static const struct field run_fields[] = {
     FIELD(struct run, last_search, RECORD, &proposal_type),
     FIELD(struct run, final, RECORD, &measurement_type),
     FIELD(struct run, final_commit, STRING, NULL),
+    FIELD(struct run, picture, RECORD, &picture_type),
     FIELD(struct run, test_folder, STRING, NULL),
 };
 const struct record_type run_type = RECORD_TYPE(struct run, run_fields);
@@ -100,6 +110,14 @@ const struct record_type run_type = RECORD_TYPE(struct run, run_fields);
 void run_clear(struct run *run)
 {
     record_clear(&run_type, run);
+}
+
+int run_format(const struct run *run)
+{
+    EACH (const struct round, round, run->rounds)
+        if (round->reason == REASON_NEEDS_CARD)
+            return RUN_FORMAT_NEEDS_CARD;
+    return run->backend.simulated ? RUN_FORMAT_SIMULATED : RUN_FORMAT_MEASURED;
 }
 
 const char *run_branch(const struct run *run, const char *name)

@@ -5,8 +5,14 @@
 #include "orchestrator/propose/proposer.h"
 
 /* A record is stamped with the first format that can hold it. A reader of the first would take a
- * measured run's evidence, which is the simulator's, for its times. */
-enum { RUN_FORMAT_SIMULATED = 1, RUN_FORMAT_MEASURED = 2, RUN_FORMAT_NEWEST = 2 };
+ * measured run's evidence, which is the simulator's, for its times; one of the second would call a
+ * record with REASON_NEEDS_CARD damaged. */
+enum {
+    RUN_FORMAT_SIMULATED = 1,
+    RUN_FORMAT_MEASURED = 2,
+    RUN_FORMAT_NEEDS_CARD = 3,
+    RUN_FORMAT_NEWEST = 3,
+};
 
 enum state {
     STATE_REVIEW,
@@ -41,6 +47,7 @@ enum reason {
     REASON_PRECISION,
     REASON_UNSUPPORTED,
     REASON_PROPOSER_FAILED,
+    REASON_NEEDS_CARD,
 };
 extern const char *const reason_names[];
 
@@ -82,6 +89,7 @@ struct conditions {
     const char *shrunk_from; /* the shapes of the Model, if the cases are smaller */
     const char *reference_file;
     const char *reference_digest;
+    const char *model_digest; /* of the timing model's constants */
     const char *python;
     int64_t seed;
     struct gate_limits limits;
@@ -91,6 +99,14 @@ struct conditions {
     int64_t ub_bytes;
     struct timing_settings timing; /* of a measured run */
     bool names_device;             /* else any free one will do */
+};
+
+/* One case of the baseline and of the result in the simulator, for the summary's picture. */
+struct run_picture {
+    const char *commit; /* that result; NULL if there is no picture */
+    int case_index;
+    struct timeline before;
+    struct timeline after; /* empty if nothing was kept */
 };
 
 struct run {
@@ -125,6 +141,7 @@ struct run {
     struct proposal last_search;
     struct measurement final; /* of the baseline, the result and the reference */
     const char *final_commit; /* that result */
+    struct run_picture picture;
     const char *test_folder;
 
     bool is_superseded; /* by a later run. Not stored */
@@ -135,6 +152,9 @@ extern const struct record_type round_type;
 void run_clear(struct run *run);
 typedef struct run Run; /* for g_auto */
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
+
+/* The stamp that it needs as it is now. */
+int run_format(const struct run *run);
 
 /* "optim/<op>/<run>/<name>" */
 const char *run_branch(const struct run *run, const char *name);
