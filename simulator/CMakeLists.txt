@@ -1,7 +1,9 @@
 # The machine lives in the runner's process, beside the user's code. The driver lives in optim's.
+# Both replay steps.
+optim_library(optim_replay SOURCES replay/*.c USES optim_base)
 optim_library(optim_machine SOURCES device/*.c faults/*.c timing/*.c host/*.c opdef/*.c
-              program/*.c USES optim_base)
-optim_library(optim_driver SOURCES driver/*.c protocol.c opdef/description.c USES optim_base)
+              program/*.c USES optim_replay)
+optim_library(optim_driver SOURCES driver/*.c protocol.c opdef/description.c USES optim_replay)
 
 # Users' libraries call the machine's optim_* functions, so all of it is linked in and those are
 # exported. runner/operator.c explains __cxa_throw.

@@ -6,5 +6,4 @@
     X(SCALAR_HIT_CYCLES)                                                                           \
     X(SCALAR_NEXT_LINE_CYCLES)                                                                     \
     X(SCALAR_MISS_CYCLES)                                                                          \
-    X(SCALAR_CACHE_BYTES)                                                                          \
     X(CLEAN_CACHE_CYCLES)

@@ -37,7 +37,7 @@ void machine_begin(const struct machine_settings *new_settings)
     budget_begin(settings.instruction_limit);
     gm_keep_released(true);
     faults_begin(settings.auto_sync_off);
-    timing_begin(settings.chip);
+    timing_begin(settings.chip, &settings.timing);
 }
 
 static void emit_launch_event(enum event_kind kind)
@@ -75,7 +75,7 @@ void machine_end(struct outcome *outcome)
         end_launch();
     budget_end(outcome);
     outcome->faults = faults_end();
-    timing_end(&outcome->evidence);
+    timing_end(outcome);
     gm_keep_released(false);
     outcome->is_timing_only = hollow_is_on;
     if (stop.status == CALL_FINISHED)

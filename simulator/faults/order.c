@@ -89,14 +89,14 @@ void order_signal(const struct event *event, bool stores_are_done)
     clock->of_block[runner->block][LANE_DIRECT] = runner->tick;
     if (stores_are_done)
         clock->of_block[runner->block][LANE_STORES] = runner->tick;
-    join(channel_at(&launch.channels, event, sizeof *clock), clock);
+    join(channel_at(&launch.channels, event->number, sizeof *clock), clock);
     launch.told[runner->block] = runner->tick;
     runner->tick = ++launch.ticks;
 }
 
 void order_await(const struct event *event)
 {
-    join(running_clock(), channel_at(&launch.channels, event, sizeof(struct clock)));
+    join(running_clock(), channel_at(&launch.channels, event->number, sizeof(struct clock)));
 }
 
 void order_catch_up(void)

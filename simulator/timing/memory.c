@@ -1,84 +1,79 @@
-/* Both caches are LRU by stamps: a clock counts what has been brought in, an entry remembers the
- * clock at its last use, and it is gone once a whole cache has been brought in since. */
+/* L2 is LRU by stamps: a clock counts what has been brought in, a line remembers the clock at its
+ * last use, and it is gone once a whole cache has been brought in since. */
 #include "simulator/timing/memory.h"
 
 #include "simulator/observe/address_map.h"
 #include "simulator/observe/spans.h"
+#include "simulator/replay/traffic.h"
 
-#include <math.h>
-#include <string.h>
-
-enum {
-    LINE_BYTES = 512,
-    SECTOR_BYTES = 128, /* the smallest request */
-    SCALAR_LINE_BYTES = CHIP_CACHE_LINE_BYTES,
-};
+enum { LINE_BYTES = 512, SECTOR_BYTES = 128 /* the smallest request */, WHOLE_LINE = UINT16_MAX };
 
 /* One line of GM. The masks have a bit for each 32 B. */
 struct line {
-    uint32_t stamp;
+    uint32_t stamp; /* 0 before its first use */
     uint16_t cached;
     uint16_t used;    /* read or written in this call */
     uint16_t written; /* in this call, and not yet counted as a result */
-};
-
-struct traffic {
-    double missed_bytes;
-    double hit_bytes;
-    double written_bytes;
+    /* Twice the number of the copy with which the last block first used it, plus 1 if the block
+     * before did so with the same. Cores keep in step, so those two meet there. */
+    uint16_t turn;
 };
 
 static struct memory {
     const struct chip *chip;
     struct address_map lines;
-    uint64_t capacity;    /* of L2, in lines */
-    uint32_t clock;       /* lines brought in */
-    uint32_t block_stamp; /* the clock when the block began */
+    uint64_t capacity; /* of L2, in lines */
+    uint32_t clock;    /* lines brought in */
+    uint32_t launch_stamp;
+    uint32_t block_stamp; /* the clock when the block began or resumed */
     uint64_t side_by_side;
-    struct traffic traffic;
+    uint16_t turns[SEAT_LIMIT]; /* of each block's next copy */
+    int seat;
 
     uint64_t footprint_bytes;
     uint64_t argument_bytes;
     uint64_t result_bytes;
-
-    struct address_map scalar_lines; /* uint32_t: stamp * 2, plus 1 if it was stored to */
-    uint32_t scalar_clocks[SCALAR_SETS];
-    uint32_t scalar_ways;
 } memory;
 
-_Static_assert(SCALAR_SETS *SCALAR_LINE_BYTES == LINE_BYTES, "a set is a place in a line of L2");
-
-uint64_t newest_scalar_lines[SCALAR_SETS][2];
-
-#define MODEL(name) (memory.chip->model[MODEL_##name].value)
+/* One access, and what it has found so far. */
+struct visit {
+    bool is_write;
+    bool is_argument;
+    bool bypasses_l2;
+    uint16_t turn;          /* 0 for no copy */
+    uint64_t missing_bytes; /* of its sectors, that were not in L2 */
+    uint64_t contested_bytes;
+};
 
 void memory_begin(const struct chip *chip)
 {
     memory_end();
     memory.chip = chip;
     memory.capacity = (uint64_t)chip->l2_bytes / LINE_BYTES;
-    memory.scalar_ways = (uint32_t)(MODEL(SCALAR_CACHE_BYTES) / LINE_BYTES);
 }
 
 void memory_end(void)
 {
     address_map_clear(&memory.lines);
-    address_map_clear(&memory.scalar_lines);
     memory = (struct memory){0};
 }
 
-static void empty_scalar_cache(void)
-{
-    for (int set = 0; set < SCALAR_SETS; set++)
-        memory.scalar_clocks[set] += memory.scalar_ways;
-    memset(newest_scalar_lines, 0, sizeof(newest_scalar_lines));
-}
-
-void memory_begin_block(int side_by_side)
+void memory_begin_launch(int side_by_side)
 {
     memory.side_by_side = side_by_side;
+    memory.launch_stamp = memory.block_stamp = ++memory.clock;
+}
+
+void memory_resume_block(int seat)
+{
     memory.block_stamp = ++memory.clock;
-    empty_scalar_cache();
+    memory.seat = seat;
+}
+
+void memory_begin_block(int seat)
+{
+    memory_resume_block(seat);
+    memory.turns[seat] = 0;
 }
 
 static uint64_t round_down(uint64_t value, uint64_t unit)
@@ -103,7 +98,7 @@ static uint64_t piece_bytes(unsigned mask)
     /* Not the built-in count of bits, which is a call on a plain x86-64. */
     uint64_t bytes = 0;
 
-    if (mask == UINT16_MAX)
+    if (mask == WHOLE_LINE)
         return LINE_BYTES;
     for (; mask; mask &= mask - 1)
         bytes += CHIP_BLOCK_BYTES;
@@ -119,29 +114,43 @@ static bool is_evicted(const struct line *line)
     return age * (line->stamp >= memory.block_stamp ? memory.side_by_side : 1) >= memory.capacity;
 }
 
-/* Uses bytes [from, to) of a line, and yields the bytes of their sectors that were not in L2. */
-static uint64_t use_line(struct line *line, uint64_t from, uint64_t to, const struct span *span)
+static bool is_contested(struct line *line, uint16_t turn)
+{
+    if (line->stamp < memory.block_stamp) {
+        bool meets = turn && line->stamp >= memory.launch_stamp && (line->turn & ~1) == turn;
+
+        line->turn = (uint16_t)(turn + meets);
+    }
+    return line->turn & 1;
+}
+
+/* Uses bytes [from, to) of a line. */
+static inline void use_line(struct line *line, uint64_t from, uint64_t to, struct visit *visit)
 {
     uint16_t used = pieces(from, to);
     uint16_t sectors = pieces(round_down(from, SECTOR_BYTES), round_up(to, SECTOR_BYTES));
 
-    if (!line->cached)
-        memory.footprint_bytes += LINE_BYTES;
-    if (!line->cached || is_evicted(line)) {
-        line->cached = 0;
-        memory.clock++;
-    }
-
-    uint64_t missing = piece_bytes(sectors & ~line->cached);
-
-    if (span->is_write)
+    if (is_contested(line, visit->turn))
+        visit->contested_bytes += piece_bytes(sectors);
+    if (visit->is_write)
         line->written |= used;
-    else if (span->is_argument)
+    else if (visit->is_argument)
         memory.argument_bytes += piece_bytes(used & ~line->used);
     line->used |= used;
-    line->cached |= sectors;
+    if (visit->bypasses_l2) {
+        visit->missing_bytes += piece_bytes(sectors);
+        line->cached = 0;
+    } else {
+        if (!line->cached)
+            memory.footprint_bytes += LINE_BYTES;
+        if (!line->cached || is_evicted(line)) {
+            line->cached = 0;
+            memory.clock++;
+        }
+        visit->missing_bytes += piece_bytes(sectors & ~line->cached);
+        line->cached |= sectors;
+    }
     line->stamp = memory.clock;
-    return missing;
 }
 
 static struct line *line_at(uint64_t address)
@@ -149,14 +158,47 @@ static struct line *line_at(uint64_t address)
     return address_map_at(&memory.lines, address / LINE_BYTES, sizeof(struct line));
 }
 
-static uint64_t use_run(uint64_t start, uint64_t end, const struct span *span)
+/* How many whole lines from `address` on lie before `end`, and in one piece of the map. */
+static uint64_t whole_lines(uint64_t address, uint64_t end)
 {
-    uint64_t missing = 0;
+    uint64_t in_chunk = MAP_CHUNK_ENTRIES - address / LINE_BYTES % MAP_CHUNK_ENTRIES;
 
-    for (uint64_t base = round_down(start, LINE_BYTES); base < end; base += LINE_BYTES)
-        missing +=
-            use_line(line_at(base), MAX(start, base) - base, MIN(end - base, LINE_BYTES), span);
-    return missing;
+    return address % LINE_BYTES ? 0 : MIN((end - address) / LINE_BYTES, in_chunk);
+}
+
+/* use_line for the most common case by far: whole lines that nothing has used yet. It yields how
+ * many of them there were. */
+static uint64_t use_fresh_lines(struct line *lines, uint64_t limit, struct visit *visit)
+{
+    bool is_cached = !visit->bypasses_l2;
+    struct line fresh = {memory.clock, is_cached ? WHOLE_LINE : 0, WHOLE_LINE,
+                         visit->is_write ? WHOLE_LINE : 0, visit->turn};
+    uint64_t count = 0;
+
+    for (; count < limit && !lines[count].stamp; count++) {
+        fresh.stamp += is_cached;
+        lines[count] = fresh;
+    }
+    memory.clock = fresh.stamp;
+    memory.footprint_bytes += is_cached * count * LINE_BYTES;
+    memory.argument_bytes += (visit->is_argument && !visit->is_write) * count * LINE_BYTES;
+    visit->missing_bytes += count * LINE_BYTES;
+    return count;
+}
+
+static void use_run(uint64_t start, uint64_t end, struct visit *visit)
+{
+    while (start < end) {
+        struct line *lines = line_at(start);
+        uint64_t count = whole_lines(start, end);
+        uint64_t base = round_down(start, LINE_BYTES);
+
+        if (count == 0)
+            use_line(lines, start - base, MIN(end - base, LINE_BYTES), visit);
+        for (uint64_t i = use_fresh_lines(lines, count, visit); i < count; i++)
+            use_line(&lines[i], 0, LINE_BYTES, visit);
+        start = base + MAX(count, 1) * LINE_BYTES;
+    }
 }
 
 static uint64_t covering_bytes(uint64_t start, uint64_t end, uint64_t unit)
@@ -174,164 +216,87 @@ static uint64_t charged_bytes(uint64_t start, uint64_t end)
     return start % LINE_BYTES == 0 || lines == LINE_BYTES ? sectors : MIN(lines, 2 * sectors);
 }
 
-static struct traffic move_burst(uint64_t start, uint64_t end, const struct span *span)
+static void move_burst(struct step_copy *copy, uint64_t start, uint64_t end, struct visit visit)
 {
     uint64_t charged = charged_bytes(start, end);
-    uint64_t missing = use_run(start, end, span);
 
-    if (span->is_write)
-        return (struct traffic){.written_bytes = (double)charged};
+    use_run(start, end, &visit);
+    copy->contested += (uint32_t)visit.contested_bytes;
+    if (visit.is_write) {
+        copy->written += (uint32_t)charged;
+        return;
+    }
 
     /* A line that is only partly there is fetched like one that is not. */
-    uint64_t found = covering_bytes(start, end, SECTOR_BYTES) - missing;
-    uint64_t hit = missing ? round_down(found, LINE_BYTES) : charged;
+    uint64_t found = covering_bytes(start, end, SECTOR_BYTES) - visit.missing_bytes;
+    uint64_t hit = visit.missing_bytes ? round_down(found, LINE_BYTES) : charged;
 
-    return (struct traffic){.missed_bytes = (double)(charged - hit), .hit_bytes = (double)hit};
+    copy->missed += (uint32_t)(charged - hit);
+    copy->hit += (uint32_t)hit;
 }
 
-static void add_traffic(struct traffic more)
+static struct visit visit_of(const struct span *span)
 {
-    memory.traffic.missed_bytes += more.missed_bytes;
-    memory.traffic.hit_bytes += more.hit_bytes;
-    memory.traffic.written_bytes += more.written_bytes;
+    return (struct visit){.is_write = span->is_write, .is_argument = span->is_argument};
 }
 
-struct transfer memory_copy(const struct span *span)
+struct step_copy memory_copy(const struct span *span, bool bypasses_l2)
 {
     struct span bursts = span->pitch == span->bytes ? span_joined(span) : *span;
-    struct transfer transfer = {0};
+    struct step_copy copy = {.bursts = (uint32_t)span->count, .bypasses_l2 = bypasses_l2};
+    struct visit visit = visit_of(span);
 
+    visit.bypasses_l2 = bypasses_l2;
+    visit.turn = memory.turns[memory.seat] += 2;
     for (uint64_t i = 0; i < bursts.count && bursts.bytes; i++) {
         uint64_t start = bursts.address + i * bursts.pitch;
-        struct traffic moved = move_burst(start, start + bursts.bytes, span);
-        double cycles = moved.missed_bytes / MODEL(LOAD_MISS_BYTES_PER_CYCLE) +
-                        moved.hit_bytes / MODEL(LOAD_HIT_BYTES_PER_CYCLE) +
-                        moved.written_bytes / MODEL(STORE_BYTES_PER_CYCLE);
 
-        add_traffic(moved);
-        transfer.cycles += MAX(cycles, MODEL(BURST_LEAST_CYCLES));
-        transfer.missed |= moved.missed_bytes > 0;
+        move_burst(&copy, start, start + bursts.bytes, visit);
     }
-    transfer.cycles = MAX(transfer.cycles, MODEL(COPY_LEAST_CYCLES));
-    transfer.cycles = MAX(transfer.cycles, (double)span->count * MODEL(BURST_LEAST_CYCLES));
-    return transfer;
+    return copy;
 }
 
-void memory_stream(const struct span *span)
+void memory_move_scalar_line(uint64_t address, const struct span *span,
+                             struct step_traffic *traffic)
+{
+    uint64_t from = address % LINE_BYTES;
+    struct visit visit = visit_of(span);
+
+    use_line(line_at(address), from, from + CHIP_CACHE_LINE_BYTES, &visit);
+    if (span->is_write)
+        traffic->written += SECTOR_BYTES;
+    else
+        *(visit.missing_bytes ? &traffic->missed : &traffic->hit) += SECTOR_BYTES;
+}
+
+void memory_stream(const struct span *span, struct step_traffic *traffic)
 {
     struct span runs = span_joined(span);
-    double bytes = (double)span_bytes(&runs);
-    double missing = 0;
+    uint64_t bytes = span_bytes(&runs);
+    struct visit visit = visit_of(span);
 
     for (uint64_t i = 0; i < runs.count; i++) {
         uint64_t start = runs.address + i * runs.pitch;
 
-        missing += (double)use_run(start, start + runs.bytes, span);
+        use_run(start, start + runs.bytes, &visit);
     }
-    if (span->is_write)
-        add_traffic((struct traffic){.written_bytes = bytes});
-    else
-        add_traffic((struct traffic){.missed_bytes = missing, .hit_bytes = fdim(bytes, missing)});
+    if (span->is_write) {
+        traffic->written += bytes;
+    } else {
+        traffic->missed += visit.missing_bytes;
+        traffic->hit += bytes - MIN(bytes, visit.missing_bytes);
+    }
 }
 
-static uint32_t *scalar_line(uint64_t number)
+uint64_t memory_footprint_bytes(void)
 {
-    return address_map_at(&memory.scalar_lines, number, sizeof(uint32_t));
+    return memory.footprint_bytes;
 }
 
-/* With so few sets, a stride of a multiple of 512 B has an eighth of the cache to itself. */
-static bool is_in_scalar_cache(uint64_t number, uint32_t entry)
+static void note_result(struct line *line, uint16_t result)
 {
-    return memory.scalar_clocks[number % SCALAR_SETS] * 2 - (entry & ~1U) < memory.scalar_ways * 2;
-}
-
-/* move_burst, for one that lies within a sector. */
-static void move_scalar_line(uint64_t number, const struct span *span)
-{
-    uint64_t from = number % SCALAR_SETS * SCALAR_LINE_BYTES;
-    bool is_missing =
-        use_line(line_at(number * SCALAR_LINE_BYTES), from, from + SCALAR_LINE_BYTES, span) > 0;
-
-    if (span->is_write)
-        memory.traffic.written_bytes += SECTOR_BYTES;
-    else
-        *(is_missing ? &memory.traffic.missed_bytes : &memory.traffic.hit_bytes) += SECTOR_BYTES;
-}
-
-static double use_scalar_line(uint64_t number, const struct span *span)
-{
-    uint32_t *entry = scalar_line(number);
-    uint32_t *clock = &memory.scalar_clocks[number % SCALAR_SETS];
-    bool is_hit = is_in_scalar_cache(number, *entry);
-    bool was_stored = is_hit && (*entry & 1);
-
-    if (!is_hit || (span->is_write && !was_stored))
-        move_scalar_line(number, span);
-    newest_scalar_lines[number % SCALAR_SETS][span->is_write] = number;
-    *clock += !is_hit;
-    *entry = *clock * 2 + (was_stored || span->is_write);
-    if (is_hit)
-        return 0;
-
-    uint32_t before = number % MAP_CHUNK_ENTRIES ? entry[-1] : *scalar_line(number - 1);
-
-    return is_in_scalar_cache(number - 1, before) ? MODEL(SCALAR_NEXT_LINE_CYCLES)
-                                                  : MODEL(SCALAR_MISS_CYCLES);
-}
-
-/* More than one line only where a raw pointer copies a whole struct. */
-__attribute__((flatten)) double memory_scalar(const struct span *span)
-{
-    uint64_t last = (span->address + span->bytes - 1) / SCALAR_LINE_BYTES;
-    double cycles = 0;
-
-    for (uint64_t number = span->address / SCALAR_LINE_BYTES; number <= last; number++)
-        cycles += MODEL(SCALAR_HIT_CYCLES) + use_scalar_line(number, span);
-    return cycles;
-}
-
-double memory_scalar_uncached(const struct span *span)
-{
-    add_traffic(move_burst(span->address, span->address + span->bytes, span));
-    return MODEL(SCALAR_HIT_CYCLES) + MODEL(SCALAR_MISS_CYCLES);
-}
-
-/* Writing a line back is taken to be as slow as fetching one. Its traffic was counted at the store.
- */
-double memory_clean_line(uint64_t address)
-{
-    uint64_t number = address / SCALAR_LINE_BYTES;
-    uint32_t *entry = scalar_line(number);
-    bool was_stored = is_in_scalar_cache(number, *entry) && (*entry & 1);
-
-    *entry = 0;
-    memset(newest_scalar_lines[number % SCALAR_SETS], 0, sizeof *newest_scalar_lines);
-    return MODEL(SCALAR_HIT_CYCLES) + (was_stored ? MODEL(SCALAR_MISS_CYCLES) : 0);
-}
-
-double memory_clean_cache(void)
-{
-    empty_scalar_cache();
-    return MODEL(CLEAN_CACHE_CYCLES);
-}
-
-static double traffic_us(struct traffic traffic, uint64_t footprint_bytes)
-{
-    double kept_bytes = MODEL(L2_WRITE_KEEP) * (double)memory.chip->l2_bytes;
-    double excess = (double)footprint_bytes / kept_bytes - 1;
-    double spilled_bytes = traffic.written_bytes * CLAMP(excess, 0, 1);
-    double hbm_bytes = traffic.missed_bytes + spilled_bytes;
-    double l2_bytes = traffic.hit_bytes + traffic.written_bytes - spilled_bytes;
-
-    return (hbm_bytes / MODEL(HBM_GB_PER_S) + l2_bytes / MODEL(L2_GB_PER_S)) / 1000;
-}
-
-double memory_take_us(void)
-{
-    double time_us = traffic_us(memory.traffic, memory.footprint_bytes);
-
-    memory.traffic = (struct traffic){0};
-    return time_us;
+    memory.result_bytes += piece_bytes(result & line->written);
+    line->written &= (uint16_t)~result;
 }
 
 /* Only what the call wrote counts: a tensor that is updated in place may be mostly untouched. */
@@ -339,25 +304,29 @@ void memory_note_result(const struct span *span)
 {
     struct span runs = span_joined(span);
 
-    for (uint64_t i = 0; i < runs.count; i++) {
-        uint64_t start = runs.address + i * runs.pitch;
+    for (uint64_t run = 0; run < runs.count; run++) {
+        uint64_t start = runs.address + run * runs.pitch;
         uint64_t end = start + runs.bytes;
 
-        for (uint64_t base = round_down(start, LINE_BYTES); base < end; base += LINE_BYTES) {
-            struct line *line = line_at(base);
-            uint16_t result = pieces(MAX(start, base) - base, MIN(end - base, LINE_BYTES));
+        while (start < end) {
+            struct line *lines = line_at(start);
+            uint64_t count = whole_lines(start, end);
+            uint64_t base = round_down(start, LINE_BYTES);
 
-            memory.result_bytes += piece_bytes(result & line->written);
-            line->written &= (uint16_t)~result;
+            if (count == 0)
+                note_result(lines, pieces(start - base, MIN(end - base, LINE_BYTES)));
+            for (uint64_t i = 0; i < count; i++)
+                note_result(&lines[i], WHOLE_LINE);
+            start = base + MAX(count, 1) * LINE_BYTES;
         }
     }
 }
 
+/* An ideal kernel reads past L2, and leaves it to the results. */
 double memory_floor_us(void)
 {
-    struct traffic least = {.missed_bytes = (double)memory.argument_bytes,
-                            .written_bytes = (double)memory.result_bytes};
+    struct traffic least = {.missed = (double)memory.argument_bytes,
+                            .written = (double)memory.result_bytes};
 
-    return traffic_us(least,
-                      MIN(memory.footprint_bytes, memory.argument_bytes + memory.result_bytes));
+    return traffic_time(least, memory.result_bytes, memory.chip).time_us;
 }

@@ -10,7 +10,10 @@ enum { SHORTCUTS = 2048 };
 
 struct site {
     struct site_stats stats;
-    double cycles; /* not yet in `stats` */
+    int number;
+    double stall_us[PIPE_COUNT]; /* by the pipe that it waited for */
+    double cycles;               /* this and the next are not yet settled */
+    double stall_cycles[PIPE_COUNT];
 };
 
 struct shortcut {
@@ -34,9 +37,7 @@ static GPtrArray *sites;
 static struct shortcut shortcuts[SHORTCUTS]; /* open addressing, at most half full */
 static int shortcut_count;
 static struct copy_run run;
-
-struct scalar_tally scalar_tallies[SCALAR_TALLIES];
-bool sites_saw_scalar;
+static int64_t gm_bytes[2]; /* read, and written */
 
 static void clear_shortcuts(void)
 {
@@ -48,7 +49,7 @@ void sites_clear(void)
 {
     g_clear_pointer(&sites, g_ptr_array_unref);
     clear_shortcuts();
-    memset(scalar_tallies, 0, sizeof scalar_tallies);
+    gm_bytes[false] = gm_bytes[true] = 0;
     run.site = NULL;
 }
 
@@ -76,6 +77,7 @@ static struct site *find_by_name(const struct event *event, enum site_kind kind)
     for (guint i = 0; i < sites->len; i++)
         if (compare_sites(sites->pdata[i], &wanted.stats) == 0)
             return sites->pdata[i];
+    wanted.number = (int)sites->len;
     g_ptr_array_add(sites, g_memdup2(&wanted, sizeof(wanted)));
     return sites->pdata[sites->len - 1];
 }
@@ -110,9 +112,18 @@ static struct site *site_of(const struct event *event, enum site_kind kind)
     return G_LIKELY(site) ? site : add_shortcut(event, kind);
 }
 
-static void count_calls(struct site *site, int64_t calls, uint64_t bytes, double cycles)
+int sites_find(const struct event *event, enum site_kind kind)
 {
-    site->cycles += cycles;
+    return site_of(event, kind)->number;
+}
+
+const struct site_stats *sites_at(int site)
+{
+    return &((const struct site *)sites->pdata[site])->stats;
+}
+
+static void count_calls(struct site *site, int64_t calls, uint64_t bytes)
+{
     site->stats.calls += calls;
     site->stats.bytes += calls * (int64_t)bytes;
     site->stats.max_bytes = MAX(site->stats.max_bytes, (int64_t)bytes);
@@ -150,40 +161,32 @@ static const struct span *measured_span(const struct event *event, enum site_kin
     return widest;
 }
 
-void sites_count(const struct event *event, enum site_kind kind, double cycles)
+int sites_count(const struct event *event, enum site_kind kind)
 {
     const struct span *span = measured_span(event, kind);
     uint64_t bytes = kind == SITE_SYNC || !event->span_count ? 0 : span_bytes(span);
     struct site *site = site_of(event, kind);
 
-    count_calls(site, 1, bytes, cycles);
-    if (sites_saw_scalar)
-        run.site = NULL;
-    sites_saw_scalar = false;
+    count_calls(site, 1, bytes);
     site->stats.max_repeat = MAX(site->stats.max_repeat, event->asked_repeats);
     if (kind != SITE_COPY_IN && kind != SITE_COPY_OUT && kind != SITE_COPY_LOCAL) {
         run.site = NULL;
-        return;
+        return site->number;
     }
+    if (kind != SITE_COPY_LOCAL)
+        gm_bytes[span->is_write] += (int64_t)bytes;
     site->stats.bursts += bytes ? (int64_t)span->count : 0;
     site->stats.truncated_calls += event->truncated;
     site->stats.stepped_calls += continues_run(site, event, bytes);
+    return site->number;
 }
 
-static void empty_tally(struct scalar_tally *tally)
+void sites_count_elements(int site, const struct event *event, int64_t calls, uint64_t bytes)
 {
-    if (tally->event)
-        count_calls(tally->site, tally->calls, tally->bytes, tally->cycles);
-    tally->event = NULL;
-}
-
-void sites_begin_tally(struct scalar_tally *tally, const struct event *event, double cycles)
-{
-    const struct span *span = &event->spans[0];
-    struct site *site = site_of(event, span->space == SPACE_GM ? SITE_SCALAR_GM : SITE_SCALAR_UB);
-
-    empty_tally(tally);
-    *tally = (struct scalar_tally){event, span->bytes, 1, cycles, site};
+    count_calls(sites->pdata[site], calls, bytes);
+    if (event->spans[0].space == SPACE_GM)
+        gm_bytes[event->spans[0].is_write] += calls * (int64_t)bytes;
+    run.site = NULL;
 }
 
 void sites_begin_block(void)
@@ -191,25 +194,43 @@ void sites_begin_block(void)
     run.site = NULL;
 }
 
+void sites_charge(int number, const struct effect *effect)
+{
+    struct site *site = sites->pdata[number];
+
+    site->cycles += effect->end - effect->start;
+    site->stall_cycles[effect->stalled_on] += effect->stall;
+}
+
 void sites_settle(double us_per_cycle)
 {
-    for (int i = 0; i < SCALAR_TALLIES; i++)
-        empty_tally(&scalar_tallies[i]);
     for (guint i = 0; i < LENGTH(sites); i++) {
         struct site *site = sites->pdata[i];
 
         site->stats.busy_us += site->cycles * us_per_cycle;
         site->cycles = 0;
+        for (int pipe = 0; pipe < PIPE_COUNT; pipe++) {
+            site->stall_us[pipe] += site->stall_cycles[pipe] * us_per_cycle;
+            site->stall_cycles[pipe] = 0;
+        }
     }
 }
 
-GArray *sites_list(void)
+void sites_end(struct evidence *evidence)
 {
-    GArray *list = NULL;
+    for (guint i = 0; i < LENGTH(sites); i++) {
+        const struct site *site = sites->pdata[i];
+        struct site_stats *stats = APPEND(&evidence->sites, &site->stats);
 
-    for (guint i = 0; i < LENGTH(sites); i++)
-        APPEND(&list, &((const struct site *)sites->pdata[i])->stats);
-    if (list)
-        g_array_sort(list, compare_sites);
-    return list;
+        for (enum pipe pipe = 0; pipe < PIPE_COUNT; pipe++) {
+            stats->stall_us += site->stall_us[pipe];
+            if (site->stall_us[pipe] > site->stall_us[stats->stalled_on])
+                stats->stalled_on = pipe;
+        }
+    }
+    if (evidence->sites)
+        g_array_sort(evidence->sites, compare_sites);
+    evidence->gm_read_bytes = gm_bytes[false];
+    evidence->gm_written_bytes = gm_bytes[true];
+    sites_clear();
 }

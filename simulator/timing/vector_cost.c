@@ -52,22 +52,24 @@ static struct operand place(const struct span *span)
     return operand;
 }
 
-static double pair_factor(const struct chip *chip, const struct operand *a, const struct operand *b)
+static void compare_pair(struct vector_work *work, const struct operand *a, const struct operand *b)
 {
     const struct span *x = a->span;
     const struct span *y = b->span;
 
     if (!(a->groups & b->groups) || x->address == y->address || x->bytes != y->bytes ||
         x->count != y->count)
-        return 1;
-    if (!x->is_write && !y->is_write)
-        return chip->model[MODEL_BANK_READ_FACTOR].value;
+        return;
+    if (!x->is_write && !y->is_write) {
+        work->sources_conflict = true;
+        return;
+    }
 
     /* A write that is in step with the read slips by one repeat, and then never meets it. */
     bool in_step = (x->address - y->address) % REPEAT_BYTES == 0;
     bool same_banks = x->address / BANK_REGION_BYTES == y->address / BANK_REGION_BYTES;
 
-    return same_banks && !in_step ? chip->model[MODEL_BANK_WRITE_FACTOR].value : 1;
+    work->write_conflicts |= same_banks && !in_step;
 }
 
 /* An instruction that reads its destination too, and cannot read three places in one cycle. */
@@ -80,46 +82,38 @@ static bool reads_three_places(const struct event *event)
            spans[1].address != spans[2].address;
 }
 
-static double unseen_factor(const struct chip *chip, const struct event *event)
+static int unseen_turns(const struct event *event)
 {
-    if (event->number == UNSEEN_SOURCES_CONFLICT)
-        return chip->model[MODEL_BANK_READ_FACTOR].value;
-    if (event->number == 0)
-        return 1;
-
     struct span blocks = {.bytes = CHIP_BLOCK_BYTES,
                           .count = REPEAT_BLOCKS,
                           .pitch = (uint64_t)event->number * CHIP_BLOCK_BYTES};
 
-    return place(&blocks).cycles;
+    return event->number > 0 ? place(&blocks).cycles : 1;
 }
 
-static double bank_factor(const struct chip *chip, const struct event *event)
+static void find_conflicts(struct vector_work *work, const struct event *event)
 {
     struct operand operands[EVENT_MAX_SPANS];
-    double factor = reads_three_places(event) ? 2 : unseen_factor(chip, event);
+    int turns = reads_three_places(event) ? 2 : unseen_turns(event);
 
+    work->sources_conflict = event->number == UNSEEN_SOURCES_CONFLICT;
     for (int i = 0; i < event->span_count; i++) {
         operands[i] = place(&event->spans[i]);
-        factor = MAX(factor, operands[i].cycles);
-        for (int j = 0; j < i; j++) {
-            double pair = pair_factor(chip, &operands[j], &operands[i]);
-
-            factor = MAX(factor, pair);
-        }
+        turns = MAX(turns, operands[i].cycles);
+        for (int j = 0; j < i; j++)
+            compare_pair(work, &operands[j], &operands[i]);
     }
-    return factor;
+    work->turns = (uint8_t)turns;
 }
 
-double vector_cycles(const struct chip *chip, const struct event *event)
+struct vector_work vector_work_of(const struct event *event)
 {
-    double repeat_cycles = chip->model[costs[event->cost].cycles].value;
-
-    if (costs[event->cost].by_lane && dtype_size(event->dtype) == 2)
-        repeat_cycles *= 2;
+    bool is_doubled = costs[event->cost].by_lane && dtype_size(event->dtype) == 2;
+    struct vector_work work = {.repeats = (float)event->repeats * (is_doubled ? 2.0F : 1.0F),
+                               .repeat_cycles = (uint8_t)costs[event->cost].cycles,
+                               .turns = 1};
 
     if (event->cost != COST_SERIAL)
-        repeat_cycles *= bank_factor(chip, event);
-    return MAX((double)event->repeats * repeat_cycles,
-               chip->model[MODEL_VECTOR_LEAST_CYCLES].value);
+        find_conflicts(&work, event);
+    return work;
 }

@@ -1,11 +1,11 @@
-/* How long a vector instruction holds its pipe. */
+/* What a vector instruction gives its pipe to do. */
 #pragma once
 
-#include "base/chip.h"
 #include "simulator/device/event.h"
+#include "simulator/replay/vector_work.h"
 
 /* If an instruction works in scratch that its spans do not show, its `number` tells of the banks:
  * it is the stride between a repeat's blocks, or this if two sources lie in the same groups. */
 enum { UNSEEN_SOURCES_CONFLICT = -1 };
 
-double vector_cycles(const struct chip *chip, const struct event *event);
+struct vector_work vector_work_of(const struct event *event);

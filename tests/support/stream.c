@@ -10,6 +10,7 @@
 #define TENSOR_SPACING ((uint64_t)514 * MIB)
 
 static struct stream {
+    struct timing_request request;
     uint64_t shift;
     bool keeps_values;
     bool in_launch;
@@ -47,10 +48,15 @@ struct span strided(struct span first, uint64_t count, uint64_t pitch)
     return first;
 }
 
+void stream_ask(struct timing_request request)
+{
+    stream.request = request;
+}
+
 void stream_begin(const struct chip *chip, bool auto_sync_off)
 {
     faults_begin(auto_sync_off);
-    timing_begin(chip ? chip : chip_find(CHIP_DEFAULT, NULL));
+    timing_begin(chip ? chip : chip_find(CHIP_DEFAULT, NULL), &stream.request);
 }
 
 const struct outcome *stream_end(void)
@@ -60,7 +66,7 @@ const struct outcome *stream_end(void)
     stream_end_launch();
     record_clear(&outcome_type, &outcome);
     outcome.faults = faults_end();
-    timing_end(&outcome.evidence);
+    timing_end(&outcome);
     stream = (struct stream){0};
     return &outcome;
 }

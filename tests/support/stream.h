@@ -4,6 +4,7 @@
 
 #include "base/chip.h"
 #include "base/outcome.h"
+#include "base/scenario.h"
 #include "simulator/device/event.h"
 
 enum { KIB = 1 << 10, MIB = 1 << 20 };
@@ -21,6 +22,8 @@ static inline struct span ub(uint64_t offset, uint64_t bytes)
 struct span gm(int tensor, uint64_t offset, uint64_t bytes);
 struct span strided(struct span first, uint64_t count, uint64_t pitch);
 
+/* For the next stream. */
+void stream_ask(struct timing_request request);
 /* `chip` may be NULL, for the default one. */
 void stream_begin(const struct chip *chip, bool auto_sync_off);
 /* Ends the open launch too. The outcome has faults and evidence, and lives until the next end. */

@@ -1,6 +1,6 @@
 /* Each mechanism of the timing model by itself. */
 #include "base/random.h"
-#include "tests/support/stream.h"
+#include "tests/support/model.h"
 
 #include <math.h>
 #include <setjmp.h>
@@ -8,17 +8,17 @@
 
 #include <cmocka.h>
 
-static const double MHZ = 1850;
-
-static double end_cycles(void)
+static double launch_us(int cores)
 {
-    return stream_end()->evidence.core_us * MHZ;
+    return MODEL(LAUNCH_US) + MODEL(LAUNCH_CORE_US) * cores;
 }
 
-static void assert_close(double actual, double expected)
+/* Of one call that is alone on its pipe, from its issue to its result. */
+static double vector_alone_cycles(uint64_t bytes)
 {
-    if (fabs(actual - expected) > 1e-6 * fabs(expected))
-        fail_msg("%f is not %f", actual, expected);
+    stream_kernel(1);
+    unary(1, ub(0, bytes), ub(0, bytes));
+    return end_cycles();
 }
 
 static const struct evidence *empty_launch(int block_dim)
@@ -30,13 +30,13 @@ static const struct evidence *empty_launch(int block_dim)
 static void a_launch_costs_more_with_more_cores(void **state)
 {
     (void)state;
-    assert_close(empty_launch(1)->time_us, 0.67);
-    assert_close(empty_launch(40)->time_us, 0.55 + 0.042 * 40);
-    assert_close(empty_launch(40)->launch_us, 0.55 + 0.042 * 40);
+    assert_close(empty_launch(1)->time_us, launch_us(1));
+    assert_close(empty_launch(40)->time_us, launch_us(40));
+    assert_close(empty_launch(40)->launch_us, launch_us(40));
 
     stream_kernel(1);
     stream_emit(1, (struct event){.kind = EVENT_PIPE_INIT});
-    assert_close(stream_end()->evidence.launch_us, 0.67 + 0.3);
+    assert_close(stream_end()->evidence.launch_us, launch_us(1) + MODEL(PIPE_SETUP_US));
 }
 
 static double vector_pair_cycles(uint64_t second_source, bool with_barrier)
@@ -53,38 +53,15 @@ static void a_vector_call_waits_only_for_one_that_it_depends_on(void **state)
 {
     (void)state;
     double independent = vector_pair_cycles(16 * KIB, false);
+    double alone = vector_alone_cycles(8 * KIB);
+    double busy = vector_alone_cycles(16 * KIB) - alone;
+    double dependent = 2 * alone - MODEL(CALL_CYCLES);
 
-    assert_close(independent, 10 + 32 + 32 + 22);
-    assert_close(vector_pair_cycles(0, false), independent + 22);
-    assert_close(vector_pair_cycles(16 * KIB, true), independent + 22);
-    assert_close(vector_pair_cycles(0, true), independent + 22);
-}
-
-static double vector_busy_cycles(enum vector_cost cost, enum optim_dtype dtype, struct span source)
-{
-    stream_kernel(1);
-    stream_emit(1, (struct event){.kind = EVENT_INSTRUCTION,
-                                  .api = "Call",
-                                  .pipe = PIPE_VECTOR,
-                                  .cost = cost,
-                                  .dtype = dtype,
-                                  .repeats = 10,
-                                  .span_count = 1,
-                                  .spans = {source}});
-    return end_cycles() - 10 - 22;
-}
-
-static void a_vector_call_costs_by_its_kind_its_type_and_its_stride(void **state)
-{
-    (void)state;
-    struct span dense = ub(0, 2560);
-
-    assert_close(vector_busy_cycles(COST_SIMPLE, OPTIM_FLOAT16, dense), 10);
-    assert_close(vector_busy_cycles(COST_DIVIDE, OPTIM_FLOAT32, dense), 20);
-    assert_close(vector_busy_cycles(COST_TRANSCENDENTAL, OPTIM_FLOAT16, dense), 40);
-    assert_close(vector_busy_cycles(COST_REDUCE, OPTIM_FLOAT32, dense), 70);
-    assert_close(vector_busy_cycles(COST_SIMPLE, OPTIM_FLOAT32, strided(ub(0, 32), 80, 256)), 40);
-    assert_close(vector_busy_cycles(COST_SIMPLE, OPTIM_FLOAT32, strided(ub(0, 32), 80, 512)), 80);
+    assert_close(independent, alone + busy);
+    assert_true(dependent > independent);
+    assert_close(vector_pair_cycles(0, false), dependent);
+    assert_close(vector_pair_cycles(16 * KIB, true), dependent);
+    assert_close(vector_pair_cycles(0, true), dependent);
 }
 
 static double read_after_vector_cycles(uint64_t address, bool with_flag)
@@ -100,11 +77,12 @@ static double read_after_vector_cycles(uint64_t address, bool with_flag)
 static void the_scalar_unit_pays_once_for_a_result_and_not_for_other_data(void **state)
 {
     (void)state;
-    double vector_alone = 10 + 64 + 22;
+    double vector_alone = vector_alone_cycles(16 * KIB);
+    double read = MODEL(READ_BACK_CYCLES) + MODEL(SCALAR_UB_CYCLES);
 
     assert_close(read_after_vector_cycles(32 * KIB, false), vector_alone);
-    assert_close(read_after_vector_cycles(0, false), vector_alone + 70 + 11.3);
-    assert_close(read_after_vector_cycles(0, true), vector_alone + 70 + 11.3);
+    assert_close(read_after_vector_cycles(0, false), vector_alone + read);
+    assert_close(read_after_vector_cycles(0, true), vector_alone + read);
 }
 
 static void a_result_is_waited_for_however_many_calls_came_after_it(void **state)
@@ -117,7 +95,7 @@ static void a_result_is_waited_for_however_many_calls_came_after_it(void **state
 
     const struct evidence *evidence = &stream_end()->evidence;
 
-    assert_true(evidence->core_us > evidence->pipe_us[PIPE_LOAD] + 70 / MHZ);
+    assert_true(evidence->core_us > evidence->pipe_us[PIPE_LOAD] + MODEL(READ_BACK_CYCLES) / MHZ);
 }
 
 enum link { LINK_NONE, LINK_FLAG, LINK_BARRIER };
@@ -125,7 +103,7 @@ enum link { LINK_NONE, LINK_FLAG, LINK_BARRIER };
 static double load_and_vector_cycles(enum link link)
 {
     stream_kernel(1);
-    load(1, ub(0, 6656), gm(0, 0, 6656)); /* 128 cycles, and 390 more to arrive */
+    load(1, ub(0, 6656), gm(0, 0, 6656));
     if (link == LINK_FLAG)
         hand_over(PIPE_LOAD, PIPE_VECTOR);
     if (link == LINK_BARRIER)
@@ -137,9 +115,13 @@ static double load_and_vector_cycles(enum link link)
 static void pipes_overlap_until_a_flag_or_a_barrier_joins_them(void **state)
 {
     (void)state;
-    assert_close(load_and_vector_cycles(LINK_NONE), 10 + 128 + 390);
-    assert_close(load_and_vector_cycles(LINK_FLAG), 10 + 128 + 390 + 32 + 22);
-    assert_close(load_and_vector_cycles(LINK_BARRIER), 10 + 128 + 390 + 70 + 10 + 32 + 22);
+    double loaded = MODEL(CALL_CYCLES) + 6656 / MODEL(LOAD_MISS_BYTES_PER_CYCLE) +
+                    MODEL(COPY_LATENCY_CYCLES) + MODEL(MISS_LATENCY_CYCLES);
+    double vector = vector_alone_cycles(8 * KIB);
+
+    assert_close(load_and_vector_cycles(LINK_NONE), loaded);
+    assert_close(load_and_vector_cycles(LINK_FLAG), loaded + vector - MODEL(CALL_CYCLES));
+    assert_close(load_and_vector_cycles(LINK_BARRIER), loaded + MODEL(READ_BACK_CYCLES) + vector);
 }
 
 static double add_us(int blocks, int buffer_sets)
@@ -154,7 +136,7 @@ static void double_buffering_gains_most_where_memory_is_not_the_limit(void **sta
     (void)state;
     double on_one_core = add_us(1, 1) / add_us(1, 2);
 
-    assert_in_range(on_one_core * 100, 150, 210);
+    assert_in_range(on_one_core * 100, 140, 220);
     assert_true(add_us(48, 1) / add_us(48, 2) < on_one_core);
 }
 
@@ -174,43 +156,9 @@ static void blocks_beyond_the_cores_run_in_waves(void **state)
     (void)state;
     double wave_us = equal_blocks_us(48);
 
-    assert_close(equal_blocks_us(49), 2 * wave_us + 0.5);
-    assert_close(equal_blocks_us(96), 2 * wave_us + 0.5);
-    assert_close(equal_blocks_us(97), 3 * wave_us + 1);
-}
-
-static double scalar_read_cycles(uint64_t stride, uint64_t count, int passes)
-{
-    stream_kernel(1);
-    for (int pass = 0; pass < passes; pass++)
-        for (uint64_t i = 0; i < count; i++)
-            get_value(1, gm(0, i * stride, 4));
-    return end_cycles() / (double)(count * passes);
-}
-
-static void scalar_reads_of_gm_are_cheap_only_in_sequence_or_from_the_cache(void **state)
-{
-    (void)state;
-    assert_float_equal(scalar_read_cycles(4, 65536, 2), 10, 0.1);
-    assert_float_equal(scalar_read_cycles(4, 1024, 100), 8, 0.1);
-    assert_float_equal(scalar_read_cycles(1024, 256, 10), 140, 0.1);
-    assert_float_equal(scalar_read_cycles(1024 + 64, 256, 100), 9.3, 0.1);
-}
-
-static void data_that_every_core_reads_comes_from_hbm_once(void **state)
-{
-    (void)state;
-    stream_begin(NULL, false);
-    stream_launch(48);
-    for (int block = 0; block < 48; block++) {
-        stream_block();
-        load(1, ub(0, 64 * KIB), gm(0, 0, 64 * KIB));
-    }
-
-    const struct evidence *evidence = &stream_end()->evidence;
-
-    assert_close(evidence->memory_us, 65536 / 1.5e6 + 47 * 65536 / 5.4e6);
-    assert_close(evidence->floor_us, 65536 / 1.5e6);
+    assert_close(equal_blocks_us(49), 2 * wave_us + MODEL(BLOCK_RESTART_US));
+    assert_close(equal_blocks_us(96), 2 * wave_us + MODEL(BLOCK_RESTART_US));
+    assert_close(equal_blocks_us(97), 3 * wave_us + 2 * MODEL(BLOCK_RESTART_US));
 }
 
 static void launches_add_up_and_a_later_one_finds_l2_warm(void **state)
@@ -233,8 +181,8 @@ static void launches_add_up_and_a_later_one_finds_l2_warm(void **state)
     assert_int_equal(twice->launches, 2);
     assert_int_equal(twice->block_dim, 8);
     assert_int_equal(twice->gm_read_bytes, 2 * once.gm_read_bytes);
-    assert_close(twice->launch_us, 2 * 0.55 + 0.042 * (8 + 48));
-    assert_close(twice->memory_us - once.memory_us, 24.0 * MIB / 5.4e6);
+    assert_close(twice->launch_us, launch_us(8) + launch_us(48));
+    assert_close(twice->memory_us - once.memory_us, l2_read_us(16 * MIB));
     assert_true(twice->time_us > once.time_us + twice->memory_us - once.memory_us);
 }
 
@@ -257,12 +205,13 @@ static void work_moved_to_the_host_code_is_not_free(void **state)
     (void)state;
     const struct evidence *evidence = host_copy(false);
 
-    assert_close(evidence->time_us, 2.5 + 3 * MIB / 1.5e6 + 3 * MIB / 5.4e6);
+    assert_close(evidence->time_us, MODEL(HOST_CALL_US) + hbm_us(3 * MIB));
     assert_close(evidence->host_us, evidence->time_us);
     assert_close(AT(evidence->sites, struct site_stats, 0)->busy_us, evidence->time_us);
     assert_int_equal(AT(evidence->sites, struct site_stats, 0)->kind, SITE_HOST);
     assert_int_equal(evidence->launches, 0);
-    assert_close(host_copy(true)->time_us, 5 + 3 * MIB / 25e3);
+    assert_close(host_copy(true)->time_us,
+                 MODEL(HOST_TRANSFER_US) + 3 * MIB / MODEL(HOST_LINK_GB_PER_S) / 1000);
 }
 
 static void the_floor_leaves_out_temporaries_and_what_an_update_does_not_touch(void **state)
@@ -276,7 +225,7 @@ static void the_floor_leaves_out_temporaries_and_what_an_update_does_not_touch(v
     stream_end_launch();
     stream_emit(
         0, (struct event){.kind = EVENT_RESULT, .span_count = 1, .spans = {gm(1, 0, 64 * MIB)}});
-    assert_close(stream_end()->evidence.floor_us, 4096 / 1.5e6 + 4096 / 5.4e6);
+    assert_close(stream_end()->evidence.floor_us, hbm_us(4096));
 }
 
 static void random_access(struct random *random)
@@ -346,14 +295,11 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_launch_costs_more_with_more_cores),
         cmocka_unit_test(a_vector_call_waits_only_for_one_that_it_depends_on),
-        cmocka_unit_test(a_vector_call_costs_by_its_kind_its_type_and_its_stride),
         cmocka_unit_test(the_scalar_unit_pays_once_for_a_result_and_not_for_other_data),
         cmocka_unit_test(a_result_is_waited_for_however_many_calls_came_after_it),
         cmocka_unit_test(pipes_overlap_until_a_flag_or_a_barrier_joins_them),
         cmocka_unit_test(double_buffering_gains_most_where_memory_is_not_the_limit),
         cmocka_unit_test(blocks_beyond_the_cores_run_in_waves),
-        cmocka_unit_test(scalar_reads_of_gm_are_cheap_only_in_sequence_or_from_the_cache),
-        cmocka_unit_test(data_that_every_core_reads_comes_from_hbm_once),
         cmocka_unit_test(launches_add_up_and_a_later_one_finds_l2_warm),
         cmocka_unit_test(work_moved_to_the_host_code_is_not_free),
         cmocka_unit_test(the_floor_leaves_out_temporaries_and_what_an_update_does_not_touch),

@@ -1,5 +1,5 @@
 /* The statistics that rules and reports read. */
-#include "tests/support/stream.h"
+#include "tests/support/model.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -60,10 +60,34 @@ static void idle_cores_do_not_count_in_the_mean(void **state)
 
     assert_int_equal(evidence->block_dim, 8);
     assert_int_equal(evidence->cores_busy, 2);
-    assert_float_equal((evidence->core_us * 1850), 220, 1e-3);
-    assert_float_equal((evidence->mean_core_us * 1850), 180, 1e-3);
-    assert_float_equal((site_at(evidence, 1)->busy_us * 1850), 180, 1e-3);
+    assert_int_equal(evidence->core_list->len, 8);
+
+    const double *cores = AT(evidence->core_list, double, 0);
+
+    assert_true(cores[0] > 0 && cores[2] == 0);
+    assert_close(evidence->core_us, MAX(cores[0], cores[1]));
+    assert_close(evidence->mean_core_us, (cores[0] + cores[1]) / 2);
+    assert_close(site_at(evidence, 1)->busy_us, evidence->mean_core_us);
     assert_int_equal(site_at(evidence, 1)->kind, SITE_SCALAR_GM);
+}
+
+static void a_line_is_told_how_long_it_waited_and_for_which_pipe(void **state)
+{
+    (void)state;
+    stream_kernel(1);
+    load(1, ub(0, 8 * KIB), gm(0, 0, 8 * KIB));
+    hand_over(PIPE_LOAD, PIPE_VECTOR);
+    unary(2, ub(16 * KIB, 8 * KIB), ub(0, 8 * KIB));
+    get_value(3, ub(16 * KIB, 4));
+
+    const struct evidence *evidence = &stream_end()->evidence;
+    const struct site_stats *vector = site_at(evidence, 2);
+
+    assert_true(site_at(evidence, 1)->stall_us == 0);
+    assert_int_equal(vector->stalled_on, PIPE_LOAD);
+    assert_close(vector->stall_us, site_at(evidence, 1)->busy_us - MODEL(CALL_CYCLES) / MHZ);
+    assert_int_equal(site_at(evidence, 3)->stalled_on, PIPE_VECTOR);
+    assert_close(site_at(evidence, 3)->stall_us, vector->stall_us + vector->busy_us);
 }
 
 static void only_a_bare_loop_of_evenly_spaced_copies_counts_as_stepped(void **state)
@@ -191,6 +215,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sites_total_every_core_and_come_in_source_order),
         cmocka_unit_test(idle_cores_do_not_count_in_the_mean),
+        cmocka_unit_test(a_line_is_told_how_long_it_waited_and_for_which_pipe),
         cmocka_unit_test(only_a_bare_loop_of_evenly_spaced_copies_counts_as_stepped),
         cmocka_unit_test(truncated_copies_and_repeat_counts_are_kept_for_the_guards),
         cmocka_unit_test(one_place_is_one_site_however_many_places_there_are),

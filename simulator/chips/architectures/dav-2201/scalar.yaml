@@ -12,9 +12,6 @@ model:
   scalar_miss_cycles: # more, to fetch any other line
     value: 132
     source: KernelHive/ascendc-skill, 910B4 time of argmax_over_a_dimension
-  scalar_cache_bytes:
-    value: 32768
-    source: asc-devkit, the hardware constraints of architecture 2201
   clean_cache_cycles: # DataCacheCleanAndInvalid of the entire cache
     value: 512
     uncalibrated: asc-devkit says only that it is slow; taken as a cycle for each line

@@ -1,76 +1,107 @@
-# The core of Atlas A2 and A3, and the constants of its timing model (docs/timing-model.md).
+# The core of Atlas A2 and A3: launches, memory, copies and host work (docs/timing-model.md).
 #
-# A constant has a `value`, and either the public `source` that it was read from or fitted to, or
-# the reason why it is `uncalibrated`. A chip's file may override any. Cycles are core cycles.
-# The samples named here are in asc-devkit, examples/01_simd_cpp_api/05_best_practices.
+# A constant has a `value`, and either the public `source` that it was read from, or the reason why
+# it is `uncalibrated`. With `fit: true` the value is only where a fit starts, within `least` and
+# `most`, and it must not come from the rows of the accuracy sheet. Cycles are core cycles.
 
 ub_bytes: 196608 # 192 KiB. Source: CANN 8.1.RC1, platform_config.
 
 model:
-  # Starting a kernel: max(launch_least_us, launch_us + launch_core_us x cores) + pipe_setup_us.
+  # Starting a kernel: launch_us + launch_core_us x cores + pipe_setup_us.
   launch_us:
-    value: 0.55
-    source: ZJUSCT/HPC101 Lab3.5, a line through its empty kernels on 2 to 40 cores
+    value: 0.7
+    uncalibrated: cann-samples puts dispatch, start and report at 0.7 µs, on a chip that it does not name
+    fit: true
   launch_core_us:
-    value: 0.042
-    source: ZJUSCT/HPC101 Lab3.5, the slope of that line
-  launch_least_us:
-    value: 0.67
-    source: ZJUSCT/HPC101 Lab3.5, an empty kernel on 2 cores
+    value: 0.025
+    uncalibrated: the microsecond of software start in cann-samples, spread over 40 cores
+    fit: true
   pipe_setup_us: # if the kernel makes a TPipe
     value: 0.3
     uncalibrated: asc-devkit says a few hundred ns, and no isolated measurement is published
+    fit: true
   block_restart_us: # before each block that has to wait for a core
     value: 0.5
-    uncalibrated: taken as the time by which a one-core task outlasts its core
+    uncalibrated: taken as the time that cann-samples gives for a core to report back
 
   # Memory, for the whole chip.
   contention_norm: # p, where a kernel takes (core^p + memory^p)^(1/p)
-    value: 2.47
-    source: fitted to the task times of the asc-devkit samples
+    value: 2
+    uncalibrated: between no overlap (1) and a perfect one (infinity)
+    fit: true
+    least: 1
   hbm_gb_per_s:
-    value: 1500
-    source: asc-devkit data_copy (1.49 TB/s) and add_high_performance (1.56 TB/s)
-  l2_gb_per_s:
-    value: 5400
-    source: asc-devkit data_copy, which states 5.2 TB/s and implies 6
+    value: 1420
+    source: CANN 8.1.RC1 platform_config, 32 B a cycle for each of 24 cube cores
+    fit: true
+  l2_read_bytes_per_cycle: # this and the next for each cube core, with its two vector cores
+    value: 110
+    source: CANN 8.1.RC1 platform_config
+    fit: true
+  l2_write_bytes_per_cycle:
+    value: 86
+    source: CANN 8.1.RC1 platform_config
   l2_write_keep: # writes stay in L2 up to a footprint of this many L2s; none at twice that
-    value: 1.09
-    source: fitted to asc-devkit add_high_performance
+    value: 1
+    uncalibrated: as in a cache that is all usable
+    fit: true
+  hbm_access_bytes: # the least that a burst costs when it bypasses L2
+    value: 256
+    uncalibrated: the middle one of the three sizes of request that asc-devkit names
+    fit: true
+  same_address_penalty: # added share of its cost, for a line that all cores use at once
+    value: 0.2
+    uncalibrated: asc-devkit's hardware constraints say 10 to 20%, and not under what load
+    fit: true
 
   # A copy between GM and UB, on one core.
   copy_least_cycles:
-    value: 21
-    source: asc-devkit data_copy, single bursts of 128 B
+    value: 16
+    uncalibrated: taken as four bursts
+    fit: true
   burst_least_cycles:
-    value: 4.1
-    source: fitted to asc-devkit data_copy, 64 bursts of 128 B
+    value: 3.4
+    source: asc-devkit matmul_high_performance, a load of 128 B rows
+    fit: true
   load_miss_bytes_per_cycle:
-    value: 52
-    source: fitted to asc-devkit add_high_performance and data_copy; Ascend/mskpp has 45
+    value: 45
+    source: Ascend/mskpp, GM to UB on 910B1
+    fit: true
   load_hit_bytes_per_cycle:
-    value: 128
+    value: 126
     source: Ascend/mskpp, GM to UB on 910B3
+    fit: true
   store_bytes_per_cycle:
-    value: 86
-    source: CANN 8.1.RC1 platform_config, the L2 write rate
-  copy_latency_cycles:
-    value: 200
-    source: Ascend/mskpp (107 ns); asc-devkit add_high_performance (295 cycles to store 8 KiB)
-  miss_latency_cycles: # more, for a load that misses L2
-    value: 190
-    source: asc-devkit add_high_performance on one core, 701 cycles for two cold loads of 8 KiB
+    value: 64
+    source: Ascend/mskpp, UB to GM on 910B1
+    fit: true
+  copy_latency_cycles: # of a load
+    value: 193
+    source: Ascend/mskpp, GM to UB on 910B3 (107 ns)
+    fit: true
+  store_latency_cycles:
+    value: 140
+    source: Ascend/mskpp, UB to GM on 910B1 (84 ns for 1 KiB)
+    fit: true
+  miss_latency_cycles: # more, for a copy that goes to HBM
+    value: 180
+    uncalibrated: 100 ns, a usual figure for DRAM
+    fit: true
   miss_queue_cycles: # more again with every core running, and in proportion with fewer
-    value: 210
-    source: fitted to asc-devkit add_high_performance on 48 cores
+    value: 180
+    uncalibrated: taken as one more access ahead in the queue
+    fit: true
+  atomic_store_penalty: # added share of the time for which a store holds its pipe
+    value: 1
+    uncalibrated: no measurement is published; taken as a read and a write
 
   # Between cores.
   cross_core_cycles: # from the last core's flag until a core goes on, in SyncAll or CrossCoreWaitFlag
     value: 600
     uncalibrated: no measurement is published; taken as a load that misses L2 on a busy chip
-  atomic_store_factor: # how much longer an atomic store holds its pipe
-    value: 2
-    uncalibrated: no measurement is published; taken as a read and a write
+  flag_trip_cycles: # one trip to GM, in a wait that goes through flags there
+    value: 270
+    uncalibrated: no measurement is published; taken as a load from L2 and its read-back
 
   # A tensor call of the host code, besides its traffic.
   host_call_us: # on the device

@@ -1,0 +1,40 @@
+/* What moving bytes costs: one core's pipe, and the memory system that all cores share. */
+#pragma once
+
+#include "simulator/replay/step.h"
+
+/* Bytes, weighted by what they cost. */
+struct traffic {
+    double missed;
+    double hit;
+    double written;  /* into L2 */
+    double bypassed; /* written past it */
+};
+
+struct copy_cycles {
+    double busy;
+    double latency;
+};
+
+/* `crowding` runs from 0, for a launch on one core, to 1 for one on all. */
+struct copy_cycles copy_cycles(const struct step_copy *copy, const struct chip *chip,
+                               double crowding);
+struct traffic copy_traffic(const struct step_copy *copy, const struct chip *chip, double crowding);
+
+static inline void traffic_add(struct traffic *sum, struct traffic more)
+{
+    sum->missed += more.missed;
+    sum->hit += more.hit;
+    sum->written += more.written;
+    sum->bypassed += more.bypassed;
+}
+
+struct memory_time {
+    double time_us;
+    double hbm_bytes;
+    double l2_bytes;
+};
+
+/* At the chip's bandwidth, in a call that has put `footprint_bytes` through L2. */
+struct memory_time traffic_time(struct traffic traffic, uint64_t footprint_bytes,
+                                const struct chip *chip);
