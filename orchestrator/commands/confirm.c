@@ -1,4 +1,5 @@
-/* optim confirm: a new, measured run, whose rounds are those that a simulated one kept. */
+/* optim confirm: a new, measured run, whose rounds are those that a simulated one kept or
+ * left for a card. */
 #include "base/files.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/loop/loop.h"
@@ -75,9 +76,14 @@ static bool set_conditions(struct session *session, const struct options *option
            (options->cases || restore_cases(session, original, err));
 }
 
-static bool all_hold(const struct run *run)
+/* The rounds that `original` kept come first. One that it only offered promised nothing. */
+static bool all_hold(const struct run *run, const struct run *original)
 {
-    return run_kept_count(run) == run->round_limit;
+    int held = 0;
+
+    EACH (const struct round, round, run->rounds)
+        held += round->decision == DECISION_KEPT && round->number <= run_kept_count(original);
+    return held == run_kept_count(original);
 }
 
 /* Whoever takes the old run's result, by `apply` or by its branch, gets what has held. Whoever has
@@ -87,16 +93,17 @@ static bool supersede(struct loop *loop, struct run *original, struct document *
 {
     const struct run *run = &loop->run;
     const char *branch = run_branch(original, "result");
+    bool is_same = all_hold(run, original) && run_kept_count(run) == run_kept_count(original);
     g_autoptr(GError) error = NULL;
 
     original->confirmed_by = run->number;
     if (!journal_save(loop->session, original, err))
         return false;
     if (!repository_set_branch(loop->repository, branch,
-                               run_result_commit(all_hold(run) ? original : run), &error))
+                               run_result_commit(is_same ? original : run), &error))
         add_paragraph(document, SAY("confirm.branch_stays", WITH("branch", "%s", branch),
                                     WITH("why", "%s", error->message)));
-    if (!all_hold(run) &&
+    if (!all_hold(run, original) &&
         repository_holds(loop->repository, original->baseline_commit, run_result_commit(original)))
         add_paragraph(document, SAY("confirm.still_applied", WITH("run", "%d", original->number),
                                     WITH("op", "%s", say_argument(run->op))));
@@ -117,7 +124,7 @@ static bool judge_again(struct session *session, const struct options *options,
     loop_confirm(&loop, original);
     if (!loop_run(&loop, err))
         return false;
-    *status = all_hold(&loop.run) ? STATUS_OK : STATUS_REJECTED;
+    *status = all_hold(&loop.run, original) ? STATUS_OK : STATUS_REJECTED;
     report_overview(&document, &loop.run);
     return supersede(&loop, original, &document, err) &&
            command_conclude(session, options, &loop.run, json, &document, err);
@@ -132,7 +139,7 @@ bool confirm_run(struct session *session, const struct options *options, cJSON *
     if (!load_original(session, (int)MAX(options->run, 0), &original, err) ||
         !set_conditions(session, options, &original, err))
         return false;
-    if (run_kept_count(&original) > 0)
+    if (replay_count(&original) > 0)
         return judge_again(session, options, &original, json, status, err);
     add_paragraph(&document, SAY("confirm.nothing", WITH("run", "%d", original.number)));
     return command_conclude(session, options, &original, json, &document, err);

@@ -74,16 +74,45 @@ struct speed speed_of_changes(const GArray *changes, const struct gate_limits *l
     return speed;
 }
 
-struct speed speed_judge(const GArray *before, const GArray *after,
-                         const struct gate_limits *limits)
+/* The model's own time for no scenario. */
+static double time_in(const GArray *evidence, guint index, const char *scenario)
+{
+    return scenario ? evidence_scenario_us(AT(evidence, struct evidence, index), scenario)
+                    : time_at(evidence, index);
+}
+
+static struct speed judge_in(const char *scenario, const GArray *before, const GArray *after,
+                             const struct gate_limits *limits)
 {
     g_autoptr(GArray) changes = NULL;
 
     for (guint i = 0; LENGTH(before) == LENGTH(after) && i < LENGTH(before); i++)
-        APPEND(&changes, (&(struct time_change){time_at(before, i), time_at(after, i), false}));
+        APPEND(&changes, (&(struct time_change){time_in(before, i, scenario),
+                                                time_in(after, i, scenario), false}));
     struct speed speed = speed_of_changes(changes, limits);
 
     if (speed.verdict == SPEED_FASTER && speed.speedup < 1 + limits->min_gain_percent / 100)
         speed.verdict = SPEED_NO_GAIN;
+    return speed;
+}
+
+struct speed speed_judge(const GArray *before, const GArray *after,
+                         const struct gate_limits *limits)
+{
+    struct speed speed = judge_in(NULL, before, after, limits);
+
+    if (speed.verdict != SPEED_FASTER)
+        return speed;
+    EACH (const struct scenario_time, scenario, AT(after, struct evidence, 0)->scenarios) {
+        struct speed doubted = judge_in(scenario->name, before, after, limits);
+
+        if (doubted.verdict == SPEED_FASTER || isnan(doubted.speedup) ||
+            (speed.doubt && doubted.speedup >= speed.doubted_speedup))
+            continue;
+        speed.verdict = SPEED_NEEDS_CARD;
+        speed.doubt = scenario->name;
+        speed.doubted_speedup = doubted.speedup;
+        speed.regressed_case = doubted.regressed_case;
+    }
     return speed;
 }

@@ -4,7 +4,12 @@
 #include "base/evidence.h"
 #include "workspace/config.h"
 
-enum speed_verdict { SPEED_FASTER, SPEED_NO_GAIN, SPEED_REGRESSION };
+enum speed_verdict {
+    SPEED_FASTER,
+    SPEED_NO_GAIN,
+    SPEED_REGRESSION,
+    SPEED_NEEDS_CARD, /* faster, but not in every scenario */
+};
 
 struct speed {
     enum speed_verdict verdict;
@@ -14,6 +19,10 @@ struct speed {
     /* The one that is slower beyond both limits by most, else -1. A loss that may be noise is named
      * only for want of another, and the verdict is then SPEED_NO_GAIN. */
     int regressed_case;
+    /* For SPEED_NEEDS_CARD: the scenario with the lowest mean of those in which it would not be
+     * kept. `regressed_case` is that scenario's too. */
+    const char *doubt;
+    double doubted_speedup;
 };
 
 /* One case. It is left out if either time is NaN. */
@@ -31,7 +40,7 @@ bool speed_regresses(const struct time_change *change, const struct gate_limits 
 struct speed speed_of_changes(const GArray *changes, const struct gate_limits *limits);
 
 /* The rule for simulated times. `before` and `after` are lists of struct evidence, for the same
- * cases. */
+ * cases. A gain must hold in each scenario that both have a time for (doubts.h). */
 struct speed speed_judge(const GArray *before, const GArray *after,
                          const struct gate_limits *limits);
 

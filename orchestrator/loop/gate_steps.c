@@ -1,5 +1,6 @@
 /* The gate as steps of the loop. Every change passes them in order, whoever proposed it. */
 #include "base/random.h"
+#include "orchestrator/gate/doubts.h"
 #include "orchestrator/gate/exam.h"
 #include "orchestrator/gate/trial.h"
 #include "orchestrator/gate/variants.h"
@@ -146,6 +147,7 @@ bool round_take_speed(struct round *round, const struct speed *speed, struct tex
         [SPEED_FASTER] = REASON_FASTER,
         [SPEED_NO_GAIN] = REASON_NO_GAIN,
         [SPEED_REGRESSION] = REASON_REGRESSION,
+        [SPEED_NEEDS_CARD] = REASON_NEEDS_CARD,
     };
 
     round->speedup = speed->speedup;
@@ -159,6 +161,13 @@ static struct text describe_speed(const struct run *run, const struct round *rou
 {
     if (speed->verdict == SPEED_REGRESSION)
         return say_regression(run, round, speed->regressed_case);
+    if (speed->verdict == SPEED_NEEDS_CARD)
+        return SAY(speed->regressed_case < 0 ? "gate.needs_card" : "gate.needs_card_case",
+                   WITH("speedup", "%.2f", speed->speedup),
+                   WITH_TEXT("doubt", doubt_describe(speed->doubt)),
+                   WITH("doubted", "%.3f", speed->doubted_speedup),
+                   WITH("case", "%d", speed->regressed_case),
+                   WITH("op", "%s", say_argument(run->op)));
     return SAY(speed->verdict == SPEED_FASTER ? "gate.faster" : "gate.no_gain",
                WITH("speedup", "%.2f", speed->speedup), WITH("faster", "%d", speed->faster),
                WITH("slower", "%d", speed->slower), WITH("count", "%u", run->cases->len),

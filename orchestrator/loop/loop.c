@@ -2,8 +2,10 @@
 
 #include "base/files.h"
 #include "base/process.h"
+#include "orchestrator/gate/doubts.h"
 #include "orchestrator/loop/steps.h"
 #include "orchestrator/progress.h"
+#include "orchestrator/propose/replay.h"
 #include "orchestrator/record/conditions.h"
 #include "orchestrator/record/journal.h"
 #include "workspace/state.h"
@@ -169,6 +171,9 @@ bool loop_open(struct loop *loop, struct session *session, const struct proposer
     if (!panel_open(&loop->panel, session, err) || !state_create(&session->project, err) ||
         !state_lock(&session->project, &session->op, &loop->lock, err))
         return false;
+    if (session_is_simulated(session))
+        loop->doubts = doubts_list(session->backend.chips[0]);
+    loop->panel.simulated.perf.timing.scenarios = loop->doubts;
     loop->tree = state_path(&session->project, path_join("work", session->op.name));
     loop->repository = repository_open(&session->project, err);
     if (!loop->repository || !loop_restart(loop, err))
@@ -183,7 +188,7 @@ void loop_confirm(struct loop *loop, const struct run *original)
     struct run *run = &loop->run;
 
     run->confirms = original->number;
-    run->round_limit = run_kept_count(original);
+    run->round_limit = replay_count(original);
     run->baseline_commit = original->baseline_commit;
     run->has_edits = original->has_edits;
     run->conditions.source_tree = original->conditions.source_tree;
@@ -213,6 +218,7 @@ void loop_clear(struct loop *loop)
     entrant_clear(&loop->candidate);
     build_free(loop->result);
     panel_clear(&loop->panel);
+    g_clear_pointer(&loop->doubts, g_array_unref);
     if (loop->tree)
         path_remove(loop->tree);
     if (loop->repository)

@@ -23,7 +23,8 @@ struct loop {
 
     /* Made on demand, and never stored. */
     struct panel panel;
-    const char *tree;         /* the private work tree */
+    GArray *doubts;   /* struct scenario: in a simulated run, those in which a gain must hold */
+    const char *tree; /* the private work tree */
     const char *tree_commit;  /* what it holds; NULL while it is being edited */
     struct entrant candidate; /* of the open round */
     struct build *result;     /* of the last kept round, on the back end that measures */

@@ -4,10 +4,27 @@
 
 #include <math.h>
 
-static const struct round *kept_round(const struct run *run, int position)
+static bool needs_card(const struct round *round)
+{
+    return round->decision == DECISION_REVERTED && round->reason == REASON_NEEDS_CARD;
+}
+
+int replay_count(const struct run *run)
+{
+    int count = run_kept_count(run);
+
+    EACH (const struct round, round, run->rounds)
+        count += needs_card(round);
+    return count;
+}
+
+static const struct round *replayed_round(const struct run *run, int position)
 {
     EACH (const struct round, round, run->rounds)
         if (round->decision == DECISION_KEPT && --position == 0)
+            return round;
+    EACH (const struct round, round, run->rounds)
+        if (needs_card(round) && --position == 0)
             return round;
     return NULL;
 }
@@ -36,24 +53,25 @@ static bool propose_again(const struct proposer *proposer, const struct brief *b
                           struct proposal *proposal, GError **err)
 {
     const struct replay *replay = proposer->data;
-    const struct round *round = kept_round(replay->run, brief->round);
+    const struct round *round = replayed_round(replay->run, brief->round);
     const struct round *parent = run_kept_before(replay->run, round->number);
     g_autoptr(GArray) conflicts = NULL;
 
     *proposal = round->proposal;
     proposal->replays = round->number;
     /* On top of other code than it was made for, the simulator predicts afresh. */
-    proposal->expected_speedup = brief->failed_ideas ? NAN : round->speedup;
+    proposal->expected_speedup = brief->failed_ideas || needs_card(round) ? NAN : round->speedup;
     if (!repository_pick(replay->repository, parent ? parent->commit : replay->run->baseline_commit,
                          round->commit, brief->tree, &conflicts, err))
         return false;
-    proposal->problem =
-        conflicts ? SAY("confirm.conflict", WITH("files", "%s", strings_join(conflicts, ", ")))
-                  : earlier_failure(brief->session, replay->run, round);
+    proposal->problem = conflicts
+                            ? SAY(needs_card(round) ? "confirm.offer_conflict" : "confirm.conflict",
+                                  WITH("files", "%s", strings_join(conflicts, ", ")))
+                            : earlier_failure(brief->session, replay->run, round);
     return true;
 }
 
 struct proposer replay_proposer(const struct replay *replay)
 {
-    return (struct proposer){kept_round(replay->run, 1)->proposer, 1, propose_again, replay};
+    return (struct proposer){replayed_round(replay->run, 1)->proposer, 1, propose_again, replay};
 }

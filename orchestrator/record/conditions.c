@@ -29,7 +29,9 @@ void conditions_take(struct conditions *conditions, const struct session *sessio
         .other_vector_cores = session->backend.chips[1]->vector_cores,
         .ub_bytes = session->backend.chips[0]->ub_bytes,
     };
-    if (!session_is_simulated(session))
+    if (session_is_simulated(session))
+        conditions->model_digest = chip_digest(session->backend.chips[0]);
+    else
         conditions->timing = config->timing;
     for (int dtype = 0; dtype < OPTIM_DTYPE_COUNT; dtype++)
         APPEND(&conditions->tolerances, &config->tolerance[dtype]);
@@ -70,6 +72,7 @@ struct text conditions_differ(const struct run *old, const struct run *new)
          "stale.environment"},
         {describe_timing(&was->timing), describe_timing(&is->timing), "stale.timing"},
         {was->version, is->version, "stale.tools"},
+        {was->model_digest, is->model_digest, "stale.model"},
         {describe_settings(was), describe_settings(is), "stale.settings"},
     };
 
