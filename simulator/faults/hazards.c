@@ -3,6 +3,7 @@
  * A pipe's clock says how many instructions of every pipe are certain to be done before its next
  * one starts. Flags and barriers pass clocks on. An instruction also inherits the scalar unit's,
  * which issued it. A pipe does not wait for itself: two copies on one pipe may overtake each other.
+ * Two such loads into the same UB are a fault once something reads what they leave.
  *
  * Unless its option is off, the vendor's compiler orders vector calls among themselves and the
  * scalar unit against everything. Such a wait is no fault, and what it orders counts as ordered. */
@@ -121,11 +122,16 @@ void hazards_sync(const struct event *event)
     }
 }
 
+static bool is_done_before(const struct ub_access *earlier, const struct actor *now)
+{
+    return earlier->serial <= core->clocks[now->pipe].done[earlier->actor.pipe];
+}
+
 static void order_after(const struct actor *now, const struct ub_access *earlier)
 {
     enum pipe pipe = earlier->actor.pipe;
 
-    if (earlier->serial <= core->clocks[now->pipe].done[pipe])
+    if (is_done_before(earlier, now))
         return;
     /* The scalar unit keeps its own order, and the vector unit reads before it writes. */
     if (pipe == now->pipe && (pipe == PIPE_SCALAR || !earlier->actor.is_write))
@@ -138,15 +144,25 @@ static void order_after(const struct actor *now, const struct ub_access *earlier
             &(struct conflict){CONFLICT_PIPES_IN_UB, *now, earlier->actor, .block = core->block});
 }
 
-static void check_history(const struct actor *now, const struct ub_history *history)
+static void check_history(const struct actor *now, const struct ub_history *history,
+                          struct actor *rival)
 {
-    order_after(now, &history->write);
+    const struct ub_access *write = &history->write;
+
+    if (!now->is_write && history->rival.api)
+        conflict_report(&(struct conflict){CONFLICT_PIPES_IN_UB, write->actor, history->rival,
+                                           .block = core->block});
+    if (now->pipe != PIPE_LOAD || write->actor.pipe != PIPE_LOAD)
+        order_after(now, write);
+    else if (!is_done_before(write, now))
+        *rival = write->actor;
     if (now->is_write)
         for (int pipe = 0; pipe < PIPE_COUNT; pipe++)
             order_after(now, &history->reads[pipe]);
 }
 
-static void check_ub(const struct event *event, const struct span *span)
+/* For a load, `rival` is set to an unfinished one that it overlaps. */
+static void check_ub(const struct event *event, const struct span *span, struct actor *rival)
 {
     struct actor now = actor_of(event, span);
     struct span runs = span_joined(span);
@@ -155,11 +171,12 @@ static void check_ub(const struct event *event, const struct span *span)
         uint64_t at = runs.address + i * runs.pitch;
 
         for (uint64_t end = at + runs.bytes; at < end;)
-            check_history(&now, ub_shadow_at(at, end, &at));
+            check_history(&now, ub_shadow_at(at, end, &at), rival);
     }
 }
 
-static void record_ub(const struct event *event, const struct span *span, uint64_t serial)
+static void record_ub(const struct event *event, const struct span *span, uint64_t serial,
+                      const struct actor *rival)
 {
     struct ub_access access = {actor_of(event, span), serial};
     struct span runs = span_joined(span);
@@ -167,7 +184,7 @@ static void record_ub(const struct event *event, const struct span *span, uint64
     for (uint64_t i = 0; i < runs.count; i++) {
         uint64_t start = runs.address + i * runs.pitch;
 
-        ub_shadow_record(start, start + runs.bytes, &access);
+        ub_shadow_record(start, start + runs.bytes, &access, rival);
     }
 }
 
@@ -259,18 +276,19 @@ static void use_gm(const struct event *event, const struct span *span, uint64_t 
 void hazards_instruction(const struct event *event)
 {
     uint64_t serial = core->issued.done[event->pipe] + 1;
+    struct actor rival = {0};
 
     safe_epoch++;
     join(&core->clocks[event->pipe], &core->clocks[PIPE_SCALAR]);
     for (int i = 0; i < event->span_count; i++)
         if (event->spans[i].space == SPACE_UB)
-            check_ub(event, &event->spans[i]);
+            check_ub(event, &event->spans[i], &rival);
         else
             use_gm(event, &event->spans[i], serial);
     /* Only now, and the destination last, so that a call in place does not meet itself. */
     for (int i = event->span_count - 1; i >= 0; i--)
         if (event->spans[i].space == SPACE_UB)
-            record_ub(event, &event->spans[i], serial);
+            record_ub(event, &event->spans[i], serial, &rival);
     core->issued.done[event->pipe] = serial;
 }
 
@@ -279,10 +297,11 @@ void hazards_instruction(const struct event *event)
 void hazards_check_scalar(const struct event *event, struct safe_window *window)
 {
     const struct span *span = &event->spans[0];
+    struct actor rival = {0};
 
-    check_ub(event, span);
+    check_ub(event, span, &rival);
     if (span->is_write && core->auto_sync_off) {
-        record_ub(event, span, ++core->issued.done[PIPE_SCALAR]);
+        record_ub(event, span, ++core->issued.done[PIPE_SCALAR], &rival);
         return;
     }
     *window = (struct safe_window){.epoch = safe_epoch, .start = span->address};

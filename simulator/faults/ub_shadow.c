@@ -93,7 +93,8 @@ static void join_previous(uint32_t cell)
     shadow->first_free = shadow->entry_of[cell];
 }
 
-void ub_shadow_record(uint64_t start, uint64_t end, const struct ub_access *access)
+void ub_shadow_record(uint64_t start, uint64_t end, const struct ub_access *access,
+                      const struct actor *rival)
 {
     uint32_t first = cell_of(start);
     uint32_t beyond = cell_of(end + CELL_BYTES - 1);
@@ -108,6 +109,7 @@ void ub_shadow_record(uint64_t start, uint64_t end, const struct ub_access *acce
             history->reads[access->actor.pipe] = *access;
         } else if (cell == first) {
             history->write = *access;
+            history->rival = *rival;
             for (int pipe = 0; pipe < PIPE_COUNT; pipe++)
                 history->reads[pipe].serial = 0;
         } else {

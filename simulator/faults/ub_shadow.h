@@ -11,6 +11,8 @@ struct ub_access {
 
 struct ub_history {
     struct ub_access write;
+    struct actor
+        rival; /* an earlier load that may land after that write; its api is NULL if none */
     struct ub_access reads[PIPE_COUNT]; /* the last of each pipe */
 };
 
@@ -21,4 +23,6 @@ void ub_shadow_clear(void);
 /* The history of the byte at `address`, which every byte from there to `*end` shares. `*end` is at
  * most `limit`. */
 const struct ub_history *ub_shadow_at(uint64_t address, uint64_t limit, uint64_t *end);
-void ub_shadow_record(uint64_t start, uint64_t end, const struct ub_access *access);
+/* Only a write has a `rival`. */
+void ub_shadow_record(uint64_t start, uint64_t end, const struct ub_access *access,
+                      const struct actor *rival);

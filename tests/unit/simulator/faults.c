@@ -150,6 +150,21 @@ static void overlapping_loads(bool mended)
     if (mended)
         barrier(PIPE_LOAD);
     load(2, ub(512, KIB), gm(1, 0, KIB));
+    hand_over(PIPE_LOAD, PIPE_VECTOR);
+    unary(3, ub(4 * KIB, KIB), ub(0, KIB));
+}
+
+/* The third load is ordered after the others, so the store sees only its data if it covers theirs.
+ */
+static void overlapping_loads_overwritten(bool covers_all)
+{
+    stream_kernel(1);
+    load(1, ub(0, KIB), gm(0, 0, KIB));
+    load(2, ub(0, KIB), gm(1, 0, KIB));
+    barrier(PIPE_LOAD);
+    load(3, ub(0, covers_all ? KIB : 512), gm(1, 0, covers_all ? KIB : 512));
+    hand_over(PIPE_LOAD, PIPE_STORE);
+    store(4, gm(2, 0, KIB), ub(0, KIB));
 }
 
 static void overlapping_stores(bool mended)
@@ -166,6 +181,7 @@ static void overlapping_copies_on_one_pipe_need_a_barrier(void **state)
 {
     (void)state;
     assert_twins(overlapping_loads, FAULT_PIPE_HAZARD, 2, SAYING("PipeBarrier<PIPE_MTE2>"));
+    assert_twins(overlapping_loads_overwritten, FAULT_PIPE_HAZARD, 2, SAYING("kernel.cpp:1"));
     assert_twins(overlapping_stores, FAULT_PIPE_HAZARD, 3,
                  SAYING("kernel.cpp:2", "PipeBarrier<PIPE_MTE3>"));
 }
