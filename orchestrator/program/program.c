@@ -24,6 +24,7 @@ struct examiner {
     const struct session *session;
     const struct build *build;
     struct stage stage;
+    struct timing_request timing;
 };
 
 static bool is_said(struct text text)
@@ -44,6 +45,7 @@ static bool run_program(const struct examiner *examiner, enum run_kind kind,
                                   .work_folder = examiner->stage.run_folder,
                                   .spoil_results = kind == RUN_SPOILT,
                                   .leaves_suspects = kind == RUN_SPOILT || kind == RUN_ON_ZEROS,
+                                  .timing = examiner->timing,
                                   .printed = exam->printed = g_string_new(NULL)};
 
     EACH (const char *, word, session->op.plan.arguments)
@@ -290,6 +292,20 @@ bool program_examine(struct session *session, enum program_chips chips, struct p
     progress_step(SAY("progress.run_program", WITH("op", "%s", op->name)));
     return run_and_judge(&examiner, RUN_FIRST, exam, err) && try_on_zeros(&examiner, exam, err) &&
            (chips == ON_TIMED_CHIP || try_other_chip(&examiner, exam, err));
+}
+
+bool program_time(const struct session *session, struct timing_request timing,
+                  struct outcome *outcome, GError **err)
+{
+    g_autoptr(Build) build = build_program(session, err);
+    struct examiner examiner = {.session = session, .build = build, .timing = timing};
+    g_auto(ProgramExam) exam = {0};
+    bool ran = build && stage_open(&examiner.stage, session, err) &&
+               run_program(&examiner, RUN_FIRST, &exam, err);
+
+    *outcome = exam.outcome;
+    exam.outcome = (struct outcome){0};
+    return ran;
 }
 
 void program_exam_clear(struct program_exam *exam)

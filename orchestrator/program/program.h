@@ -28,5 +28,10 @@ void program_exam_clear(struct program_exam *exam);
 typedef struct program_exam ProgramExam; /* for g_auto */
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProgramExam, program_exam_clear)
 
+/* After that, runs it once more with a request for the timing model, and judges nothing. Clear the
+ * outcome either way. */
+bool program_time(const struct session *session, struct timing_request timing,
+                  struct outcome *outcome, GError **err);
+
 /* Why it fails, its first error fault before all else; none if it passes. */
 struct text program_failure(const struct program_exam *exam);

@@ -8,9 +8,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A site that the runner names otherwise than evidence does. */
+struct spelling {
+    struct location spelt;
+    struct location at;
+};
+
 struct code_lines {
     GMutex lock;
     GHashTable *known; /* interned "code:<library>:<offset>" to struct location */
+    GArray *spellings; /* struct spelling */
 };
 
 /* One pass over the places of an outcome. The first collects the new addresses, so that one run of
@@ -34,6 +41,7 @@ void code_lines_free(struct code_lines *lines)
 {
     g_mutex_clear(&lines->lock);
     g_hash_table_unref(lines->known);
+    g_clear_pointer(&lines->spellings, g_array_unref);
     g_free(lines);
 }
 
@@ -111,6 +119,24 @@ static void visit_message(struct pass *pass, const char **message)
     *message = intern(visited);
 }
 
+static bool is_same_place(struct location first, struct location second)
+{
+    return first.line == second.line && first.file == second.file;
+}
+
+static void visit_site(struct pass *pass, struct location *at)
+{
+    struct location spelt = *at;
+
+    visit_location(pass, at);
+    if (is_same_place(*at, spelt))
+        return;
+    EACH (const struct spelling, known, pass->lines->spellings)
+        if (is_same_place(known->spelt, spelt))
+            return;
+    APPEND(&pass->lines->spellings, (&(struct spelling){spelt, *at}));
+}
+
 static void visit_outcome(struct pass *pass, struct outcome *outcome)
 {
     visit_location(pass, &outcome->at);
@@ -120,6 +146,8 @@ static void visit_outcome(struct pass *pass, struct outcome *outcome)
         visit_message(pass, &fault->message);
     }
     EACH (struct site_stats, site, outcome->evidence.sites)
+        visit_site(pass, &site->at);
+    EACH (struct timeline_site, site, outcome->timeline.sites)
         visit_location(pass, &site->at);
 }
 
@@ -212,6 +240,8 @@ static bool absorb(struct site_stats *site, const struct site_stats *other)
     site->truncated_calls += other->truncated_calls;
     site->stepped_calls += other->stepped_calls;
     site->busy_us += other->busy_us;
+    site->stalled_on = other->stall_us > site->stall_us ? other->stalled_on : site->stalled_on;
+    site->stall_us += other->stall_us;
     site->max_bytes = MAX(site->max_bytes, other->max_bytes);
     site->max_repeat = MAX(site->max_repeat, other->max_repeat);
     return true;
@@ -243,4 +273,16 @@ bool code_lines_resolve(struct code_lines *lines, struct outcome *outcome, GErro
         if (buffer->at.file)
             buffer->at.file = path_tidy(buffer->at.file);
     return true;
+}
+
+void code_lines_add_spellings(struct code_lines *lines, GArray **places)
+{
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lines->lock);
+    guint count = LENGTH(*places);
+
+    for (guint i = 0; i < count; i++)
+        EACH (const struct spelling, known, lines->spellings)
+            if (known->at.line == AT(*places, struct location, i)->line &&
+                known->at.file == intern(AT(*places, struct location, i)->file))
+                APPEND(places, &known->spelt);
 }

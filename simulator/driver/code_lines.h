@@ -12,3 +12,7 @@ void code_lines_free(struct code_lines *lines);
 /* Leaves no address in `outcome`, and merges the faults and sites that then share a line. An
  * address outside the user's code becomes an unknown location. */
 bool code_lines_resolve(struct code_lines *lines, struct outcome *outcome, GError **err);
+
+/* The way back: adds to `places` (struct location) each other name under which a site on one of
+ * them has come from the runner so far. */
+void code_lines_add_spellings(struct code_lines *lines, GArray **places);
