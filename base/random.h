@@ -7,13 +7,22 @@ struct random {
     uint64_t state;
 };
 
+/* The state goes up by a step for each number, and is mixed to give it. So many numbers can be made
+ * at once, and `bits` may be a vector. */
+#define RANDOM_STEP UINT64_C(0x9e3779b97f4a7c15)
+#define RANDOM_MIX(bits)                                                                           \
+    do {                                                                                           \
+        (bits) = ((bits) ^ (bits) >> 30) * 0xbf58476d1ce4e5b9U;                                    \
+        (bits) = ((bits) ^ (bits) >> 27) * 0x94d049bb133111ebU;                                    \
+        (bits) ^= (bits) >> 31;                                                                    \
+    } while (0)
+
 static inline uint64_t random_next(struct random *random)
 {
-    uint64_t bits = random->state += 0x9e3779b97f4a7c15U;
+    uint64_t bits = random->state += RANDOM_STEP;
 
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
-    return bits ^ bits >> 31;
+    RANDOM_MIX(bits);
+    return bits;
 }
 
 /* A stream of its own for each pair. */

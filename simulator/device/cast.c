@@ -184,10 +184,24 @@ void cast_elements(const struct optim_vector *call, uint8_t *to, const uint8_t *
         cast_wide_integers(call, to, from, count);
 }
 
+/* Whether a load and a store are all that it takes, and may go in one loop. */
+static bool suits_one_loop(const struct optim_vector *call)
+{
+    return dtype_is_float(call->from_dtype) && !needs_rounding(call) &&
+           !core->state.vector.saturates_floats && vector_is_apart(call, call->from[0]);
+}
+
 void cast_compute(const struct optim_vector *call)
 {
-    for (size_t done = 0; done < (size_t)call->count; done += CHUNK_LANES)
-        cast_elements(call, core->ub + call->to->address + done * element_bytes(call->to_dtype),
-                      core->ub + call->from[0]->address + done * element_bytes(call->from_dtype),
-                      MIN((size_t)call->count - done, CHUNK_LANES));
+    uint8_t *to = core->ub + call->to->address;
+    const uint8_t *from = core->ub + call->from[0]->address;
+    size_t count = (size_t)call->count;
+    size_t done = suits_one_loop(call) ? count / LANE_GROUP * LANE_GROUP : 0;
+
+    if (done > 0)
+        lanes_best()->cast(to, call->to_dtype, from, call->from_dtype, done);
+    for (; done < count; done += CHUNK_LANES)
+        cast_elements(call, to + done * element_bytes(call->to_dtype),
+                      from + done * element_bytes(call->from_dtype),
+                      MIN(count - done, CHUNK_LANES));
 }

@@ -6,6 +6,7 @@
  * NaN is stored as the card's own. */
 #pragma once
 
+#include "base/simd/choice.h"
 #include "simulator/include/optim/kernel/operations.h"
 
 #include <stdbool.h>
@@ -24,7 +25,24 @@ union chunk {
 typedef void lane_function(union chunk *out, const union chunk *a, const union chunk *b,
                            size_t count);
 
+/* The same from memory to memory in one loop, for half or float and whole groups. `to` is a source,
+ * or apart from both. If `b_repeats`, `b` is one group of equal elements. */
+typedef void direct_function(uint8_t *to, const uint8_t *a, const uint8_t *b, bool b_repeats,
+                             enum optim_dtype dtype, size_t count);
+
+/* What follows each step of a reduction. A finite half saturates, and takes NaN as 0. */
+enum step_rounding { STEP_UNROUNDED, STEP_TO_HALF, STEP_TO_FINITE_HALF };
+
+struct reducer {
+    /* Combines neighbours, up a tree, until `results` are left at the start of the chunk. */
+    void (*fold)(union chunk *chunk, size_t lanes, size_t results, enum step_rounding rounding);
+    /* Combines `total` with each of the first `count` lanes in turn. */
+    float (*chain)(float total, const union chunk *chunk, size_t count,
+                   enum step_rounding rounding);
+};
+
 struct lanes {
+    const char *instruction_set;
     void (*load)(union chunk *to, const uint8_t *from, enum optim_dtype dtype, size_t count);
     /* Floats round to nearest, and integers wrap. */
     void (*store)(uint8_t *to, const union chunk *from, enum optim_dtype dtype, size_t count);
@@ -36,15 +54,20 @@ struct lanes {
     void (*to_integers)(union chunk *chunk, enum optim_dtype dtype, size_t count);
     /* Integers to the nearest floats. */
     void (*to_reals)(union chunk *chunk, size_t count);
+    /* `load` and `store` in one loop, between float and a 16-bit float that lie apart. */
+    void (*cast)(uint8_t *to, enum optim_dtype to_dtype, const uint8_t *from,
+                 enum optim_dtype from_dtype, size_t count);
     lane_function *on_reals[OPTIM_OPERATION_COUNT];
     lane_function *on_integers[OPTIM_OPERATION_COUNT];
+    direct_function *directly[OPTIM_OPERATION_COUNT];
+    struct reducer reducers[OPTIM_OPERATION_COUNT];
 };
+extern const struct lanes lanes_portable, lanes_native;
 
-const struct lanes *lanes_portable(void);
-/* NULL unless the processor has AVX2 and F16C. */
-const struct lanes *lanes_avx2(void);
-/* The fastest there is; the portable one if $OPTIM_PORTABLE is 1. */
-const struct lanes *lanes_best(void);
+static inline const struct lanes *lanes_best(void)
+{
+    return simd_is_native ? &lanes_native : &lanes_portable;
+}
 
 /* `store`, touching no byte past the last element. */
 void lanes_store_exactly(uint8_t *to, const union chunk *from, enum optim_dtype dtype,

@@ -1,9 +1,6 @@
 /* The functions that OPTIM_OPERATIONS names, on one vector of lanes. Special values follow the
- * "INF/NAN mode" columns of the boundary value tables in the Ascend C API reference.
- * The file that includes this defines square_root. */
+ * "INF/NAN mode" columns of the boundary value tables in the Ascend C API reference. */
 #pragma once
-
-#include "simulator/device/lanes_types.h"
 
 #include <float.h>
 #include <math.h>
@@ -11,12 +8,6 @@
 /* ln 2 in two parts; the first is short, so that its product with any exponent is exact. */
 #define LN2_HIGH 0x1.62e4p-1F
 #define LN2_LOW 0x1.7f7d1cp-20F
-
-/* NaN wins, and 0 is above -0. */
-LANE_INLINE reals maximum(reals a, reals b)
-{
-    return choose(a == b, (reals)((ints)a & (ints)b), choose((a > b) | is_nan(a), a, b));
-}
 
 LANE_INLINE reals minimum(reals a, reals b)
 {

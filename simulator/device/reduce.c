@@ -41,25 +41,17 @@ static bool is_sum(const struct optim_vector *call)
     return reduce_neutral_value(call) == 0;
 }
 
-static void combine(const struct optim_vector *call, union chunk *out, const union chunk *a,
-                    const union chunk *b, size_t count)
+/* An extreme is one of the elements, so it needs no rounding. */
+static enum step_rounding step_rounding(const struct optim_vector *call)
 {
-    lanes_best()->on_reals[call->operation](out, a, b, count);
-    if (is_sum(call))
-        round_results(out, call->from_dtype, count);
+    if (!is_sum(call) || call->from_dtype == OPTIM_FLOAT32)
+        return STEP_UNROUNDED;
+    return core->state.vector.saturates_floats ? STEP_TO_FINITE_HALF : STEP_TO_HALF;
 }
 
 void reduce_fold(const struct optim_vector *call, union chunk *chunk, size_t lanes, size_t results)
 {
-    union chunk odd;
-
-    for (size_t pairs = lanes / 2; pairs >= results; pairs /= 2) {
-        for (size_t i = 0; i < pairs; i++) {
-            odd.reals[i] = chunk->reals[2 * i + 1];
-            chunk->reals[i] = chunk->reals[2 * i];
-        }
-        combine(call, chunk, chunk, &odd, pairs);
-    }
+    lanes_best()->reducers[call->operation].fold(chunk, lanes, results, step_rounding(call));
 }
 
 float reduce_neutral_value(const struct optim_vector *call)
@@ -88,26 +80,24 @@ static size_t load_part(const struct optim_vector *call, union chunk *chunk, siz
     return count;
 }
 
-/* Into lane 0. */
-static void fold_all(const struct optim_vector *call, union chunk *total)
+static float fold_all(const struct optim_vector *call)
 {
-    union chunk chunk, next;
+    const struct reducer *reducer = &lanes_best()->reducers[call->operation];
+    enum step_rounding rounding = step_rounding(call);
+    size_t lanes = vector_lanes(call);
+    float neutral = reduce_neutral_value(call), total = neutral;
+    union chunk chunk;
 
-    for (size_t i = 0; i < LANE_GROUP; i++)
-        total->reals[i] = next.reals[i] = reduce_neutral_value(call);
     for (size_t done = 0; done < (size_t)call->count; done += CHUNK_LANES) {
         size_t count = load_part(call, &chunk, done);
-        size_t filled = round_up(count, vector_lanes(call));
-        size_t repeats = filled / vector_lanes(call);
+        size_t repeats = (count + lanes - 1) / lanes;
 
-        for (size_t i = count; i < filled; i++)
-            chunk.reals[i] = reduce_neutral_value(call);
-        reduce_fold(call, &chunk, filled, repeats);
-        for (size_t i = 0; i < repeats; i++) {
-            next.reals[0] = chunk.reals[i];
-            combine(call, total, total, &next, 1);
-        }
+        for (size_t i = count; i < repeats * lanes; i++)
+            chunk.reals[i] = neutral;
+        reducer->fold(&chunk, repeats * lanes, repeats, rounding);
+        total = reducer->chain(total, &chunk, repeats, rounding);
     }
+    return total;
 }
 
 static uint64_t first_index_of(const struct optim_vector *call, float value)
@@ -129,7 +119,7 @@ void reduce_compute(const struct optim_vector *call)
     uint8_t *to = core->ub + call->to->address;
     union chunk total;
 
-    fold_all(call, &total);
+    total.reals[0] = fold_all(call);
 
     uint64_t index = call->with_index ? first_index_of(call, total.reals[0]) : 0;
 

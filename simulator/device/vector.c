@@ -106,88 +106,6 @@ bool vector_reads_destination(const struct optim_vector *call)
     return form == OPTIM_FORM_ACCUMULATE || form == OPTIM_FORM_PRODUCT || form == OPTIM_FORM_FUSED;
 }
 
-/* Some elements of a tensor as lanes: where they lie if they need no widening, else in `room`. */
-static const union chunk *lanes_of(union chunk *room, const struct optim_local *tensor,
-                                   enum optim_dtype dtype, size_t first, size_t count)
-{
-    const uint8_t *from = core->ub + tensor->address + first * element_bytes(dtype);
-
-    if (element_bytes(dtype) == sizeof(int32_t) && (uintptr_t)from % _Alignof(union chunk) == 0)
-        return (const void *)from;
-    lanes_best()->load(room, from, dtype, count);
-    return room;
-}
-
-static void spread_scalar(union chunk *chunk, const struct optim_vector *call)
-{
-    uint8_t elements[LANE_GROUP * sizeof(int32_t)] = {0};
-    size_t count = round_up(MIN((size_t)call->count, CHUNK_LANES), LANE_GROUP);
-
-    element_store(elements, call->from_dtype, call->scalar);
-    lanes_best()->load(chunk, elements, call->from_dtype, 1);
-    element_fill((uint8_t *)chunk, count * sizeof(int32_t), OPTIM_INT32,
-                 (uint32_t)chunk->integers[0]);
-}
-
-/* The result is rounded to the type of the sources before it is converted. */
-static void store_narrowed(const struct optim_vector *call, uint8_t *to, union chunk *results,
-                           size_t count)
-{
-    uint8_t wide[sizeof(union chunk)];
-
-    store_results(wide, results, call->from_dtype, count);
-    cast_elements(call, to, wide, count);
-    if (call->operation != OPTIM_OP_AddDeqRelu)
-        return;
-    lanes_best()->load(results, to, call->to_dtype, count);
-    lanes_best()->on_reals[OPTIM_OP_Relu](results, results, results, count);
-    store_results(to, results, call->to_dtype, count);
-}
-
-/* The product is rounded to the destination's type before the row's function adds to it. */
-static void accumulate(const struct optim_vector *call, union chunk *out, const union chunk *first,
-                       const union chunk *second, size_t count)
-{
-    const struct lanes *lanes = lanes_best();
-    bool scales_destination = vector_form(call) == OPTIM_FORM_FUSED;
-    union chunk product;
-
-    lanes->on_reals[OPTIM_OP_Mul](&product, first, scales_destination ? out : second, count);
-    round_results(&product, call->to_dtype, count);
-    lanes->on_reals[call->operation](out, &product, scales_destination ? second : out, count);
-}
-
-static void compute_elementwise(const struct optim_vector *call)
-{
-    const struct lanes *lanes = lanes_best();
-    lane_function *function = dtype_is_float(call->from_dtype)
-                                  ? lanes->on_reals[call->operation]
-                                  : lanes->on_integers[call->operation];
-    uint8_t *to = core->ub + call->to->address;
-    union chunk a, b, out;
-
-    if (!call->from[1] && vector_form(call) != OPTIM_FORM_UNARY)
-        spread_scalar(&b, call);
-    for (size_t done = 0; done < (size_t)call->count; done += CHUNK_LANES) {
-        size_t count = MIN((size_t)call->count - done, CHUNK_LANES);
-        uint8_t *results = to + done * element_bytes(call->to_dtype);
-        const union chunk *first = lanes_of(&a, call->from[0], call->from_dtype, done, count);
-        const union chunk *second =
-            call->from[1] ? lanes_of(&b, call->from[1], call->from_dtype, done, count) : &b;
-
-        if (vector_reads_destination(call)) {
-            lanes->load(&out, results, call->to_dtype, count);
-            accumulate(call, &out, first, second, count);
-        } else {
-            function(&out, first, second, count);
-        }
-        if (vector_form(call) == OPTIM_FORM_NARROWING)
-            store_narrowed(call, results, &out, count);
-        else
-            store_results(results, &out, call->to_dtype, count);
-    }
-}
-
 static void compute_fill(const struct optim_vector *call)
 {
     element_fill(core->ub + call->to->address, (size_t)call->count * element_bytes(call->to_dtype),
@@ -213,19 +131,19 @@ static const struct form {
     void (*validate)(const struct optim_vector *call);    /* what is no tensor; may be NULL */
     void (*synchronise)(const struct optim_vector *call); /* of a reduction; else NULL */
 } forms[OPTIM_FORM_PER_PAIR + 1] = {
-    [OPTIM_FORM_UNARY] = {vector_check_elementwise, compute_elementwise, NULL, NULL},
-    [OPTIM_FORM_BINARY] = {vector_check_elementwise, compute_elementwise, NULL, NULL},
-    [OPTIM_FORM_SCALAR] = {vector_check_elementwise, compute_elementwise, NULL, NULL},
-    [OPTIM_FORM_ACCUMULATE] = {check_accumulation, compute_elementwise, NULL, NULL},
+    [OPTIM_FORM_UNARY] = {vector_check_elementwise, elementwise_compute, NULL, NULL},
+    [OPTIM_FORM_BINARY] = {vector_check_elementwise, elementwise_compute, NULL, NULL},
+    [OPTIM_FORM_SCALAR] = {vector_check_elementwise, elementwise_compute, NULL, NULL},
+    [OPTIM_FORM_ACCUMULATE] = {check_accumulation, elementwise_compute, NULL, NULL},
     [OPTIM_FORM_FILL] = {vector_check_elementwise, compute_fill, NULL, NULL},
     [OPTIM_FORM_CAST] = {vector_check_elementwise, cast_compute, cast_check, NULL},
     [OPTIM_FORM_SUM] = {check_reduction, reduce_compute, NULL, reduce_synchronise},
     [OPTIM_FORM_EXTREME] = {check_reduction, reduce_compute, NULL, reduce_synchronise},
-    [OPTIM_FORM_LOGIC] = {vector_check_elementwise, compute_elementwise, NULL, NULL},
+    [OPTIM_FORM_LOGIC] = {vector_check_elementwise, elementwise_compute, NULL, NULL},
     [OPTIM_FORM_SHIFT] = {vector_check_elementwise, shift_compute, shift_validate, NULL},
-    [OPTIM_FORM_PRODUCT] = {check_accumulation, compute_elementwise, NULL, NULL},
-    [OPTIM_FORM_FUSED] = {check_accumulation, compute_elementwise, NULL, NULL},
-    [OPTIM_FORM_NARROWING] = {vector_check_elementwise, compute_elementwise, validate_narrowing,
+    [OPTIM_FORM_PRODUCT] = {check_accumulation, elementwise_compute, NULL, NULL},
+    [OPTIM_FORM_FUSED] = {check_accumulation, elementwise_compute, NULL, NULL},
+    [OPTIM_FORM_NARROWING] = {vector_check_elementwise, elementwise_compute, validate_narrowing,
                               NULL},
     [OPTIM_FORM_REQUANTISE] = {vector_check_elementwise, requantise_compute, deq_check, NULL},
     [OPTIM_FORM_COPY] = {vector_check_elementwise, compute_copy, NULL, NULL},

@@ -40,6 +40,10 @@ void vector_check_elementwise(struct event *event, const struct optim_vector *ca
 bool vector_has_reserve(void);
 enum { RESERVED_BYTES = 8 * 1024 };
 
+void elementwise_compute(const struct optim_vector *call);
+/* Whether the call's results share no byte with that source. */
+bool vector_is_apart(const struct optim_vector *call, const struct optim_local *source);
+
 void compare_validate(const struct optim_vector *call);
 void compare_check(struct event *event, const struct optim_vector *call);
 void compare_compute(const struct optim_vector *call);
