@@ -1,11 +1,13 @@
+/* Two passes over chunks of elements. The first finds the RMS, and is all that a chunk needs whose
+ * actual bytes are the expected ones. The second finds the errors of the others. */
 #include "orchestrator/gate/compare.h"
+
+#include "orchestrator/gate/bulk.h"
 
 #include <math.h>
 #include <string.h>
 
-/* Sums are kept in a fixed number of lanes: compilers vectorise that, and every processor adds in
- * the same order. A chunk is filled up to whole lanes with zeros, which add nothing. */
-enum { CHUNK = 1024, LANES = 2 };
+enum { CHUNK = 512 };
 
 static const struct field deviation_fields[] = {
     FIELD(struct deviation, tolerance, DOUBLE, NULL),
@@ -23,13 +25,6 @@ static const struct field deviation_fields[] = {
 };
 const struct record_type deviation_type = RECORD_TYPE(struct deviation, deviation_fields);
 
-struct sums {
-    double error[LANES], max_error[LANES];
-    double relative[LANES], max_relative[LANES];
-    double gap[LANES], max_gap[LANES];
-    double dot[LANES], actual_squares[LANES], expected_squares[LANES];
-};
-
 struct comparison {
     enum optim_dtype dtype; /* of the actual elements */
     enum optim_dtype expected_dtype;
@@ -38,38 +33,48 @@ struct comparison {
     const char *shadow;
     size_t count;
     double floor; /* of the error's denominator */
-    struct sums sums;
+    struct error_sums sums;
     struct deviation *deviation;
 };
 
-static double total(const double *lanes)
+static size_t chunk_length(const struct comparison *c, size_t first)
 {
-    return lanes[0] + lanes[1];
+    return MIN(CHUNK, c->count - first);
 }
 
-static double largest(const double *lanes)
+/* Fills the last group up with zeros, which add nothing to any sum. */
+static void load_chunk(double *values, const void *elements, enum optim_dtype dtype, size_t count)
 {
-    return MAX(lanes[0], lanes[1]);
-}
-
-static void load_chunk(double *values, const char *elements, enum optim_dtype dtype, size_t first,
-                       size_t count)
-{
-    dtype_load(values, elements + first * dtype_size(dtype), dtype, count);
-    for (size_t i = count; i % LANES; i++)
+    dtype_load(values, elements, dtype, count);
+    for (size_t i = count; i % BULK_GROUP; i++)
         values[i] = 0;
 }
 
-/* The expected elements from `first` on, as the output's dtype would hold them. */
-static void load_expected(const struct comparison *c, size_t first, size_t count, double *values)
+static const void *actual_at(const struct comparison *c, size_t first)
 {
-    double rounded[CHUNK];
+    return c->actual + first * dtype_size(c->dtype);
+}
 
-    load_chunk(values, c->expected, c->expected_dtype, first, count);
-    if (c->dtype != c->expected_dtype && dtype_is_float(c->dtype)) {
-        dtype_store(rounded, values, c->dtype, count);
-        dtype_load(values, rounded, c->dtype, count);
+static const void *expected_at(const struct comparison *c, size_t first)
+{
+    return c->expected + first * dtype_size(c->expected_dtype);
+}
+
+/* The expected elements from `first` on, in the output's dtype: where they lie, or in `room`. */
+static const void *rounded_expected(const struct comparison *c, size_t first, size_t count,
+                                    double *room)
+{
+    double values[CHUNK];
+    const void *unrounded = expected_at(c, first);
+
+    if (c->expected_dtype == c->dtype)
+        return unrounded;
+    if (c->expected_dtype != OPTIM_FLOAT64) {
+        dtype_load(values, unrounded, c->expected_dtype, count);
+        unrounded = values;
     }
+    dtype_store(room, unrounded, c->dtype, count);
+    return room;
 }
 
 static bool differ(const char *a, const char *b, enum optim_dtype dtype, size_t first, size_t count)
@@ -84,38 +89,47 @@ static bool depends_on_poison(const struct comparison *c, size_t first, size_t c
     return c->shadow && differ(c->shadow, c->expected, c->expected_dtype, first, count);
 }
 
-static double sum_of_squares(const double *values, size_t count)
+/* The sum of the squares of the expected values that count towards the RMS. Adds their number to
+ * `counted`. */
+static double sifted_squares(const struct comparison *c, size_t first, double *values,
+                             size_t *counted)
 {
-    double squares[LANES] = {0};
+    size_t count = chunk_length(c, first);
+    bool masked = depends_on_poison(c, first, count);
 
-    for (size_t i = 0; i < count; i += LANES)
-        for (size_t lane = 0; lane < LANES; lane++)
-            squares[lane] += values[i + lane] * values[i + lane];
-    return total(squares);
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(values[i]) || (masked && depends_on_poison(c, first + i, 1)))
+            values[i] = 0;
+        else
+            ++*counted;
+    return bulk_best()->squares(values, count);
 }
 
-static double expected_rms(const struct comparison *c)
+/* The first pass. Returns the RMS, and appends where each chunk starts that needs the second. */
+static double survey(struct comparison *c, GArray **unsettled)
 {
-    double values[CHUNK];
+    double room[CHUNK], values[CHUNK];
     double squares = 0;
-    size_t counted = c->count;
+    size_t counted = 0;
 
     for (size_t first = 0; first < c->count; first += CHUNK) {
-        size_t count = MIN(CHUNK, c->count - first);
-        bool masked = depends_on_poison(c, first, count);
+        size_t count = chunk_length(c, first);
+        const void *expected = rounded_expected(c, first, count, room);
 
-        load_expected(c, first, count, values);
-        double more = sum_of_squares(values, count);
+        load_chunk(values, expected, c->dtype, count);
+        double more = bulk_best()->squares(values, count);
+        bool is_plain = isfinite(more) && !depends_on_poison(c, first, count);
 
-        if (masked || !isfinite(more)) {
-            for (size_t i = 0; i < count; i++)
-                if (!isfinite(values[i]) || (masked && depends_on_poison(c, first + i, 1))) {
-                    values[i] = 0;
-                    counted--;
-                }
-            more = sum_of_squares(values, count);
+        squares += is_plain ? more : sifted_squares(c, first, values, &counted);
+        counted += is_plain ? count : 0;
+        if (is_plain && !differ(actual_at(c, first), expected, c->dtype, 0, count)) {
+            c->deviation->compared += (int64_t)count;
+            error_sums_add(&c->sums, &(struct error_sums){.dot = more,
+                                                          .actual_squares = more,
+                                                          .expected_squares = more});
+        } else {
+            APPEND(unsettled, &first);
         }
-        squares += more;
     }
     return counted && isfinite(squares) ? sqrt(squares / (double)counted) : 0;
 }
@@ -151,31 +165,6 @@ static bool is_bad(const struct comparison *c, double error)
     return error >= 10 * c->deviation->tolerance && error > 0;
 }
 
-/* The sums so far, with these elements added. */
-static struct sums sums_with(const struct comparison *c, const double *actuals,
-                             const double *expecteds, size_t count)
-{
-    struct sums sums = c->sums;
-
-    for (size_t i = 0; i < count; i += LANES)
-        for (size_t lane = 0; lane < LANES; lane++) {
-            double actual = actuals[i + lane], expected = expecteds[i + lane];
-            double gap = fabs(actual - expected), error = error_of(c, actual, expected);
-            double relative = gap / (fabs(expected) + 1e-7);
-
-            sums.error[lane] += error;
-            sums.max_error[lane] = MAX(sums.max_error[lane], error);
-            sums.relative[lane] += relative;
-            sums.max_relative[lane] = MAX(sums.max_relative[lane], relative);
-            sums.gap[lane] += gap;
-            sums.max_gap[lane] = MAX(sums.max_gap[lane], gap);
-            sums.dot[lane] += actual * expected;
-            sums.actual_squares[lane] += actual * actual;
-            sums.expected_squares[lane] += expected * expected;
-        }
-    return sums;
-}
-
 /* Judges elements one by one, and makes zeros of those that have no error to add to the sums. */
 static void sift(struct comparison *c, size_t first, size_t count, double *actual, double *expected)
 {
@@ -197,57 +186,69 @@ static void sift(struct comparison *c, size_t first, size_t count, double *actua
     }
 }
 
-static void compare_integers(struct comparison *c, size_t first, size_t count)
+static void compare_integers(struct comparison *c)
 {
     double actual[CHUNK], expected[CHUNK];
 
-    if (c->dtype == c->expected_dtype && !depends_on_poison(c, first, count) &&
-        !differ(c->actual, c->expected, c->dtype, first, count)) {
-        c->deviation->compared += (int64_t)count;
-        return;
+    for (size_t first = 0; first < c->count; first += CHUNK) {
+        size_t count = chunk_length(c, first);
+
+        if (c->dtype == c->expected_dtype && !depends_on_poison(c, first, count) &&
+            !differ(c->actual, c->expected, c->dtype, first, count)) {
+            c->deviation->compared += (int64_t)count;
+            continue;
+        }
+        dtype_load(actual, actual_at(c, first), c->dtype, count);
+        dtype_load(expected, expected_at(c, first), c->expected_dtype, count);
+        sift(c, first, count, actual, expected);
     }
-    load_chunk(actual, c->actual, c->dtype, first, count);
-    load_expected(c, first, count, expected);
-    sift(c, first, count, actual, expected);
 }
 
 /* Most chunks need no sifting, and their sums show it. */
-static void compare_floats(struct comparison *c, size_t first, size_t count)
+static void add_errors(struct comparison *c, size_t first)
 {
-    double actual[CHUNK], expected[CHUNK];
+    size_t count = chunk_length(c, first);
+    double room[CHUNK], actual[CHUNK], expected[CHUNK];
 
-    load_chunk(actual, c->actual, c->dtype, first, count);
-    load_expected(c, first, count, expected);
-    struct sums sums = sums_with(c, actual, expected, count);
+    load_chunk(actual, actual_at(c, first), c->dtype, count);
+    load_chunk(expected, rounded_expected(c, first, count, room), c->dtype, count);
+    struct error_sums sums = bulk_best()->errors(actual, expected, count, c->floor);
 
-    if (depends_on_poison(c, first, count) || !isfinite(total(sums.gap)) ||
-        (!c->deviation->first_bad && is_bad(c, largest(sums.max_error)))) {
+    if (depends_on_poison(c, first, count) || !isfinite(sums.gap) ||
+        (!c->deviation->first_bad && is_bad(c, sums.max_error))) {
         sift(c, first, count, actual, expected);
-        sums = sums_with(c, actual, expected, count);
+        sums = bulk_best()->errors(actual, expected, count, c->floor);
     } else {
         c->deviation->compared += (int64_t)count;
     }
-    c->sums = sums;
+    error_sums_add(&c->sums, &sums);
+}
+
+static void compare_floats(struct comparison *c)
+{
+    g_autoptr(GArray) unsettled = NULL;
+    double rms = survey(c, &unsettled);
+
+    c->floor = MAX(rms / 16, dtype_smallest_normal(c->dtype));
+    EACH (const size_t, first, unsettled)
+        add_errors(c, *first);
 }
 
 static void compare_elements(struct comparison *c)
 {
     struct deviation *d = c->deviation;
-    const struct sums *sums = &c->sums;
-    bool is_float = dtype_is_float(c->dtype);
+    const struct error_sums *sums = &c->sums;
 
-    if (is_float)
-        c->floor = MAX(expected_rms(c) / 16, dtype_smallest_normal(c->dtype));
-    for (size_t first = 0; first < c->count; first += CHUNK)
-        (is_float ? compare_floats : compare_integers)(c, first, MIN(CHUNK, c->count - first));
-    d->mean_error = total(sums->error) / (double)MAX(d->compared, 1);
-    d->max_error = largest(sums->max_error);
-    d->mere = total(sums->relative) / (double)MAX(d->compared, 1);
-    d->mare = largest(sums->max_relative);
-    d->mean_abs_error = total(sums->gap) / (double)MAX(d->compared, 1);
-    d->max_abs_error = largest(sums->max_gap);
-    d->cosine =
-        total(sums->dot) / sqrt(total(sums->actual_squares)) / sqrt(total(sums->expected_squares));
+    (dtype_is_float(c->dtype) ? compare_floats : compare_integers)(c);
+    d->mean_error = sums->error / (double)MAX(d->compared, 1);
+    d->max_error = sums->max_error;
+    d->mere = sums->relative / (double)MAX(d->compared, 1);
+    d->mare = sums->max_relative;
+    d->mean_abs_error = sums->gap / (double)MAX(d->compared, 1);
+    d->max_abs_error = sums->max_gap;
+    d->cosine = sums->dot / sqrt(sums->actual_squares) / sqrt(sums->expected_squares);
+    if (isnan(d->cosine)) /* processors differ in its sign */
+        d->cosine = NAN;
 }
 
 bool tensors_compare(const struct tensor *actual, const struct tensor *expected,

@@ -1,101 +1,140 @@
 #include "orchestrator/gate/draw.h"
 
+#include "orchestrator/gate/bulk.h"
+
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <unistd.h>
 
-enum { CHUNK = 8192, DEFAULT_INTEGER_BOUND = 100 };
+enum {
+    CHUNK = 512,             /* elements; their bits and values stay in the nearest cache */
+    WRITE_BYTES = 256 << 10, /* whole chunks of any dtype */
+    DEFAULT_INTEGER_BOUND = 100,
+    SPECIAL_ONE_IN = 4096, /* rare, so that most rows of a reduction stay finite */
+};
 
-/* Bell-shaped with mean 0 and variance 1, from the sum of four uniform numbers. It needs no libm,
- * so it is the same on every machine, and it is never exactly 0. */
-static inline double bell(struct random *random)
+/* For floats that have no range. */
+static const struct bell bells[FILL_COUNT] = {
+    [FILL_RANDOM] = {.scale = 1},
+    [FILL_ZERO] = {.offset = 0},
+    [FILL_NEGATIVE] = {.scale = 1, .is_negative = true},
+    [FILL_SMALL] = {.scale = 1.0 / 8},
+    [FILL_LARGE] = {.scale = 4},
+    [FILL_CONSTANT] = {.offset = 1},
+    [FILL_OFFSET] = {.scale = 1, .offset = 100},
+    [FILL_TINY] = {.scale = 1.0 / 8192},
+    [FILL_HUGE] = {.scale = 512},
+    [FILL_SPECIAL] = {.scale = 1},
+};
+
+struct drawing {
+    enum optim_dtype dtype;
+    enum fill fill;
+    bool has_range;
+    struct uniform range;
+    struct random random;
+};
+
+/* Each element takes two random numbers: whether it is special, and which value it has. */
+static void draw_with_specials(struct drawing *drawing, double *values)
 {
-    uint64_t bits = random_next(random);
-    int sum = (int)((bits & 0xffff) + (bits >> 16 & 0xffff) + (bits >> 32 & 0xffff) + (bits >> 48));
+    const double specials[] = {NAN,
+                               INFINITY,
+                               -INFINITY,
+                               -0.0,
+                               dtype_highest(drawing->dtype),
+                               dtype_lowest(drawing->dtype)};
+    uint64_t pairs[2 * CHUNK], bits[CHUNK];
 
-    return (sum - 131070.3) * (1.7320508075688772 / 65536);
-}
-
-static double special(struct random *random, enum optim_dtype dtype)
-{
-    const double values[] = {
-        NAN, INFINITY, -INFINITY, -0.0, dtype_highest(dtype), dtype_lowest(dtype)};
-
-    return values[random_between(random, 0, G_N_ELEMENTS(values) - 1)];
-}
-
-static double draw_float(struct random *random, enum fill fill, enum optim_dtype dtype)
-{
-    switch (fill) {
-    case FILL_ZERO:
-        return 0;
-    case FILL_NEGATIVE:
-        return -fabs(bell(random));
-    case FILL_SMALL:
-        return bell(random) / 8;
-    case FILL_LARGE:
-        return bell(random) * 4;
-    case FILL_CONSTANT:
-        return 1;
-    case FILL_OFFSET:
-        return 100 + bell(random);
-    case FILL_TINY:
-        return bell(random) / 8192;
-    case FILL_HUGE:
-        return bell(random) * 512;
-    case FILL_SPECIAL: /* rare, so that most rows of a reduction stay finite */
-        return random_between(random, 0, 4095) ? bell(random) : special(random, dtype);
-    default:
-        return bell(random);
-    }
+    bulk_best()->random_bits(pairs, &drawing->random, G_N_ELEMENTS(pairs));
+    for (size_t i = 0; i < CHUNK; i++)
+        bits[i] = pairs[2 * i + 1];
+    bulk_best()->bells(values, bits, CHUNK, bells[FILL_SPECIAL]);
+    for (size_t i = 0; i < CHUNK; i++)
+        if (pairs[2 * i] % SPECIAL_ONE_IN == 0)
+            values[i] = specials[bits[i] % G_N_ELEMENTS(specials)];
 }
 
 /* Boundary values inside a range are its two ends. */
-static double draw_within(struct random *random, enum fill fill, enum optim_dtype dtype, double low,
-                          double high)
+static void draw_within(const struct drawing *drawing, double *values, const uint64_t *bits)
 {
-    if (fill == FILL_ZERO)
-        return low;
-    if (fill == FILL_CONSTANT)
-        return high;
-    if (fill == FILL_LARGE)
-        return random_next(random) & 1 ? high : low;
-    double unit = random_unit(random);
+    const double ends[] = {drawing->range.low, drawing->range.high};
 
-    if (dtype_is_float(dtype))
-        return low * (1 - unit) + high * unit;
-    return MIN(floor(low + unit * (high - low + 1)), high);
+    if (drawing->fill == FILL_LARGE)
+        for (size_t i = 0; i < CHUNK; i++)
+            values[i] = ends[bits[i] & 1];
+    else if (drawing->fill == FILL_ZERO || drawing->fill == FILL_CONSTANT)
+        for (size_t i = 0; i < CHUNK; i++)
+            values[i] = ends[drawing->fill == FILL_CONSTANT];
+    else
+        bulk_best()->uniforms(values, bits, CHUNK, drawing->range);
 }
 
-static void draw_chunk(double *values, size_t count, struct random *random, enum fill fill,
-                       const struct case_input *input, enum optim_dtype dtype)
+static void draw_chunk(struct drawing *drawing, double *values)
 {
-    double low = input->has_range ? input->low : MAX(-DEFAULT_INTEGER_BOUND, dtype_lowest(dtype));
-    double high = input->has_range ? input->high : MIN(DEFAULT_INTEGER_BOUND, dtype_highest(dtype));
-    bool bounded = input->has_range || !dtype_is_float(dtype);
+    uint64_t bits[CHUNK];
 
-    for (size_t i = 0; i < count; i++)
-        values[i] =
-            bounded ? draw_within(random, fill, dtype, low, high) : draw_float(random, fill, dtype);
+    if (!drawing->has_range && drawing->fill == FILL_SPECIAL) {
+        draw_with_specials(drawing, values);
+        return;
+    }
+    bulk_best()->random_bits(bits, &drawing->random, CHUNK);
+    if (drawing->has_range)
+        draw_within(drawing, values, bits);
+    else
+        bulk_best()->bells(values, bits, CHUNK, bells[drawing->fill]);
+}
+
+/* Goes on to the end of a chunk. */
+static void draw_elements(struct drawing *drawing, uint8_t *elements, size_t bytes)
+{
+    double values[CHUNK];
+
+    for (size_t done = 0; done < bytes; done += CHUNK * dtype_size(drawing->dtype)) {
+        draw_chunk(drawing, values);
+        dtype_store(elements + done, values, drawing->dtype, CHUNK);
+    }
+}
+
+static struct uniform range_of(const struct case_input *input, enum optim_dtype dtype)
+{
+    if (input->has_range)
+        return (struct uniform){input->low, input->high, !dtype_is_float(dtype)};
+    return (struct uniform){MAX(-DEFAULT_INTEGER_BOUND, dtype_lowest(dtype)),
+                            MIN(DEFAULT_INTEGER_BOUND, dtype_highest(dtype)), true};
+}
+
+static bool write_elements(FILE *file, struct drawing drawing, size_t total_bytes)
+{
+    g_autofree uint8_t *elements = g_malloc(WRITE_BYTES);
+
+    setvbuf(file, NULL, _IONBF, 0);
+    for (size_t done = 0; done < total_bytes; done += WRITE_BYTES) {
+        size_t bytes = MIN(WRITE_BYTES, total_bytes - done);
+
+        draw_elements(&drawing, elements, bytes);
+        if (fwrite(elements, 1, bytes, file) != bytes)
+            return false;
+    }
+    return true;
 }
 
 bool tensor_draw(const struct tensor *tensor, const struct case_input *input, enum fill fill,
                  struct random random, GError **err)
 {
-    size_t total = input ? (size_t)shape_elements(tensor->shape) : 0;
+    enum optim_dtype dtype = tensor->dtype;
     FILE *file = fopen(tensor->path, "wbe");
     bool written = file != NULL;
-    double values[CHUNK], stored[CHUNK];
 
-    for (size_t first = 0; written && first < total; first += CHUNK) {
-        size_t count = MIN(CHUNK, total - first);
+    if (written && input) {
+        struct drawing drawing = {dtype, fill, input->has_range || !dtype_is_float(dtype),
+                                  range_of(input, dtype), random};
 
-        draw_chunk(values, count, &random, fill, input, tensor->dtype);
-        dtype_store(stored, values, tensor->dtype, count);
-        written = fwrite(stored, dtype_size(tensor->dtype), count, file) == count;
+        written = write_elements(file, drawing, tensor_bytes(tensor));
+    } else if (written) {
+        written = ftruncate(fileno(file), (off_t)tensor_bytes(tensor)) == 0;
     }
-    written = written && (input || ftruncate(fileno(file), (off_t)tensor_bytes(tensor)) == 0);
     written = file && fclose(file) == 0 && written;
     return written || fail(err, STATUS_ENVIRONMENT,
                            "cannot write %s: %s. Set TMPDIR to a folder with more room",
