@@ -109,8 +109,6 @@ bool loop_restart(struct loop *loop, GError **err)
     if (!repository_snapshot(loop->repository, &session->op, &snapshot, err))
         return false;
     *run = (struct run){
-        .format_version =
-            session_is_simulated(session) ? RUN_FORMAT_SIMULATED : RUN_FORMAT_MEASURED,
         .op = session->op.name,
         .number =
             1 + MAX(journal_last(session), repository_last_run(loop->repository, session->op.name)),

@@ -105,5 +105,8 @@ bool journal_load(const struct session *session, int number, struct run *run, GE
 
 bool journal_save(const struct session *session, const struct run *run, GError **err)
 {
-    return record_save(&run_type, run, record_path(session, run->number), err);
+    struct run stamped = *run;
+
+    stamped.format_version = run_format(run);
+    return record_save(&run_type, &stamped, record_path(session, run->number), err);
 }

@@ -155,11 +155,44 @@ static void a_regression_takes_both_three_percent_and_two_microseconds(void **st
     assert_int_equal(judge(VALUES(9, 9, 3), VALUES(1, 1, 4.5)), SPEED_FASTER);
 }
 
+/* 100 us in every scenario, against 90 in the model's own and these in two others. */
+static struct speed judge_in_doubt(double halved_us, double doubled_us)
+{
+    const struct gate_limits limits = {
+        .min_gain_percent = 3, .tie_percent = 1, .regression_percent = 3, .regression_us = 2};
+    const double times[2][3] = {{100, 100, 100}, {90, halved_us, doubled_us}};
+    GArray *sides[2] = {0};
+
+    for (int side = 0; side < 2; side++) {
+        struct evidence *evidence =
+            APPEND(&sides[side], &(struct evidence){.time_us = times[side][0]});
+
+        APPEND(&evidence->scenarios, (&(struct scenario_time){"halved", times[side][1]}));
+        APPEND(&evidence->scenarios, (&(struct scenario_time){"doubled", times[side][2]}));
+    }
+    struct speed speed = speed_judge(sides[0], sides[1], &limits);
+
+    for (int side = 0; side < 2; side++)
+        record_list_free(&evidence_type, &sides[side]);
+    return speed;
+}
+
+static void a_gain_that_is_lost_in_any_scenario_needs_a_card(void **state)
+{
+    (void)state;
+    assert_int_equal(judge_in_doubt(95, 80).verdict, SPEED_FASTER);
+    assert_int_equal(judge_in_doubt(95, 99).verdict, SPEED_NEEDS_CARD);
+    assert_string_equal(judge_in_doubt(99, 80).doubt, "halved");
+    assert_string_equal(judge_in_doubt(99, 110).doubt, "doubled");
+    assert_int_equal(judge_in_doubt(99, 110).regressed_case, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         PLAYGROUND_TEST(the_error_is_relative_to_the_element_or_a_sixteenth_of_the_rms),
         PLAYGROUND_TEST(both_limits_are_strict),
+        cmocka_unit_test(a_gain_that_is_lost_in_any_scenario_needs_a_card),
         PLAYGROUND_TEST(expected_values_are_rounded_to_the_output),
         PLAYGROUND_TEST(zeros_are_not_close_to_small_values),
         PLAYGROUND_TEST(nan_infinity_integers_and_shapes_match_exactly),
