@@ -44,7 +44,8 @@ bool session_start_backend(struct session *session, GError **err)
 
 bool session_open_screen(struct session *session, GError **err)
 {
-    const char *soc = session->backend.facts.card.soc;
+    const char *file = session->backend.chips[0]->file;
+    const char *soc = file ? file : session->backend.facts.card.soc;
 
     if (soc && !chip_find(soc, NULL))
         return fail(err, STATUS_UNSUPPORTED, "it has no model of the %s", soc);

@@ -1,6 +1,7 @@
 /* Reads and checks optim.yaml. */
 #include "workspace/config.h"
 
+#include "base/chip.h"
 #include "base/files.h"
 #include "base/yaml_file.h"
 
@@ -327,6 +328,8 @@ bool config_load(struct config *config, const char *root, GError **err)
         return false;
     config->python = anchor_program(root, config->python);
     config->compiler = anchor_program(root, config->compiler);
+    if (config->soc && chip_names_file(config->soc))
+        config->soc = path_join(root, config->soc);
     return true;
 }
 

@@ -75,7 +75,7 @@ struct command_settings {
 
 struct config {
     const char *backend;  /* "auto" */
-    const char *soc;      /* NULL: the back end's choice */
+    const char *soc;      /* a name, or a file's absolute path. NULL: the back end's choice */
     const char *lang;     /* NULL: from the locale */
     const char *python;   /* NULL: the first one that has the reference's imports */
     const char *compiler; /* NULL: the simulator's choice */

@@ -122,3 +122,19 @@ bool tree_overlay(const char *overlay, const char *tree, const char *folder, con
     return fill(&(struct overlay){overlay, absolute, real}, ".", err) &&
            tree_write(overlay, changes, err);
 }
+
+bool tree_copy_shipped(const char *from, const char *to, GError **err)
+{
+    g_autoptr(GArray) files = folder_walk(from);
+
+    if (files->len == 0)
+        return fail(err, STATUS_ENVIRONMENT, "%s is missing. Install optim again", from);
+    EACH (const char *, file, files) {
+        g_autoptr(GBytes) content = file_read(path_join(from, *file), err);
+
+        if (!content || !file_write(path_join(to, *file), g_bytes_get_data(content, NULL),
+                                    g_bytes_get_size(content), err))
+            return false;
+    }
+    return true;
+}

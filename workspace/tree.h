@@ -3,6 +3,9 @@
 
 #include "base/recipe.h"
 
+/* Copies a project that comes with optim. */
+bool tree_copy_shipped(const char *from, const char *to, GError **err);
+
 /* The file that `path` names once links are followed, from the top of `tree`; it need not exist.
  * NULL if it is outside the tree, or belongs to git. */
 const char *tree_resolve(const char *tree, const char *path);

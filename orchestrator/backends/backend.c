@@ -1,5 +1,6 @@
 #include "orchestrator/backends/backend.h"
 
+#include "base/files.h"
 #include "card/card.h"
 
 #include <string.h>
@@ -7,6 +8,9 @@
 static const struct field facts_fields[] = {
     FIELD(struct backend_facts, name, STRING, NULL),
     FIELD(struct backend_facts, soc, STRING, NULL),
+    FIELD(struct backend_facts, chip_file, STRING, NULL),
+    FIELD(struct backend_facts, chip_digest, STRING, NULL),
+    FIELD(struct backend_facts, is_calibrated, BOOL, NULL),
     FIELD(struct backend_facts, simulated, BOOL, NULL),
     FIELD(struct backend_facts, why, TEXT, NULL),
     FIELD(struct backend_facts, compiler, STRING, NULL),
@@ -32,12 +36,26 @@ struct backend_choice backend_choose(const struct config *config, enum layout la
                                                                            : "backend.card"};
 }
 
+static void note_chip(struct backend_facts *facts, const struct chip *chip, const char *root)
+{
+    const char *inside = chip->file && root ? path_below(root, chip->file) : NULL;
+
+    if (inside && !chip_names_file(inside))
+        inside = internf("./%s", inside);
+    facts->chip_file = inside ? inside : chip->file;
+    facts->chip_digest = facts->simulated || chip->file ? chip_digest(chip) : NULL;
+    facts->is_calibrated = chip->calibration != NULL;
+}
+
 bool backend_open(struct backend *backend, struct backend_choice choice,
                   struct backend_client client, GError **err)
 {
     *backend = (struct backend){
         .ops = choice.ops, .facts.name = choice.ops->name, .facts.why = text_lookup(choice.why)};
-    return choice.ops->open(backend, client, err);
+    if (!choice.ops->open(backend, client, err))
+        return false;
+    note_chip(&backend->facts, backend->chips[0], client.project->root);
+    return true;
 }
 
 void backend_close(struct backend *backend)

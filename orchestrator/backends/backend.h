@@ -14,6 +14,10 @@
 struct backend_facts {
     const char *name;
     const char *soc;
+    /* The model behind simulated times, be they the run's own or those of its screening. */
+    const char *chip_file;   /* from the project root if it is inside; NULL for a chip of optim's */
+    const char *chip_digest; /* NULL if times are measured and the chip is optim's */
+    bool is_calibrated;      /* `optim calibrate` wrote that file */
     bool simulated;
     struct text why;
     const char *compiler; /* with its version */

@@ -20,11 +20,13 @@ static bool check_soc(const char *asked, const char *found, GError **err)
 {
     const struct chip *chip = asked ? chip_find(asked, NULL) : NULL;
 
+    if (asked && !chip && chip_names_file(asked))
+        return chip_find(asked, err) != NULL;
     return !asked || g_ascii_strcasecmp(chip ? chip->name : asked, found) == 0 ||
            fail(err, STATUS_ENVIRONMENT,
                 "the card is an %s, and --soc or optim.yaml asks for %s. Leave the chip out, or "
                 "simulate it with --backend sim",
-                found, asked);
+                found, chip && chip->file ? internf("%s, an %s", asked, chip->name) : asked);
 }
 
 static bool npu_open(struct backend *backend, struct backend_client client, GError **err)
@@ -42,7 +44,8 @@ static bool npu_open(struct backend *backend, struct backend_client client, GErr
     if (!npu->card || !check_soc(client.project->config.soc, npu->card->facts.soc, err))
         return false;
     const struct card_facts *card = &npu->card->facts;
-    const struct chip *chip = chip_find(card->soc, NULL);
+    const char *asked = client.project->config.soc;
+    const struct chip *chip = chip_find(asked ? asked : card->soc, NULL);
 
     backend->chips[0] = backend->chips[1] = chip ? chip : chip_find(CHIP_DEFAULT, err);
     backend->facts.soc = card->soc;

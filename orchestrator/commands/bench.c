@@ -43,7 +43,7 @@ static void report_bench(struct document *document, const struct session *sessio
     add_heading(document, 1,
                 SAY("title.bench", WITH("op", "%s", session->op.name),
                     WITH_TEXT("clock", say_clock(&session->backend.facts)),
-                    WITH("soc", "%s", session->backend.facts.soc)));
+                    WITH_TEXT("soc", say_chip(&session->backend.facts))));
     add_table(document);
     add_number_column(document, "column.case");
     add_text_column(document, "column.shape");

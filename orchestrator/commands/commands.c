@@ -58,6 +58,8 @@ static void lay_flags(struct config *config, const struct options *options)
     config->yes = options->yes;
     config->backend = options->backend ? options->backend : config->backend;
     config->soc = options->soc ? options->soc : config->soc;
+    if (options->soc && chip_names_file(options->soc))
+        config->soc = command_path(options, options->soc);
     config->seed = options->seed >= 0 ? options->seed : config->seed;
     config->jobs = options->jobs >= 0 ? (int)options->jobs : config->jobs;
     config->rounds = options->rounds >= 0 ? (int)options->rounds : config->rounds;

@@ -7,22 +7,7 @@
 #include "workspace/file_kinds.h"
 #include "workspace/layout.h"
 #include "workspace/repository.h"
-
-static bool copy_tree(const char *from, const char *to, GError **err)
-{
-    g_autoptr(GArray) files = folder_walk(from);
-
-    if (files->len == 0)
-        return fail(err, STATUS_ENVIRONMENT, "%s is missing. Install optim again", from);
-    EACH (const char *, file, files) {
-        g_autoptr(GBytes) content = file_read(path_join(from, *file), err);
-
-        if (!content || !file_write(path_join(to, *file), g_bytes_get_data(content, NULL),
-                                    g_bytes_get_size(content), err))
-            return false;
-    }
-    return true;
-}
+#include "workspace/tree.h"
 
 static GArray *list_operators(const char *project)
 {
@@ -45,7 +30,7 @@ bool command_example(const struct options *options, cJSON *json, enum status *st
     if (present->len > 0 || path_is_file(folder))
         return fail(err, STATUS_BAD_INPUT, "%s is in use. Name a new or an empty folder",
                     options->operand);
-    if (!copy_tree(paths_data("examples"), folder, err) ||
+    if (!tree_copy_shipped(paths_data("examples"), folder, err) ||
         !repository_create(folder, "Add the sample operators\n", err))
         return false;
     json_add_string(json, "folder", options->operand);

@@ -184,6 +184,7 @@ void options_clear(struct options *options)
 {
     g_clear_pointer(&options->only, g_array_unref);
     g_clear_pointer(&options->skip, g_array_unref);
+    g_clear_pointer(&options->constants, g_array_unref);
     g_clear_pointer(&options->shapes, g_array_unref);
     g_clear_pointer(&options->dtypes, g_array_unref);
     g_clear_pointer(&options->arguments, g_array_unref);

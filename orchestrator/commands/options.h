@@ -16,12 +16,14 @@ struct options {
     /* Strings are NULL and numbers -1 unless given. */
     const char *folder, *backend, *soc, *cases, *lang, *patch;
     const char *ssh, *container, *conda, *cann, *from, *demo, *trace, *svg;
+    const char *times, *out;
     int64_t seed, jobs, rounds, budget, run, device, case_index;
     double timeout_s;
-    GArray *only, *skip;
+    GArray *only, *skip, *constants;
     GArray *shapes, *dtypes, *arguments; /* strings: one for each time that the flag is given */
     bool json, yes, quiet, verbose, help, version;
     bool until_gain, resume, apply, is_static, strict, csv, graph, self_test, redact, timing_only;
+    bool layer, cross_check, dry_run;
 };
 
 struct command {

@@ -79,7 +79,7 @@ static struct text say_title(const char *key, const struct session *session)
 {
     return SAY(key, WITH("op", "%s", session->op.name),
                WITH_TEXT("clock", say_clock(&session->backend.facts)),
-               WITH("soc", "%s", session->backend.facts.soc));
+               WITH_TEXT("soc", say_chip(&session->backend.facts)));
 }
 
 bool program_verify(struct session *session, const struct options *options, cJSON *json,

@@ -46,8 +46,10 @@ void command_recall_conditions(struct session *session, const struct options *op
         session->choice.ops = backend_choose(config, session->op.recipe.layout).ops;
         session->choice.why = "backend.resumed";
     }
+    if (!options->soc && run->backend.chip_file)
+        config->soc = path_join(session->project.root, run->backend.chip_file);
     /* A card says for itself which chip it is. */
-    if (!options->soc && !run->backend.card.soc && chip_find(run->backend.soc, NULL))
+    else if (!options->soc && !run->backend.card.soc && chip_find(run->backend.soc, NULL))
         config->soc = run->backend.soc;
     config->timing.graph |= run->conditions.timing.graph;
     recall_place(&config->npu, options, run);

@@ -77,7 +77,7 @@ static void report_review(struct document *document, const struct session *sessi
     add_heading(document, 1,
                 SAY(evidence ? "title.review" : "title.static_review",
                     WITH("op", "%s", session->op.name), WITH_TEXT("clock", say_clock(backend)),
-                    WITH("soc", "%s", evidence ? backend->soc : "")));
+                    WITH_TEXT("soc", evidence ? say_chip(backend) : text_plain(""))));
     if (why_static.in[0])
         add_paragraph(document, SAY("review.fallback", WITH_TEXT("why", why_static)));
     if (evidence)

@@ -22,6 +22,8 @@ const struct command commands[] = {
      "optim confirm rms_norm --ssh me@card-host", command_confirm},
     {"compare", "A.csv B.csv", "Set a candidate's times beside a baseline's",
      "optim compare before.csv after.csv", command_compare},
+    {"calibrate", "[TABLE]", "Fit the simulator's timing model to your card, and write a chip file",
+     "optim calibrate --ssh me@card-host", command_calibrate},
     {"env", "", "Show what this machine, or another, offers for measuring on a card",
      "optim env --ssh me@card-host", command_env},
     {"example", "DIR", "Write a sample project, as a git repository",
@@ -33,7 +35,7 @@ const struct command commands[] = {
 #define VALUE(shown, type, member) shown, FLAG_##type, offsetof(struct options, member), 0, 0
 #define NUMBER(member, least, most) "N", FLAG_INTEGER, offsetof(struct options, member), least, most
 #define RUNNING " run review verify bench profile try confirm "
-#define MEASURING " run verify bench profile try confirm env "
+#define MEASURING " run verify bench profile try confirm calibrate env "
 
 const struct flag flags[] = {
     {"--rounds", NUMBER(rounds, 0, 1000), " run ", "At most N rounds (3)"},
@@ -61,6 +63,16 @@ const struct flag flags[] = {
     {"--dtype", VALUE("TYPE", SERIES, dtypes), " bench ", "Of those tensors, in turn (float16)"},
     {"--arg", VALUE("[NAME=]VALUE", SERIES, arguments), " bench ",
      "A torch operator's next argument that is no tensor"},
+    {"--times", VALUE("TABLE", STRING, times), " calibrate ",
+     "Fit to these times, and measure nothing"},
+    {"--out", VALUE("FILE", STRING, out), " calibrate ", "A new file (<chip>-calibrated.yaml)"},
+    {"--constants", VALUE("KEY", LIST, constants), " calibrate ",
+     "Move only this constant; may be repeated"},
+    {"--cross-check", SWITCH(cross_check), " calibrate ",
+     "Also predict each family of rows from a fit without it"},
+    {"--layer", SWITCH(layer), " calibrate ",
+     "Fit the constants that all chips share, from priors"},
+    {"--dry-run", SWITCH(dry_run), " calibrate ", "Write no file"},
     {"--self-test", SWITCH(self_test), " env ",
      "Check on the card each thing that optim assumes of it"},
     {"--ssh", VALUE("HOST", STRING, ssh), MEASURING,
@@ -73,7 +85,8 @@ const struct flag flags[] = {
     {"--cases", VALUE("FILE", STRING, cases), RUNNING, "Not test/<op>_perf_cases.jsonl"},
     {"--backend", VALUE("auto|sim|npu|command", STRING, backend), NULL,
      "Where the operator runs (auto)"},
-    {"--soc", VALUE("CHIP", STRING, soc), NULL, "Such as Ascend910B1 (the default) or 910b4"},
+    {"--soc", VALUE("CHIP", STRING, soc), NULL,
+     "Ascend910B1 (the default), 910b4, ... or a chip file"},
     {"--seed", NUMBER(seed, 0, G_MAXINT64), NULL, "Seed of the inputs (0)"},
     {"--jobs", NUMBER(jobs, 1, 1024), NULL, "Processes at a time (one for each processor)"},
     {"--timeout", VALUE("SECONDS", SECONDS, timeout_s), NULL, "Backstop for one launch (60)"},

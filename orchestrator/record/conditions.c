@@ -65,6 +65,7 @@ struct text conditions_differ(const struct run *old, const struct run *new)
         {was->reference_digest, is->reference_digest, "stale.reference"},
         {old->backend.name, new->backend.name, "stale.chip"},
         {old->backend.soc, new->backend.soc, "stale.chip"},
+        {old->backend.chip_digest, new->backend.chip_digest, "stale.chip"},
         {old->backend.compiler, new->backend.compiler, "stale.tools"},
         {old->backend.flags, new->backend.flags, "stale.tools"},
         {old->backend.card.torch_version, new->backend.card.torch_version, "stale.environment"},

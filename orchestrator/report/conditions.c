@@ -27,7 +27,7 @@ static void add_backend(struct document *document, const struct run *run)
         add_method(document, backend, &c->timing);
         return;
     }
-    add_bullet(document, SAY("conditions.chip", WITH("soc", "%s", backend->soc),
+    add_bullet(document, SAY("conditions.chip", WITH_TEXT("soc", say_chip(backend)),
                              WITH("cores", "%d", c->vector_cores),
                              WITH("ub", "%s", text_bytes((double)c->ub_bytes)), name, why));
     add_bullet(document,
@@ -53,6 +53,9 @@ static void add_standard(struct document *document, const struct run *run)
 void add_conditions(struct document *document, const struct run *run)
 {
     add_backend(document, run);
+    if (run->backend.chip_file)
+        add_bullet(document, SAY("chip.file", WITH("file", "%s", run->backend.chip_file),
+                                 WITH("digest", "%.12s", run->backend.chip_digest)));
     add_bullet(document,
                SAY(run->has_edits && !run->git_folder ? "conditions.edited" : "conditions.sources",
                    WITH("branch", "%s", run_branch(run, "baseline")),

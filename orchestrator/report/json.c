@@ -62,6 +62,9 @@ void json_add_backend(cJSON *object, const struct backend_facts *backend)
 {
     json_add_string(object, "backend", backend->name);
     json_add_string(object, "soc", backend->soc);
+    json_add_string(object, "chip_file", backend->chip_file);
+    json_add_string(object, "chip_digest", backend->chip_digest);
+    cJSON_AddBoolToObject(object, "calibrated", backend->is_calibrated);
     cJSON_AddBoolToObject(object, "simulated", backend->simulated);
 }
 

@@ -52,6 +52,9 @@ struct text say_clock(const struct backend_facts *backend)
 
 struct text say_chip(const struct backend_facts *backend)
 {
+    if (backend->simulated && backend->chip_file)
+        return SAY(backend->is_calibrated ? "chip.calibrated" : "chip.from_file",
+                   WITH("soc", "%s", backend->soc));
     return strcmp(backend->soc, SOC_UNKNOWN) == 0 ? text_lookup("word.unknown_chip")
                                                   : text_plain(backend->soc);
 }

@@ -148,8 +148,9 @@ static void add_baseline_section(struct document *document, const struct run *ru
 /* The flags that bring a command to the run's back end. */
 static const char *say_backend_flags(const struct backend_facts *backend)
 {
+    const char *soc = backend->simulated ? backend->soc : NULL;
     const char *const given[][2] = {{"--backend", backend->name},
-                                    {"--soc", backend->simulated ? backend->soc : NULL},
+                                    {"--soc", backend->chip_file ? backend->chip_file : soc},
                                     {"--ssh", backend->card.ssh},
                                     {"--container", backend->card.container},
                                     {"--conda", backend->card.conda}};
