@@ -8,6 +8,19 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 3
 RUN_PACKAGES=(cmake ninja-build pkg-config gcc g++ binutils git libglib2.0-dev libgit2-dev
     libcjson-dev libyaml-dev libpcre2-dev python3 python3-numpy)
 
+# For clang to compile aarch64 code on another processor, and to run it. A cross GCC would be three
+# times the download.
+AARCH64_ROOT=/usr/aarch64-linux-gnu
+# shellcheck disable=SC2034
+AARCH64_FLAGS=(--target=aarch64-linux-gnu -nostdlibinc "-isystem$AARCH64_ROOT/include")
+AARCH64_PACKAGES=()
+
+is_aarch64() {
+    [ "$(uname -m)" = aarch64 ]
+}
+# shellcheck disable=SC2034
+is_aarch64 || AARCH64_PACKAGES=(clang lld libc6-dev-arm64-cross qemu-user)
+
 # install_missing PACKAGE...
 install_missing() {
     if ! command -v dpkg-query >/dev/null; then

@@ -19,9 +19,9 @@
         FOR_VECTORS results[i] = name##_of(((const type *)a)[i], ((const type *)b)[i]);            \
     }
 
-#define DIRECT_LOOP(name, dtype)                                                                   \
-    FOR_VECTORS write_reals(to, i, dtype,                                                          \
-                            name##_of(read_reals(a, i, dtype), read_reals(b, i &b_mask, dtype)))
+#define DIRECT_LOOP(name, dtype, packed)                                                           \
+    for (size_t i = 0; i < count / LANES; i++, b += b_repeats ? 0 : sizeof(packed))                \
+    write_reals(to, i, dtype, name##_of(read_reals(a, i, dtype), read_reals(b, 0, dtype)))
 
 /* The same for floats, and direct_name, its direct_function. */
 #define REAL_FUNCTION(name, expression)                                                            \
@@ -30,12 +30,10 @@
     static LANE_TARGET void direct_##name(uint8_t *to, const uint8_t *a, const uint8_t *b,         \
                                           bool b_repeats, enum optim_dtype dtype, size_t count)    \
     {                                                                                              \
-        size_t b_mask = b_repeats ? 0 : SIZE_MAX;                                                  \
-                                                                                                   \
         if (dtype == OPTIM_FLOAT16)                                                                \
-            DIRECT_LOOP(name, OPTIM_FLOAT16);                                                      \
+            DIRECT_LOOP(name, OPTIM_FLOAT16, shorts);                                              \
         else                                                                                       \
-            DIRECT_LOOP(name, OPTIM_FLOAT32);                                                      \
+            DIRECT_LOOP(name, OPTIM_FLOAT32, reals);                                               \
     }
 
 LANE_INLINE reals after_step(reals x, enum step_rounding rounding)
