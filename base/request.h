@@ -6,12 +6,21 @@
 #include "base/scenario.h"
 #include "base/tensor.h"
 
+/* Sources that are built for the simulator may say OPTIM_KNOB(i) for `values[i]`. Builds that
+ * differ only in these need no compiler. */
+enum { BUILD_KNOB_LIMIT = 8 };
+struct build_knobs {
+    int count;
+    int32_t values[BUILD_KNOB_LIMIT];
+};
+
 struct build_request {
     const struct recipe *recipe;
     const char *root;          /* a copy of the project, or the project itself; never written */
     const char *fallback_root; /* searched for headers that the copy lacks; may be NULL */
     int jobs;
     double timeout_s; /* for one run of the compiler; 0 for five minutes */
+    struct build_knobs knobs;
 };
 
 /* The most work that the simulator does for one call, which takes it under a minute. A scalar

@@ -31,7 +31,7 @@ struct proposal {
 
     /* What was looked at, also when nothing is proposed. */
     int screened;
-    double best_speedup; /* of a sound candidate, even one that is not worth a round; or NaN */
+    double best_speedup; /* of a candidate that ran, even one that is not worth a round; or NaN */
     struct text best_title;
 };
 extern const struct record_type proposal_type;

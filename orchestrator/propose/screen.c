@@ -3,81 +3,144 @@
 #include "base/files.h"
 #include "orchestrator/gate/exam.h"
 #include "orchestrator/gate/trial.h"
+#include "rewrites/knobs/lift.h"
 #include "workspace/tree.h"
 
-static bool screen_guards(const struct brief *brief, const char *tree, struct candidate *candidate,
-                          GError **err)
+/* A candidate in a copy of the project of its own. */
+struct screening {
+    const struct brief *brief;
+    struct candidate *candidate;
+    const char *tree;
+};
+
+static const char *breached_guard(const struct screening *screening,
+                                  const struct source_model *source)
 {
-    const struct session *session = brief->session;
-    g_autoptr(SourceModel) source = session_read_source(session, tree, err);
+    const struct session *session = screening->brief->session;
     g_autoptr(GArray) paths = NULL;
 
-    if (!source)
-        return false;
-    EACH (const struct file_change, change, candidate->changes)
+    EACH (const struct file_change, change, screening->candidate->changes)
         strings_add(&paths, change->path);
     struct finding breach =
-        session_guard(session, session_subject(session, brief->subject->source, NULL),
+        session_guard(session, session_subject(session, screening->brief->subject->source, NULL),
                       session_subject(session, source, NULL), paths);
 
-    if (breach.rule)
-        candidate->problem = internf("guard %s", breach.rule);
+    return breach.rule ? internf("guard %s", breach.rule) : NULL;
+}
+
+/* Takes `error` over. What the sources are to blame for only puts the candidate out. */
+static bool note_failure(struct candidate *candidate, GError *error, GError **err)
+{
+    if (!build_error_is_verdict(error)) {
+        g_propagate_error(err, error);
+        return false;
+    }
+    candidate->problem = intern(error->message);
+    g_error_free(error);
     return true;
 }
 
-static bool screen_cases(const struct brief *brief, const struct build *build,
-                         enum trial_depth depth, struct candidate *candidate, GError **err)
+static bool build_and_run(const struct screening *screening, const struct recipe *recipe,
+                          struct build_knobs knobs, enum trial_depth depth, GError **err)
 {
+    const struct brief *brief = screening->brief;
+    const struct config *config = &brief->session->project.config;
+    struct build_request request = {recipe, screening->tree, brief->baseline->fallback_root,
+                                    .jobs = config->jobs, .knobs = knobs};
+    GError *error = NULL;
+    g_autoptr(Build) build = backend_build(brief->baseline->backend, &request, &error);
     g_autoptr(Grades) grades =
-        trial_run(brief->session, build, &brief->baseline->perf, 0, depth, err);
+        build ? trial_run(brief->session, build, &brief->baseline->perf, 0, depth, &error) : NULL;
 
     if (!grades)
-        return false;
+        return note_failure(screening->candidate, error, err);
     GArray *evidence = grades_evidence(grades);
 
-    candidate->problem = exam_perf_objection(brief->baseline, grades).message;
-    candidate->speed = speed_judge(brief->evidence, evidence, &brief->session->project.config.gate);
+    screening->candidate->problem = exam_perf_objection(brief->baseline, grades).message;
+    screening->candidate->speed = speed_judge(brief->evidence, evidence, &config->gate);
     record_list_free(&evidence_type, &evidence);
     return true;
 }
 
-static bool screen_tree(const struct brief *brief, const char *tree, struct candidate *candidate,
+/* The chosen values of the knobs that have others (int64_t). */
+static GArray *varied_values(const struct candidate *candidate)
+{
+    GArray *values = NULL;
+
+    for (size_t i = 0; i < candidate->idea->knob_count; i++)
+        if (candidate->idea->knobs[i].values->len > 1)
+            APPEND(&values, AT(candidate->idea->knobs[i].values, int64_t, candidate->choice[i]));
+    return values;
+}
+
+/* An idea's candidates share their objects if the knobs are left to run time. Only its real source
+ * can put a candidate out. */
+static bool time_source(const struct screening *screening, const struct recipe *recipe,
+                        const struct source_model *source, GError **err)
+{
+    struct candidate *candidate = screening->candidate;
+    g_autoptr(GArray) values = varied_values(candidate);
+    struct build_knobs knobs;
+    GArray *lifted = knobs_lift(screening->brief->subject->source, source, values, &knobs);
+
+    if (lifted) {
+        bool done = tree_write(screening->tree, lifted, err) &&
+                    build_and_run(screening, recipe, knobs, TRIAL_QUICK, err);
+
+        file_changes_free(&lifted);
+        if (!done || !candidate->problem)
+            return done;
+        if (!tree_write(screening->tree, candidate->changes, err))
+            return false;
+    }
+    return build_and_run(screening, recipe, (struct build_knobs){0}, TRIAL_QUICK, err);
+}
+
+static bool screen(const struct screening *screening, const struct recipe *recipe, GError **err)
+{
+    g_autoptr(SourceModel) source = source_model_load(screening->tree, recipe, err);
+
+    if (!source)
+        return false;
+    screening->candidate->problem = breached_guard(screening, source);
+    return screening->candidate->problem || time_source(screening, recipe, source, err);
+}
+
+static bool check(const struct screening *screening, const struct recipe *recipe, GError **err)
+{
+    screening->candidate->is_checked = true;
+    return build_and_run(screening, recipe, (struct build_knobs){0}, TRIAL_RESULTS, err);
+}
+
+typedef bool (*screening_step)(const struct screening *screening, const struct recipe *recipe,
+                               GError **err);
+
+static bool in_own_tree(const struct brief *brief, struct candidate *candidate, screening_step step,
                         GError **err)
 {
-    g_autoptr(GError) error = NULL;
+    const struct session *session = brief->session;
+    const char *folder = session_folder(session, err);
 
-    if (!screen_guards(brief, tree, candidate, err))
+    if (!folder)
         return false;
-    if (candidate->problem)
-        return true;
-    g_autoptr(Build) build = session_build(brief->session, brief->baseline->backend, tree,
-                                           brief->baseline->fallback_root, 1, &error);
+    struct screening screening = {brief, candidate, path_join(folder, "tree")};
+    struct recipe recipe = {0};
+    bool done = tree_overlay(screening.tree, brief->tree, session->op.recipe.folder,
+                             candidate->changes, err) &&
+                op_recipe_in(&session->project, &session->op, screening.tree, &recipe, err) &&
+                step(&screening, &recipe, err);
 
-    if (!build && build_error_is_verdict(error)) {
-        candidate->problem = intern(error->message);
-        return true;
-    }
-    if (!build) {
-        g_propagate_error(err, g_steal_pointer(&error));
-        return false;
-    }
-    if (!screen_cases(brief, build, TRIAL_TIME, candidate, err))
-        return false;
-    return candidate->problem || candidate->speed.verdict != SPEED_FASTER ||
-           screen_cases(brief, build, TRIAL_RESULTS, candidate, err);
+    record_clear(&recipe_type, &recipe);
+    path_remove(folder);
+    return done;
 }
 
 bool candidate_screen(const struct brief *brief, struct candidate *candidate, GError **err)
 {
-    const char *folder = session_folder(brief->session, err);
+    return in_own_tree(brief, candidate, screen, err);
+}
 
-    if (!folder)
-        return false;
-    const char *tree = path_join(folder, "tree");
-    bool done = tree_overlay(tree, brief->tree, brief->session->op.recipe.folder,
-                             candidate->changes, err) &&
-                screen_tree(brief, tree, candidate, err);
-
-    path_remove(folder);
-    return done;
+bool candidate_check(const struct brief *brief, struct candidate *candidate, GError **err)
+{
+    return in_own_tree(brief, candidate, check, err);
 }

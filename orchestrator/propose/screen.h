@@ -12,11 +12,14 @@ struct candidate {
     GArray *changes; /* struct file_change */
     struct plan plan;
 
-    /* Set by screening. */
+    /* Set by screening, and again by the check. */
     const char *problem; /* why it is out: a guard, a build error, a fault or other outputs */
     struct speed speed;
+    bool is_checked;
 };
 
-/* Guards, build, faults and time; and outputs, if it is fast enough to be kept, which tells a knob
- * from a constant that changes the result. Any thread. */
+/* Guards, build and time. Faults may be missed. Any thread. */
 bool candidate_screen(const struct brief *brief, struct candidate *candidate, GError **err);
+/* For one that could win: builds its real source, and runs it with every check and scenario. The
+ * outputs tell a knob from a constant that changes the result. */
+bool candidate_check(const struct brief *brief, struct candidate *candidate, GError **err);

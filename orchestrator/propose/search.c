@@ -1,7 +1,8 @@
 /* The search over the rewrites' ideas and their knobs.
  *
  * Every idea gets its best guess screened. The rest of the budget climbs from the best candidates,
- * one knob at a time. Batches have a fixed size, so the result does not depend on --jobs. */
+ * one knob at a time. Batches have a fixed size, so the result does not depend on --jobs.
+ * Screening only times; the full check is for the leader, and for the next if that one fails. */
 #include "base/parallel.h"
 #include "orchestrator/progress.h"
 #include "orchestrator/propose/screen.h"
@@ -99,21 +100,29 @@ static void queue_neighbours(struct search *search, const struct idea *idea, con
     }
 }
 
-/* One that could be kept beats one that could not, whatever their means. */
+static bool is_worth_a_round(const struct candidate *candidate)
+{
+    enum speed_verdict verdict = candidate->speed.verdict;
+
+    return !candidate->problem && (verdict == SPEED_FASTER || verdict == SPEED_NEEDS_CARD);
+}
+
+/* Whatever their means, a sure gain beats one that needs a card, and that beats one that could not
+ * be kept. A run on a card asks for no scenarios, and so has only sure gains. */
 static double merit(const struct candidate *candidate)
 {
-    if (candidate->problem)
-        return 0;
-    return candidate->speed.speedup * (candidate->speed.verdict == SPEED_FASTER ? 1e6 : 1);
+    if (!is_worth_a_round(candidate))
+        return candidate->problem ? 0 : candidate->speed.speedup;
+    return candidate->speed.speedup * (candidate->speed.verdict == SPEED_FASTER ? 1e12 : 1e6);
 }
 
 /* The best screened candidate of `idea`, or of any idea for NULL. */
-static const struct candidate *best_of(const struct search *search, const struct idea *idea)
+static struct candidate *best_of(const struct search *search, const struct idea *idea)
 {
-    const struct candidate *best = NULL;
+    struct candidate *best = NULL;
 
     for (guint i = 0; i < search->screened; i++) {
-        const struct candidate *candidate = AT(search->candidates, struct candidate, i);
+        struct candidate *candidate = AT(search->candidates, struct candidate, i);
 
         if ((!idea || candidate->idea == idea) &&
             (!best || merit(candidate) > merit(best) * WORTH_SWITCHING))
@@ -175,27 +184,81 @@ static bool screen_waiting(void *context, size_t index, GError **err)
     return candidate_screen(search->brief, candidate, err);
 }
 
-static bool run_search(struct search *search, GError **err)
+static void report(const struct candidate *candidate)
+{
+    const struct speed *speed = &candidate->speed;
+
+    progress_detail(text_plain(internf("  %s: %s", candidate->variant,
+                                       candidate->problem
+                                           ? candidate->problem
+                                           : internf("%.3fx, %d faster, %d slower", speed->speedup,
+                                                     speed->faster, speed->slower))));
+}
+
+static bool screen_batch(struct search *search, GError **err)
 {
     const struct config *config = &search->brief->session->project.config;
 
-    for (queue_batch(search); LENGTH(search->candidates) > search->screened; queue_batch(search)) {
-        progress_count(search->screened, (size_t)config->budget);
-        if (!parallel_for(search->candidates->len - search->screened, config->jobs, screen_waiting,
-                          search, err))
-            return false;
-        for (; search->screened < search->candidates->len; search->screened++) {
-            const struct candidate *done =
-                AT(search->candidates, struct candidate, search->screened);
+    progress_count(search->screened, (size_t)config->budget);
+    if (!parallel_for(search->candidates->len - search->screened, config->jobs, screen_waiting,
+                      search, err))
+        return false;
+    for (; search->screened < search->candidates->len; search->screened++)
+        report(AT(search->candidates, struct candidate, search->screened));
+    return true;
+}
 
-            progress_detail(text_plain(
-                internf("  %s: %s", done->variant,
-                        done->problem ? done->problem
-                                      : internf("%.3fx, %d faster, %d slower", done->speed.speedup,
-                                                done->speed.faster, done->speed.slower))));
-        }
+/* The best candidate, if it would be proposed but has not been checked; else NULL. */
+static struct candidate *unchecked_leader(const struct search *search)
+{
+    struct candidate *best = best_of(search, NULL);
+
+    return best && is_worth_a_round(best) && !best->is_checked ? best : NULL;
+}
+
+static bool settle_leader(const struct search *search, GError **err)
+{
+    for (struct candidate *leader; (leader = unchecked_leader(search));) {
+        if (!candidate_check(search->brief, leader, err))
+            return false;
+        if (leader->problem)
+            report(leader);
     }
     return true;
+}
+
+/* Whether there are more candidates than may be screened. */
+static bool is_budget_short(const struct search *search)
+{
+    double count = 0;
+
+    EACH (const struct idea, idea, search->ideas) {
+        double choices = is_allowed(search->brief, idea);
+
+        for (size_t i = 0; i < idea->knob_count; i++)
+            choices *= idea->knobs[i].values->len;
+        count += choices;
+    }
+    return count > search->brief->session->project.config.budget;
+}
+
+/* A wrong candidate is often the fastest. A short budget must not go into climbing from it, so the
+ * leader is then checked after each batch, and otherwise only when nothing is left to try. */
+static bool run_search(struct search *search, GError **err)
+{
+    bool checks_early = is_budget_short(search);
+
+    for (;;) {
+        queue_batch(search);
+        bool has_batch = LENGTH(search->candidates) > search->screened;
+
+        if (!has_batch && !unchecked_leader(search))
+            return true;
+        if (has_batch && !screen_batch(search, err))
+            return false;
+        if ((checks_early || !has_batch) && !settle_leader(search, err))
+            return false;
+    }
 }
 
 static bool adopt(const struct brief *brief, const struct candidate *candidate,
@@ -220,7 +283,7 @@ static bool propose_best(struct search *search, struct proposal *proposal, GErro
         return true;
     proposal->best_speedup = best->speed.speedup;
     proposal->best_title = best->plan.title;
-    if (best->speed.verdict != SPEED_FASTER)
+    if (!is_worth_a_round(best))
         return true;
     proposal->expected_speedup = best->speed.speedup;
     return adopt(search->brief, best, proposal, err);

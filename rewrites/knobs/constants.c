@@ -9,7 +9,7 @@
 /* From here on, a number that is written twice is hardly a coincidence. */
 enum { DISTINCTIVE_VALUE = 64 };
 
-static bool is_literal_arithmetic(const struct syntax *node)
+bool is_literal_arithmetic(const struct syntax *node)
 {
     if (syntax_is(node, SYNTAX_BINARY, "*") || syntax_is(node, SYNTAX_BINARY, "<<"))
         return is_literal_arithmetic(node->left) && is_literal_arithmetic(node->right);

@@ -15,6 +15,9 @@ struct constant {
  * first, but for queues' slot counts, units of the hardware and what decides a result's shape. */
 GArray *constants_find(const struct source_model *model, const GPtrArray *sizes);
 
+/* A number, or a product or shift of numbers. */
+bool is_literal_arithmetic(const struct syntax *node);
+
 struct edits;
 /* Keeps the spelling where it can: "16 * 1024" becomes "32 * 1024", and "0x40U" becomes "0x80U". */
 void constant_rewrite(struct edits *edits, const struct constant *constant, int64_t value);

@@ -117,9 +117,11 @@ static void replace_by_number(GString *text, const char *word, size_t number)
     g_string_replace(text, word, digits, 0);
 }
 
+/* A time-out may strike here, so a stub can be unwound, and has no line of its own. */
 static void write_stub(struct pass *pass, const char *name)
 {
-    g_string_append_printf(pass->stubs, "\t.p2align 4\n%s:\n%s", name, pass->processor->stub_begin);
+    g_string_append_printf(pass->stubs, "\t.p2align 4\n%s:\n\t.cfi_startproc\n%s", name,
+                           pass->processor->stub_begin);
     for (size_t kind = 0; kind < ARITHMETIC_COUNT; kind++) {
         g_autoptr(GString) add = g_string_new(pass->processor->stub_add);
 
@@ -128,7 +130,7 @@ static void write_stub(struct pass *pass, const char *name)
         if (pass->counts[kind])
             g_string_append(pass->stubs, add->str);
     }
-    g_string_append(pass->stubs, "\tret\n");
+    g_string_append(pass->stubs, "\tret\n\t.cfi_endproc\n");
 }
 
 /* Blocks with the same counts share a stub. */
@@ -211,7 +213,7 @@ static void read_line(struct pass *pass, const char *line)
 char *block_counts_add(const char *assembly)
 {
     g_autofree char *lines = g_strdup(assembly);
-    g_autoptr(GString) stubs = g_string_new("\t.text\n");
+    g_autoptr(GString) stubs = g_string_new("\t.section .text.counts,\"ax\"\n");
     g_autoptr(GString) block = g_string_new(NULL);
     g_autoptr(GHashTable) stub_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) project_files = g_hash_table_new(NULL, NULL);

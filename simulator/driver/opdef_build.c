@@ -4,6 +4,7 @@
  *                                                   v
  *     kernel source ----------------> survey -> a library for each variant */
 #include "base/files.h"
+#include "base/parallel.h"
 #include "base/paths.h"
 #include "simulator/driver/artifact.h"
 #include "simulator/driver/program.h"
@@ -12,6 +13,16 @@
 #include <sys/stat.h>
 
 #define DESCRIBE_TIMEOUT_S 60
+
+/* A first build has a core to spare while the host's prelude is compiled. */
+static bool build_or_prepare(void *context, size_t index, GError **err)
+{
+    struct target *host = context;
+    struct target kernel = {host->toolchain, host->request, SIDE_KERNEL, .prelude = KERNEL_PRELUDE};
+
+    return index == 0 ? targets_build(host, 1, err)
+                      : step_prelude(&kernel, err) && step_hooks(&kernel, err);
+}
 
 /* CANN spreads these sources over several libraries, each with its copy of what a header defines.
  */
@@ -22,7 +33,8 @@ static bool build_host(struct program *program, const struct build_request *requ
 
     target_add_sources(&host, request->recipe->host.sources, false);
     target_configure(&host, &request->recipe->host);
-    if (!target_prepare(&host, err) || !targets_build(&host, 1, err))
+    if (!target_prepare(&host, err) || !parallel_for(host.folder || program->is_host_only ? 1 : 2,
+                                                     request->jobs, build_or_prepare, &host, err))
         return false;
     program_keep(program, &host);
     return true;

@@ -26,8 +26,9 @@ struct target {
     /* Filled in by target.h. */
     const char *fallback; /* an alias (project_path.h), or NULL */
     const GArray *defines;
-    GArray *search_path; /* struct place */
-    GArray *units;       /* struct unit */
+    GArray *search_path;    /* struct place */
+    GArray *units;          /* struct unit */
+    const char *linked_key; /* of the library before its knobs are set */
     const char *key;
     const char *folder; /* holds LIBRARY_NAME */
 };
@@ -44,13 +45,24 @@ struct unit {
 };
 
 struct place unit_place(const struct unit *unit);
+/* Whether it is a kernel source with host code. */
+bool unit_is_mixed(const struct unit *unit);
+/* Fails if its key no longer holds: an edit during the compiler's run would leave the new code in
+ * the cache under the old key. */
+bool unit_check_unchanged(const struct unit *unit, GError **err);
 
 /* Each fills in the field that it is named for, and needs those above it. */
 bool step_key(struct unit *unit, GError **err);
 bool step_stubs(struct unit *unit, GError **err);
 bool step_object(struct unit *unit, GError **err);
-/* Needs the target's key and every unit's object; fills in its folder. */
+/* Needs the target's keys and every unit's object; fills in its folder. */
 bool step_library(struct target *target, GError **err);
 
-/* The text up to the end of the source, with ENTRY_MARKER for `__global__`. Needs the key. */
+/* What the steps above make when they first need it, whatever the sources are. These make it
+ * sooner, while a core is idle. */
+bool step_prelude(const struct target *target, GError **err);
+bool step_hooks(const struct target *target, GError **err);
+
+/* The text from the prelude's end to the source's, with ENTRY_MARKER for `__global__`. Needs the
+ * key. */
 bool step_preprocess(const struct unit *unit, struct process_result *result, GError **err);

@@ -68,6 +68,9 @@ static void look_up(struct target *target)
         strings_add(&facts, unit->key);
     if (target->uses)
         strings_add(&facts, target->uses->key);
+    target->linked_key = artifact_key(facts);
+    for (int i = 0; i < target->request->knobs.count; i++)
+        strings_add(&facts, internf("%d", target->request->knobs.values[i]));
     target->key = artifact_key(facts);
     target->folder = artifact_find(target->key);
 }
@@ -89,9 +92,11 @@ void target_absorb(struct target *target, const struct target *part)
 
 static bool compile_unit(void *context, size_t index, GError **err)
 {
-    GPtrArray *units = context;
+    struct unit *unit = ((GPtrArray *)context)->pdata[index];
 
-    return step_object(units->pdata[index], err);
+    /* In a first build, the host's prelude is still being compiled by then. */
+    return step_object(unit, err) &&
+           (unit->target->side == SIDE_HOST || step_hooks(unit->target, err));
 }
 
 bool targets_build(struct target *targets, size_t count, GError **err)

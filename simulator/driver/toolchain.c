@@ -3,13 +3,14 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "simulator/driver/block_counts.h"
 
 #include <string.h>
 #include <sys/stat.h>
 
 /* Raise it when the generated stubs or the steps' command lines change, to retire what is cached.
  */
-#define BUILD_FORMAT 3
+#define BUILD_FORMAT 4
 #define DEFAULT_TIMEOUT_S 300.0
 #define INSTALL_ADVICE                                                                             \
     "install g++ 10 or clang++ 12 or later (on Debian: apt install g++), or name one in CXX"
@@ -39,6 +40,8 @@ static const struct flag_row {
     {BOTH, true, "-fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset"},
     {GCC, true, "--param tsan-instrument-func-entry-exit=0"},
     {CLANG, true, "-fno-sanitize-thread-func-entry-exit -mllvm -tsan-instrument-read-before-write"},
+    {GCC, true, BLOCK_COUNTS_GCC_FLAGS},
+    {CLANG, true, BLOCK_COUNTS_CLANG_FLAGS},
 };
 
 /* It is opened when it is first needed. */
@@ -202,6 +205,10 @@ static void choose_flags(struct toolchain *toolchain)
     /* Its `flatten` inlines only the first level of calls. */
     if (toolchain->is_clang)
         words_add(&toolchain->flatten_flags, "-mllvm", "-inline-threshold=100000", NULL);
+    /* In C++17, libstdc++ brings std::string compiled. Our headers need concepts, which clang++ has
+     * only in C++20. */
+    if (!toolchain->is_clang)
+        words_add(&toolchain->lean_flags, "-std=c++17", "-fconcepts", "-DOPTIM_LEAN_PRELUDE", NULL);
 }
 
 /* The headers' folder counts as well as their text, since precompiled headers remember it. */
@@ -283,6 +290,7 @@ static void toolchain_clear(void *data)
     for (int side = 0; side < SIDE_COUNT; side++)
         g_clear_pointer(&toolchain->flags[side], g_array_unref);
     g_clear_pointer(&toolchain->flatten_flags, g_array_unref);
+    g_clear_pointer(&toolchain->lean_flags, g_array_unref);
     g_array_unref(toolchain->library_dirs);
     g_hash_table_unref(toolchain->library_names);
     vendor_names_free(toolchain->vendor_names);

@@ -15,6 +15,7 @@ struct toolchain {
     const char *identity;
     GArray *flags[SIDE_COUNT];
     GArray *flatten_flags;     /* more, for a kernel that is inlined into one function */
+    GArray *lean_flags;        /* more, for a first try at host code; NULL if there is none */
     const char *include_dir;   /* our headers */
     GArray *library_dirs;      /* those, and the compiler's own */
     GHashTable *library_names; /* what lies directly in any of them */

@@ -90,6 +90,7 @@ bool simulation_build(struct simulation *simulation, GError **err)
     struct build_request request = {.recipe = &simulation->recipe,
                                     .root = simulation->root,
                                     .fallback_root = simulation->fallback_root,
+                                    .knobs = simulation->knobs,
                                     .jobs = 2};
 
     program_free(simulation->program);

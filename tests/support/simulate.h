@@ -30,6 +30,7 @@ struct simulation {
     struct recipe recipe;
     const char *compiler;      /* NULL for the default */
     const char *fallback_root; /* NULL for none */
+    struct build_knobs knobs;
     const char *root;
     const char *scratch;
     struct program *program;

@@ -10,3 +10,4 @@
 #include "host/npu.h"
 #include "host/platform.h"
 #include "host/shapes.h"
+#include "knobs.h"

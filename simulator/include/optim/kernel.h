@@ -25,3 +25,4 @@ __attribute__((always_inline)) inline void *SeenCopy(void *to, const void *from,
 #define __builtin_memset ::__wrap_memset
 
 #include "../kernel_operator.h"
+#include "knobs.h"

@@ -9,12 +9,15 @@
 #include "host/standard.h"
 
 #include "host/platform.h"
+#include "knobs.h"
 #include "opdef/context.h"
 #include "opdef/graph.h"
 #include "opdef/op_def.h"
 #include "opdef/op_impl.h"
 #include "opdef/securec.h"
 #include "opdef/tiling_data.h"
+
+#include <map>
 
 /* Names that CANN's headers let out, and that hosts have come to rely on. */
 namespace AscendC

@@ -14,6 +14,12 @@
 #define OPTIM_FLATTEN __attribute__((flatten))
 #endif
 
+// The kernel is inlined into its entry and not again into the stub, so it is compiled only once.
+#ifdef OPTIM_HAS_STUBS
+#undef __global__
+#define __global__ OPTIM_FLATTEN __attribute__((noinline))
+#endif
+
 namespace optim
 {
 // With HAVE_WORKSPACE the last argument, or with HAVE_TILING the last but one, reaches the kernel

@@ -87,8 +87,8 @@ static void the_copy_has_the_sources_and_nothing_that_was_built(void **state)
           "mkdir -p ../user/third_party ../user/ops/add/op_kernel; cd ../user\n"
           "echo other >add.c; touch third_party/sub.h ops/add/op_kernel/deleted.cpp");
     g_autoptr(Installation) installation = installation_new(&card, NULL);
-    const struct build_request request = {&op.recipe, playground_path("p"), playground_path("user"),
-                                          0, 0};
+    const struct build_request request = {&op.recipe, playground_path("p"),
+                                          .fallback_root = playground_path("user")};
 
     assert_true(upload_project(installation, &request, NULL));
     assert_strings(installation->files, "add.c build.sh common/shared.h kernels/__init__.py own.c "

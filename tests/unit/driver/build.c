@@ -154,6 +154,43 @@ static void arguments_reach_the_kernel_as_the_vendors_stubs_pass_them(void **sta
     assert_memory_equal(simulate_result(op, 0), expected, sizeof expected);
 }
 
+static void knobs_reach_host_and_kernel_and_tell_programs_apart(void **state)
+{
+    g_autoptr(Simulation) op = simulation_of_sources(
+        KERNEL("const int VALUE = OPTIM_KNOB(0);"),
+        HOST("LAUNCH(tell, 1, y); y = y.repeat({OPTIM_KNOB(1)});") REGISTRATION);
+    const char *digests[2];
+
+    op->compiler = *state;
+    for (int i = 0; i < 2; i++) {
+        op->knobs = (struct build_knobs){2, {40 + i, 2 + i}};
+        assert_int_equal(built_value(op), 40 + i);
+        assert_int_equal(shape_elements(simulate_tensor(op, 0)->shape), 2 + i);
+        digests[i] = program_digest(op->program);
+    }
+    assert_string_not_equal(digests[0], digests[1]);
+}
+
+static void host_code_may_use_cpp20_and_any_header_that_torch_brings(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Simulation) op = simulation_of_sources(
+        KERNEL("#define VALUE 5"),
+        HOST("std::map<int, int> cores{{5, 1}}; if (cores.contains(5)) LAUNCH(tell, 1, y);")
+            REGISTRATION);
+
+    op->compiler = "g++";
+    assert_int_equal(built_value(op), 5);
+}
+
+static void a_kernel_may_call_the_c_library(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Simulation) op =
+        telling(KERNEL("extern \"C\" double hypot(double, double);\nvolatile double side = "
+                       "3;\n#define VALUE hypot(side, 4)"));
+
+    assert_int_equal(built_value(op), 5);
+}
+
 static void a_missing_compiler_says_what_to_install(void **state G_GNUC_UNUSED)
 {
     static const char *const compilers[] = {"/nowhere/c++", "false", "true"};
@@ -172,7 +209,7 @@ static GError *error_of_odd_compiler(const char *before, double timeout_s)
 {
     g_autoptr(Simulation) op = telling(KERNEL("#define VALUE 5"));
     const char *script = path_join(op->scratch, "compiler");
-    struct build_request request = {&op->recipe, op->root, NULL, 1, timeout_s};
+    struct build_request request = {&op->recipe, op->root, .jobs = 1, .timeout_s = timeout_s};
     GError *error = NULL;
 
     assert_true(
@@ -210,6 +247,9 @@ int main(void)
         WITH_EACH_COMPILER(faults_name_chinese_files_and_borrowed_headers_from_the_root),
         cmocka_unit_test(operators_that_are_registered_but_not_built_do_no_harm),
         WITH_EACH_COMPILER(arguments_reach_the_kernel_as_the_vendors_stubs_pass_them),
+        WITH_EACH_COMPILER(knobs_reach_host_and_kernel_and_tell_programs_apart),
+        cmocka_unit_test(host_code_may_use_cpp20_and_any_header_that_torch_brings),
+        cmocka_unit_test(a_kernel_may_call_the_c_library),
         cmocka_unit_test(a_missing_compiler_says_what_to_install),
         cmocka_unit_test(a_compiler_that_hangs_is_stopped),
         cmocka_unit_test(a_source_edited_during_the_build_is_not_cached),

@@ -76,6 +76,7 @@ public:
     }
 
     friend bool operator==(ArrayRef a, ArrayRef b) { return a.equals(b); }
+    friend bool operator!=(ArrayRef a, ArrayRef b) { return !a.equals(b); }
     friend std::ostream &operator<<(std::ostream &out, ArrayRef list)
     {
         out << '[';

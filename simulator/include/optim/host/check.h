@@ -4,6 +4,10 @@
 #include "abi.h"
 #include "standard.h"
 
+/* g++ instantiates what an inline function uses anew in every unit, even from a precompiled header
+ * and if nothing calls it. So a function that needs a container is made a template. */
+#define OPTIM_ON_DEMAND template <class = void>
+
 namespace c10
 {
 class Error : public std::exception

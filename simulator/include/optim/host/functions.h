@@ -156,7 +156,8 @@ Tensor tensor(std::initializer_list<T> values, TensorOptions options = {}, OPTIM
     return tensor(ArrayRef<T>(values), options, here);
 }
 
-inline Tensor cat(TensorList parts, int64_t dim = 0, OPTIM_HERE)
+OPTIM_ON_DEMAND
+Tensor cat(TensorList parts, int64_t dim = 0, OPTIM_HERE)
 {
     std::vector<const optim_tensor *> list;
 
@@ -165,7 +166,8 @@ inline Tensor cat(TensorList parts, int64_t dim = 0, OPTIM_HERE)
     return Tensor::adopt(optim_tensor_cat(list.data(), list.size(), dim, {"at::cat", here}), here);
 }
 
-inline Tensor stack(TensorList parts, int64_t dim = 0, OPTIM_HERE)
+OPTIM_ON_DEMAND
+Tensor stack(TensorList parts, int64_t dim = 0, OPTIM_HERE)
 {
     std::vector<Tensor> layers;
 

@@ -30,7 +30,7 @@ public:
         if (std::strcmp(text, "...") != 0)
             throw Error("the only string that is an index is \"...\"", here);
     }
-    template <std::integral Integer>
+    template <optim::Integral Integer>
     TensorIndex(Integer index, OPTIM_HERE) : raw_{OPTIM_INDEX_INTEGER, int64_t(index)}
     {
         if (std::is_same_v<Integer, bool>)
@@ -42,6 +42,7 @@ public:
     {
     }
 
+    OPTIM_ON_DEMAND
     static std::vector<optim_index> raw(ArrayRef<TensorIndex> indices)
     {
         std::vector<optim_index> list;
@@ -59,22 +60,25 @@ private:
 
 namespace at
 {
-inline Tensor Tensor::index(ArrayRef<indexing::TensorIndex> indices, optim::Here here) const
+template <class>
+Tensor Tensor::index(ArrayRef<indexing::TensorIndex> indices, optim::Here here) const
 {
     return derive(optim_tensor_index, {"index", here}, indexing::TensorIndex::raw(indices).data(),
                   indices.size());
 }
 
-inline Tensor &Tensor::index_put_(ArrayRef<indexing::TensorIndex> indices, const Tensor &values,
-                                  optim::Here here) const
+template <class>
+Tensor &Tensor::index_put_(ArrayRef<indexing::TensorIndex> indices, const Tensor &values,
+                           optim::Here here) const
 {
     return stored(optim_tensor_index_put(raw(here), indexing::TensorIndex::raw(indices).data(),
                                          indices.size(), values.raw(here), {"index_put_", here}),
                   here);
 }
 
-inline Tensor &Tensor::index_put_(ArrayRef<indexing::TensorIndex> indices, const Scalar &value,
-                                  optim::Here here) const
+template <class>
+Tensor &Tensor::index_put_(ArrayRef<indexing::TensorIndex> indices, const Scalar &value,
+                           optim::Here here) const
 {
     return index_put_(indices, new_full({}, value, kCPU, here), here);
 }

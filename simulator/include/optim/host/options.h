@@ -45,7 +45,11 @@ public:
         return has_index() ? c10::str(type_, ':', int(index_)) : c10::str(type_);
     }
 
-    bool operator==(const Device &) const = default;
+    friend bool operator==(Device a, Device b)
+    {
+        return a.type_ == b.type_ && a.index_ == b.index_;
+    }
+    friend bool operator!=(Device a, Device b) { return !(a == b); }
     friend std::ostream &operator<<(std::ostream &out, Device device)
     {
         return out << device.str();

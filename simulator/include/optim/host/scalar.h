@@ -55,6 +55,9 @@ OPTIM_SCALAR_TYPES(OPTIM_TRAIT)
 
 namespace optim
 {
+template <class T>
+concept Integral = std::is_integral_v<T>;
+
 struct TypeFacts {
     c10::ScalarType type;
     const char *name;
@@ -133,7 +136,7 @@ public:
     Scalar(double real) : raw{OPTIM_FLOAT64, {.real = real}} {}
     Scalar(Half real) : Scalar(double(real)) {}
     Scalar(BFloat16 real) : Scalar(double(real)) {}
-    template <std::integral Integer>
+    template <optim::Integral Integer>
     Scalar(Integer integer) : raw{OPTIM_INT64, {.integer = int64_t(integer)}}
     {
     }
@@ -178,9 +181,26 @@ public:
     size_t itemsize() const { return c10::elementSize(type_); }
     std::string_view name() const { return c10::toString(type_); }
 
-    bool operator==(const TypeMeta &) const = default;
-    bool operator==(c10::ScalarType type) const { return type_ == type; }
-    friend std::ostream &operator<<(std::ostream &out, TypeMeta meta) { return out << meta.type_; }
+#define OPTIM_COMPARISON(symbol)                                                                   \
+    friend bool operator symbol(TypeMeta a, TypeMeta b)                                            \
+    {                                                                                              \
+        return a.type_ symbol b.type_;                                                             \
+    }                                                                                              \
+    friend bool operator symbol(TypeMeta a, c10::ScalarType b)                                     \
+    {                                                                                              \
+        return a.type_ symbol b;                                                                   \
+    }                                                                                              \
+    friend bool operator symbol(c10::ScalarType a, TypeMeta b)                                     \
+    {                                                                                              \
+        return a symbol b.type_;                                                                   \
+    }
+    OPTIM_COMPARISON(==)
+    OPTIM_COMPARISON(!=)
+#undef OPTIM_COMPARISON
+    friend std::ostream &operator<<(std::ostream &out, TypeMeta meta)
+    {
+        return out << meta.type_;
+    }
 
 private:
     explicit TypeMeta(c10::ScalarType type) : type_(type) {}

@@ -6,7 +6,7 @@
 namespace c10
 {
 template <class End>
-std::vector<End> irange(std::type_identity_t<End> start, End end)
+std::vector<End> irange(std::common_type_t<End> start, End end)
 {
     std::vector<End> numbers(start < end ? size_t(end - start) : 0);
 
@@ -23,7 +23,8 @@ std::vector<End> irange(End end)
 
 namespace at
 {
-inline std::vector<int64_t> infer_size(IntArrayRef a, IntArrayRef b, OPTIM_HERE)
+OPTIM_ON_DEMAND
+std::vector<int64_t> infer_size(IntArrayRef a, IntArrayRef b, OPTIM_HERE)
 {
     std::vector<int64_t> sizes = (a.size() > b.size() ? a : b).vec();
     IntArrayRef shorter = a.size() > b.size() ? b : a;
@@ -38,12 +39,14 @@ inline std::vector<int64_t> infer_size(IntArrayRef a, IntArrayRef b, OPTIM_HERE)
     return sizes;
 }
 
-inline DimVector infer_size_dimvector(IntArrayRef a, IntArrayRef b, OPTIM_HERE)
+OPTIM_ON_DEMAND
+DimVector infer_size_dimvector(IntArrayRef a, IntArrayRef b, OPTIM_HERE)
 {
     return infer_size(a, b, here);
 }
 
-inline std::vector<Tensor> broadcast_tensors(TensorList tensors, OPTIM_HERE)
+OPTIM_ON_DEMAND
+std::vector<Tensor> broadcast_tensors(TensorList tensors, OPTIM_HERE)
 {
     std::vector<int64_t> sizes;
     std::vector<Tensor> views;
@@ -55,7 +58,8 @@ inline std::vector<Tensor> broadcast_tensors(TensorList tensors, OPTIM_HERE)
     return views;
 }
 
-inline std::vector<Tensor> Tensor::unbind(int64_t dim, optim::Here here) const
+template <class>
+std::vector<Tensor> Tensor::unbind(int64_t dim, optim::Here here) const
 {
     std::vector<Tensor> layers;
 
@@ -64,8 +68,9 @@ inline std::vector<Tensor> Tensor::unbind(int64_t dim, optim::Here here) const
     return layers;
 }
 
-inline std::vector<Tensor> Tensor::split_with_sizes(IntArrayRef lengths, int64_t dim,
-                                                    optim::Here here) const
+template <class>
+std::vector<Tensor> Tensor::split_with_sizes(IntArrayRef lengths, int64_t dim,
+                                             optim::Here here) const
 {
     std::vector<Tensor> parts;
     int64_t start = 0;
@@ -77,7 +82,8 @@ inline std::vector<Tensor> Tensor::split_with_sizes(IntArrayRef lengths, int64_t
     return parts;
 }
 
-inline Tensor Tensor::unflatten(int64_t dim, IntArrayRef parts, optim::Here here) const
+template <class>
+Tensor Tensor::unflatten(int64_t dim, IntArrayRef parts, optim::Here here) const
 {
     std::vector<int64_t> shape = sizes().vec();
     auto place = shape.erase(shape.begin() + int64_t(wrap(dim, {"unflatten", here})));
@@ -86,7 +92,8 @@ inline Tensor Tensor::unflatten(int64_t dim, IntArrayRef parts, optim::Here here
     return view(shape, here);
 }
 
-inline Tensor Tensor::flip(IntArrayRef dims, optim::Here here) const
+template <class>
+Tensor Tensor::flip(IntArrayRef dims, optim::Here here) const
 {
     Tensor flipped = dims.empty() ? clone(nullopt, here) : *this;
 
@@ -96,53 +103,59 @@ inline Tensor Tensor::flip(IntArrayRef dims, optim::Here here) const
     return flipped;
 }
 
-inline Tensor pad(const Tensor &tensor, IntArrayRef pads, string_view mode = "constant",
-                  optional<double> value = nullopt, OPTIM_HERE)
+OPTIM_ON_DEMAND
+Tensor pad(const Tensor &tensor, IntArrayRef pads, string_view mode = "constant",
+           optional<double> value = nullopt, OPTIM_HERE)
 {
     if (mode != "constant")
         optim::unsupported(here, str("at::pad in the mode ", mode).c_str());
     return constant_pad_nd(tensor, pads, value.value_or(0), here);
 }
 
-inline Tensor concat(TensorList parts, int64_t dim = 0, OPTIM_HERE)
+OPTIM_ON_DEMAND
+Tensor concat(TensorList parts, int64_t dim = 0, OPTIM_HERE)
 {
     return cat(parts, dim, here);
 }
 
 /* Members that are also functions. */
-#define OPTIM_AS_FUNCTION(name, parameters, ...)                                                   \
-    inline auto name parameters                                                                    \
+#define OPTIM_AS_FUNCTION(Result, name, parameters, ...)                                           \
+    OPTIM_ON_DEMAND Result name parameters                                                         \
     {                                                                                              \
         return tensor.name(__VA_ARGS__ __VA_OPT__(, ) here);                                       \
     }
 #define OPTIM_OF(...) (const Tensor &tensor, __VA_ARGS__ __VA_OPT__(, ) OPTIM_HERE)
 
-OPTIM_AS_FUNCTION(broadcast_to, OPTIM_OF(IntArrayRef sizes), sizes)
-OPTIM_AS_FUNCTION(chunk, OPTIM_OF(int64_t count, int64_t dim = 0), count, dim)
-OPTIM_AS_FUNCTION(clamp, OPTIM_OF(const optional<Scalar> &low, const optional<Scalar> &high = {}),
-                  low, high)
-OPTIM_AS_FUNCTION(clamp_max, OPTIM_OF(const Scalar &highest), highest)
-OPTIM_AS_FUNCTION(clamp_min, OPTIM_OF(const Scalar &lowest), lowest)
-OPTIM_AS_FUNCTION(clone, OPTIM_OF(optim::Format format = nullopt), format)
-OPTIM_AS_FUNCTION(flatten, OPTIM_OF(int64_t first = 0, int64_t last = -1), first, last)
-OPTIM_AS_FUNCTION(flip, OPTIM_OF(IntArrayRef dims), dims)
-OPTIM_AS_FUNCTION(index_select, OPTIM_OF(int64_t dim, const Tensor &index), dim, index)
-OPTIM_AS_FUNCTION(movedim, OPTIM_OF(int64_t from, int64_t to), from, to)
-OPTIM_AS_FUNCTION(narrow, OPTIM_OF(int64_t dim, int64_t start, int64_t length), dim, start, length)
-OPTIM_AS_FUNCTION(permute, OPTIM_OF(IntArrayRef order), order)
-OPTIM_AS_FUNCTION(reshape, OPTIM_OF(IntArrayRef sizes), sizes)
-OPTIM_AS_FUNCTION(select, OPTIM_OF(int64_t dim, int64_t index), dim, index)
-OPTIM_AS_FUNCTION(slice,
+OPTIM_AS_FUNCTION(Tensor, broadcast_to, OPTIM_OF(IntArrayRef sizes), sizes)
+OPTIM_AS_FUNCTION(std::vector<Tensor>, chunk, OPTIM_OF(int64_t count, int64_t dim = 0), count, dim)
+OPTIM_AS_FUNCTION(Tensor, clamp,
+                  OPTIM_OF(const optional<Scalar> &low, const optional<Scalar> &high = {}), low,
+                  high)
+OPTIM_AS_FUNCTION(Tensor, clamp_max, OPTIM_OF(const Scalar &highest), highest)
+OPTIM_AS_FUNCTION(Tensor, clamp_min, OPTIM_OF(const Scalar &lowest), lowest)
+OPTIM_AS_FUNCTION(Tensor, clone, OPTIM_OF(optim::Format format = nullopt), format)
+OPTIM_AS_FUNCTION(Tensor, flatten, OPTIM_OF(int64_t first = 0, int64_t last = -1), first, last)
+OPTIM_AS_FUNCTION(Tensor, flip, OPTIM_OF(IntArrayRef dims), dims)
+OPTIM_AS_FUNCTION(Tensor, index_select, OPTIM_OF(int64_t dim, const Tensor &index), dim, index)
+OPTIM_AS_FUNCTION(Tensor, movedim, OPTIM_OF(int64_t from, int64_t to), from, to)
+OPTIM_AS_FUNCTION(Tensor, narrow, OPTIM_OF(int64_t dim, int64_t start, int64_t length), dim, start,
+                  length)
+OPTIM_AS_FUNCTION(Tensor, permute, OPTIM_OF(IntArrayRef order), order)
+OPTIM_AS_FUNCTION(Tensor, reshape, OPTIM_OF(IntArrayRef sizes), sizes)
+OPTIM_AS_FUNCTION(Tensor, select, OPTIM_OF(int64_t dim, int64_t index), dim, index)
+OPTIM_AS_FUNCTION(Tensor, slice,
                   OPTIM_OF(int64_t dim = 0, optional<int64_t> start = {},
                            optional<int64_t> end = {}, int64_t step = 1),
                   dim, start, end, step)
-OPTIM_AS_FUNCTION(split, OPTIM_OF(int64_t length, int64_t dim = 0), length, dim)
-OPTIM_AS_FUNCTION(split_with_sizes, OPTIM_OF(IntArrayRef lengths, int64_t dim = 0), lengths, dim)
-OPTIM_AS_FUNCTION(squeeze, OPTIM_OF())
-OPTIM_AS_FUNCTION(squeeze, OPTIM_OF(int64_t dim), dim)
-OPTIM_AS_FUNCTION(transpose, OPTIM_OF(int64_t first, int64_t second), first, second)
-OPTIM_AS_FUNCTION(unbind, OPTIM_OF(int64_t dim = 0), dim)
-OPTIM_AS_FUNCTION(unsqueeze, OPTIM_OF(int64_t dim), dim)
+OPTIM_AS_FUNCTION(std::vector<Tensor>, split, OPTIM_OF(int64_t length, int64_t dim = 0), length,
+                  dim)
+OPTIM_AS_FUNCTION(std::vector<Tensor>, split_with_sizes,
+                  OPTIM_OF(IntArrayRef lengths, int64_t dim = 0), lengths, dim)
+OPTIM_AS_FUNCTION(Tensor, squeeze, OPTIM_OF())
+OPTIM_AS_FUNCTION(Tensor, squeeze, OPTIM_OF(int64_t dim), dim)
+OPTIM_AS_FUNCTION(Tensor, transpose, OPTIM_OF(int64_t first, int64_t second), first, second)
+OPTIM_AS_FUNCTION(std::vector<Tensor>, unbind, OPTIM_OF(int64_t dim = 0), dim)
+OPTIM_AS_FUNCTION(Tensor, unsqueeze, OPTIM_OF(int64_t dim), dim)
 #undef OPTIM_AS_FUNCTION
 #undef OPTIM_OF
 } // namespace at
@@ -164,7 +177,8 @@ struct PadFuncOptions {
     double constant = 0;
 };
 
-inline at::Tensor pad(const at::Tensor &tensor, const PadFuncOptions &options, OPTIM_HERE)
+OPTIM_ON_DEMAND
+at::Tensor pad(const at::Tensor &tensor, const PadFuncOptions &options, OPTIM_HERE)
 {
     return at::constant_pad_nd(tensor, options.pads, options.constant, here);
 }

@@ -213,6 +213,7 @@ public:
         return expand(other.sizes(), false, here);
     }
     Tensor broadcast_to(IntArrayRef sizes, OPTIM_HERE) const { return expand(sizes, false, here); }
+    OPTIM_ON_DEMAND
     std::vector<Tensor> split(int64_t length, int64_t dim = 0, OPTIM_HERE) const
     {
         int64_t total = size(dim, here);
@@ -224,6 +225,7 @@ public:
             parts.push_back(slice(dim, start, start + length, 1, here));
         return parts;
     }
+    OPTIM_ON_DEMAND
     std::vector<Tensor> chunk(int64_t count, int64_t dim = 0, OPTIM_HERE) const
     {
         int64_t total = size(dim, here);
@@ -247,9 +249,13 @@ public:
     Tensor detach() const { return *this; }
 
     /* See shapes.h. */
+    OPTIM_ON_DEMAND
     std::vector<Tensor> unbind(int64_t dim = 0, OPTIM_HERE) const;
+    OPTIM_ON_DEMAND
     std::vector<Tensor> split_with_sizes(IntArrayRef lengths, int64_t dim = 0, OPTIM_HERE) const;
+    OPTIM_ON_DEMAND
     Tensor unflatten(int64_t dim, IntArrayRef parts, OPTIM_HERE) const;
+    OPTIM_ON_DEMAND
     Tensor flip(IntArrayRef dims, OPTIM_HERE) const;
 
     /* Copies. */
@@ -333,9 +339,12 @@ public:
     }
 
     /* Indexing; see indexing.h. */
+    OPTIM_ON_DEMAND
     Tensor index(ArrayRef<indexing::TensorIndex> indices, OPTIM_HERE) const;
+    OPTIM_ON_DEMAND
     Tensor &index_put_(ArrayRef<indexing::TensorIndex> indices, const Tensor &values,
                        OPTIM_HERE) const;
+    OPTIM_ON_DEMAND
     Tensor &index_put_(ArrayRef<indexing::TensorIndex> indices, const Scalar &value,
                        OPTIM_HERE) const;
     Tensor index_select(int64_t dim, const Tensor &index, OPTIM_HERE) const

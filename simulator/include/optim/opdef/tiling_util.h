@@ -4,6 +4,8 @@
 #include "math_util.h"
 #include "platform_util.h"
 
+#include <memory>
+
 namespace Ops::Base
 {
 /* Chips with vector registers came after A2. */

@@ -81,6 +81,7 @@ public:
         return GetOriginShape() == other.GetOriginShape() &&
                GetStorageShape() == other.GetStorageShape();
     }
+    bool operator!=(const StorageShape &other) const { return !(*this == other); }
 };
 
 class StorageFormat
