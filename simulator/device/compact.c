@@ -7,9 +7,6 @@
 
 #include <limits.h>
 
-/* asc-devkit, the table of theoretical vector rates. */
-enum { CYCLES_PER_REPEAT = 2 };
-
 /* The built-in patterns, for eight elements. */
 static const uint8_t patterns[] = {0, 0x55, 0xaa, 0x11, 0x22, 0x44, 0x88, 0xff};
 
@@ -117,8 +114,8 @@ static void move_kept(struct cursor cursor, const struct event *event)
 
 struct event compaction_event(enum optim_dtype dtype, uint64_t repeats)
 {
-    return CORE_EVENT(EVENT_INSTRUCTION, .pipe = PIPE_VECTOR, .dtype = dtype, .cost = COST_SERIAL,
-                      .repeats = (int64_t)(repeats * CYCLES_PER_REPEAT));
+    return CORE_EVENT(EVENT_INSTRUCTION, .pipe = PIPE_VECTOR, .dtype = dtype, .cost = COST_COMPACT,
+                      .repeats = (int64_t)repeats);
 }
 
 uint64_t optim_compact(const struct optim_compaction *call, struct optim_site site)

@@ -61,11 +61,25 @@ struct span {
 /* What the timing model charges a vector instruction by; chips name a cost for each. */
 enum vector_cost {
     COST_SIMPLE,
+    COST_MULTIPLY_ADD,
     COST_DIVIDE,
     COST_TRANSCENDENTAL,
     COST_REDUCE,
-    COST_SERIAL, /* its `repeats` are steps of a few elements, too slow for banks to matter */
+    COST_REDUCE_FLOAT_BLOCKS,
+    COST_GATHER, /* its `repeats` are steps of five elements */
+    COST_GATHER_BLOCKS,
+    COST_COMPACT,
+    COST_SORT, /* its `repeats` are steps of two records */
     COST_COUNT
+};
+
+/* The way of a vector operand through UB, in blocks of 32 B. Bank conflicts depend on it. */
+struct operand_path {
+    uint16_t first;
+    uint16_t block_stride;
+    uint16_t repeat_stride;
+    uint8_t blocks; /* in each repeat; 0 if the operand is too small to matter, or not there */
+    bool is_write;
 };
 
 /* For the path of scalar accesses, on which a call costs as much as a check. Such a function is
@@ -88,6 +102,7 @@ struct event {
     int64_t asked_repeats; /* vector: the source's own repeat count before narrowing, else 0 */
     bool truncated;        /* copy: its length was rounded down to whole blocks */
     bool is_lanewise;      /* each element written comes from those at its place in the sources */
+    bool is_counted;       /* vector: it runs in counter mask mode */
     bool is_atomic;        /* store: it combines its values with those that GM holds */
     bool is_uncached;      /* it passes its cache by: a scalar access the data cache, a copy L2 */
     /* Load: each row in UB is `number` bytes of padding, the source's row, and padding again. This
@@ -95,6 +110,7 @@ struct event {
     bool has_stray_padding;
     int span_count;                     /* a store with only one writes a constant */
     struct span spans[EVENT_MAX_SPANS]; /* the destination first; one that is also read, twice */
+    struct operand_path paths[EVENT_MAX_SPANS]; /* vector, unless it is lanewise */
 };
 
 /* Hands the event to every observer. */

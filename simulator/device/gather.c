@@ -4,8 +4,7 @@
 #include "simulator/device/footprint.h"
 #include "simulator/device/repeat.h"
 
-/* asc-devkit, the table of theoretical vector rates. */
-enum { ELEMENTS_PER_CYCLE = 5, CYCLES_PER_REPEAT_OF_BLOCKS = 3 };
+enum { ELEMENTS_PER_STEP = 5 }; /* of COST_GATHER */
 
 struct gathering {
     const struct optim_vector *call;
@@ -105,9 +104,11 @@ static void gather(const struct repeated *repeated, struct operand_layout to)
     check_source(&gathering);
     fetch(&gathering, &event);
     event.asked_repeats = repeated->asked_repeats;
-    event.repeats = gathering.size == BLOCK_BYTES
-                        ? repeated->sweep.repeats * CYCLES_PER_REPEAT_OF_BLOCKS
-                        : (gathering.count + ELEMENTS_PER_CYCLE - 1) / ELEMENTS_PER_CYCLE;
+    event.repeats = (gathering.count + ELEMENTS_PER_STEP - 1) / ELEMENTS_PER_STEP;
+    if (gathering.size == BLOCK_BYTES) {
+        event.cost = COST_GATHER_BLOCKS;
+        event.repeats = repeated->sweep.repeats;
+    }
     event_emit_cost(&event);
 }
 

@@ -36,6 +36,46 @@ void reduce_synchronise(const struct optim_vector *call)
     sync_hand_over(OPTIM_PIPE_S, OPTIM_PIPE_MTE3);
 }
 
+void reduce_charge_round(const struct optim_vector *call, uint64_t count)
+{
+    struct event event =
+        vector_event(call, (int64_t)(round_up(count, vector_lanes(call)) / vector_lanes(call)));
+
+    sync_drain_vector();
+    event_emit_cost(&event);
+}
+
+/* As asc-devkit's kernel_operator_vec_reduce_impl.h has it. A round leaves two elements for each
+ * repeat, and without an index a third round follows even if the second left only one pair. */
+static void charge_later_rounds(const struct optim_vector *call, uint64_t repeats)
+{
+    uint64_t lanes = vector_lanes(call);
+    uint64_t left = 2 * repeats;
+
+    do {
+        reduce_charge_round(call, left);
+        left = 2 * (round_up(left, lanes) / lanes);
+    } while (left > lanes);
+    if (left > 2 || !call->with_index)
+        reduce_charge_round(call, left);
+}
+
+void reduce_finish_extreme(const struct optim_vector *call)
+{
+    uint64_t repeats = (uint64_t)call->count / vector_lanes(call);
+
+    if (repeats > 1)
+        charge_later_rounds(call, repeats);
+    reduce_synchronise(call);
+    if (repeats == 0 || call->count % vector_lanes(call) == 0)
+        return;
+    /* A part of a repeat is reduced by itself, and then together with the rest's result. */
+    for (int i = 0; i < 2; i++) {
+        reduce_charge_round(call, 1);
+        reduce_synchronise(call);
+    }
+}
+
 static bool is_sum(const struct optim_vector *call)
 {
     return reduce_neutral_value(call) == 0;

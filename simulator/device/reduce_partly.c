@@ -124,7 +124,7 @@ void reduce_partly(const struct repeated *repeated)
         access_report_overlap("source");
     /* asc-devkit's table of vector rates gives blocks of floats the full rate. */
     if (vector_form(call) == OPTIM_FORM_PER_BLOCK && call->from_dtype == OPTIM_FLOAT32)
-        event.cost = COST_SIMPLE;
+        event.cost = COST_REDUCE_FLOAT_BLOCKS;
     event.asked_repeats = repeated->asked_repeats;
     walk_emit(&event, walks, 2);
     if (has_index(call))
@@ -224,6 +224,8 @@ void reduce_repeats(const struct repeated *repeated)
     if (!is_sum)
         pick_extreme(repeated, &value, &index);
     finish_rounds(&call, (uint64_t)sweep.repeats * (is_sum ? 1 : 2), sweep.lanes);
+    if (!is_sum && !call.with_index && sweep.repeats > 1 && 2 * sweep.repeats <= sweep.lanes)
+        reduce_charge_round(&call, 2); /* the card's third round has only one pair left */
     if (is_sum)
         value = element_load(core->ub + call.to->address, call.to_dtype);
     if (!is_sum || sweep.repeats <= sweep.lanes)

@@ -177,10 +177,7 @@ void repeat_part(const struct repeated *repeated, struct event *instruction)
 
     bool skips = walks_are_skipped(walks, instruction->span_count);
 
-    for (int i = instruction->span_count - 1; i >= 0; i--) {
-        walk_emit_accesses(*instruction, &walks[i]);
-        instruction->spans[i] = walk_outline(&walks[i]);
-    }
+    walk_describe(instruction, walks, instruction->span_count);
     if (skips)
         return;
     compute_repeats(repeated, walks, count);

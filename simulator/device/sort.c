@@ -11,7 +11,7 @@ enum {
     RUN_RECORDS = 32,
     LISTS = OPTIM_MERGED_LISTS,
     MAX_LIST_RECORDS = 4095,
-    RECORDS_PER_CYCLE = 2, /* asc-devkit, the table of theoretical vector rates */
+    RECORDS_PER_STEP = 2, /* of COST_SORT */
 };
 
 /* The reference does not place NaN. Here it is above every number. */
@@ -24,8 +24,8 @@ static bool goes_before(uint64_t record, uint64_t other, enum optim_dtype dtype)
 
 struct event sorting_event(enum optim_dtype dtype, uint64_t records, int64_t asked_repeats)
 {
-    return CORE_EVENT(EVENT_INSTRUCTION, .pipe = PIPE_VECTOR, .dtype = dtype, .cost = COST_SERIAL,
-                      .repeats = (int64_t)(records / RECORDS_PER_CYCLE),
+    return CORE_EVENT(EVENT_INSTRUCTION, .pipe = PIPE_VECTOR, .dtype = dtype, .cost = COST_SORT,
+                      .repeats = (int64_t)(records / RECORDS_PER_STEP),
                       .asked_repeats = asked_repeats);
 }
 

@@ -12,7 +12,8 @@
 #define RATE_DIVIDE COST_DIVIDE, 1
 #define RATE_TRANSCENDENTAL COST_TRANSCENDENTAL, 1
 #define RATE_REDUCE COST_REDUCE, 1
-#define RATE_SERIAL COST_SERIAL, 1
+#define RATE_GATHER COST_GATHER, 1
+#define RATE_MULTIPLY_ADD COST_MULTIPLY_ADD, 1
 #define RATE_EIGHT_STEPS COST_SIMPLE, 8
 
 #define OPERATION(name, form, types, cost, ...) {#name, OPTIM_FORM_##form, RATE_##cost},
@@ -138,7 +139,7 @@ static const struct form {
     [OPTIM_FORM_FILL] = {vector_check_elementwise, compute_fill, NULL, NULL},
     [OPTIM_FORM_CAST] = {vector_check_elementwise, cast_compute, cast_check, NULL},
     [OPTIM_FORM_SUM] = {check_reduction, reduce_compute, NULL, reduce_synchronise},
-    [OPTIM_FORM_EXTREME] = {check_reduction, reduce_compute, NULL, reduce_synchronise},
+    [OPTIM_FORM_EXTREME] = {check_reduction, reduce_compute, NULL, reduce_finish_extreme},
     [OPTIM_FORM_LOGIC] = {vector_check_elementwise, elementwise_compute, NULL, NULL},
     [OPTIM_FORM_SHIFT] = {vector_check_elementwise, shift_compute, shift_validate, NULL},
     [OPTIM_FORM_PRODUCT] = {check_accumulation, elementwise_compute, NULL, NULL},
@@ -166,7 +167,8 @@ struct event vector_event(const struct optim_vector *call, int64_t repeats)
     const struct operation *row = &operations[call->operation];
 
     return CORE_EVENT(EVENT_INSTRUCTION, .pipe = PIPE_VECTOR, .dtype = call->from_dtype,
-                      .cost = row->cost, .repeats = repeats * row->passes);
+                      .cost = row->cost, .repeats = repeats * row->passes,
+                      .is_counted = core->state.vector.mask.is_counter);
 }
 
 void vector_validate(const struct optim_vector *call)
@@ -187,6 +189,9 @@ static void issue_contiguous(const struct optim_vector *call)
     struct event event = vector_event(call, (call->count + lanes - 1) / lanes);
 
     event.is_lanewise = !form->synchronise;
+    /* Of the calls with a count, only these work out the repeats themselves. */
+    event.is_counted =
+        vector_form(call) != OPTIM_FORM_COMPARE && vector_form(call) != OPTIM_FORM_EXTREME;
     vector_validate(call);
     form->check(&event, call);
 

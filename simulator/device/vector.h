@@ -70,6 +70,10 @@ void requantise_compute(const struct optim_vector *call);
 uint64_t reduce_work_bytes(const struct optim_vector *call);
 /* Emits the flags with which the card passes a result through the scalar unit, if it does. */
 void reduce_synchronise(const struct optim_vector *call);
+/* The same after the later rounds of a ReduceMax or ReduceMin with a count. */
+void reduce_finish_extreme(const struct optim_vector *call);
+/* Emits the cost of one more round, over so many elements of the work tensor. */
+void reduce_charge_round(const struct optim_vector *call, uint64_t count);
 void reduce_compute(const struct optim_vector *call);
 /* What changes no result. */
 float reduce_neutral_value(const struct optim_vector *call);

@@ -268,8 +268,6 @@ static struct span span_at(const struct walk *walk, uint64_t address, uint64_t b
     return (struct span){SPACE_UB, walk->layout.is_write, false, address, bytes, count, pitch};
 }
 
-/* It has the operand's extent, and shows a stride between blocks,
- * on which conflicts between banks depend. */
 struct span walk_outline(const struct walk *walk)
 {
     const struct operand_layout *layout = &walk->layout;
@@ -283,6 +281,22 @@ struct span walk_outline(const struct walk *walk)
     if (is_one_run && first->extent > BLOCK_BYTES && first->extent == walk->last.extent)
         return span_at(walk, address, first->extent, (uint64_t)walk->repeats, layout->repeat_pitch);
     return span_at(walk, address, walk->extent, 1, walk->extent);
+}
+
+/* An operand of less than a block a repeat, such as a Compare's bits, seldom uses a bank. */
+static struct operand_path path_of(const struct walk *walk)
+{
+    const struct operand_layout *layout = &walk->layout;
+    uint32_t extent = runs_of(walk, 0)->extent;
+    uint32_t blocks =
+        layout->block_pitch ? (extent + layout->block_pitch - 1) / layout->block_pitch : 1;
+
+    if (layout->repeat_pitch % BLOCK_BYTES != 0)
+        return (struct operand_path){0};
+    return (struct operand_path){(uint16_t)(layout->tensor->address / BLOCK_BYTES),
+                                 (uint16_t)(layout->block_pitch / BLOCK_BYTES),
+                                 (uint16_t)(layout->repeat_pitch / BLOCK_BYTES),
+                                 (uint8_t)MIN(blocks, REPEAT_BLOCKS), layout->is_write};
 }
 
 static void emit_runs(struct event *part, const struct walk *walk, int64_t first, int64_t count)
@@ -309,13 +323,19 @@ void walk_emit_accesses(struct event instruction, const struct walk *walk)
         emit_runs(&instruction, walk, alike, 1);
 }
 
-void walk_emit(struct event *event, const struct walk *walks, int count)
+void walk_describe(struct event *event, const struct walk *walks, int count)
 {
     /* Backwards, since an instruction reads before it writes. */
     for (int i = count - 1; i >= 0; i--) {
         walk_emit_accesses(*event, &walks[i]);
         event->spans[i] = walk_outline(&walks[i]);
+        event->paths[i] = path_of(&walks[i]);
     }
     event->span_count = count;
+}
+
+void walk_emit(struct event *event, const struct walk *walks, int count)
+{
+    walk_describe(event, walks, count);
     event_emit_cost(event);
 }

@@ -114,7 +114,9 @@ void walk_learn(const struct walk *walk);
 
 /* Emits an instruction on these operands, the destination first. */
 void walk_emit(struct event *event, const struct walk *walks, int count);
-/* The two halves of that: an operand's exact spans for the fault checks, and one span that stands
+/* All of that but the event for the timing model, which it fills in. */
+void walk_describe(struct event *event, const struct walk *walks, int count);
+/* Its parts: an operand's exact spans for the fault checks, and one span that stands
  * for it in the timing model. */
 void walk_emit_accesses(struct event instruction, const struct walk *walk);
 struct span walk_outline(const struct walk *walk);

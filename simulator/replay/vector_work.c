@@ -4,15 +4,10 @@
 
 struct vector_cycles vector_work_cycles(const struct vector_work *work, const struct chip *chip)
 {
-    double factor = work->turns;
+    double computing = work->steps * chip->model[work->rate].value;
+    double least = MAX(work->port_cycles, MODEL(VECTOR_LEAST_CYCLES));
+    double latency = chip->model[work->latency].value;
 
-    if (work->sources_conflict)
-        factor = MAX(factor, MODEL(BANK_READ_FACTOR));
-    if (work->write_conflicts)
-        factor = MAX(factor, MODEL(BANK_WRITE_FACTOR));
-
-    double busy = work->repeats * chip->model[work->repeat_cycles].value * factor;
-
-    return (struct vector_cycles){MAX(busy, MODEL(VECTOR_LEAST_CYCLES)),
-                                  MODEL(VECTOR_LATENCY_CYCLES)};
+    return (struct vector_cycles){MAX(computing, least),
+                                  latency + (work->is_counted ? MODEL(COUNTER_MODE_CYCLES) : 0)};
 }

@@ -5,11 +5,11 @@
 
 /* Part of a step, so at most 24 B. */
 struct vector_work {
-    float repeats;
-    uint8_t repeat_cycles; /* enum model_constant */
-    uint8_t turns;         /* that one repeat takes because of its own blocks' places */
-    bool sources_conflict;
-    bool write_conflicts;
+    float steps;       /* each takes the cycles of `rate` */
+    float port_cycles; /* that its operands take in any case */
+    uint8_t rate;      /* enum model_constant, like the next */
+    uint8_t latency;
+    bool is_counted; /* it runs in counter mask mode */
 };
 
 struct vector_cycles {

@@ -1,119 +1,77 @@
-/* Repeats, times the cycles of one, times what conflicts between UB's banks add.
- *
- * UB's 32 B blocks are dealt in turn to 16 groups, and each 64 KiB has its own bank in every
- * group. In one cycle a group serves one read and one write, and a bank only one of the two. */
+/* From an instruction's class and operands to the constants and counts that make its cost. */
 #include "simulator/timing/vector_cost.h"
 
-#include "simulator/observe/spans.h"
+#include "simulator/timing/banks.h"
 
-enum { BANK_GROUPS = 16, BANK_REGION_BYTES = 64 << 10, REPEAT_BLOCKS = 8, REPEAT_BYTES = 256 };
+enum { REPEAT_BLOCKS = 8 };
 
-static const struct {
-    enum model_constant cycles;
+enum bank_effect {
+    BANKS_IGNORED, /* it goes element by element, too slowly for them to matter */
+    BANKS_BOUND,   /* it has cycles to spare, and is held up only if the banks take longer */
+    BANKS_STRETCH, /* it reads in each of its cycles, so a conflict holds up each */
+};
+
+static const struct cost {
+    enum model_constant rate;
+    enum model_constant latency;
+    enum bank_effect banks;
     bool by_lane; /* stated for 32-bit lanes, so twice as many take twice as long */
 } costs[COST_COUNT] = {
-    [COST_SIMPLE] = {MODEL_SIMPLE_CYCLES, false},
-    [COST_DIVIDE] = {MODEL_DIVIDE_CYCLES, true},
-    [COST_TRANSCENDENTAL] = {MODEL_TRANSCENDENTAL_CYCLES, true},
-    [COST_REDUCE] = {MODEL_REDUCE_CYCLES, false},
-    [COST_SERIAL] = {MODEL_SIMPLE_CYCLES, false},
+#define COST(name, rate, latency, banks, by_lane)                                                  \
+    [COST_##                                                                                       \
+        name] = {MODEL_##rate##_CYCLES, MODEL_##latency##_LATENCY_CYCLES, BANKS_##banks, by_lane}
+    COST(SIMPLE, SIMPLE, VECTOR, STRETCH, false),
+    COST(MULTIPLY_ADD, MULTIPLY_ADD, TRANSCENDENTAL, STRETCH, false),
+    COST(DIVIDE, DIVIDE, TRANSCENDENTAL, STRETCH, true),
+    COST(TRANSCENDENTAL, TRANSCENDENTAL, TRANSCENDENTAL, BOUND, true),
+    COST(REDUCE, REDUCE, REDUCE, BOUND, false),
+    COST(REDUCE_FLOAT_BLOCKS, SIMPLE, BLOCK_REDUCE, STRETCH, false),
+    COST(GATHER, GATHER, VECTOR, IGNORED, false),
+    COST(GATHER_BLOCKS, GATHER_BLOCKS, VECTOR, IGNORED, false),
+    COST(COMPACT, COMPACT, TRANSCENDENTAL, IGNORED, false),
+    COST(SORT, SORT, VECTOR, IGNORED, false),
+#undef COST
 };
 
-/* Where an operand's first repeat lies. Operands that advance alike meet alike in every repeat. */
-struct operand {
-    const struct span *span;
-    unsigned groups; /* a bit for each */
-    int cycles;      /* the most blocks that one group has to serve */
-};
-
-static struct operand place(const struct span *span)
+static uint64_t divided_up(uint64_t amount, uint64_t parts)
 {
-    uint64_t first = span->address / CHIP_BLOCK_BYTES;
-    uint64_t run_blocks = (span->bytes + CHIP_BLOCK_BYTES - 1) / CHIP_BLOCK_BYTES;
-    struct operand operand = {span, 0, 1};
-
-    /* A span of single blocks is a block stride; longer runs lie one in each repeat. */
-    if (run_blocks != 1 || span->pitch <= CHIP_BLOCK_BYTES) {
-        unsigned groups = ((1U << MIN(run_blocks, REPEAT_BLOCKS)) - 1) << first % BANK_GROUPS;
-
-        operand.groups = (groups | groups >> BANK_GROUPS) & UINT16_MAX;
-        return operand;
-    }
-
-    uint8_t served[BANK_GROUPS] = {0};
-
-    for (uint64_t i = 0; i < MIN(span->count, REPEAT_BLOCKS); i++) {
-        uint64_t group = (first + i * span->pitch / CHIP_BLOCK_BYTES) % BANK_GROUPS;
-
-        served[group]++;
-        operand.groups |= 1U << group;
-        operand.cycles = MAX(operand.cycles, served[group]);
-    }
-    return operand;
+    return (amount + parts - 1) / parts;
 }
 
-static void compare_pair(struct vector_work *work, const struct operand *a, const struct operand *b)
+/* A narrower operand, such as a Cast's half, has fewer blocks in each repeat. */
+static struct operand_path dense_path(const struct span *span, uint64_t repeats)
 {
-    const struct span *x = a->span;
-    const struct span *y = b->span;
+    uint64_t blocks = divided_up(span->bytes * span->count, CHIP_BLOCK_BYTES);
+    uint8_t each = 1;
 
-    if (!(a->groups & b->groups) || x->address == y->address || x->bytes != y->bytes ||
-        x->count != y->count)
-        return;
-    if (!x->is_write && !y->is_write) {
-        work->sources_conflict = true;
-        return;
-    }
-
-    /* A write that is in step with the read slips by one repeat, and then never meets it. */
-    bool in_step = (x->address - y->address) % REPEAT_BYTES == 0;
-    bool same_banks = x->address / BANK_REGION_BYTES == y->address / BANK_REGION_BYTES;
-
-    work->write_conflicts |= same_banks && !in_step;
+    if (blocks < repeats)
+        return (struct operand_path){0};
+    while (each < REPEAT_BLOCKS && each * repeats < blocks)
+        each *= 2;
+    return (struct operand_path){(uint16_t)(span->address / CHIP_BLOCK_BYTES), 1, each, each,
+                                 span->is_write};
 }
 
-/* An instruction that reads its destination too, and cannot read three places in one cycle. */
-static bool reads_three_places(const struct event *event)
+static uint32_t stalls_of(const struct event *event)
 {
-    const struct span *spans = event->spans;
+    struct operand_path dense[EVENT_MAX_SPANS] = {{0}};
 
-    return event->span_count == 4 && spans[3].address == spans[0].address &&
-           spans[1].address != spans[0].address && spans[2].address != spans[0].address &&
-           spans[1].address != spans[2].address;
-}
-
-static int unseen_turns(const struct event *event)
-{
-    struct span blocks = {.bytes = CHIP_BLOCK_BYTES,
-                          .count = REPEAT_BLOCKS,
-                          .pitch = (uint64_t)event->number * CHIP_BLOCK_BYTES};
-
-    return event->number > 0 ? place(&blocks).cycles : 1;
-}
-
-static void find_conflicts(struct vector_work *work, const struct event *event)
-{
-    struct operand operands[EVENT_MAX_SPANS];
-    int turns = reads_three_places(event) ? 2 : unseen_turns(event);
-
-    work->sources_conflict = event->number == UNSEEN_SOURCES_CONFLICT;
-    for (int i = 0; i < event->span_count; i++) {
-        operands[i] = place(&event->spans[i]);
-        turns = MAX(turns, operands[i].cycles);
-        for (int j = 0; j < i; j++)
-            compare_pair(work, &operands[j], &operands[i]);
-    }
-    work->turns = (uint8_t)turns;
+    for (int i = 0; event->is_lanewise && i < event->span_count; i++)
+        dense[i] = dense_path(&event->spans[i], (uint64_t)event->repeats);
+    return bank_stalls(event->is_lanewise ? dense : event->paths, (uint32_t)event->repeats);
 }
 
 struct vector_work vector_work_of(const struct event *event)
 {
-    bool is_doubled = costs[event->cost].by_lane && dtype_size(event->dtype) == 2;
-    struct vector_work work = {.repeats = (float)event->repeats * (is_doubled ? 2.0F : 1.0F),
-                               .repeat_cycles = (uint8_t)costs[event->cost].cycles,
-                               .turns = 1};
+    const struct cost *cost = &costs[event->cost];
+    float repeats = (float)event->repeats;
+    float port_cycles = cost->banks == BANKS_IGNORED ? 0 : repeats + (float)stalls_of(event);
+    float steps = cost->banks == BANKS_STRETCH ? port_cycles : repeats;
 
-    if (event->cost != COST_SERIAL)
-        find_conflicts(&work, event);
-    return work;
+    return (struct vector_work){.steps = cost->by_lane && dtype_size(event->dtype) == 2 ? 2 * steps
+                                                                                        : steps,
+                                .port_cycles = cost->banks == BANKS_BOUND ? port_cycles : 0,
+                                .rate = (uint8_t)cost->rate,
+                                .latency = (uint8_t)cost->latency,
+                                .is_counted = event->is_counted};
 }

@@ -3,7 +3,6 @@
 #include "simulator/device/access.h"
 #include "simulator/device/sync.h"
 #include "simulator/device/vector.h"
-#include "simulator/timing/vector_cost.h"
 
 enum { MAX_OPERANDS = 12 };
 
@@ -178,15 +177,25 @@ static void emit_cost(struct event event, bool is_awaited)
     event_emit_cost(&event);
 }
 
-void charge_step(struct step step)
+struct event step_event(struct step step, uint64_t repeats)
 {
     struct optim_vector model = {step.operation, step.dtype, step.dtype, .to = NULL};
+    struct event event = vector_event(&model, (int64_t)repeats);
+    uint16_t stride = (uint16_t)MAX(step.block_stride, 1);
 
+    event.is_counted = true;
+    event.paths[0] = (struct operand_path){0, stride, REPEAT_BLOCKS, REPEAT_BLOCKS, false};
+    if (step.has_two_sources)
+        event.paths[1] =
+            (struct operand_path){2 * REPEAT_BLOCKS, 1, REPEAT_BLOCKS, REPEAT_BLOCKS, false};
+    return event;
+}
+
+void charge_step(struct step step)
+{
     for (uint64_t i = 0; i < step.instructions; i++) {
-        struct event event =
-            vector_event(&model, (int64_t)MAX(1, (step.repeats + i) / step.instructions));
+        struct event event = step_event(step, MAX(1, (step.repeats + i) / step.instructions));
 
-        event.number = step.has_two_sources ? UNSEEN_SOURCES_CONFLICT : step.block_stride;
         emit_cost(event, !step.is_pipelined || i + 1 == step.instructions);
     }
     if (step.instructions > 0)

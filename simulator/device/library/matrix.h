@@ -56,6 +56,8 @@ struct step {
     bool is_pipelined;    /* each has a row of its own, and need not wait for the one before */
 };
 
+/* One of them, without spans. The library works in counter mask mode. */
+struct event step_event(struct step step, uint64_t repeats);
 void charge_step(struct step step);
 /* A step with one source, whose instructions wait for each other. */
 void charge(enum optim_operation operation, enum optim_dtype dtype, uint64_t instructions,

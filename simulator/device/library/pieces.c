@@ -59,7 +59,10 @@ void piece_charge(const struct piece *piece, enum optim_operation operation, int
 {
     struct optim_vector model = {operation, piece->dtype, piece->dtype, .to = NULL};
     uint64_t repeats = divide_up((uint64_t)count * element_bytes(piece->dtype), REPEAT_BYTES);
-    struct event event = vector_event(&model, (int64_t)repeats);
+    struct event event =
+        step_event((struct step){operation, piece->dtype,
+                                 .has_two_sources = vector_form(&model) == OPTIM_FORM_BINARY},
+                   repeats);
 
     event.span_count = 2;
     for (int i = 0; i < instructions; i++) {

@@ -65,6 +65,11 @@ static void reduce(const struct optim_reduction *call, struct matrix from)
     if (call->reuses_source && sizes_of(call, false).least > sizes_of(call, true).least &&
         (!call->is_down || rows.count > 1))
         matrix_spoil(from);
+    /* Unless they pair off, the rows that the others are folded into are first copied to scratch.
+     */
+    if (call->is_down && !call->reuses_source && power_of_two_within(rows.count) != rows.count)
+        charge_moves(1,
+                     (uint64_t)power_of_two_within(rows.count) * rows.pitch * element_bytes(dtype));
     x = call->is_down ? sheet_fold_down(fold->operation, x)
                       : sheet_fold(fold->operation, x, fold->folding);
     if (fold->is_mean)

@@ -71,7 +71,7 @@ static void a_chip_file_overrides_only_the_constants_that_it_names(void **state)
     assert_true(load_text(&chip, FACTS "model: {launch_us: {value: 9, source: my card}}", NULL));
     assert_float_equal(chip.model[MODEL_LAUNCH_US].value, 9, 0);
     assert_string_equal(chip.model[MODEL_LAUNCH_US].basis, "my card");
-    assert_float_equal(chip.model[MODEL_VECTOR_LATENCY_CYCLES].value, 22, 0);
+    assert_float_equal(chip.model[MODEL_REDUCE_CYCLES].value, 7, 0);
 }
 
 static void a_bad_chip_file_is_refused_with_the_cause(void **state)

@@ -1,15 +1,16 @@
-# Vector instructions, and issuing and awaiting calls. system.yaml explains the format.
+# Vector instructions, and issuing and awaiting calls (docs/vector-timing.md). system.yaml explains
+# the format. pto-isa is hw-native-sys/pto-isa, whose cost model was fitted on a 910B3.
 model:
-  # A vector instruction.
-  vector_least_cycles:
+  # How long an instruction holds the pipe: for one repeat of 256 B, unless it says otherwise.
+  vector_least_cycles: # for the whole instruction
     value: 3
     source: Ascend/mskpp, instructions back to back
-  vector_latency_cycles: # paid only by what waits for the result
-    value: 22
-    source: asc-devkit bank_conflict_ub and add_high_performance, which agree to a cycle
-  simple_cycles: # this and the next three are for one repeat of 256 B
+  simple_cycles:
     value: 1
     source: asc-devkit, the table of theoretical vector rates; Ascend/mskpp
+  multiply_add_cycles: # for each of the two or three cycles that its three sources take to read
+    value: 2
+    uncalibrated: Ascend/mskpp measures 6 a repeat, and asc-devkit states 1 or 2
   divide_cycles: # float; half takes twice as long
     value: 2
     source: asc-devkit, the table of theoretical vector rates
@@ -18,21 +19,51 @@ model:
     source: asc-devkit, the table of theoretical vector rates; Ascend/mskpp
   reduce_cycles:
     value: 7
+    source: asc-devkit, the table of theoretical vector rates; pto-isa
+  gather_cycles: # for five elements
+    value: 1
+    source: asc-devkit, the table of theoretical vector rates; Ascend/mskpp has 0.94
+  gather_blocks_cycles:
+    value: 2.1
+    source: Ascend/mskpp
+  compact_cycles: # GatherMask
+    value: 4
+    uncalibrated: asc-devkit states 2, and Ascend/mskpp measures 2 or 14 by form
+  sort_cycles: # for two records
+    value: 1
     source: asc-devkit, the table of theoretical vector rates
-  bank_read_factor: # two sources in the same bank groups
-    value: 2
-    source: asc-devkit bank_conflict_ub
-  bank_write_factor: # a destination in a source's banks, out of step with it
-    value: 1.77
-    source: asc-devkit bank_conflict_ub
+
+  # How much later its result is there. Only what waits for the result pays this.
+  vector_latency_cycles:
+    value: 24
+    source: pto-isa, Add, Sub, Max and Duplicate
+    fit: true
+  transcendental_latency_cycles: # also Div, the multiply-adds and GatherMask
+    value: 31
+    source: pto-isa, Exp and Div
+  reduce_latency_cycles:
+    value: 46
+    source: pto-isa, the sum of a repeat
+    fit: true
+  block_reduce_latency_cycles:
+    value: 38
+    source: pto-isa, the sums of blocks
+    fit: true
+  counter_mode_cycles: # more, if the mask counts elements, as it does in every call with a count
+    value: 16
+    source: pto-isa, arithmetic in counter mask mode
+    fit: true
 
   # The scalar unit. Loop and address arithmetic are included.
   call_cycles: # to issue a copy or a vector call, with its flags
     value: 10
-    source: asc-devkit add_high_performance, 26 to 38 cycles for a turn of four calls
+    uncalibrated: taken as ten scalar instructions for addresses, mask and strides
+    fit: true
   queue_call_cycles: # AllocTensor, EnQue, DeQue or FreeTensor
-    value: 60
-    uncalibrated: from a rough fit to whole kernels, and never measured alone
+    value: 20
+    uncalibrated: taken as twenty scalar instructions for the queue's state and its flag
+    fit: true
   read_back_cycles: # from another pipe's last result until the scalar unit goes on
-    value: 70
-    uncalibrated: from a rough fit to whole kernels, and never measured alone
+    value: 30
+    uncalibrated: taken as a flag's way there and back, about as long as a vector instruction's
+    fit: true

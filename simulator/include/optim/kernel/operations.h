@@ -98,12 +98,12 @@ enum optim_form {
     X(Not,             UNARY,      SHORTS,          SIMPLE,         none,          not_bits)       \
     X(ShiftLeft,       SHIFT,      INTEGERS,        SIMPLE,         none,          none)           \
     X(ShiftRight,      SHIFT,      INTEGERS,        SIMPLE,         none,          none)           \
-    X(MulAddDst,       PRODUCT,    REALS,           SIMPLE,         add,           none)           \
-    X(FusedMulAdd,     FUSED,      REALS,           SIMPLE,         add,           none)           \
+    X(MulAddDst,       PRODUCT,    REALS,           MULTIPLY_ADD,   add,           none)           \
+    X(FusedMulAdd,     FUSED,      REALS,           MULTIPLY_ADD,   add,           none)           \
     X(AddRelu,         BINARY,     REALS_AND_INT16, SIMPLE,         add_relu,      add_relu_shorts)\
     X(SubRelu,         BINARY,     REALS_AND_INT16, SIMPLE,         sub_relu,      sub_relu_shorts)\
-    X(MulAddRelu,      FUSED,      REALS,           SIMPLE,         add_relu,      none)           \
-    X(FusedMulAddRelu, FUSED,      REALS,           SIMPLE,         add_relu,      none)
+    X(MulAddRelu,      FUSED,      REALS,           MULTIPLY_ADD,   add_relu,      none)           \
+    X(FusedMulAddRelu, FUSED,      REALS,           MULTIPLY_ADD,   add_relu,      none)
 
 #define OPTIM_CONVERSIONS(X)                                                                       \
     X(Cast,            CAST,       WORDS,           SIMPLE,         none,          none)           \
@@ -119,7 +119,7 @@ enum optim_form {
     X(Compares,        COMPARE,    REALS_AND_INT32, SIMPLE,         none,          none)           \
     X(CompareScalar,   COMPARE,    REALS_AND_INT32, SIMPLE,         none,          none)           \
     X(Select,          SELECT,     REALS,           SIMPLE,         none,          none)           \
-    X(Gather,          GATHER,     WORDS,           SERIAL,         none,          none)           \
+    X(Gather,          GATHER,     WORDS,           GATHER,         none,          none)           \
     X(Copy,            COPY,       WORDS,           SIMPLE,         none,          none)
 
 #define OPTIM_REDUCTIONS(X)                                                                        \
