@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <glib/gstdio.h>
+#include <stdint.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -174,6 +175,16 @@ const char *folder_temporary(GError **err)
     g_autofree char *absolute = folder ? g_canonicalize_filename(folder, NULL) : NULL;
 
     return intern(absolute);
+}
+
+const char *file_stamp(const char *path)
+{
+    struct stat status;
+
+    if (stat(path, &status) != 0)
+        return NULL;
+    return internf("%ju %jd %jd.%ld", (uintmax_t)status.st_ino, (intmax_t)status.st_size,
+                   (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 
 const char *digest_bytes(const void *data, size_t size)

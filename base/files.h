@@ -29,4 +29,6 @@ void path_remove(const char *path);
 /* A new private folder under TMPDIR, which the caller removes. */
 const char *folder_temporary(GError **err);
 
+/* Changes whenever the file is written or replaced; NULL if there is none. Interned. */
+const char *file_stamp(const char *path);
 const char *digest_bytes(const void *data, size_t size); /* SHA-256 in hex, interned */

@@ -58,3 +58,43 @@ bool parallel_for(size_t count, int jobs, parallel_task task, void *context, GEr
         g_propagate_error(err, work.error);
     return work.failed_index == count;
 }
+
+struct side_task {
+    bool (*run)(void *context, GError **err);
+    void *context;
+    GThread *thread; /* NULL if it has not been started */
+    GError *error;
+};
+
+static void *run_side_task(void *data)
+{
+    struct side_task *task = data;
+
+    task->run(task->context, &task->error);
+    return NULL;
+}
+
+struct side_task *side_task_start(bool (*run)(void *context, GError **err), void *context, int jobs)
+{
+    struct side_task *task = g_new(struct side_task, 1);
+
+    *task = (struct side_task){.run = run, .context = context};
+    if (jobs > 1)
+        task->thread = g_thread_try_new("optim", run_side_task, task, NULL);
+    return task;
+}
+
+bool side_task_finish(struct side_task *task, bool has_succeeded, GError **err)
+{
+    if (task->thread)
+        g_thread_join(task->thread);
+    else if (has_succeeded)
+        run_side_task(task);
+    bool done = has_succeeded && !task->error;
+
+    if (has_succeeded && task->error)
+        g_propagate_error(err, g_steal_pointer(&task->error));
+    g_clear_error(&task->error);
+    g_free(task);
+    return done;
+}

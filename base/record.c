@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static size_t item_size(const struct field *field)
+size_t field_item_size(const struct field *field)
 {
     static const size_t sizes[] = {
         [FIELD_BOOL] = sizeof(bool),     [FIELD_INT] = sizeof(int),
@@ -22,7 +22,7 @@ static size_t item_size(const struct field *field)
 
 static void *list_item(const GArray *list, const struct field *field, size_t index)
 {
-    return list->data + index * item_size(field);
+    return list->data + index * field_item_size(field);
 }
 
 /* JSON is UTF-8, and users' file names and compilers' messages need not be. */
@@ -186,7 +186,7 @@ static bool list_from_json(const struct field *field, GArray **list, const cJSON
         return fail(err, STATUS_BAD_INPUT, "\"%s\" is not a list", field->key);
     for (const cJSON *element = json->child; element; element = element->next) {
         if (!*list)
-            *list = g_array_new(FALSE, TRUE, (guint)item_size(field));
+            *list = g_array_new(FALSE, TRUE, (guint)field_item_size(field));
         g_array_set_size(*list, (*list)->len + 1);
         if (!item_from_json(field, list_item(*list, field, (*list)->len - 1), element, err))
             return false;

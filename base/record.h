@@ -57,6 +57,9 @@ struct record_type {
         sizeof(owner), fields, G_N_ELEMENTS(fields)                                                \
     }
 
+/* Of the field, or of one element if it is a list. */
+size_t field_item_size(const struct field *field);
+
 cJSON *record_to_json(const struct record_type *type, const void *record);
 /* Overwrites `record`, which must own nothing. On failure it is left empty. */
 bool record_from_json(const struct record_type *type, void *record, const cJSON *json,

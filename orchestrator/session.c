@@ -2,6 +2,7 @@
 
 #include "base/cache.h"
 #include "base/files.h"
+#include "base/memo.h"
 #include "checkers/guards/guards.h"
 #include "orchestrator/gate/reference.h"
 #include "orchestrator/progress.h"
@@ -58,8 +59,12 @@ bool session_open_screen(struct session *session, GError **err)
 
 void session_clear(struct session *session)
 {
-    if (session->scratch.path)
-        cache_trim(CACHE_LIMIT_BYTES);
+    struct memo_tally tally = memo_tally();
+
+    if (tally.found + tally.missed > 0)
+        progress_detail(SAY("cache.tally", WITH("found", "%d", tally.found),
+                            WITH("missed", "%d", tally.missed)));
+    cache_trim(CACHE_LIMIT_BYTES);
     reference_close(session->reference);
     backend_close(&session->screen);
     backend_close(&session->backend);
@@ -92,6 +97,10 @@ bool session_call(const struct session *session, const struct build *build,
 /* In the simulator, a call without arguments gets as far as finding the operator in the build. */
 static bool check_loads(const struct session *session, const struct build *build, GError **err)
 {
+    const char *key = MEMO_KEY("loads", build_identity(build));
+
+    if (memo_is_marked(key))
+        return true;
     struct run_request request = {.chip = build->backend->chips[0],
                                   .timeout_s = session->project.config.timeout_s,
                                   .folder = session_folder(session, err)};
@@ -99,6 +108,8 @@ static bool check_loads(const struct session *session, const struct build *build
     bool loads = request.folder &&
                  session_call(session, build, &request, &(struct call){0}, 1, &outcome, err);
 
+    if (loads && outcome.status != CALL_ABORTED)
+        memo_mark(key);
     record_clear(&outcome_type, &outcome);
     return loads;
 }

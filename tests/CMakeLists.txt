@@ -36,10 +36,15 @@ target_link_libraries(standin-compile PRIVATE optim_test_support)
 add_executable(standin-opdef card/msopgen/runner.c)
 target_link_libraries(standin-opdef PRIVATE optim_test_support)
 
-# A measurement for scripts/benchmark, and no test.
-add_executable(scalar-speed speed/scalars.c)
-target_link_libraries(scalar-speed PRIVATE optim_test_support)
-target_compile_definitions(scalar-speed PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# speed/<name>.c is a measurement for scripts/benchmark, and no test.
+add_custom_target(speed)
+file(GLOB measurements CONFIGURE_DEPENDS speed/*.c)
+foreach(measurement IN LISTS measurements)
+    get_filename_component(name ${measurement} NAME_WE)
+    add_executable(speed-${name} ${measurement})
+    target_link_libraries(speed-${name} PRIVATE optim_test_support)
+    add_dependencies(speed speed-${name})
+endforeach()
 
 # cli/<name>.bats drives the real program in throw-away projects.
 file(GLOB suites CONFIGURE_DEPENDS cli/*.bats)

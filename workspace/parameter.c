@@ -3,6 +3,29 @@
 
 #include <math.h>
 
+static const struct field parameter_fields[] = {
+    FIELD(struct parameter, name, STRING, NULL),
+    FIELD(struct parameter, kind, ENUM, value_kind_names),
+    FIELD(struct parameter, optional, BOOL, NULL),
+    FIELD(struct parameter, writable, BOOL, NULL),
+    FIELD(struct parameter, is_scalar, BOOL, NULL),
+    FIELD(struct parameter, is_dtype, BOOL, NULL),
+    FIELD(struct parameter, fixed_length, INT, NULL),
+    FIELD(struct parameter, has_default, BOOL, NULL),
+    FIELD(struct parameter, default_value, RECORD, &value_type),
+    FIELD_LIST(struct parameter, dtypes, INT, NULL),
+};
+static const struct record_type parameter_type = RECORD_TYPE(struct parameter, parameter_fields);
+
+static const struct field schema_fields[] = {
+    FIELD(struct schema, text, STRING, NULL),
+    FIELD(struct schema, name, STRING, NULL),
+    FIELD_LOCATION(struct schema, at),
+    FIELD_LIST(struct schema, parameters, RECORD, &parameter_type),
+    FIELD_LIST(struct schema, outputs, RECORD, &parameter_type),
+};
+const struct record_type schema_type = RECORD_TYPE(struct schema, schema_fields);
+
 /* The numbers of c10::ScalarType. */
 static const int64_t torch_dtype_numbers[OPTIM_DTYPE_COUNT] = {
     [OPTIM_UINT8] = 0,   [OPTIM_INT8] = 1,      [OPTIM_INT16] = 2,   [OPTIM_INT32] = 3,

@@ -27,6 +27,8 @@ struct schema {
     GArray *outputs;    /* struct parameter: an OpDef's, which its caller allocates; else NULL */
 };
 
+extern const struct record_type schema_type;
+
 /* A malformed schema is bad input; a parameter type that no case can describe is unsupported.
  * Clear the schema either way. */
 bool schema_parse(struct schema *schema, const char *text, struct location at, GError **err);

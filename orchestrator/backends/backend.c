@@ -74,6 +74,13 @@ struct build *backend_build(const struct backend *backend, const struct build_re
     return build.program ? g_memdup2(&build, sizeof build) : NULL;
 }
 
+const char *build_identity(const struct build *build)
+{
+    const struct backend_ops *ops = build->backend->ops;
+
+    return ops->identify ? ops->identify(build->program) : NULL;
+}
+
 void build_free(struct build *build)
 {
     if (build)

@@ -53,6 +53,9 @@ struct backend_ops {
     void *(*build)(const struct backend *backend, const struct build_request *request,
                    GError **err);
     void (*discard)(void *program);
+    /* Stands for all that decides the outcomes of `run`, but for its arguments; NULL if no such
+     * thing is known. Without it, no outcome is remembered. */
+    const char *(*identify)(const void *program);
     bool (*run)(const void *program, const struct run_request *request, const struct call *calls,
                 size_t count, struct outcome *outcomes, GError **err);
     /* Measures one sweep, and gives a series. A case that the operator fails is a failed case; a
@@ -85,6 +88,8 @@ struct build {
 
 struct build *backend_build(const struct backend *backend, const struct build_request *request,
                             GError **err);
+/* That of the back end's `identify`, or NULL. */
+const char *build_identity(const struct build *build);
 void build_free(struct build *build);
 typedef struct build Build; /* for g_autoptr */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)

@@ -1,6 +1,11 @@
 /* The simulator as a back end. */
+#include "base/files.h"
+#include "base/memo.h"
+#include "base/paths.h"
 #include "orchestrator/backends/backend.h"
 #include "simulator/driver/driver.h"
+
+#include <gnu/libc-version.h>
 
 static bool sim_open(struct backend *backend, struct backend_client client, GError **err)
 {
@@ -39,6 +44,15 @@ static void sim_discard(void *program)
     program_free(program);
 }
 
+/* The runner computes with the system's maths library. */
+static const char *sim_identify(const void *program)
+{
+    if (!program_is_repeatable(program))
+        return NULL;
+    return MEMO_KEY(program_digest(program), file_stamp(paths_program("optim-runner")),
+                    gnu_get_libc_version());
+}
+
 static bool sim_run(const void *program, const struct run_request *request,
                     const struct call *calls, size_t count, struct outcome *outcomes, GError **err)
 {
@@ -50,4 +64,5 @@ const struct backend_ops sim_backend = {.name = "sim",
                                         .close = sim_close,
                                         .build = sim_build,
                                         .discard = sim_discard,
+                                        .identify = sim_identify,
                                         .run = sim_run};

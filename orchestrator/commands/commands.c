@@ -153,6 +153,5 @@ bool command_measure(struct session *session, struct baseline *baseline, bool sa
                      GError **err)
 {
     return baseline_open(baseline, session, err) &&
-           baseline_build(baseline, session, session->project.root, saves_cases, err) &&
-           baseline_measure(baseline, session, err);
+           baseline_establish(baseline, session, session->project.root, saves_cases, err);
 }

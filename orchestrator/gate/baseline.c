@@ -1,9 +1,11 @@
 #include "orchestrator/gate/baseline.h"
 
 #include "base/files.h"
+#include "base/parallel.h"
 #include "base/random.h"
 #include "orchestrator/gate/effort.h"
 #include "orchestrator/gate/generate.h"
+#include "orchestrator/gate/inputs.h"
 #include "orchestrator/gate/model_cases.h"
 #include "orchestrator/gate/reference.h"
 #include "orchestrator/gate/time_alone.h"
@@ -127,10 +129,17 @@ static guint find_original(const GArray *cases, const struct case_spec *spec)
     return 0;
 }
 
-bool baseline_measure(struct baseline *baseline, const struct session *session, GError **err)
+static void add_samples(struct baseline *baseline, const struct session *session)
 {
     struct random random = random_stream(session->project.config.seed, 0);
 
+    EACH (const struct case_spec, spec, baseline->cases)
+        sample_set_add(&baseline->perf, spec, SAMPLE_PERF, random_next(&random))->original =
+            find_original(baseline->cases, spec);
+}
+
+bool baseline_measure(struct baseline *baseline, const struct session *session, GError **err)
+{
     if (!baseline_runs_cases(baseline))
         return true;
     progress_step(SAY("progress.measure", WITH("count", "%u", baseline->cases->len)));
@@ -139,16 +148,13 @@ bool baseline_measure(struct baseline *baseline, const struct session *session, 
          !(model_cases_adopt(session, baseline->build, baseline->cases, err) &&
            check_cases(baseline->cases, &session->op.schema, err))))
         return false;
-    EACH (const struct case_spec, spec, baseline->cases)
-        sample_set_add(&baseline->perf, spec, SAMPLE_PERF, random_next(&random))->original =
-            find_original(baseline->cases, spec);
-    gint64 start = g_get_monotonic_time();
-
+    if (!baseline->perf.samples)
+        add_samples(baseline, session);
     if (baseline->perf.timing.only
             ? !time_alone(session, baseline->build, &baseline->perf, err)
             : !trial_establish(session, baseline->build, &baseline->perf, 0, err))
         return false;
-    baseline->patience_s = 2 + 10 * (double)(g_get_monotonic_time() - start) / 1e6;
+    baseline->patience_s = 2 + 10 * baseline->perf.seconds;
     baseline->perf.pace = effort_pace(&baseline->perf);
     EACH (const struct sample, sample, baseline->perf.samples) {
         const struct grade *grade = &sample->baseline[0];
@@ -166,6 +172,39 @@ bool baseline_measure(struct baseline *baseline, const struct session *session, 
             return false;
     }
     return true;
+}
+
+/* What is done beside the build. */
+struct head_start {
+    struct baseline *baseline;
+    const struct session *session;
+    bool has_final_cases; /* else the build has a say in them */
+};
+
+static bool start_ahead(void *context, GError **err)
+{
+    const struct head_start *start = context;
+    struct baseline *baseline = start->baseline;
+
+    if (!baseline_runs_cases(baseline) || baseline->perf.timing.only)
+        return true;
+    if (!start->has_final_cases)
+        return reference_warm_up(start->session, err);
+    if (!check_cases(baseline->cases, &start->session->op.schema, err))
+        return false;
+    add_samples(baseline, start->session);
+    return inputs_plan(start->session, &baseline->perf, 0, true, err);
+}
+
+bool baseline_establish(struct baseline *baseline, const struct session *session, const char *tree,
+                        bool save, GError **err)
+{
+    struct head_start start = {baseline, session,
+                               baseline->cases && !reference_is_model(session->reference)};
+    struct side_task *ahead = side_task_start(start_ahead, &start, session->project.config.jobs);
+
+    return side_task_finish(ahead, baseline_build(baseline, session, tree, save, err), err) &&
+           baseline_measure(baseline, session, err);
 }
 
 bool baseline_check(const struct baseline *baseline, GError **err)

@@ -37,6 +37,9 @@ bool baseline_build(struct baseline *baseline, const struct session *session, co
 /* Runs the cases and checks the results. A case that the back end cannot run is an error. With
  * `perf.timing.only` they are only timed: see time_alone.h. */
 bool baseline_measure(struct baseline *baseline, const struct session *session, GError **err);
+/* Both, with the cases' values being made while it builds. */
+bool baseline_establish(struct baseline *baseline, const struct session *session, const char *tree,
+                        bool save, GError **err);
 /* Fails unless it got every case right, on the chip that times are for: on a card, each time. */
 bool baseline_check(const struct baseline *baseline, GError **err);
 

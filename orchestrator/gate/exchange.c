@@ -10,6 +10,11 @@
 /* Time to import a large library, on top of the time-out for each case. */
 enum { START_SECONDS = 60 };
 
+/* Sets of strings keep one order. Large arrays reuse memory: getting it anew from the system for
+ * each would take as long as a simple reference does. */
+static const char *const environment[] = {"PYTHONHASHSEED=0", "MALLOC_MMAP_MAX_=0",
+                                          "MALLOC_TRIM_THRESHOLD_=268435456", NULL};
+
 /* A parameter of the operator, as the runner knows it. */
 struct wanted {
     const char *name;
@@ -72,8 +77,9 @@ static const struct field exchange_fields[] = {
     FIELD(struct exchange, makes_inputs, BOOL, NULL),
     FIELD(struct exchange, is_model, BOOL, NULL),
     FIELD(struct exchange, uses_torch, BOOL, NULL),
+    FIELD(struct exchange, fingerprint, STRING, NULL),
 };
-static const struct record_type exchange_type = RECORD_TYPE(struct exchange, exchange_fields);
+const struct record_type exchange_type = RECORD_TYPE(struct exchange, exchange_fields);
 
 void exchange_clear(struct exchange *exchange)
 {
@@ -90,6 +96,7 @@ bool runner_start(struct runner *runner, const struct session *session, const ch
             (const char *[]){python, "-B", paths_data("python/reference_runner.py"),
                              path_join(session->project.root, session->op.reference_file), NULL},
         .folder = runner->folder,
+        .environment = environment,
     };
 
     return runner->folder && worker_start(&runner->worker, &process, err);
@@ -146,6 +153,7 @@ bool exchange_run(struct exchange *exchange, const struct session *session, stru
     const char *file = session->op.reference_file;
     double timeout_s = START_SECONDS + session->project.config.timeout_s * LENGTH(exchange->tasks);
     g_auto(ProcessResult) result = {0};
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&runner->lock);
 
     exchange->element_limit = CASE_ELEMENT_LIMIT;
     if (!add_parameters(exchange, &session->op, err) ||
@@ -164,6 +172,8 @@ bool exchange_run(struct exchange *exchange, const struct session *session, stru
                        result.signal ? g_strsignal(result.signal) : last_line(result.errors));
     if (!record_load(&exchange_type, exchange, path_join(runner->folder, "reply.json"), err))
         return false;
+    if (session->reference && exchange->fingerprint != session->reference->fingerprint)
+        session->reference->may_vary = true;
     return !exchange->failure.error || fail_at(err, STATUS_BAD_INPUT, file, exchange->failure.line,
                                                "%s", exchange->failure.error);
 }

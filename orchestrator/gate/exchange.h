@@ -53,7 +53,9 @@ struct exchange {
     bool makes_inputs;
     bool is_model;
     bool uses_torch;
+    const char *fingerprint; /* of the code that answers; NULL once its answers may vary */
 };
+extern const struct record_type exchange_type;
 void exchange_clear(struct exchange *exchange);
 typedef struct exchange Exchange; /* for g_auto */
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Exchange, exchange_clear)
@@ -62,6 +64,7 @@ struct runner {
     const char *python;
     const char *folder;
     struct worker worker;
+    GMutex lock; /* held for a whole exchange */
 };
 
 /* On the main thread. Stop its worker when it is no longer needed. */
@@ -71,6 +74,6 @@ bool runner_start(struct runner *runner, const struct session *session, const ch
 /* Appends a task for a case. */
 struct task *exchange_add(struct exchange *exchange, const struct session *session,
                           const struct case_spec *spec, GError **err);
-/* Sends the exchange's tasks, and replaces it with the reply. */
+/* Sends the exchange's tasks, and replaces it with the reply. Any thread. */
 bool exchange_run(struct exchange *exchange, const struct session *session, struct runner *runner,
                   GError **err);

@@ -5,6 +5,11 @@
 #include "base/process.h"
 #include "orchestrator/gate/draw.h"
 #include "orchestrator/gate/reference.h"
+#include "orchestrator/gate/stage.h"
+
+#include <string.h>
+
+static const char with_expected[] = "inputs and expected outputs";
 
 struct batch {
     const struct session *session;
@@ -131,20 +136,22 @@ static void share_values(struct sample *sample, const struct sample *original)
     sample->reference_count = original->reference_count;
 }
 
-bool inputs_make(const struct session *session, struct sample_set *set, size_t first,
-                 bool wants_expected, GError **err)
+static bool speaks_of_memory(const char *message)
 {
-    struct batch batch = {session, set, first};
-    const struct schema *schema = &session->op.schema;
-    bool asks = session->reference && !set->is_hollow && (wants_expected || schema->outputs);
+    return message && strstr(message, "memory");
+}
 
-    if (!set->folder)
-        set->folder = session_folder(session, err);
-    if (!set->folder ||
-        (is_made_by_reference(&batch) && !reference_make_inputs(session, set, first, err)) ||
+static bool make_values(const struct stage *stage, struct sample_set *set, bool *is_chancy,
+                        GError **err)
+{
+    const struct session *session = stage->session;
+    size_t first = stage->first;
+    struct batch batch = {session, set, first};
+
+    if ((is_made_by_reference(&batch) && !reference_make_inputs(session, set, first, err)) ||
         !parallel_for(LENGTH(set->samples) - first, session->project.config.jobs, make_one, &batch,
                       err) ||
-        (asks && !reference_expect(session, set, first, err)))
+        (stage->name == with_expected && !reference_expect(session, set, first, err)))
         return false;
     for (size_t i = first; i < LENGTH(set->samples); i++) {
         struct sample *sample = AT(set->samples, struct sample, i);
@@ -152,7 +159,25 @@ bool inputs_make(const struct session *session, struct sample_set *set, size_t f
         if (sample->original)
             share_values(sample, AT(set->samples, struct sample, sample->original - 1));
         else
-            add_output_forms(sample, schema);
+            add_output_forms(sample, &session->op.schema);
+        *is_chancy |= speaks_of_memory(sample->problem) || speaks_of_memory(sample->rejection);
     }
     return true;
+}
+
+bool inputs_plan(const struct session *session, struct sample_set *set, size_t first,
+                 bool wants_expected, GError **err)
+{
+    bool asks =
+        session->reference && !set->is_hollow && (wants_expected || session->op.schema.outputs);
+    struct stage stage = {make_values, asks ? with_expected : "inputs", session, .first = first};
+
+    set->valued_count = LENGTH(set->samples);
+    return stage_pass(&stage, set, err);
+}
+
+bool inputs_make(const struct session *session, struct sample_set *set, size_t first,
+                 bool wants_expected, GError **err)
+{
+    return inputs_plan(session, set, first, wants_expected, err) && stages_catch_up(set, err);
 }

@@ -9,3 +9,6 @@
  * are wanted, or if the operator's caller needs their shapes. */
 bool inputs_make(const struct session *session, struct sample_set *set, size_t first,
                  bool wants_expected, GError **err);
+/* The same, but the tensors' files may be left for stages_catch_up to make, as trials do. */
+bool inputs_plan(const struct session *session, struct sample_set *set, size_t first,
+                 bool wants_expected, GError **err);

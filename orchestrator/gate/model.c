@@ -54,8 +54,7 @@ static bool ask(const struct session *session, const char *action, const struct 
     g_auto(Exchange) exchange = {.action = action};
 
     *answer = (struct answer){0};
-    if (!exchange_add(&exchange, session, spec, err) ||
-        !exchange_run(&exchange, session, &session->reference->runners[0], err))
+    if (!exchange_add(&exchange, session, spec, err) || !reference_ask(session, &exchange, err))
         return false;
     record_copy(&answer_type, answer, AT(exchange.answers, struct answer, 0));
     return true;

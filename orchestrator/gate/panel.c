@@ -48,9 +48,8 @@ bool panel_establish(struct panel *panel, const struct session *session, const c
 {
     struct baseline *simulated = &panel->simulated, *measured = &panel->measured;
     g_autoptr(GError) error = NULL;
-    bool is_screened = simulated->backend &&
-                       baseline_build(simulated, session, tree, true, &error) &&
-                       baseline_measure(simulated, session, &error);
+    bool is_screened =
+        simulated->backend && baseline_establish(simulated, session, tree, true, &error);
 
     if ((error && !is_excused(panel, error, err)) ||
         (measured->backend && !measured->cases && !baseline_share_cases(measured, simulated, err)))
@@ -59,8 +58,7 @@ bool panel_establish(struct panel *panel, const struct session *session, const c
         measured->scout = simulated;
     else if (error)
         panel_excuse_simulator(panel, say_error(error));
-    return !measured->backend || (baseline_build(measured, session, tree, true, err) &&
-                                  baseline_measure(measured, session, err));
+    return !measured->backend || baseline_establish(measured, session, tree, true, err);
 }
 
 bool panel_check(struct panel *panel, GError **err)

@@ -1,8 +1,10 @@
 #include "orchestrator/gate/reference.h"
 
 #include "base/files.h"
+#include "base/memo.h"
 #include "base/parallel.h"
 #include "base/python.h"
+#include "orchestrator/gate/identity.h"
 
 #include <string.h>
 
@@ -13,6 +15,20 @@ static const char *digest_file(const struct session *session, GError **err)
 
     return content ? digest_bytes(g_bytes_get_data(content, NULL), g_bytes_get_size(content))
                    : NULL;
+}
+
+/* Now, since a runner ends with the thread that starts it. Takes over `reference`. */
+static struct reference *start_others(struct reference *reference, const struct session *session,
+                                      GError **err)
+{
+    struct runner *runners = reference->runners;
+
+    for (int i = 1; i < reference->runner_count; i++)
+        if (!runner_start(&runners[i], session, runners[0].python, err)) {
+            reference_close(reference);
+            return NULL;
+        }
+    return reference;
 }
 
 struct reference *reference_open(const struct session *session, GError **err)
@@ -36,6 +52,7 @@ struct reference *reference_open(const struct session *session, GError **err)
             struct reference reference = {
                 .versions = exchange.version,
                 .digest = digest,
+                .fingerprint = exchange.fingerprint,
                 .uses_torch = exchange.uses_torch,
                 .makes_inputs = exchange.makes_inputs,
                 .is_model = exchange.is_model,
@@ -44,7 +61,7 @@ struct reference *reference_open(const struct session *session, GError **err)
                     exchange.uses_torch ? 1 : MIN(session->project.config.jobs, MOST_RUNNERS),
             };
 
-            return g_memdup2(&reference, sizeof reference);
+            return start_others(g_memdup2(&reference, sizeof reference), session, err);
         }
         worker_stop(&runner.worker);
         if (error && error_status(error) != STATUS_ENVIRONMENT) {
@@ -76,6 +93,42 @@ bool reference_is_model(const struct reference *reference)
 bool reference_makes_inputs(const struct reference *reference)
 {
     return reference && reference->makes_inputs;
+}
+
+const char *reference_identity(const struct reference *reference)
+{
+    if (!reference)
+        return "none";
+    return reference->may_vary ? NULL : reference->fingerprint;
+}
+
+bool reference_ask(const struct session *session, struct exchange *exchange, GError **err)
+{
+    const char *identity = identity_of_values(session);
+    const char *key = MEMO_KEY("exchange", identity, record_digest(&exchange_type, exchange, NULL));
+    struct exchange reply;
+
+    if (memo_recall(key, &exchange_type, &reply, NULL)) {
+        exchange_clear(exchange);
+        *exchange = reply;
+        return true;
+    }
+    if (!exchange_run(exchange, session, &session->reference->runners[0], err))
+        return false;
+    bool is_kept = identity_of_values(session) == identity;
+
+    EACH (const struct answer, answer, exchange->answers)
+        is_kept &= !answer->error;
+    if (is_kept)
+        memo_keep(key, &exchange_type, exchange, NULL);
+    return true;
+}
+
+bool reference_warm_up(const struct session *session, GError **err)
+{
+    g_auto(Exchange) exchange = {.action = "reference"};
+
+    return !session->reference || reference_ask(session, &exchange, err);
 }
 
 /* The samples of one set, dealt out to `share_count` processes. */
@@ -185,16 +238,12 @@ static bool run_share(void *context, size_t share, GError **err)
 static bool run_shares(const struct session *session, struct sample_set *set, size_t first,
                        bool wants_inputs, GError **err)
 {
-    struct runner *runners = session->reference->runners;
     int shares = session->reference->runner_count;
     struct deal deal = {session, set, first, shares, wants_inputs};
 
     if (digest_file(session, NULL) != session->reference->digest)
         return fail_at(err, STATUS_BAD_INPUT, session->op.reference_file, 0,
                        "the reference changed while optim was using it. Start again");
-    for (int i = 1; i < shares; i++)
-        if (!runners[i].python && !runner_start(&runners[i], session, runners[0].python, err))
-            return false;
     return parallel_for(shares, shares, run_share, &deal, err);
 }
 

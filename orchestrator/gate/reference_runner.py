@@ -21,6 +21,7 @@ from typing import Any, Callable, Iterator
 from optim_reference import source
 from optim_reference.functions import Functions
 from optim_reference.source import Json
+from optim_reference.steady import Watch
 
 SPARE_BYTES = 4 << 30
 
@@ -66,7 +67,7 @@ def answer_task(action: Callable[[Json], Json], task: Json) -> Json:
         return action(task)
 
 
-def serve(path: Path, request: Json) -> Json:
+def serve(path: Path, request: Json, watch: Watch) -> Json:
     tree = ast.parse(path.read_bytes(), str(path))
     if request["action"] == "inspect":
         return source.inspect(tree)
@@ -78,20 +79,27 @@ def serve(path: Path, request: Json) -> Json:
     else:
         reference = Functions(tree, path, request)
     action = getattr(reference, request["action"])
-    return {"answers": [attempt(lambda: answer_task(action, task), path)
-                        for task in request["tasks"]]}
+
+    def answer(task: Json) -> Json:
+        return attempt(lambda: answer_task(action, task), path)
+
+    answers = [answer(task) for task in request["tasks"]]
+    watch.try_twice(request, answer, answers)
+    return {"answers": answers}
 
 
 def main() -> None:
     path = Path(sys.argv[1])
     sys.path[0] = str(path.parent)
+    watch = Watch(path)
     # What the user's code reads and prints stays out of the conversation.
     with open(os.dup(0)) as questions, open(os.dup(1), "w") as answers:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         request, reply = Path("request.json").resolve(), Path("reply.json").resolve()
         for _ in questions:
-            answer = attempt(lambda: serve(path, json.loads(request.read_bytes())), path)
+            answer = attempt(lambda: serve(path, json.loads(request.read_bytes()), watch), path)
+            answer["fingerprint"] = watch.fingerprint()
             reply.write_text(json.dumps({"failure": answer} if "error" in answer else answer))
             print("done", file=answers, flush=True)
 

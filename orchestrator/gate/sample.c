@@ -1,6 +1,7 @@
 #include "orchestrator/gate/sample.h"
 
 #include "base/files.h"
+#include "orchestrator/gate/stage.h"
 
 const char *const sample_kind_names[] = {"perf",  "shape",   "constant", "boundary",
                                          "fresh", "unusual", NULL};
@@ -9,11 +10,49 @@ const char *const fill_names[] = {"random", "zeros", "negative", "small",   "lar
 const char *const verdict_names[] = {"pass",        "imprecise", "wrong",   "stopped", "refused",
                                      "unsupported", "empty",     "invalid", NULL};
 
+static const struct field grade_fields[] = {
+    FIELD(struct grade, verdict, ENUM, verdict_names),
+    FIELD(struct grade, message, STRING, NULL),
+    FIELD_LIST(struct grade, deviations, RECORD, &deviation_type),
+    FIELD(struct grade, outcome, RECORD, &outcome_type),
+};
+const struct record_type grade_type = RECORD_TYPE(struct grade, grade_fields);
+
 void grade_clear(struct grade *grade)
 {
-    g_clear_pointer(&grade->deviations, g_array_unref);
-    record_clear(&outcome_type, &grade->outcome);
+    record_clear(&grade_type, grade);
 }
+
+/* A field that is missing here would be missing from the keys of remembered results. */
+static const struct field sample_fields[] = {
+    FIELD(struct sample, spec, RECORD, &case_spec_type),
+    FIELD(struct sample, kind, ENUM, sample_kind_names),
+    FIELD(struct sample, fill, ENUM, fill_names),
+    FIELD(struct sample, seed, INT64, NULL),
+    FIELD(struct sample, original, INT, NULL),
+    FIELD(struct sample, call, RECORD, &call_type),
+    FIELD_LIST(struct sample, to_draw, STRING, NULL),
+    FIELD(struct sample, problem, STRING, NULL),
+    FIELD(struct sample, rejection, STRING, NULL),
+    FIELD(struct sample, reference_count, INT, NULL),
+    FIELD_LIST(struct sample, expected, RECORD, &tensor_type),
+    FIELD_LIST(struct sample, shadows, RECORD, &tensor_type),
+    FIELD(struct sample, baseline[0], RECORD, &grade_type),
+    FIELD(struct sample, baseline[1], RECORD, &grade_type),
+    FIELD(struct sample, origin, STRING, NULL),
+};
+const struct record_type sample_type = RECORD_TYPE(struct sample, sample_fields);
+
+static const struct field set_fields[] = {
+    FIELD_LIST(struct sample_set, samples, RECORD, &sample_type),
+    FIELD(struct sample_set, instruction_limit, INT64, NULL),
+    FIELD(struct sample_set, pace.elements, INT64, NULL),
+    FIELD(struct sample_set, pace.instructions_per_element, DOUBLE, NULL),
+    FIELD(struct sample_set, timing, RECORD, &timing_request_type),
+    FIELD(struct sample_set, skips_other_chip, BOOL, NULL),
+    FIELD(struct sample_set, is_hollow, BOOL, NULL),
+};
+const struct record_type sample_set_type = RECORD_TYPE(struct sample_set, set_fields);
 
 struct sample *sample_set_add(struct sample_set *set, const struct case_spec *spec,
                               enum sample_kind kind, uint64_t seed)
@@ -37,16 +76,8 @@ struct value *sample_add_argument(struct sample *sample, const struct schema *sc
 
 void sample_set_clear(struct sample_set *set)
 {
-    EACH (struct sample, sample, set->samples) {
-        record_clear(&case_spec_type, &sample->spec);
-        record_clear(&call_type, &sample->call);
-        g_clear_pointer(&sample->to_draw, g_array_unref);
-        record_list_free(&tensor_type, &sample->expected);
-        record_list_free(&tensor_type, &sample->shadows);
-        for (int chip = 0; chip < CHIP_COUNT; chip++)
-            grade_clear(&sample->baseline[chip]);
-    }
-    g_clear_pointer(&set->samples, g_array_unref);
+    record_list_free(&sample_type, &set->samples);
+    g_clear_pointer(&set->backlog, backlog_free);
     if (set->folder)
         path_remove(set->folder);
     set->folder = NULL;

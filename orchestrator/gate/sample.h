@@ -55,6 +55,7 @@ struct grade {
     GArray *deviations;  /* struct deviation, one for each result tensor */
     struct outcome outcome;
 };
+extern const struct record_type grade_type;
 void grade_clear(struct grade *grade);
 
 enum { CHIP_COUNT = 2 };
@@ -76,7 +77,10 @@ struct sample {
     GArray *expected; /* struct tensor: the reference's outputs, then the baseline's for the rest */
     GArray *shadows;  /* struct tensor: the baseline's under other poison; no path if not needed */
     struct grade baseline[CHIP_COUNT];
+    /* Stands for the elements of its tensors: the key of its last stage (stage.h), if any. */
+    const char *origin;
 };
+extern const struct record_type sample_type;
 
 /* What the user's largest case cost the simulator: the only guide to what other cases will. */
 struct pace {
@@ -96,7 +100,12 @@ struct sample_set {
     struct timing_request timing; /* for calls on the chip that times are for */
     bool skips_other_chip;        /* the baseline is judged only on the chip that times are for */
     bool is_hollow;               /* its tensors are all zeros, and the reference is not asked */
+    size_t valued_count;          /* so many of the samples have been given values */
+    double seconds;               /* that its stages took, when they were really taken */
+    struct backlog *backlog;      /* the stages whose files are still to be made; may be NULL */
 };
+/* Its fields are those that the results of calls depend on. */
+extern const struct record_type sample_set_type;
 
 /* Appends a sample of a copy of `spec`. */
 struct sample *sample_set_add(struct sample_set *set, const struct case_spec *spec,

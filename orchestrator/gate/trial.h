@@ -1,13 +1,8 @@
-/* Runs builds on samples, and judges each call against the standard. */
+/* Runs builds on samples, and judges each call against the standard. Grades come from the
+ * cache where all that they depend on is the same. */
 #pragma once
 
-#include "orchestrator/gate/sample.h"
-#include "orchestrator/session.h"
-
-/* One grade for each sample of a set. */
-void grades_free(GArray *grades);
-typedef GArray Grades; /* for g_autoptr */
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grades, grades_free)
+#include "orchestrator/gate/grade.h"
 
 enum trial_depth {
     TRIAL_QUICK,   /* time alone, in no other scenario: it may miss faults */
@@ -16,8 +11,8 @@ enum trial_depth {
     TRIAL_RESULTS, /* also compares its results */
 };
 
-/* Gives the samples from `first` on their inputs, their expected outputs and the grades of
- * `baseline` on both chips. */
+/* Gives the samples from `first` on their inputs and expected outputs, unless they have them, and
+ * the grades of `baseline` on both chips. That must outlive the set. */
 bool trial_establish(const struct session *session, const struct build *baseline,
                      struct sample_set *set, size_t first, GError **err);
 
@@ -37,18 +32,3 @@ GArray *trial_probe(const struct session *session, const struct build *build,
 
 /* How many passes may call `build` at a time: a card takes one after the other. */
 int trial_jobs(const struct session *session, const struct build *build);
-
-/* Whether the results met the standard, or came within tenfold of it. */
-bool grade_is_right(const struct grade *grade);
-bool grade_finished(const struct grade *grade);
-bool grade_timed_out(const struct grade *grade);
-/* The last line that stores to GM: the first place to look for a wrong output. */
-struct location grade_last_store(const struct grade *grade);
-/* Whether the call finished without a fault of severity error. */
-bool grade_is_sound(const struct grade *grade);
-/* The deviation that is furthest from its limit, or NULL. */
-const struct deviation *grade_worst(const struct grade *grade);
-
-/* Copies of the evidence of the calls that finished (struct evidence). */
-GArray *grades_evidence(const GArray *grades);
-GArray *baseline_evidence(const struct sample_set *set);

@@ -23,6 +23,9 @@ struct program;
  * simulator lacks is STATUS_UNSUPPORTED and named, both at the user's file and line. */
 struct program *program_build(struct toolchain *toolchain, const struct build_request *request,
                               GError **err);
+/* Whether all that is built of it so far keeps away from clocks, chance, files, threads and the
+ * environment, so that the same calls should give the same outcomes. */
+bool program_is_repeatable(const struct program *program);
 void program_free(struct program *program);
 typedef struct program Program; /* for g_autoptr */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
