@@ -40,117 +40,117 @@ save_patch() {
 }
 
 @test "a verdict is the same with an empty cache, a full one, a partial one and one job" {
-    edit $KERNEL "$FASTER"
+    edit "$KERNEL" "$FASTER"
     save_patch
     try_afresh misses 0
     first=$verdict
-    try_afresh hits 0
+    try_afresh ask 0
     assert_equal "$verdict" "$first"
     forget
-    misses 0 verify $OP --jobs 1
+    misses 0 verify "$OP" --jobs 1
     try_afresh misses 0 --jobs 1
     assert_equal "$verdict" "$first"
 }
 
 @test "a wrong patch is found out when all that it is held against was recalled" {
     sampled 2
-    rm $REFERENCE
+    rm "$REFERENCE"
     commit
-    misses 0 verify $OP
-    edit $KERNEL 's/Add(c, a, b/Sub(c, a, b/'
+    misses 0 verify "$OP"
+    edit "$KERNEL" 's/Add(c, a, b/Sub(c, a, b/'
     save_patch
     try_afresh misses 1
     json '.reason == "precision"'
 }
 
 @test "another reference, helper, seed, case, chip or tolerance is another question" {
-    echo 'SIGN = 1' >"$(dirname $REFERENCE)/helper.py"
-    edit $REFERENCE '1i import helper
+    echo 'SIGN = 1' >"$(dirname "$REFERENCE")/helper.py"
+    edit "$REFERENCE" '1i import helper
         s/x + weight/x + helper.SIGN * weight/'
-    misses 0 bench $OP
-    hits 0 bench $OP
-    misses 0 bench $OP --seed 99
-    misses 0 bench $OP --soc 910b4
+    misses 0 bench "$OP"
+    hits 0 bench "$OP"
+    misses 0 bench "$OP" --seed 99
+    misses 0 bench "$OP" --soc 910b4
     printf 'tolerance:\n  float16: 1.0e-9\n' >optim.yaml
-    misses 0 bench $OP
+    misses 0 bench "$OP"
     rm optim.yaml
-    edit "$(dirname $REFERENCE)/helper.py" 's/1/-1/'
-    misses 1 bench $OP
-    edit $REFERENCE 's/x + helper/x - helper/'
-    misses 0 bench $OP
-    edit $CASES 's/\[8,1024\]/[8,512]/g'
-    misses 0 bench $OP
+    edit "$(dirname "$REFERENCE")/helper.py" 's/1/-1/'
+    misses 1 bench "$OP"
+    edit "$REFERENCE" 's/x + helper/x - helper/'
+    misses 0 bench "$OP"
+    edit "$CASES" 's/\[8,1024\]/[8,512]/g'
+    misses 0 bench "$OP"
 }
 
 @test "an edited header is another question" {
     sampled 2
     echo '#define COMBINE Add' >csrc/ops/blend/op_kernel/combine.h
-    edit $KERNEL '2a #include "combine.h"
+    edit "$KERNEL" '2a #include "combine.h"
         s/Add(c, a, b/COMBINE(c, a, b/'
-    misses 0 bench $OP
-    hits 0 bench $OP
+    misses 0 bench "$OP"
+    hits 0 bench "$OP"
     edit csrc/ops/blend/op_kernel/combine.h 's/Add/Sub/'
-    misses 1 bench $OP
+    misses 1 bench "$OP"
 }
 
 @test "an edited chip file is another question" {
     cp "$TESTS/../simulator/chips/ascend910b1.yaml" chip.yaml
-    misses 0 bench $OP --soc ./chip.yaml
-    hits 0 bench $OP --soc ./chip.yaml
+    misses 0 bench "$OP" --soc ./chip.yaml
+    hits 0 bench "$OP" --soc ./chip.yaml
     before=$(jq .cases[2].latency_us <<<"$output")
     edit chip.yaml 's/^clock_mhz: [0-9]*/clock_mhz: 900/'
-    misses 0 bench $OP --soc ./chip.yaml
+    misses 0 bench "$OP" --soc ./chip.yaml
     json ".cases[2].latency_us > $before"
 }
 
 @test "a reference that reads a file is asked every time" {
     echo 1 >../sign.txt
-    edit $REFERENCE "1i import numpy
+    edit "$REFERENCE" "1i import numpy
         s|x + weight|x + numpy.loadtxt('$BATS_TEST_TMPDIR/sign.txt') * weight|"
-    misses 0 bench $OP
+    misses 0 bench "$OP"
     echo -1 >../sign.txt
-    misses 1 bench $OP
+    misses 1 bench "$OP"
 }
 
 @test "a reference that may answer otherwise the next time is asked every time" {
     for doubt in 'numpy.random.random() * 0' 'len(calls.append(0) or calls) * 1e-9' \
         '__import__("time").time() * 0'; do
         printf '%s\n' 'import numpy' 'calls = []' 'def reference(x, y, weight):' \
-            "    return x + weight * y + $doubt" >$REFERENCE
-        misses 0 bench $OP
-        misses 0 bench $OP
+            "    return x + weight * y + $doubt" >"$REFERENCE"
+        misses 0 bench "$OP"
+        misses 0 bench "$OP"
     done
 }
 
 @test "an operator that looks at the world is called every time" {
     sampled 2
-    edit $HOST '1i #include <cstdlib>
+    edit "$HOST" '1i #include <cstdlib>
         s/float factor = weight/float factor = std::getenv("SPOIL") ? 7 : weight/'
-    misses 0 bench $OP
-    SPOIL=1 misses 1 bench $OP
+    misses 0 bench "$OP"
+    SPOIL=1 misses 1 bench "$OP"
 }
 
 @test "a crash is not remembered" {
     sampled 2
-    edit $HOST 's/float factor = weight/float factor = *(volatile float *)8/'
-    misses 1 bench $OP
-    misses 1 bench $OP
+    edit "$HOST" 's/float factor = weight/float factor = *(volatile float *)8/'
+    misses 1 bench "$OP"
+    misses 1 bench "$OP"
 }
 
 @test "two runs share an empty cache, a damaged one is mended, and a lost one is not missed" {
     sampled 20
     export OPTIM_CACHE_DIR=$BATS_TEST_TMPDIR/cache
     forget
-    "$OPTIM" bench $OP --json --timeout "$TIMEOUT" >../other.json &
-    ask 0 bench $OP
+    "$OPTIM" bench "$OP" --json --timeout "$TIMEOUT" >../other.json &
+    ask 0 bench "$OP"
     wait $!
     assert_output "$(cat ../other.json)"
     truncate -s -1 "$OPTIM_CACHE_DIR"/notes-1/*
-    misses 0 bench $OP
-    hits 0 bench $OP
+    misses 0 bench "$OP"
+    hits 0 bench "$OP"
     assert_output "$(cat ../other.json)"
     rm -r "$OPTIM_CACHE_DIR/notes-1"
     touch "$OPTIM_CACHE_DIR/notes-1"
-    misses 0 bench $OP
+    misses 0 bench "$OP"
     assert_output "$(cat ../other.json)"
 }
