@@ -1,10 +1,7 @@
 /* See scalar_events.h. */
 #include "simulator/device/scalar_events.h"
 
-#include "simulator/arithmetic.h"
-
 struct scalar_event *scalar_events[SCALAR_EVENT_BUCKETS];
-uint64_t optim_arithmetic[ARITHMETIC_COUNT];
 
 struct event *scalar_event_add(const struct optim_site *site, const char *api, uint32_t traits)
 {

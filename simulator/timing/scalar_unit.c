@@ -1,9 +1,9 @@
-/* The data cache is LRU by stamps: a clock counts what has been brought into a set, a line
- * remembers the clock at its last use, and it is gone once a whole set has been brought in since.
- */
+/* The data cache is set-associative and LRU. It fetches a line for a store as for a load, fetches
+ * nothing ahead, and holds the scalar unit up for each fetch.
+ *
+ * Every allocation begins in the first set, so no time depends on where the tensors lie. */
 #include "simulator/timing/scalar_unit.h"
 
-#include "simulator/observe/address_map.h"
 #include "simulator/timing/buffers.h"
 #include "simulator/timing/memory.h"
 #include "simulator/timing/tally.h"
@@ -11,76 +11,87 @@
 
 #include <string.h>
 
-/* 32 KiB in all, as asc-devkit's hardware constraints have it. */
-enum { SETS = 8, WAYS = 64, LINE_BYTES = CHIP_CACHE_LINE_BYTES };
+/* The size is the vendor's. The ways are not published: cards show only that there are four or
+ * more. */
+enum { CACHE_BYTES = 32 << 10, WAYS = 8, LINE_BYTES = CHIP_CACHE_LINE_BYTES };
+enum { SETS = CACHE_BYTES / WAYS / LINE_BYTES };
+enum { STORED = 1, EMPTY = 0 };
 
 static struct cache {
-    struct address_map lines; /* uint32_t: stamp * 2, plus 1 if it was stored to */
-    uint32_t clocks[SETS];
-    uint64_t newest[SETS][2]; /* the last line that was read, and the last that was stored to */
+    uint64_t sets[SETS][WAYS]; /* the newest first: a line's address, plus STORED if it was */
+    bool is_used;
 } cache;
 
-void scalar_unit_clear(void)
+void scalar_unit_empty_cache(void)
 {
-    address_map_clear(&cache.lines);
-    memset(cache.clocks, 0, sizeof cache.clocks);
+    if (cache.is_used)
+        cache = (struct cache){0};
 }
 
-void scalar_unit_begin_block(void)
+static inline uint64_t *set_of(uint64_t line)
 {
-    for (int set = 0; set < SETS; set++)
-        cache.clocks[set] += WAYS;
-    memset(cache.newest, 0, sizeof cache.newest);
+    return cache.sets[line / LINE_BYTES % SETS];
 }
 
-static uint32_t *line_entry(uint64_t number)
+static inline bool holds(uint64_t entry, uint64_t line)
 {
-    return address_map_at(&cache.lines, number, sizeof(uint32_t));
+    return (entry | STORED) == (line | STORED);
 }
 
-/* With so few sets, a stride of a multiple of 512 B has an eighth of the cache to itself. */
-static bool is_cached(uint64_t number, uint32_t entry)
+/* Frees the set's first way by moving the others back, over the line or else over the oldest.
+ * Yields the line's entry, or EMPTY. */
+static inline uint64_t take_out(uint64_t *set, uint64_t line)
 {
-    return cache.clocks[number % SETS] * 2 - (entry & ~1U) < WAYS * 2;
+    uint64_t entry = set[0];
+
+    for (int way = 1; way < WAYS && !holds(entry, line); way++) {
+        uint64_t older = set[way];
+
+        set[way] = entry;
+        entry = older;
+    }
+    return holds(entry, line) ? entry : EMPTY;
 }
 
-static void use_line(struct tally *tally, uint64_t number, const struct span *span)
+/* The write-back of a line counts at its first store: as traffic, since nothing waits for it. */
+G_GNUC_NO_INLINE static void move_line(struct tally *tally, uint64_t line, bool is_cached,
+                                       const struct span *span)
 {
-    uint32_t *entry = line_entry(number);
-    uint32_t *clock = &cache.clocks[number % SETS];
-    bool is_hit = is_cached(number, *entry);
-    bool was_stored = is_hit && (*entry & 1);
-
-    if (!is_hit || (span->is_write && !was_stored))
-        memory_move_scalar_line(number * LINE_BYTES, span, &tally->traffic);
-    cache.newest[number % SETS][span->is_write] = number;
-    *clock += !is_hit;
-    *entry = *clock * 2 + (was_stored || span->is_write);
-    if (is_hit)
-        return;
-
-    uint32_t before = number % MAP_CHUNK_ENTRIES ? entry[-1] : *line_entry(number - 1);
-
-    tally_charge(tally, is_cached(number - 1, before) ? MODEL_SCALAR_NEXT_LINE_CYCLES
-                                                      : MODEL_SCALAR_MISS_CYCLES);
+    cache.is_used = true;
+    memory_move_scalar_line(line, span, &tally->traffic);
+    if (!is_cached)
+        tally_charge(tally, MODEL_SCALAR_MISS_CYCLES);
 }
 
-/* More than one line only where a raw pointer copies a whole struct. */
+SCALAR_PATH void use_line(struct tally *tally, uint64_t line, const struct span *span)
+{
+    uint64_t *set = set_of(line);
+    uint64_t found = take_out(set, line);
+
+    set[0] = line | found | (span->is_write ? STORED : 0);
+    if (G_UNLIKELY(set[0] != found))
+        move_line(tally, line, found != EMPTY, span);
+}
+
+static inline uint64_t line_of(uint64_t address)
+{
+    return address / LINE_BYTES * LINE_BYTES;
+}
+
+/* Only a raw pointer that copies a whole struct reaches into more than one line. */
 G_GNUC_NO_INLINE static void use_lines(struct tally *tally, const struct span *span)
 {
-    uint64_t first = span->address / LINE_BYTES;
-
-    for (uint64_t number = first; number <= (span->address + span->bytes - 1) / LINE_BYTES;
-         number++) {
-        use_line(tally, number, span);
-        if (number > first)
+    for (uint64_t line = line_of(span->address); line < span->address + span->bytes;
+         line += LINE_BYTES) {
+        use_line(tally, line, span);
+        if (line > span->address)
             tally_charge(tally, MODEL_SCALAR_HIT_CYCLES);
     }
 }
 
 G_GNUC_NO_INLINE static void pass_cache_by(struct tally *tally, const struct span *span)
 {
-    memory_move_scalar_line(span->address / LINE_BYTES * LINE_BYTES, span, &tally->traffic);
+    memory_move_scalar_line(line_of(span->address), span, &tally->traffic);
     tally_charge(tally, MODEL_SCALAR_MISS_CYCLES);
     if (span->is_write)
         step_add_store(span, PIPE_SCALAR);
@@ -90,15 +101,14 @@ void timing_observe_scalar_gm(const struct event *event)
 {
     const struct span *span = &event->spans[0];
     struct tally *tally = tally_of(event, MODEL_SCALAR_HIT_CYCLES);
-    uint64_t line = span->address / LINE_BYTES;
 
-    tally->calls++;
+    tally_count(tally);
     if (G_UNLIKELY(event->is_uncached))
         pass_cache_by(tally, span);
-    /* A line that is used again before any other of its set stays cached: nothing to note. */
-    else if (G_UNLIKELY(cache.newest[line % SETS][span->is_write] != line ||
-                        span->address % LINE_BYTES + span->bytes > LINE_BYTES))
+    else if (G_UNLIKELY(span->address % LINE_BYTES + span->bytes > LINE_BYTES))
         use_lines(tally, span);
+    else
+        use_line(tally, line_of(span->address), span);
 }
 
 G_GNUC_NO_INLINE static struct tally *await_results(const struct event *event, int site)
@@ -129,29 +139,33 @@ void timing_observe_scalar_ub(const struct event *event)
     if (G_UNLIKELY(span->address < tally->clear.start ||
                    span->address + span->bytes > tally->clear.end))
         tally = await_results(event, tally->site);
-    tally->calls++;
+    tally_count(tally);
     buffers_touch_element(span);
 }
 
-/* Writing a line back is taken to be as slow as fetching one. Its traffic was counted at the store.
- */
-static void clean_line(uint64_t number, int site)
+/* Unlike an eviction, this waits until a line that was stored to has arrived. */
+static void clean_line(uint64_t line, int site)
 {
-    uint32_t *entry = line_entry(number);
+    uint64_t *set = set_of(line);
+    int way = 0;
 
-    step_add_scalar(site, MODEL_SCALAR_HIT_CYCLES, 1);
-    if (is_cached(number, *entry) && (*entry & 1))
+    step_add_scalar(site, MODEL_CLEAN_LINE_CYCLES, 1);
+    while (way < WAYS && !holds(set[way], line))
+        way++;
+    if (way == WAYS)
+        return;
+    if (set[way] & STORED)
         step_add_scalar(site, MODEL_SCALAR_MISS_CYCLES, 1);
-    *entry = 0;
-    memset(cache.newest[number % SETS], 0, sizeof *cache.newest);
+    memmove(&set[way], &set[way + 1], (size_t)(WAYS - 1 - way) * sizeof *set);
+    set[WAYS - 1] = EMPTY;
 }
 
 void scalar_unit_clean(const struct event *event, int site)
 {
     if (event->span_count) {
-        clean_line(event->spans[0].address / LINE_BYTES, site);
+        clean_line(line_of(event->spans[0].address), site);
     } else {
-        scalar_unit_begin_block();
+        scalar_unit_empty_cache();
         step_add_scalar(site, MODEL_CLEAN_CACHE_CYCLES, 1);
     }
     step_add_store(event->span_count ? &event->spans[0] : NULL, PIPE_SCALAR);

@@ -4,9 +4,7 @@
 
 #include "simulator/device/event.h"
 
-void scalar_unit_clear(void);
-
-/* The data cache starts empty, also where a block only resumes. */
-void scalar_unit_begin_block(void);
+/* A block starts with an empty data cache, also where it only resumes. */
+void scalar_unit_empty_cache(void);
 /* An EVENT_CACHE_CLEAN. */
 void scalar_unit_clean(const struct event *event, int site);

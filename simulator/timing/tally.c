@@ -1,13 +1,16 @@
 #include "simulator/timing/tally.h"
 
 #include "simulator/observe/spans.h"
+#include "simulator/timing/arithmetic.h"
 #include "simulator/timing/playback.h"
 #include "simulator/timing/sites.h"
 
+#include <string.h>
+
 struct tally tallies[TALLIES];
-int tallies_in_use;
 
 static struct tally *in_use[TALLIES];
+static int tallies_in_use;
 
 static void add_scalar(int site, enum model_constant cycles, double times)
 {
@@ -27,6 +30,7 @@ void tallies_empty(void)
         sites_count_elements(tally->site, tally->event, tally->calls, tally->bytes);
         if (tally->calls)
             add_scalar(tally->site, tally->call_cycles, (double)tally->calls);
+        arithmetic_add_steps(tally->site, tally->arithmetic, 1);
         for (int j = 0; j < tally->charge_count; j++)
             add_scalar(tally->site, tally->charges[j].cycles, (double)tally->charges[j].times);
         if (traffic->missed || traffic->hit || traffic->written)
@@ -47,6 +51,7 @@ void tally_begin(struct tally *tally, const struct event *event, enum model_cons
     tally->event = event;
     tally->bytes = span->bytes;
     tally->calls = 0;
+    memset(tally->arithmetic, 0, sizeof tally->arithmetic);
     tally->call_cycles = call_cycles;
     tally->site = sites_find(event, span->space == SPACE_GM ? SITE_SCALAR_GM : SITE_SCALAR_UB);
     tally->clear = (struct window){0};

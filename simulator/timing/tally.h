@@ -2,6 +2,7 @@
  * else happens, and their order does not matter to the time. */
 #pragma once
 
+#include "simulator/arithmetic.h"
 #include "simulator/replay/step.h"
 #include "simulator/timing/dependence.h"
 
@@ -13,7 +14,8 @@ struct tally {
     int64_t calls;
     enum model_constant call_cycles; /* what each costs */
     int site;
-    struct window clear; /* of UB: such an access there waits for nothing */
+    uint64_t arithmetic[ARITHMETIC_COUNT]; /* that led up to the accesses */
+    struct window clear;                   /* of UB: such an access there waits for nothing */
     struct step_traffic traffic;
     int charge_count;
     struct charge {
@@ -23,7 +25,6 @@ struct tally {
 };
 
 extern struct tally tallies[TALLIES]; /* by the event's number */
-extern int tallies_in_use;
 
 /* Turns all into steps. It has to come before any other step. */
 void tallies_empty(void);
@@ -36,6 +37,17 @@ SCALAR_PATH struct tally *tally_of(const struct event *event, enum model_constan
     if (G_UNLIKELY(tally->event != event || tally->bytes != event->spans[0].bytes))
         tally_begin(tally, event, call_cycles);
     return tally;
+}
+
+/* Counts an access, with the kernel's arithmetic since the event before it. */
+SCALAR_PATH void tally_count(struct tally *tally)
+{
+    tally->calls++;
+#pragma GCC unroll 4
+    for (int kind = 0; kind < ARITHMETIC_COUNT; kind++) {
+        tally->arithmetic[kind] += optim_arithmetic[kind];
+        optim_arithmetic[kind] = 0;
+    }
 }
 
 static inline void tally_charge(struct tally *tally, enum model_constant cycles)

@@ -2,6 +2,7 @@
 
 #include "simulator/observe/flag_order.h"
 #include "simulator/observe/spans.h"
+#include "simulator/timing/arithmetic.h"
 #include "simulator/timing/buffers.h"
 #include "simulator/timing/memory.h"
 #include "simulator/timing/playback.h"
@@ -27,7 +28,6 @@ void timing_begin(const struct chip *chip, const struct timing_request *request)
 {
     call = (struct recording){.chip = chip};
     memory_begin(chip);
-    scalar_unit_clear();
     buffers_begin(chip);
     sites_clear();
     playback_begin(chip, request);
@@ -56,7 +56,7 @@ static void take_seat(enum step_kind kind, int64_t block, int seat)
     add_block_step(kind, block, seat);
     call.is_taken[seat] = true;
     call.seat = seat;
-    scalar_unit_begin_block();
+    scalar_unit_empty_cache();
     sites_begin_block();
 }
 
@@ -195,8 +195,10 @@ void timing_observe(const struct event *event)
 {
     const struct span *span = &event->spans[0];
 
-    if (tallies_in_use && event->kind != EVENT_SCALAR)
+    if (event->kind != EVENT_SCALAR) {
         tallies_empty();
+        arithmetic_settle(event->kind);
+    }
     switch (event->kind) {
     case EVENT_LAUNCH_BEGIN:
         begin_launch(event);
@@ -276,6 +278,5 @@ void timing_end(struct outcome *outcome)
     evidence->floor_us = MIN(memory_floor_us(), evidence->time_us);
     evidence->buffers = buffers_end();
     sites_end(evidence);
-    scalar_unit_clear();
     memory_end();
 }
