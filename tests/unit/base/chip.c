@@ -71,7 +71,40 @@ static void a_chip_file_overrides_only_the_constants_that_it_names(void **state)
     assert_true(load_text(&chip, FACTS "model: {launch_us: {value: 9, source: my card}}", NULL));
     assert_float_equal(chip.model[MODEL_LAUNCH_US].value, 9, 0);
     assert_string_equal(chip.model[MODEL_LAUNCH_US].basis, "my card");
-    assert_float_equal(chip.model[MODEL_REDUCE_CYCLES].value, 7, 0);
+    assert_float_equal(chip.model[MODEL_HBM_GB_PER_S].value,
+                       chip_find(CHIP_DEFAULT, NULL)->model[MODEL_HBM_GB_PER_S].value, 0);
+}
+
+static void a_digest_changes_with_a_fact_a_constant_or_its_standing(void **state)
+{
+    (void)state;
+    const struct chip *chip = chip_find(CHIP_DEFAULT, NULL);
+    struct chip others[] = {*chip, *chip, *chip, *chip};
+
+    others[0].l2_bytes++;
+    others[1].model[MODEL_COUNT - 1].value *= 1 + 1e-12;
+    others[2].model[0].calibrated = !chip->model[0].calibrated;
+    for (int i = 0; i < 3; i++)
+        assert_string_not_equal(chip_digest(&others[i]), chip_digest(chip));
+    others[3].file = "/elsewhere.yaml";
+    assert_string_equal(chip_digest(&others[3]), chip_digest(chip));
+}
+
+static void only_constants_that_fit_differ_from_their_priors(void **state)
+{
+    (void)state;
+    const struct chip *chip = chip_find(CHIP_DEFAULT, NULL);
+    struct chip priors;
+    int moved = 0;
+
+    assert_true(chip_load_priors(&priors, chip, NULL));
+    for (int i = 0; i < MODEL_COUNT; i++) {
+        assert_int_equal(chip_constant_named(chip->model[i].key), i);
+        assert_true(chip->model[i].fits || chip->model[i].value == priors.model[i].value);
+        assert_null(strstr(priors.model[i].basis, "published.csv"));
+        moved += chip->model[i].value != priors.model[i].value;
+    }
+    assert_true(moved > 0);
 }
 
 static void a_bad_chip_file_is_refused_with_the_cause(void **state)
@@ -81,6 +114,10 @@ static void a_bad_chip_file_is_refused_with_the_cause(void **state)
         {FACTS "model: {launch_us: {value: 9}}", "'source' or 'uncalibrated'"},
         {FACTS "model: {launch_us: {value: 0, source: x}}", "above zero"},
         {FACTS "model: {lunch_us: {value: 1, source: x}}", "lunch_us"},
+        {FACTS "model: {launch_us: {value: , source: x}}", "needs a 'value'"},
+        {FACTS "model: {launch_us: {value: 1, source: x, fit: maybe}}", "true or false"},
+        {FACTS "model: {launch_us: {value: 1, source: x, least: 2}}", "at least 2"},
+        {FACTS "format_version: 2\nnew_key: 1", "format_version 1"},
         {FACTS "ub_bytes: 99999999", "ub_bytes"},
         {"name: Mine\narchitecture: dav-2201\n", "lacks 'cube_cores'"},
         {"architecture: dav-3510\n", "unknown architecture"},
@@ -105,6 +142,8 @@ int main(void)
         cmocka_unit_test(a_sibling_has_the_other_number_of_cores),
         cmocka_unit_test(a_figure_measured_on_one_chip_is_not_claimed_for_another),
         cmocka_unit_test(a_chip_file_overrides_only_the_constants_that_it_names),
+        cmocka_unit_test(a_digest_changes_with_a_fact_a_constant_or_its_standing),
+        cmocka_unit_test(only_constants_that_fit_differ_from_their_priors),
         cmocka_unit_test(a_bad_chip_file_is_refused_with_the_cause),
     };
 
