@@ -21,6 +21,9 @@ calibrate.stage.left_out: {en: "With each row's family left out of the fit", zh:
 calibrate.score:
   en: "{stage}: median error {median} and worst {worst}, over {count} rows of grades A and B."
   zh: "{stage}：{count} 行 A、B 级数据的误差中位数为 {median}，最大为 {worst}。"
+calibrate.poor:
+  en: "The model does not explain these times, so do not rely on this fit. Check that they are device times in µs, of the cases named, on a card that was otherwise idle."
+  zh: "模型无法解释这些耗时，请勿依赖本次拟合。请确认它们是所列用例的设备耗时（单位 µs），且测量时实卡没有其他负载。"
 calibrate.pairs:
   en: "The direction is right on all {count} pairs that differ by 5% or more."
   zh: "相差 5% 及以上的 {count} 对数据，快慢方向全部正确。"

@@ -1,6 +1,7 @@
 /* The search for the constants, and what the rows say of each. */
 #include "orchestrator/calibrate/matrix.h"
 #include "orchestrator/calibrate/misfit.h"
+#include "orchestrator/gate/estimate.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,6 +17,7 @@ enum { STEPS_FOR_A_PROBE = 6, TRIES_FOR_A_STEP = 6 };
 #define WORTHWHILE_GAIN 0.02 /* of cost */
 #define LONGEST_STEP 1.0     /* as a logarithm */
 
+#define DEVIATION_PER_MEDIAN 1.4826 /* of the size of normal errors */
 #define JUDGING_FACTOR 1.1
 #define DETERMINED_DOUBT 0.2  /* two standard errors then stay within a factor of 1.5 */
 #define DETERMINED_SHARE 0.7  /* of the prior's doubt: the rows say as much as the prior does */
@@ -29,11 +31,11 @@ static const struct chip_constant *prior_of(const struct point *point, int const
 
 /* What the rows, but for `without`, know about the constants that are `included`. */
 static void add_rows(struct matrix *matrix, const struct point *point, const bool *included,
-                     const struct observation *without)
+                     const struct observation *without, double trust)
 {
     EACH (const struct observation, each, point->observations)
         if (each != without)
-            matrix_add_square(matrix, each->slope, huber_weight(each->error, each->doubt),
+            matrix_add_square(matrix, each->slope, trust * huber_weight(each->error, each->doubt),
                               included);
 }
 
@@ -65,7 +67,7 @@ static void take_step(struct point *point, double damping)
             point->is_free[i] && point_scaled(point, i, pull[i] > 0 ? 2 : 0.5) != point->values[i];
         matrix->at[i][i] = prior_weight(point, i) + damping;
     }
-    add_rows(matrix, point, moves, NULL);
+    add_rows(matrix, point, moves, NULL, 1);
     matrix_invert(matrix);
     for (int i = 0; i < MODEL_COUNT; i++) {
         double step = 0;
@@ -117,6 +119,17 @@ static bool descend(struct point *point, size_t first_probe, GError **err)
 
 /* ---- What the rows determine ---- */
 
+/* How many times further off the rows are than their doubts allow, and at least 1. Rows that the
+ * model does not explain say that much less about its constants. */
+static double scatter(const struct point *point)
+{
+    g_autoptr(GArray) sizes = NULL;
+
+    EACH (const struct observation, each, point->observations)
+        APPEND(&sizes, &(double){fabs(each->error) / each->doubt});
+    return sizes ? MAX(1, DEVIATION_PER_MEDIAN * quantile(sizes, 0.5)) : 1;
+}
+
 /* Each constant's standard error, with the other free ones left to make up for it. */
 static void find_doubts(const struct point *point, const struct observation *without,
                         double *doubts)
@@ -125,7 +138,7 @@ static void find_doubts(const struct point *point, const struct observation *wit
 
     for (int i = 0; i < MODEL_COUNT; i++)
         matrix->at[i][i] = pow(prior_doubt(prior_of(point, i)), -2);
-    add_rows(matrix, point, point->is_free, without);
+    add_rows(matrix, point, point->is_free, without, pow(scatter(point), -2));
     matrix_invert(matrix);
     for (int i = 0; i < MODEL_COUNT; i++)
         doubts[i] = sqrt(matrix->at[i][i]);

@@ -1,11 +1,13 @@
 #include "orchestrator/calibrate/report.h"
 
+#include "orchestrator/gate/estimate.h"
 #include "orchestrator/report/json.h"
 #include "orchestrator/report/measured.h"
 #include "orchestrator/report/phrases.h"
 
 #include <math.h>
 
+#define POOR_MEDIAN 0.15
 #define PAIR_LEAST_RATIO 1.05 /* a smaller difference is within a card's noise */
 
 /* The simulated times that a row has. */
@@ -42,11 +44,6 @@ const char *say_error(double simulated_us, double card_us)
     return isnan(error) ? "-" : internf("%+.1f%%", 100 * error);
 }
 
-static int compare_doubles(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void score_pair(struct score *score, const struct table_row *before,
                        const struct table_row *row, const struct stage *stage)
 {
@@ -74,11 +71,9 @@ static struct score score_stage(const GArray *rows, const struct stage *stage)
     }
     if (!errors)
         return score;
-    g_array_sort(errors, compare_doubles);
     score.count = (int)errors->len;
-    score.median =
-        (*AT(errors, double, (score.count - 1) / 2) + *AT(errors, double, score.count / 2)) / 2;
-    score.worst = *AT(errors, double, score.count - 1);
+    score.median = quantile(errors, 0.5);
+    score.worst = quantile(errors, 1);
     return score;
 }
 
@@ -100,6 +95,8 @@ static void add_scores(struct document *document, const struct calibration *cali
                                       WITH("rows", "%s", strings_join(wrong, ", "))));
         if (score.count > 0)
             add_bullet(document, line);
+        if (stages[i].offset == offsetof(struct table_row, after_us) && score.median > POOR_MEDIAN)
+            add_bullet(document, text_lookup("calibrate.poor"));
     }
 }
 

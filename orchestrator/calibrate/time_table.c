@@ -183,7 +183,8 @@ GArray *time_table_read(const char *path, bool needs_times, GError **err)
     g_autoptr(GArray) rows = NULL;
 
     while (file && csv_next(file))
-        if (!read_row(file, path_parent(path), needs_times, &rows, err))
+        if (!csv_is_totals(file, csv_column(file, "op")) &&
+            !read_row(file, path_parent(path), needs_times, &rows, err))
             return NULL;
     if (!file || !csv_finish(file, err))
         return NULL;

@@ -2,19 +2,16 @@
 
 #include "base/cache.h"
 #include "base/files.h"
+#include "base/memo.h"
 #include "base/parallel.h"
-#include "base/paths.h"
 #include "orchestrator/gate/effort.h"
 #include "orchestrator/gate/model_cases.h"
 #include "orchestrator/gate/reference.h"
 #include "orchestrator/gate/time_alone.h"
 #include "orchestrator/gate/trial.h"
 #include "orchestrator/progress.h"
-#include "simulator/driver/driver.h"
 
 #include <stdio.h>
-#include <string.h>
-#include <sys/stat.h>
 
 #define TRACE_FILE "trace"
 #define EVIDENCE_FILE "evidence.json"
@@ -40,32 +37,21 @@ static double roofline_us(const struct evidence *evidence, const struct chip *ch
                work / VECTOR_BYTES_PER_CYCLE / cores / chip->clock_mhz);
 }
 
-/* A trace is good only for the simulator that wrote it. */
-static const char *runner_stamp(void)
-{
-    struct stat runner = {0};
-
-    (void)stat(paths_program("optim-runner"), &runner);
-    return internf("%jd %jd.%ld", (intmax_t)runner.st_size, (intmax_t)runner.st_mtim.tv_sec,
-                   runner.st_mtim.tv_nsec);
-}
-
-/* A trace does not depend on the constants that fit, so one serves before and after a fit. */
+/* A trace does not depend on the constants that fit, so one serves before and after a fit. That of
+ * a build which may not repeat itself serves only this session. */
 static const char *trace_key(const struct tracing *tracing, const struct case_spec *spec)
 {
     const struct session *session = &tracing->built->session;
+    const char *identity = build_identity(tracing->built->baseline.build);
     struct chip chip = *tracing->chip;
     g_autofree char *json = case_format(spec);
 
     for (int i = 0; i < MODEL_COUNT; i++)
         if (chip.model[i].fits)
             chip.model[i] = (struct chip_constant){.key = chip.model[i].key};
-    g_autofree char *all = g_strdup_printf(
-        "trace %s %s %s %s %" G_GINT64_FORMAT " %s", runner_stamp(),
-        program_digest(tracing->built->baseline.build->program), chip_digest(&chip),
-        session->reference ? session->reference->digest : "", session->project.config.seed, json);
-
-    return digest_bytes(all, strlen(all));
+    return MEMO_KEY("trace", identity ? identity : session->scratch.path, chip_digest(&chip),
+                    session->reference ? session->reference->digest : "",
+                    internf("%" G_GINT64_FORMAT, session->project.config.seed), json);
 }
 
 static const char *problem_of(const struct grade *grade)
@@ -150,8 +136,8 @@ bool traces_make(const struct row_group *group, const struct config *config, enu
     g_autoptr(GError) error = NULL;
     const struct session *session = &built.session;
 
-    if (!built_operator_open(&built, group, (struct operator_setup){&sim_backend, config, language, NULL},
-                             err))
+    if (!built_operator_open(&built, group,
+                             (struct operator_setup){&sim_backend, config, language, NULL}, err))
         return false;
     if (!built_operator_build(&built, &error) ||
         (reference_is_model(session->reference) &&

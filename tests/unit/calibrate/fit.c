@@ -114,6 +114,19 @@ static void noise_and_a_wild_row_hardly_move_them(void **state)
     assert_recovered(rig, 0.04);
 }
 
+static void times_that_the_model_cannot_explain_calibrate_nothing(void **state)
+{
+    struct rig *rig = *state;
+
+    EACH (struct fit_row, row, rig->problem.rows)
+        row->card_us *= row->call % 3 == 0 ? 1 : row->call % 3 == 1 ? 20 : 0.05;
+
+    const struct fitted_constant *found = solve(rig);
+
+    for (int i = 0; i < CONSTANT_COUNT; i++)
+        assert_true(found[i].standing < STANDING_ONE_ROW);
+}
+
 static void a_constant_that_no_row_shows_stays_at_its_prior(void **state)
 {
     const struct fitted_constant *found = solve(*state);
@@ -210,6 +223,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(known_constants_are_recovered_from_their_times),
         TEST(noise_and_a_wild_row_hardly_move_them),
+        TEST(times_that_the_model_cannot_explain_calibrate_nothing),
         TEST(a_constant_that_no_row_shows_stays_at_its_prior),
         TEST(of_two_that_show_only_together_one_stays_at_its_prior),
         TEST(a_constant_that_rests_on_one_row_says_so_however_often_it_is_repeated),
