@@ -274,6 +274,13 @@ double replay_block_start(const struct replay *replay)
     return replay->launch.cores[replay->block->core].cycles;
 }
 
+struct effect replay_issue(const struct replay *replay)
+{
+    double end = replay->block->pipes.lanes[PIPE_SCALAR].free;
+
+    return (struct effect){.pipe = PIPE_SCALAR, .start = end - MODEL(CALL_CYCLES), .end = end};
+}
+
 const struct launch_time *replay_ended(const struct replay *replay)
 {
     return &replay->launch;

@@ -43,6 +43,9 @@ void replay_steps(struct replay *replay, const struct step *steps, size_t count)
 int replay_core(const struct replay *replay);
 double replay_block_start(const struct replay *replay);
 
+/* When the scalar unit issued the instruction that was the last step. */
+struct effect replay_issue(const struct replay *replay);
+
 /* That which the last step ended. */
 const struct launch_time *replay_ended(const struct replay *replay);
 /* Of all that has ended. */

@@ -40,13 +40,21 @@ static void pass_batch_on(void)
     call.waiting = 0;
 }
 
-static void draw(int site, const struct effect *effect)
+static void draw(int site, struct effect effect)
 {
     double start = replay_block_start(call.replay);
     double mhz = call.chip->clock_mhz;
 
-    timeline_add(replay_core(call.replay), effect->pipe, sites_at(site),
-                 (start + effect->start) / mhz, (start + effect->end) / mhz);
+    timeline_add(replay_core(call.replay), effect.pipe, sites_at(site),
+                 (start + effect.start) / mhz, (start + effect.end) / mhz);
+}
+
+static void draw_step(const struct step *step, struct effect effect)
+{
+    if (step->kind == STEP_COPY || step->kind == STEP_VECTOR)
+        draw(step->site, replay_issue(call.replay));
+    if (effect.end > effect.start && step->site != NO_SITE)
+        draw(step->site, effect);
 }
 
 static void end_part(const char *name)
@@ -83,8 +91,8 @@ void playback_add(const struct step *step)
         call.is_busy[replay_core(call.replay)] = true;
     if (step->kind == STEP_HOST)
         end_host_work(step->site);
-    if (call.request.timeline_slices && effect.end > effect.start && step->site != NO_SITE)
-        draw(step->site, &effect);
+    if (call.request.timeline_slices)
+        draw_step(step, effect);
     if (!call.request.scenarios && !call.request.trace_folder)
         return;
     batch[call.waiting++] = *step;

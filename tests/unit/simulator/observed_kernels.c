@@ -2,6 +2,8 @@
 #include "tests/fixtures/faults/twins/mistakes.h"
 #include "tests/support/simulate.h"
 
+#include "tests/support/model.h"
+
 #include <setjmp.h>
 #include <stdarg.h>
 #include <string.h>
@@ -106,7 +108,8 @@ static double time_us(enum mistake mistake, int cores, int buffers)
 
     assert_int_equal(evidence->gm_read_bytes, sizeof(input));
     assert_int_equal(evidence->gm_written_bytes, sizeof(input));
-    assert_true(evidence->floor_us > 3 && evidence->time_us > evidence->floor_us);
+    assert_close(evidence->floor_us, hbm_us(sizeof(input)));
+    assert_true(evidence->time_us > evidence->floor_us);
     return evidence->time_us;
 }
 
