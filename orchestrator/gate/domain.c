@@ -1,5 +1,6 @@
 #include "orchestrator/gate/domain.h"
 
+#include "base/parallel.h"
 #include "orchestrator/gate/axes.h"
 #include "orchestrator/gate/dtypes.h"
 #include "orchestrator/gate/effort.h"
@@ -198,8 +199,9 @@ static void narrow(struct bracket *bracket, const struct sample_set *set, const 
 }
 
 /* A change that needs more UB for each element of a row fails only near the baseline's limit. */
-static bool probe_lengths(const struct prober *prober, GError **err)
+static bool probe_lengths(void *context, GError **err)
 {
+    const struct prober *prober = context;
     struct domain *domain = prober->domain;
     g_autoptr(GArray) brackets = NULL;
     bool done = true;
@@ -323,8 +325,12 @@ bool domain_probe(const struct session *session, const struct build *baseline,
                                                 1024, SMALL_ELEMENTS)};
     EACH (const struct sample, sample, perf->samples)
         add_copy(&domain->cases, &sample->spec);
-    return probe_outputs(&prober, perf, err) && probe_dtypes(&prober, err) &&
-           probe_small(&prober, err) && probe_lengths(&prober, err);
+    if (!probe_outputs(&prober, perf, err) || !probe_dtypes(&prober, err))
+        return false;
+    struct side_task *lengths =
+        side_task_start(probe_lengths, &prober, trial_jobs(session, baseline));
+
+    return side_task_finish(lengths, probe_small(&prober, err), err);
 }
 
 void domain_clear(struct domain *domain)

@@ -7,10 +7,10 @@ void grades_free(GArray *grades)
     record_list_free(&grade_type, &grades);
 }
 
-bool outcome_has_fault(const struct outcome *outcome, enum fault_kind kind)
+bool outcome_timed_out(const struct outcome *outcome)
 {
     EACH (const struct fault, fault, outcome->faults)
-        if (fault->kind == kind)
+        if (fault->kind == FAULT_TIMEOUT)
             return true;
     return false;
 }
@@ -32,7 +32,7 @@ bool grade_is_sound(const struct grade *grade)
 
 bool grade_timed_out(const struct grade *grade)
 {
-    return outcome_has_fault(&grade->outcome, FAULT_TIMEOUT);
+    return outcome_timed_out(&grade->outcome);
 }
 
 struct location grade_last_store(const struct grade *grade)

@@ -14,7 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grades, grades_free)
 bool grade_judge(const struct session *session, const struct sample *sample, struct grade *grade,
                  const struct grade *baseline, GError **err);
 
-bool outcome_has_fault(const struct outcome *outcome, enum fault_kind kind);
+bool outcome_timed_out(const struct outcome *outcome);
 /* Whether the results met the standard, or came within tenfold of it. */
 bool grade_is_right(const struct grade *grade);
 bool grade_finished(const struct grade *grade);

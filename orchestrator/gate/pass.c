@@ -42,8 +42,7 @@ static bool call_all(const struct pass *pass, struct run_request request, const 
             !session_call(pass->session, pass->build, &request, AT(calls, struct call, first),
                           calls->len - first, outcomes + first, err))
             return false;
-        while (first < calls->len &&
-               !(pass->is_patient && outcome_has_fault(&outcomes[first], FAULT_TIMEOUT)))
+        while (first < calls->len && !(pass->is_patient && outcome_timed_out(&outcomes[first])))
             first++;
         for (size_t i = ++first; i < calls->len; i++)
             record_clear(&outcome_type, &outcomes[i]);
@@ -74,13 +73,17 @@ static void add_call(GArray **calls, const struct pass *pass, const struct sampl
     call->is_decisive = pass->is_judged && grade_is_right(&sample->baseline[pass->chip]);
 }
 
-/* A crash may depend on where things lie in memory, or on how much of it there is. */
+/* Any crash but a division by zero may depend on where things lie in memory, or on how much of it
+ * there is. That one is common: many a baseline ends so on an empty tensor. */
 static bool is_chancy(const struct outcome *outcome)
 {
     const char *message = outcome->status == CALL_ABORTED ? NULL : outcome->message;
 
-    return outcome_has_fault(outcome, FAULT_TIMEOUT) || outcome_has_fault(outcome, FAULT_CRASH) ||
-           (message && (strstr(message, "memory") || strstr(message, "bad_alloc")));
+    EACH (const struct fault, fault, outcome->faults)
+        if (fault->kind == FAULT_TIMEOUT ||
+            (fault->kind == FAULT_CRASH && !strstr(fault->message, "SIGFPE")))
+            return true;
+    return message && (strstr(message, "memory") || strstr(message, "bad_alloc"));
 }
 
 bool pass_make(struct pass *pass, GError **err)

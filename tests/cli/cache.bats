@@ -3,14 +3,9 @@
 
 load common
 
-# The time-out is part of every key, so a new one finds no results, and yet shares the builds.
-forget() {
-    TIMEOUT=$((1000 + SRANDOM % 80000)).$((SRANDOM % 1000))
-}
-
 # ask EXIT_CODE ARGUMENT...: also leaves the number of results that were worked out in $missed.
 ask() {
-    [ -n "${TIMEOUT:-}" ] || forget
+    TIMEOUT=${TIMEOUT:-$(fresh_timeout)}
     optim "$@" --json --verbose --timeout "$TIMEOUT"
     # shellcheck disable=SC2154
     missed=$(sed -n 's/^Cache: .* recalled, \([0-9]*\) worked out$/\1/p' <<<"$stderr")
@@ -44,9 +39,9 @@ save_patch() {
     save_patch
     try_afresh misses 0
     first=$verdict
-    try_afresh ask 0
+    try_afresh hits 0
     assert_equal "$verdict" "$first"
-    forget
+    TIMEOUT=$(fresh_timeout)
     misses 0 verify "$OP" --jobs 1
     try_afresh misses 0 --jobs 1
     assert_equal "$verdict" "$first"
@@ -140,7 +135,7 @@ save_patch() {
 @test "two runs share an empty cache, a damaged one is mended, and a lost one is not missed" {
     sampled 20
     export OPTIM_CACHE_DIR=$BATS_TEST_TMPDIR/cache
-    forget
+    TIMEOUT=$(fresh_timeout)
     "$OPTIM" bench "$OP" --json --timeout "$TIMEOUT" >../other.json &
     ask 0 bench "$OP"
     wait $!

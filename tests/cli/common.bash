@@ -45,6 +45,12 @@ sampled() {
     [ -n "${OPTIM_TEST_FULL:-}" ] || [ $((${sum%% *} % $1)) -eq 0 ] || skip "runs with --full"
 }
 
+# A value for --timeout that no run has had. It is in the key of every result, so none is recalled,
+# though the builds are.
+fresh_timeout() {
+    echo "$((1000 + SRANDOM % 900000)).$((SRANDOM % 1000))"
+}
+
 commit() {
     git add -A
     git commit -q -m "A change of the user's"

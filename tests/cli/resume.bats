@@ -12,6 +12,8 @@ start_until() {
     local states=(next_round change guards build precision performance keep review_again report "done")
     local later
     later=${STATES:-$(printf '%s\n' "${states[@]}" | sed -n "/^$1\$/,\$p" | paste -sd '|')}
+    # One that recalled its results could be over before it is caught.
+    RUN+=(--timeout "$(fresh_timeout)")
     env --default-signal=INT "$OPTIM" "${RUN[@]}" >../interrupted.json 2>/dev/null 3>&- &
     pid=$!
     until grep -qsE "^	\"state\":	\"($later)\"" .optim/runs/blend/1/run.json; do
