@@ -62,24 +62,23 @@ static bool build_and_run(const struct screening *screening, const struct recipe
     return true;
 }
 
-/* The chosen values of the knobs that have others (int64_t). */
-static GArray *varied_values(const struct candidate *candidate)
+/* A list of int64_t. */
+static GArray *chosen_values(const struct candidate *candidate)
 {
     GArray *values = NULL;
 
     for (size_t i = 0; i < candidate->idea->knob_count; i++)
-        if (candidate->idea->knobs[i].values->len > 1)
-            APPEND(&values, AT(candidate->idea->knobs[i].values, int64_t, candidate->choice[i]));
+        APPEND(&values, AT(candidate->idea->knobs[i].values, int64_t, candidate->choice[i]));
     return values;
 }
 
-/* An idea's candidates share their objects if the knobs are left to run time. Only its real source
- * can put a candidate out. */
+/* An idea's candidates share their objects, also with the next round's, if the knobs are left to
+ * run time. Only its real source can put a candidate out. */
 static bool time_source(const struct screening *screening, const struct recipe *recipe,
                         const struct source_model *source, GError **err)
 {
     struct candidate *candidate = screening->candidate;
-    g_autoptr(GArray) values = varied_values(candidate);
+    g_autoptr(GArray) values = chosen_values(candidate);
     struct build_knobs knobs;
     GArray *lifted = knobs_lift(screening->brief->subject->source, source, values, &knobs);
 

@@ -21,7 +21,8 @@ struct search {
     GArray *ideas;      /* struct idea */
     GArray *candidates; /* struct candidate: those from `screened` on wait for their turn */
     guint screened;
-    GArray *seen; /* variants, also those that made no candidate */
+    struct candidate *leader; /* being checked beside the batch; or NULL */
+    GArray *seen;             /* variants, also those that made no candidate */
 };
 
 static bool is_allowed(const struct brief *brief, const struct idea *idea)
@@ -175,15 +176,6 @@ static void queue_batch(struct search *search)
     }
 }
 
-static bool screen_waiting(void *context, size_t index, GError **err)
-{
-    const struct search *search = context;
-    struct candidate *candidate =
-        AT(search->candidates, struct candidate, search->screened + index);
-
-    return candidate_screen(search->brief, candidate, err);
-}
-
 static void report(const struct candidate *candidate)
 {
     const struct speed *speed = &candidate->speed;
@@ -195,19 +187,6 @@ static void report(const struct candidate *candidate)
                                                      speed->faster, speed->slower))));
 }
 
-static bool screen_batch(struct search *search, GError **err)
-{
-    const struct config *config = &search->brief->session->project.config;
-
-    progress_count(search->screened, (size_t)config->budget);
-    if (!parallel_for(search->candidates->len - search->screened, config->jobs, screen_waiting,
-                      search, err))
-        return false;
-    for (; search->screened < search->candidates->len; search->screened++)
-        report(AT(search->candidates, struct candidate, search->screened));
-    return true;
-}
-
 /* The best candidate, if it would be proposed but has not been checked; else NULL. */
 static struct candidate *unchecked_leader(const struct search *search)
 {
@@ -216,48 +195,37 @@ static struct candidate *unchecked_leader(const struct search *search)
     return best && is_worth_a_round(best) && !best->is_checked ? best : NULL;
 }
 
-static bool settle_leader(const struct search *search, GError **err)
+/* The check is the longest task, so it comes first. */
+static bool run_task(void *context, size_t index, GError **err)
 {
-    for (struct candidate *leader; (leader = unchecked_leader(search));) {
-        if (!candidate_check(search->brief, leader, err))
-            return false;
-        if (leader->problem)
-            report(leader);
-    }
-    return true;
+    const struct search *search = context;
+
+    if (index == 0)
+        return !search->leader || candidate_check(search->brief, search->leader, err);
+    return candidate_screen(
+        search->brief, AT(search->candidates, struct candidate, search->screened + index - 1), err);
 }
 
-/* Whether there are more candidates than may be screened. */
-static bool is_budget_short(const struct search *search)
-{
-    double count = 0;
-
-    EACH (const struct idea, idea, search->ideas) {
-        double choices = is_allowed(search->brief, idea);
-
-        for (size_t i = 0; i < idea->knob_count; i++)
-            choices *= idea->knobs[i].values->len;
-        count += choices;
-    }
-    return count > search->brief->session->project.config.budget;
-}
-
-/* A wrong candidate is often the fastest. A short budget must not go into climbing from it, so the
- * leader is then checked after each batch, and otherwise only when nothing is left to try. */
+/* The leader so far mostly wins, and is checked beside the next batch. If it is wrong, as the
+ * fastest often is, no more of the budget goes into climbing from it. */
 static bool run_search(struct search *search, GError **err)
 {
-    bool checks_early = is_budget_short(search);
+    const struct config *config = &search->brief->session->project.config;
 
     for (;;) {
         queue_batch(search);
-        bool has_batch = LENGTH(search->candidates) > search->screened;
+        guint waiting = LENGTH(search->candidates) - search->screened;
 
-        if (!has_batch && !unchecked_leader(search))
+        search->leader = unchecked_leader(search);
+        if (!waiting && !search->leader)
             return true;
-        if (has_batch && !screen_batch(search, err))
+        progress_count(search->screened, (size_t)config->budget);
+        if (!parallel_for(1 + waiting, config->jobs, run_task, search, err))
             return false;
-        if ((checks_early || !has_batch) && !settle_leader(search, err))
-            return false;
+        if (search->leader && search->leader->problem)
+            report(search->leader);
+        for (; search->screened < search->candidates->len; search->screened++)
+            report(AT(search->candidates, struct candidate, search->screened));
     }
 }
 

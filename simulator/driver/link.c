@@ -59,9 +59,9 @@ static bool is_all_kernel_code(const struct target *target)
     return true;
 }
 
-/* Most of a link goes into reading the symbols of the standard libraries. Kernels seldom use any
- * but the two behind our hooks, which the runner has loaded; and gold, if it is there, reads them
- * in half the time. */
+/* Most of a link goes into reading the symbols of libc and libstdc++. Kernels seldom use any but
+ * the two behind our hooks, which the runner has loaded; and gold, if it is there, reads them in
+ * half the time. */
 static bool link_quickly(const struct target *target, const GArray *usual)
 {
     g_autoptr(GArray) command = NULL;
@@ -70,7 +70,7 @@ static bool link_quickly(const struct target *target, const GArray *usual)
     if (target->side == SIDE_HOST)
         strings_add(&command, "-fuse-ld=gold");
     else if (is_all_kernel_code(target))
-        words_add(&command, "-nostdlib", "-lgcc",
+        words_add(&command, "-nostdlib", "-lm", "-lgcc",
                   "-Wl,--ignore-unresolved-symbol=memmove,--ignore-unresolved-symbol=memset", NULL);
     else
         return false;

@@ -185,8 +185,7 @@ static void host_code_may_use_cpp20_and_any_header_that_torch_brings(void **stat
 static void a_kernel_may_call_the_c_library(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Simulation) op =
-        telling(KERNEL("extern \"C\" double hypot(double, double);\nvolatile double side = "
-                       "3;\n#define VALUE hypot(side, 4)"));
+        telling(KERNEL("extern \"C\" int atoi(const char *);\n#define VALUE atoi(\"5\")"));
 
     assert_int_equal(built_value(op), 5);
 }
