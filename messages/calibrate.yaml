@@ -45,9 +45,12 @@ calibrate.constants: {en: "Constants", zh: "模型常数"}
 calibrate.column.constant: {en: "Constant", zh: "常数"}
 calibrate.column.prior: {en: "Before", zh: "拟合前"}
 calibrate.column.value: {en: "After", zh: "拟合后"}
+calibrate.column.calibrated: {en: "Calibrated", zh: "已校准"}
+calibrate.yes: {en: "yes", zh: "是"}
+calibrate.no: {en: "no", zh: "否"}
 calibrate.column.standing: {en: "What the rows say", zh: "数据的支持程度"}
 calibrate.standing.undetermined: {en: "too little: left as it was", zh: "不足以确定，保持原值"}
-calibrate.standing.bounded: {en: "they only bound it: uncalibrated", zh: "只能给出界限，视为未校准"}
+calibrate.standing.bounded: {en: "they only bound it", zh: "只能给出界限"}
 calibrate.standing.one_row: {en: "it rests on the one row {row}", zh: "仅由 {row} 一行确定"}
 calibrate.standing.determined:
   en: "{count} depend on it; standard error {doubt}"

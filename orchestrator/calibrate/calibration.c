@@ -194,12 +194,14 @@ struct chip_constant calibration_constant(const struct calibration *calibration,
     if (fitted->standing < STANDING_BOUNDED)
         return result;
     result.value = fitted->value;
-    result.calibrated = fitted->standing != STANDING_BOUNDED;
+    result.calibrated = fitted->calibrated;
     if (fitted->standing == STANDING_BOUNDED)
         result.basis = internf("only bounded by %s", origin);
     else if (fitted->standing == STANDING_ONE_ROW)
-        result.basis = internf("fitted to %s, and resting on the one row %s", origin,
-                               AT(calibration->rows, struct table_row, fitted->sole_row)->id);
+        result.basis =
+            internf("fitted to %s, %s the one row %s", origin,
+                    fitted->calibrated ? "and resting on" : "but moved far from its prior by",
+                    AT(calibration->rows, struct table_row, fitted->sole_row)->id);
     else
         result.basis = internf("fitted to %s, where %d rows depend on it; standard error %.0f%%",
                                origin, fitted->rows, ceil(100 * fitted->doubt));

@@ -202,11 +202,11 @@ static void judge_constants(const struct point *point, struct fit *fit)
     }
 }
 
-/* A constant rests on the row that holds more than half of what is known of it, if it is not
- * determined without that row. */
+/* A constant rests on a row that holds more than half of what is known of it, if it is not
+ * determined without that row. Of several such, the one that depends on it most is named. */
 static void find_sole_rows(const struct point *point, struct fit *fit)
 {
-    double worst[MODEL_COUNT] = {0};
+    double steepest[MODEL_COUNT] = {0};
 
     EACH (const struct observation, each, point->observations) {
         double doubts[MODEL_COUNT];
@@ -215,14 +215,26 @@ static void find_sole_rows(const struct point *point, struct fit *fit)
         for (int i = 0; i < MODEL_COUNT; i++) {
             struct fitted_constant *constant = &fit->constants[i];
 
-            if (constant->standing >= STANDING_ONE_ROW && vagueness(point, i, doubts[i]) > 1 &&
-                doubts[i] > MAX(G_SQRT2 * constant->doubt, worst[i])) {
-                worst[i] = doubts[i];
-                constant->standing = STANDING_ONE_ROW;
-                constant->sole_row = each->row;
-            }
+            if (constant->standing < STANDING_ONE_ROW || vagueness(point, i, doubts[i]) <= 1 ||
+                doubts[i] <= G_SQRT2 * constant->doubt || fabs(each->slope[i]) < steepest[i])
+                continue;
+            steepest[i] = fabs(each->slope[i]);
+            constant->standing = STANDING_ONE_ROW;
+            constant->sole_row = each->row;
         }
     }
+}
+
+/* One row can be fitted by any constant, so it counts only where the prior bears it out. */
+static bool is_calibrated(const struct point *point, int constant, enum standing standing)
+{
+    const struct chip_constant *prior = prior_of(point, constant);
+
+    if (standing < STANDING_BOUNDED)
+        return prior->calibrated;
+    if (standing == STANDING_ONE_ROW)
+        return fabs(point_drift(point, constant)) <= HUBER_BEND * prior_doubt(prior);
+    return standing == STANDING_DETERMINED;
 }
 
 /* A slope at a jump says nothing of the flat side, so the gate's own halving and doubling is tried.
@@ -288,5 +300,9 @@ bool fitter_solve(const struct fitter *fitter, struct fit *fit, GError **err)
         return false;
     judge_constants(&point, fit);
     find_sole_rows(&point, fit);
-    return find_bounded(&point, fit, err);
+    if (!find_bounded(&point, fit, err))
+        return false;
+    for (int i = 0; i < MODEL_COUNT; i++)
+        fit->constants[i].calibrated = is_calibrated(&point, i, fit->constants[i].standing);
+    return true;
 }

@@ -30,7 +30,7 @@ struct fit_problem {
     int jobs;
 };
 
-/* What the rows say of a constant. Only the last two make it calibrated. */
+/* What the rows say of a constant. With the last three it is moved. */
 enum standing {
     STANDING_FIXED,        /* it is not free */
     STANDING_UNDETERMINED, /* too little: it stays at its prior */
@@ -43,6 +43,7 @@ extern const char *const standing_names[];
 struct fitted_constant {
     double value;
     enum standing standing;
+    bool calibrated;
     double doubt; /* its standard error, as a share; NaN if it was not moved */
     int rows;     /* distinct measurements whose time depends on it */
     int sole_row; /* for STANDING_ONE_ROW, an index of the problem's rows */

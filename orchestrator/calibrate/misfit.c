@@ -5,7 +5,6 @@
 
 #include <math.h>
 
-#define HUBER_BEND 1.345    /* in doubts; the usual choice, 95% efficient on normal errors */
 #define SOURCED_DOUBT 0.25  /* a figure from another card or harness is good to about a quarter */
 #define GUESSED_DOUBT 0.7   /* a guess is good to about a factor of two */
 #define DEPENDENCE_FACTOR 4 /* wide, since a constant may lie hidden below a maximum */

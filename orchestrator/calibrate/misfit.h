@@ -3,6 +3,8 @@
 
 #include "orchestrator/calibrate/fit.h"
 
+#define HUBER_BEND 1.345 /* in doubts; the usual choice, 95% efficient on normal errors */
+
 struct fitter {
     const struct fit_problem *problem;
     bool (*depends)[MODEL_COUNT]; /* by call; a replay is spared wherever it is false */

@@ -140,6 +140,7 @@ static void add_constants(struct document *document, const struct calibration *c
     add_text_column(document, "calibrate.column.constant");
     add_number_column(document, "calibrate.column.prior");
     add_number_column(document, "calibrate.column.value");
+    add_text_column(document, "calibrate.column.calibrated");
     add_text_column(document, "calibrate.column.standing");
     for (int i = 0; i < MODEL_COUNT; i++) {
         const struct fitted_constant *fitted = &calibration->fit.constants[i];
@@ -150,6 +151,7 @@ static void add_constants(struct document *document, const struct calibration *c
         add_cellf(document, "%s", calibration->priors[i].key);
         add_cellf(document, "%g", calibration->priors[i].value);
         add_cellf(document, "%g", fitted->value);
+        add_cell(document, text_lookup(fitted->calibrated ? "calibrate.yes" : "calibrate.no"));
         add_cell(document, SAY(internf("calibrate.standing.%s", standing_names[fitted->standing]),
                                WITH("count", "%d", fitted->rows), WITH("row", "%s", row ? row : ""),
                                WITH("doubt", "%.0f%%", ceil(100 * fitted->doubt))));

@@ -132,6 +132,7 @@ static void a_constant_that_no_row_shows_stays_at_its_prior(void **state)
     const struct fitted_constant *found = solve(*state);
 
     assert_int_equal(found[UNUSED].standing, STANDING_UNDETERMINED);
+    assert_false(found[UNUSED].calibrated);
     assert_near(found[UNUSED].value, guesses[UNUSED], 0);
     assert_int_equal(found[TWIN].standing, STANDING_FIXED);
 }
@@ -161,7 +162,20 @@ static void a_constant_that_rests_on_one_row_says_so_however_often_it_is_repeate
     assert_int_equal(rare->standing, STANDING_ONE_ROW);
     assert_int_equal(rare->sole_row, RARE_ROW);
     assert_int_equal(rare->rows, 1);
+    assert_true(rare->calibrated);
     assert_near(rare->value / truth[RARE], 1, 0.01);
+}
+
+static void one_row_far_from_the_prior_moves_a_constant_but_does_not_calibrate_it(void **state)
+{
+    struct rig *rig = *state;
+
+    rig->problem.priors[RARE].value = truth[RARE] / 4;
+
+    const struct fitted_constant *rare = &solve(rig)[RARE];
+
+    assert_near(rare->value / truth[RARE], 1, 0.01);
+    assert_false(rare->calibrated);
 }
 
 static void a_constant_that_is_only_bounded_is_not_calibrated(void **state)
@@ -175,6 +189,7 @@ static void a_constant_that_is_only_bounded_is_not_calibrated(void **state)
     const struct fitted_constant *least = &solve(rig)[LEAST];
 
     assert_int_equal(least->standing, STANDING_BOUNDED);
+    assert_false(least->calibrated);
     assert_true(least->value < 1.5);
 }
 
@@ -227,6 +242,7 @@ int main(void)
         TEST(a_constant_that_no_row_shows_stays_at_its_prior),
         TEST(of_two_that_show_only_together_one_stays_at_its_prior),
         TEST(a_constant_that_rests_on_one_row_says_so_however_often_it_is_repeated),
+        TEST(one_row_far_from_the_prior_moves_a_constant_but_does_not_calibrate_it),
         TEST(a_constant_that_is_only_bounded_is_not_calibrated),
         TEST(a_row_that_is_left_out_has_no_say_and_is_still_predicted),
         TEST(a_difference_of_two_calls_is_fitted_as_such),
