@@ -83,11 +83,11 @@ static void take_step(struct point *point, double damping)
 /* Tries ever shorter steps, and takes the first that lowers the cost. */
 static bool improve(struct point *point, GError **err)
 {
-    for (int try = 0; try < TRIES_FOR_A_STEP; try++) {
+    for (int attempt = 0; attempt < TRIES_FOR_A_STEP; attempt++) {
         g_auto(Point) next = *point;
 
         next.observations = g_array_copy(point->observations);
-        take_step(&next, pow(6, try) - 1);
+        take_step(&next, pow(6, attempt) - 1);
         if (!point_evaluate(&next, err))
             return false;
         if (next.cost < point->cost) {
