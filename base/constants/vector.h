@@ -8,6 +8,7 @@
     X(DIVIDE_CYCLES)                                                                               \
     X(TRANSCENDENTAL_CYCLES)                                                                       \
     X(REDUCE_CYCLES)                                                                               \
+    X(FLOAT_SUM_CYCLES)                                                                            \
     X(GATHER_CYCLES)                                                                               \
     X(GATHER_BLOCKS_CYCLES)                                                                        \
     X(COMPACT_CYCLES)                                                                              \
@@ -15,7 +16,7 @@
     X(VECTOR_LATENCY_CYCLES)                                                                       \
     X(TRANSCENDENTAL_LATENCY_CYCLES)                                                               \
     X(REDUCE_LATENCY_CYCLES)                                                                       \
-    X(BLOCK_REDUCE_LATENCY_CYCLES)                                                                 \
+    X(REDUCE_FURTHER_CYCLES)                                                                       \
     X(COUNTER_MODE_CYCLES)                                                                         \
     X(CALL_CYCLES)                                                                                 \
     X(QUEUE_CALL_CYCLES)                                                                           \

@@ -65,6 +65,7 @@ enum vector_cost {
     COST_DIVIDE,
     COST_TRANSCENDENTAL,
     COST_REDUCE,
+    COST_REDUCE_FLOAT_SUM,
     COST_REDUCE_FLOAT_BLOCKS,
     COST_GATHER, /* its `repeats` are steps of five elements */
     COST_GATHER_BLOCKS,

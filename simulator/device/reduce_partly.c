@@ -122,9 +122,6 @@ void reduce_partly(const struct repeated *repeated)
     walk_plan(&walks[1], repeated_layout(repeated, 1), &repeated->sweep);
     if (walk_overwrites(&walks[0], &walks[1]) == OVERWRITES_LATER_REPEAT)
         access_report_overlap("source");
-    /* asc-devkit's table of vector rates gives blocks of floats the full rate. */
-    if (vector_form(call) == OPTIM_FORM_PER_BLOCK && call->from_dtype == OPTIM_FLOAT32)
-        event.cost = COST_REDUCE_FLOAT_BLOCKS;
     event.asked_repeats = repeated->asked_repeats;
     walk_emit(&event, walks, 2);
     if (has_index(call))

@@ -162,12 +162,23 @@ bool vector_has_work(int64_t count)
     return count > 0;
 }
 
+/* Some reductions are quicker on floats than their row says. */
+static enum vector_cost cost_of(const struct optim_vector *call)
+{
+    if (call->from_dtype == OPTIM_FLOAT32 && vector_form(call) == OPTIM_FORM_PER_BLOCK)
+        return COST_REDUCE_FLOAT_BLOCKS;
+    if (call->from_dtype == OPTIM_FLOAT32 &&
+        (call->operation == OPTIM_OP_ReduceSum || call->operation == OPTIM_OP_WholeReduceSum))
+        return COST_REDUCE_FLOAT_SUM;
+    return operations[call->operation].cost;
+}
+
 struct event vector_event(const struct optim_vector *call, int64_t repeats)
 {
     const struct operation *row = &operations[call->operation];
 
     return CORE_EVENT(EVENT_INSTRUCTION, .pipe = PIPE_VECTOR, .dtype = call->from_dtype,
-                      .cost = row->cost, .repeats = repeats * row->passes,
+                      .cost = cost_of(call), .repeats = repeats * row->passes,
                       .is_counted = core->state.vector.mask.is_counter);
 }
 

@@ -8,6 +8,9 @@ struct vector_cycles vector_work_cycles(const struct vector_work *work, const st
     double least = MAX(work->port_cycles, MODEL(VECTOR_LEAST_CYCLES));
     double latency = chip->model[work->latency].value;
 
-    return (struct vector_cycles){MAX(computing, least),
-                                  latency + (work->is_counted ? MODEL(COUNTER_MODE_CYCLES) : 0)};
+    if (work->reduces_further)
+        latency += MODEL(REDUCE_FURTHER_CYCLES);
+    if (work->is_counted)
+        latency += MODEL(COUNTER_MODE_CYCLES);
+    return (struct vector_cycles){MAX(computing, least), latency};
 }

@@ -9,7 +9,8 @@ struct vector_work {
     float port_cycles; /* that its operands take in any case */
     uint8_t rate;      /* enum model_constant, like the next */
     uint8_t latency;
-    bool is_counted; /* it runs in counter mask mode */
+    bool reduces_further; /* than within blocks of floats */
+    bool is_counted;      /* it runs in counter mask mode */
 };
 
 struct vector_cycles {

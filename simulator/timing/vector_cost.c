@@ -25,7 +25,8 @@ static const struct cost {
     COST(DIVIDE, DIVIDE, TRANSCENDENTAL, STRETCH, true),
     COST(TRANSCENDENTAL, TRANSCENDENTAL, TRANSCENDENTAL, BOUND, true),
     COST(REDUCE, REDUCE, REDUCE, BOUND, false),
-    COST(REDUCE_FLOAT_BLOCKS, SIMPLE, BLOCK_REDUCE, STRETCH, false),
+    COST(REDUCE_FLOAT_SUM, FLOAT_SUM, REDUCE, BOUND, false),
+    COST(REDUCE_FLOAT_BLOCKS, SIMPLE, REDUCE, STRETCH, false),
     COST(GATHER, GATHER, VECTOR, IGNORED, false),
     COST(GATHER_BLOCKS, GATHER_BLOCKS, VECTOR, IGNORED, false),
     COST(COMPACT, COMPACT, TRANSCENDENTAL, IGNORED, false),
@@ -68,10 +69,11 @@ struct vector_work vector_work_of(const struct event *event)
     float port_cycles = cost->banks == BANKS_IGNORED ? 0 : repeats + (float)stalls_of(event);
     float steps = cost->banks == BANKS_STRETCH ? port_cycles : repeats;
 
-    return (struct vector_work){.steps = cost->by_lane && dtype_size(event->dtype) == 2 ? 2 * steps
-                                                                                        : steps,
-                                .port_cycles = cost->banks == BANKS_BOUND ? port_cycles : 0,
-                                .rate = (uint8_t)cost->rate,
-                                .latency = (uint8_t)cost->latency,
-                                .is_counted = event->is_counted};
+    return (struct vector_work){
+        .steps = cost->by_lane && dtype_size(event->dtype) == 2 ? 2 * steps : steps,
+        .port_cycles = cost->banks == BANKS_BOUND ? port_cycles : 0,
+        .rate = (uint8_t)cost->rate,
+        .latency = (uint8_t)cost->latency,
+        .reduces_further = event->cost == COST_REDUCE || event->cost == COST_REDUCE_FLOAT_SUM,
+        .is_counted = event->is_counted};
 }

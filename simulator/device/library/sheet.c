@@ -241,16 +241,21 @@ static float fold_tree(enum optim_operation operation, struct sheet row, struct 
     return row.cells[0];
 }
 
-static void charge_tree(struct sheet a)
+static enum optim_operation of_whole_repeats(enum optim_operation operation)
+{
+    return operation == OPTIM_OP_Add ? OPTIM_OP_WholeReduceSum : OPTIM_OP_WholeReduceMax;
+}
+
+static void charge_tree(enum optim_operation operation, struct sheet a)
 {
     for (uint64_t count = a.width; count > 1;) {
         count = divide_up(count, repeat_lanes(a.dtype));
-        charge(OPTIM_OP_WholeReduceSum, a.dtype, a.rows, a.rows * count);
+        charge(of_whole_repeats(operation), a.dtype, a.rows, a.rows * count);
     }
 }
 
 /* From a repeat's width of each row, or less, to one element. */
-static void charge_last_stripe(struct sheet a)
+static void charge_last_stripe(enum optim_operation operation, struct sheet a)
 {
     uint64_t few = divide_up((uint64_t)a.rows * BLOCK_BYTES, REPEAT_BYTES);
 
@@ -259,7 +264,7 @@ static void charge_last_stripe(struct sheet a)
     else if (a.width <= block_lanes(a.dtype))
         charge(OPTIM_OP_BlockReduceSum, a.dtype, 1, few);
     else
-        charge(OPTIM_OP_WholeReduceSum, a.dtype, 1, a.rows);
+        charge(of_whole_repeats(operation), a.dtype, 1, a.rows);
 }
 
 static void charge_stripes(enum optim_operation operation, struct sheet a)
@@ -267,7 +272,7 @@ static void charge_stripes(enum optim_operation operation, struct sheet a)
     uint64_t further = divide_up(a.width, repeat_lanes(a.dtype)) - 1;
 
     charge_pairs(operation, a.dtype, MIN(further, a.rows), a.rows * further);
-    charge_last_stripe(a);
+    charge_last_stripe(operation, a);
 }
 
 static void charge_halves(enum optim_operation operation, struct sheet a, uint32_t head)
@@ -281,7 +286,7 @@ static void charge_halves(enum optim_operation operation, struct sheet a, uint32
     }
     for (uint64_t width = head; width > lanes; width /= 2)
         charge(OPTIM_OP_PairReduceSum, a.dtype, 1, a.rows * width / lanes);
-    charge_last_stripe(a);
+    charge_last_stripe(operation, a);
 }
 
 struct sheet sheet_fold(enum optim_operation operation, struct sheet a, enum folding folding)
@@ -291,7 +296,7 @@ struct sheet sheet_fold(enum optim_operation operation, struct sheet a, enum fol
     if (a.width > repeat_lanes(a.dtype) && folding != BY_TREE)
         head = folding == BY_STRIPES ? repeat_lanes(a.dtype) : power_of_two_within(a.width - 1);
     if (folding == BY_TREE)
-        charge_tree(a);
+        charge_tree(operation, a);
     else if (folding == BY_STRIPES)
         charge_stripes(operation, a);
     else

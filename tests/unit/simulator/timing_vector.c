@@ -116,12 +116,17 @@ static void a_call_costs_by_its_class_its_type_and_its_banks(void **state)
         enum vector_cost cost;
         enum optim_dtype dtype;
         uint64_t apart;
-        double cycles; /* of a repeat: asc-devkit's rate, or with a conflict Ascend/mskpp's */
+        double cycles; /* of a repeat: as asc-devkit states it, or Ascend/mskpp measures it */
     } calls[] = {
-        {COST_SIMPLE, OPTIM_FLOAT16, SPREAD, 1},    {COST_SIMPLE, OPTIM_FLOAT32, ALIKE, 2},
-        {COST_DIVIDE, OPTIM_FLOAT32, SPREAD, 2},    {COST_DIVIDE, OPTIM_FLOAT32, ALIKE, 4},
-        {COST_TRANSCENDENTAL, OPTIM_FLOAT16, 0, 4}, {COST_TRANSCENDENTAL, OPTIM_FLOAT32, 0, 2},
-        {COST_REDUCE, OPTIM_FLOAT32, 0, 7},         {COST_REDUCE_FLOAT_BLOCKS, OPTIM_FLOAT32, 0, 1},
+        {COST_SIMPLE, OPTIM_FLOAT16, SPREAD, 1},
+        {COST_SIMPLE, OPTIM_FLOAT32, ALIKE, 2},
+        {COST_DIVIDE, OPTIM_FLOAT32, SPREAD, 2},
+        {COST_DIVIDE, OPTIM_FLOAT32, ALIKE, 4},
+        {COST_TRANSCENDENTAL, OPTIM_FLOAT16, 0, 4},
+        {COST_TRANSCENDENTAL, OPTIM_FLOAT32, 0, 2},
+        {COST_REDUCE, OPTIM_FLOAT32, 0, 7},
+        {COST_REDUCE_FLOAT_BLOCKS, OPTIM_FLOAT32, 0, 1},
+        {COST_REDUCE_FLOAT_SUM, OPTIM_FLOAT32, 0, 3},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(calls); i++)

@@ -19,7 +19,10 @@ model:
     source: asc-devkit, the table of theoretical vector rates; Ascend/mskpp
   reduce_cycles:
     value: 7
-    source: asc-devkit, the table of theoretical vector rates; pto-isa
+    source: asc-devkit, the table of theoretical vector rates; Ascend/mskpp
+  float_sum_cycles: # the sum of a repeat of floats
+    value: 3
+    source: Ascend/mskpp, measured, where asc-devkit states 7
   gather_cycles: # for five elements
     value: 1
     source: asc-devkit, the table of theoretical vector rates; Ascend/mskpp has 0.94
@@ -42,17 +45,19 @@ model:
     value: 31
     source: pto-isa, Exp and Div
   reduce_latency_cycles:
-    value: 46
-    source: pto-isa, the sum of a repeat
-    fit: true
-  block_reduce_latency_cycles:
     value: 38
     source: pto-isa, the sums of blocks
     fit: true
+  reduce_further_cycles: # more, to combine a repeat's blocks, or twice as many lanes
+    value: 8
+    source: pto-isa, 46 cycles for the sum of a repeat
+    fit: true
   counter_mode_cycles: # more, if the mask counts elements, as it does in every call with a count
     value: 16
-    source: pto-isa, arithmetic in counter mask mode
+    source: pto-isa, arithmetic in counter mask mode, which it finds 12 to 19 cycles slower
     fit: true
+    least: 12
+    most: 19
 
   # The scalar unit. Loop and address arithmetic are included.
   call_cycles: # to issue a copy or a vector call, with its flags
