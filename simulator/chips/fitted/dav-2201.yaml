@@ -42,5 +42,5 @@ model:
     value: 22.4 # from 24
     source: "fitted to the times in published.csv, where 29 rows depend on it; standard error 7%"
   counter_mode_cycles:
-    value: 27.7 # from 16
+    value: 19
     source: "fitted to the times in published.csv, where 33 rows depend on it; standard error 13%"
