@@ -17,6 +17,9 @@ headline.probable:
   en: "{op}: {speedup} faster, a probable gain ({clock}, {soc})"
   zh: "{op} 性能优化报告：可能加速 {speedup}（{clock}，{soc}）"
 headline.nothing: {en: "{op}: nothing worth keeping ({clock}, {soc})", zh: "{op} 性能优化报告：没有值得保留的修改（{clock}，{soc}）"}
+headline.offered:
+  en: "{op}: nothing kept, and a card must decide the rest ({clock}, {soc})"
+  zh: "{op} 性能优化报告：未保留修改，其余需上卡判定（{clock}，{soc}）"
 headline.unfinished: {en: "{op}: not finished ({clock}, {soc})", zh: "{op} 性能优化报告：尚未完成（{clock}，{soc}）"}
 title.baseline: {en: "{op}: baseline ({clock}, {soc})", zh: "{op} 基线性能报告（{clock}，{soc}）"}
 title.simulator: {en: "{op}: performance ({clock}, {soc})", zh: "{op} 性能评估结果（{clock}，{soc}）"}

@@ -46,7 +46,7 @@ confirm.conflict:
 confirm.failed_before:
   en: "It was wrong in run {run}, and no later pass cancels that: {why}"
   zh: "它在第 {run} 次运行中出错，之后即使通过也不能抵消：{why}"
-confirm.nothing: {en: "Run {run} kept nothing, so there is nothing to confirm.", zh: "第 {run} 次运行没有保留任何修改，无需复核。"}
+confirm.nothing: {en: "Run {run} kept nothing and offers nothing, so there is nothing to confirm.", zh: "第 {run} 次运行没有保留或留待上卡判定的修改，无需复核。"}
 confirm.still_applied:
   en: "Your working tree has the result of run {run}, with rounds that did not hold. `optim apply {op}` takes those out."
   zh: "工作区中已有第 {run} 次运行的结果，其中包含未通过复核的轮次。执行 `optim apply {op}` 可将其撤除。"
@@ -67,19 +67,22 @@ findings.static:
   en: "These findings come from the source alone."
   zh: "以下排查发现仅来自源码审查。"
 opening.confirms:
-  en: "{kept} of the {count} rounds that run {run} kept in the simulator hold."
-  zh: "第 {run} 次运行在模拟器中保留了 {count} 轮，其中 {kept} 轮通过复核。"
+  en: "{kept} of the {count} rounds that run {run} kept or offered in the simulator hold."
+  zh: "第 {run} 次运行在模拟器中保留或留待上卡判定的共 {count} 轮，其中 {kept} 轮通过复核。"
 opening.confirmed:
   en: "Run {run} has measured it since, and its result is the one to take: `optim log {op} --run {run}`."
   zh: "第 {run} 次运行已对其实测复核，请以该结果为准：`optim log {op} --run {run}`。"
 opening.confirm: {en: "Check it on a card: `optim confirm {op}`", zh: "在实卡上复核：`optim confirm {op}`"}
+opening.offered:
+  en: "Rounds that may be faster, but rest on constants that are not calibrated: {count}. Let a card judge the run: `optim confirm {op}`"
+  zh: "另有 {count} 轮可能更快，但其收益依赖未校准的常数。请在实卡上判定：`optim confirm {op}`"
 opening.flaky:
   en: "The baseline is right on only one of its two calls on {count} of these cases."
   zh: "基线在其中 {count} 个用例的两次调用中只有一次正确。"
 apply.confirmed:
   en: "Run {run} was judged again by measurement, so that result is taken."
   zh: "第 {run} 次运行已经过实测复核，因此采用复核后的结果。"
-stop.confirmed: {en: "Every round that run {run} kept has been judged.", zh: "第 {run} 次运行保留的各轮均已复核。"}
+stop.confirmed: {en: "Every round that run {run} kept or offered has been judged.", zh: "第 {run} 次运行保留或留待上卡判定的各轮均已复核。"}
 stop.confirm_interrupted:
   en: "This run is not finished. `optim confirm {op}` goes on with it."
   zh: "本次复核尚未完成，可用 `optim confirm {op}` 继续。"

@@ -142,7 +142,7 @@ next.restructure:
   en: "Rewrite that part by hand so that it runs less often or on more cores, and judge it with `optim try {op} --patch FILE`. Stop, and drop the patch, if a precision case fails or it gains under {least}%."
   zh: "手工改写这一部分，减少其执行次数或分到更多的核上，再用 `optim try {op} --patch FILE` 判定。停止条件：任一精度用例失败或收益不足 {least}%，即放弃该补丁。"
 next.confirm:
-  en: "Run `optim confirm {op}` where there is a card, or with `--ssh HOST`. It times each kept round there, and drops any that fails a precision case or shows no gain."
+  en: "Run `optim confirm {op}` where there is a card, or with `--ssh HOST`. It times each kept or offered round there, and drops any that fails a precision case or shows no gain."
   zh: "在有实卡的机器上（或加 `--ssh HOST`）执行 `optim confirm {op}`。它会逐轮实测，精度用例失败或未测出收益的轮次将被剔除。"
 next.measure:
   en: "Time the cases of {file} on a card, with `optim bench {op} --backend npu`. Stop tuning if they come within 30% of the times here; a larger gap points to something that the simulator cannot see."

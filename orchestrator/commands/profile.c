@@ -1,157 +1,153 @@
 /* optim profile */
+#include "orchestrator/report/profile.h"
+
+#include "base/files.h"
 #include "orchestrator/commands/commands.h"
-#include "orchestrator/gate/trial.h"
-#include "orchestrator/program/program.h"
-#include "orchestrator/report/json.h"
-#include "orchestrator/report/phrases.h"
-#include "orchestrator/report/reports.h"
-#include "orchestrator/report/sections.h"
+#include "orchestrator/progress.h"
+#include "orchestrator/report/picture.h"
+#include "workspace/file_kinds.h"
+#include "workspace/layout.h"
+#include "workspace/state.h"
 
-/* One entry of each list for each case. */
-struct profile {
-    GArray *cases;    /* struct run_case */
-    GArray *evidence; /* struct evidence */
-    GArray *problems; /* struct text: why its time may mean nothing, or no text */
-    const char *shrunk_from;
-};
-
-static void add_case(struct profile *profile, struct run_case shown, const struct outcome *outcome,
-                     struct text problem)
+/* Where a flag's file goes, through any link; NULL without the flag. */
+static const char *output_path(const struct options *options, const char *given)
 {
-    struct evidence evidence;
+    const char *path = given ? command_path(options, given) : NULL;
+    g_autofree char *tidy = path ? g_canonicalize_filename(path, NULL) : NULL;
 
-    record_copy(&evidence_type, &evidence, &outcome->evidence);
-    APPEND(&profile->cases, &shown);
-    APPEND(&profile->evidence, &evidence);
-    APPEND(&profile->problems, &problem);
+    return path && layout_real_path(path) ? layout_real_path(path) : intern(tidy);
 }
 
-static bool profile_program(struct session *session, struct profile *profile, GError **err)
+/* The file is replaced, so a slip must not name a source or a device. */
+static bool check_output(const struct options *options, const char *flag, const char *given,
+                         GError **err)
 {
-    g_auto(ProgramExam) exam = {0};
+    const char *path = output_path(options, given);
 
-    if (!program_examine(session, ON_TIMED_CHIP, &exam, err))
+    if (!path || !g_file_test(path, G_FILE_TEST_EXISTS))
+        return true;
+    if (!path_is_file(path))
+        return fail(err, STATUS_BAD_INPUT, "%s names '%s', which is not a plain file", flag, given);
+    return !is_source(path) ||
+           fail(err, STATUS_BAD_INPUT, "%s would replace the source file %s. Name another file",
+                flag, given);
+}
+
+static bool check_outputs(const struct options *options, GError **err)
+{
+    if (options->svg && output_path(options, options->svg) == output_path(options, options->trace))
+        return fail(err, STATUS_BAD_INPUT, "--trace and --svg name the same file");
+    return check_output(options, "--trace", options->trace, err) &&
+           check_output(options, "--svg", options->svg, err);
+}
+
+/* Writes to `asked`, or else under .optim/: there a failure is only told, as in a project that
+ * cannot be written. Sets `*shown_as` if it succeeds. */
+static bool write_output(const struct session *session, const char *asked, const char *name,
+                         const char *content, const char **shown_as, GError **err)
+{
+    const struct project *project = &session->project;
+    const char *path =
+        asked ? asked : state_path(project, internf("profile/%s/%s", session->op.name, name));
+    g_autoptr(GError) error = NULL;
+
+    if ((asked || state_create(project, &error)) && file_write_text(path, content, &error))
+        *shown_as = path_below(project->root, path) ? path_below(project->root, path) : path;
+    else if (asked)
+        g_propagate_error(err, g_steal_pointer(&error));
+    else
+        progress_note(text_plain(error->message));
+    return *shown_as || !asked;
+}
+
+static bool write_timeline(struct profile_report *report, const struct options *options,
+                           GError **err)
+{
+    const struct session *session = report->session;
+    const struct timeline *timeline = &report->profile->timeline;
+    struct text focus = say_profile_focus(report);
+    struct picture picture = {.title = SAY("picture.title", WITH_TEXT("what", focus)),
+                              .calls = {{.timeline = timeline}},
+                              .core_list = profile_focus(report->profile)->evidence.core_list,
+                              .chip_cores = session->backend.chips[0]->vector_cores};
+
+    if (!timeline_is_drawable(timeline))
+        return (!options->trace && !options->svg) ||
+               fail(err, STATUS_REJECTED,
+                    "there is no timeline to write: the call did nothing on the device, or its "
+                    "replay did not finish");
+    g_autofree char *trace = timeline_to_trace(timeline, focus, session->language);
+    g_autofree char *svg = picture_to_svg(&picture, session->language);
+
+    return write_output(session, output_path(options, options->trace), "trace.json", trace,
+                        &report->trace, err) &&
+           write_output(session, output_path(options, options->svg), "timeline.svg", svg,
+                        &report->svg, err);
+}
+
+static bool profile_simulated(struct session *session, const struct options *options, cJSON *json,
+                              GError **err)
+{
+    g_auto(Document) document = {0};
+    g_auto(Profile) profile = {0};
+    struct profile_report report = {session, &profile, .details_all = options->verbose};
+
+    if (!profile_take(session, (struct profile_request){options->case_index, options->timing_only},
+                      &profile, err) ||
+        !write_timeline(&report, options, err))
         return false;
-    if (exam.outcome.status != CALL_FINISHED)
-        return fail(err, STATUS_REJECTED, "%s", program_failure(&exam).in[session->language]);
-    add_case(profile, (struct run_case){.shapes = "-", .dtypes = "-"}, &exam.outcome,
-             program_failure(&exam));
+    json_add_profile(json, &report);
+    report_profile(&document, &report);
+    if (!options->json)
+        command_print(&document, session->language);
     return true;
 }
 
-static bool profile_operator(struct session *session, struct profile *profile, GError **err)
+static bool asks_for_timeline(const struct options *options)
 {
-    g_auto(Baseline) baseline = {.perf.skips_other_chip = true};
-
-    if (!command_measure(session, &baseline, false, err))
-        return false;
-    profile->shrunk_from = baseline_shrunk_from(&baseline);
-    EACH (const struct sample, sample, baseline.perf.samples) {
-        const struct grade *grade = &sample->baseline[0];
-        const struct fault *fault = faults_first_error(grade->outcome.faults);
-        struct text problem =
-            grade->verdict == VERDICT_WRONG ? text_plain(grade->message) : (struct text){0};
-
-        if (grade->outcome.status != CALL_FINISHED)
-            return baseline_check(&baseline, err);
-        add_case(
-            profile,
-            (struct run_case){.shapes = sample_shapes(sample), .dtypes = sample_dtypes(sample)},
-            &grade->outcome, fault ? say_at(fault->at, text_plain(fault->message)) : problem);
-    }
-    return true;
+    return options->case_index >= 0 || options->trace || options->svg;
 }
 
-static void report_profile(struct document *document, const struct session *session,
-                           const struct profile *profile)
+/* Only the simulator knows lines and timelines. Its profile, as the same chip, follows the measured
+ * one whole, under its own title and key. */
+static bool profile_beside(const struct session *measured, const struct options *options,
+                           cJSON *json, GError **err)
 {
-    const struct backend_facts *backend = &session->backend.facts;
+    const char *soc = measured->backend.facts.card.soc;
+    struct options asked = *options;
+    g_auto(Session) session = {0};
 
-    add_performance_title(document, session->op.name, backend, "title.profile");
-    add_shrunk_note(document, profile->shrunk_from);
-    for (guint i = 0; i < LENGTH(profile->problems); i++)
-        if (AT(profile->problems, struct text, i)->in[0])
-            add_bullet(document, SAY("bench.problem", WITH("case", "%u", i),
-                                     WITH_TEXT("why", *AT(profile->problems, struct text, i))));
-    add_breakdown(document, profile->cases, profile->evidence, backend);
-}
-
-static void add_lines(cJSON *object, const GArray *sites)
-{
-    cJSON *lines = cJSON_AddArrayToObject(object, "lines");
-
-    EACH (const struct site_stats, site, sites) {
-        cJSON *line = json_append(lines);
-
-        json_add_string(line, "file", site->at.file);
-        cJSON_AddNumberToObject(line, "line", site->at.line);
-        json_add_string(line, "api", site->api);
-        cJSON_AddNumberToObject(line, "calls", (double)site->calls);
-        cJSON_AddNumberToObject(line, "bytes", (double)site->bytes);
-        cJSON_AddNumberToObject(line, "busy_us", site->busy_us);
-    }
-}
-
-static void add_evidence(cJSON *object, const struct evidence *evidence)
-{
-    cJSON_AddNumberToObject(object, "latency_us", evidence->time_us);
-    cJSON_AddNumberToObject(object, "floor_us", evidence->floor_us);
-    cJSON_AddNumberToObject(object, "launch_us", evidence->launch_us);
-    cJSON_AddNumberToObject(object, "host_us", evidence->host_us);
-    cJSON_AddNumberToObject(object, "launches", evidence->launches);
-    cJSON_AddNumberToObject(object, "cores_busy", evidence->cores_busy);
-    cJSON_AddNumberToObject(object, "ub_peak_bytes", (double)evidence->ub_peak_bytes);
-
-    cJSON *pipes = cJSON_AddObjectToObject(object, "pipe_us");
-
-    for (int pipe = 0; pipe < PIPE_COUNT; pipe++)
-        cJSON_AddNumberToObject(pipes, pipe_names[pipe], evidence->pipe_us[pipe]);
-    add_lines(object, evidence->sites);
-}
-
-static void add_json(cJSON *json, const struct session *session, const struct profile *profile)
-{
-    json_add_string(json, "op", session->op.name);
-    json_add_backend(json, &session->backend.facts);
-    json_add_shrunk(json, profile->shrunk_from);
-    json_add_strings(json, "checks_not_run", session->backend.facts.checks_not_run);
-
-    cJSON *cases = cJSON_AddArrayToObject(json, "cases");
-
-    for (guint i = 0; i < LENGTH(profile->evidence); i++) {
-        cJSON *entry = json_append(cases);
-
-        cJSON_AddNumberToObject(entry, "case", i);
-        json_add_string(entry, "message",
-                        AT(profile->problems, struct text, i)->in[session->language]);
-        add_evidence(entry, AT(profile->evidence, struct evidence, i));
-    }
+    asked.backend = "sim";
+    asked.soc = soc ? soc : options->soc;
+    asked.ssh = asked.container = asked.conda = asked.cann = NULL;
+    asked.device = -1;
+    if (!options->json)
+        putchar('\n');
+    return command_open(&session, &asked, err) &&
+           profile_simulated(&session, &asked, cJSON_AddObjectToObject(json, "simulation"), err);
 }
 
 bool command_profile(const struct options *options, cJSON *json, enum status *status, GError **err)
 {
+    g_auto(Session) session = {0};
+
+    if (options->from && (asks_for_timeline(options) || options->timing_only))
+        return fail(err, STATUS_BAD_INPUT,
+                    "--case, --trace, --svg and --timing-only are for an operator, not for --from");
     if (options->from)
         return command_profile_from(options, json, status, err);
-    g_auto(Session) session = {0};
-    g_auto(Document) document = {0};
-    struct profile profile = {0};
-
-    if (!command_open(&session, options, err))
+    if (!check_outputs(options, err) || !command_open(&session, options, err))
         return false;
-    if (!session_is_simulated(&session))
-        return bench_measured(&session, options, json, status, err);
-    bool profiled = session.op.recipe.layout == LAYOUT_PROGRAM
-                        ? profile_program(&session, &profile, err)
-                        : profile_operator(&session, &profile, err);
-
-    if (profiled) {
-        add_json(json, &session, &profile);
-        report_profile(&document, &session, &profile);
-    }
-    if (profiled && !options->json)
-        command_print(&document, session.language);
-    g_clear_pointer(&profile.cases, g_array_unref);
-    g_clear_pointer(&profile.problems, g_array_unref);
-    record_list_free(&evidence_type, &profile.evidence);
-    return profiled;
+    if (options->timing_only &&
+        (!session_is_simulated(&session) || session.op.recipe.layout == LAYOUT_PROGRAM))
+        return fail(err, STATUS_BAD_INPUT,
+                    "--timing-only needs the simulator and an operator with cases. Leave it out");
+    if (session_is_simulated(&session))
+        return profile_simulated(&session, options, json, err);
+    if (!bench_measured(&session, options, json, status, err))
+        return false;
+    if (asks_for_timeline(options))
+        return profile_beside(&session, options, json, err);
+    progress_note(text_lookup("profile.ask_simulator"));
+    return true;
 }

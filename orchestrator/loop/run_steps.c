@@ -2,8 +2,13 @@
 #include "orchestrator/gate/exam.h"
 #include "orchestrator/gate/trial.h"
 #include "orchestrator/loop/steps.h"
+#include "orchestrator/profile/what_if.h"
 #include "orchestrator/progress.h"
+#include "orchestrator/report/phrases.h"
 #include "orchestrator/report/reports.h"
+
+/* Enough for a picture, and little in the record. */
+enum { PICTURE_SLICES = 576 };
 
 static bool review_commit(struct loop *loop, const char *commit, const GArray *evidence,
                           GError **err)
@@ -92,8 +97,64 @@ bool step_review_again(struct loop *loop, bool *passed, GError **err)
     return review_commit(loop, run_result_commit(&loop->run), run_result_evidence(&loop->run), err);
 }
 
+static bool take_timeline(struct loop *loop, const struct build *build, struct timeline *timeline,
+                          GError **err)
+{
+    struct outcome outcome;
+    bool ran = what_if_replay(
+        loop->session, build, &loop->panel.simulated.perf, (guint)loop->run.picture.case_index,
+        (struct timing_request){.timeline_slices = PICTURE_SLICES}, &outcome, err);
+
+    tracks_free(&outcome.timeline.cores);
+    if (outcome.status == CALL_FINISHED)
+        record_copy(&timeline_type, timeline, &outcome.timeline);
+    record_clear(&outcome_type, &outcome);
+    return ran;
+}
+
+static bool take_result_timeline(struct loop *loop, GError **err)
+{
+    const struct session *session = loop->session;
+    const struct baseline *baseline = &loop->panel.simulated;
+
+    if (!loop_checkout(loop, run_result_commit(&loop->run), err))
+        return false;
+    g_autoptr(Build) build =
+        session_build(session, baseline->backend, loop->tree, baseline->fallback_root,
+                      session->project.config.jobs, err);
+
+    return build && take_timeline(loop, build, &loop->run.picture.after, err);
+}
+
+/* Of the baseline's longest case, if the simulator has timed both sides. A card is not made to
+ * build the baseline again for a picture. */
+static bool take_picture(struct loop *loop, GError **err)
+{
+    struct run *run = &loop->run;
+    struct run_picture *picture = &run->picture;
+    const struct baseline *baseline = &loop->panel.simulated;
+
+    if (picture->commit == run_result_commit(run) || !run->evidence || !run_result_evidence(run))
+        return true;
+    if (run->backend.simulated && !loop_need_baseline(loop, err))
+        return false;
+    if (!baseline->build)
+        return true;
+    record_clear(&run_picture_type, picture);
+    picture->chip = say_chip(&baseline->backend->facts);
+    for (guint i = 0; i < run->evidence->len; i++)
+        if (evidence_time_us(run->evidence, i) >
+            evidence_time_us(run->evidence, (guint)picture->case_index))
+            picture->case_index = (int)i;
+    if (!take_timeline(loop, baseline->build, &picture->before, err) ||
+        (run_kept_count(run) > 0 && !take_result_timeline(loop, err)))
+        return false;
+    picture->commit = run_result_commit(run);
+    return true;
+}
+
 bool step_report(struct loop *loop, bool *passed, GError **err)
 {
     (void)passed;
-    return reports_write(loop->session, &loop->run, err);
+    return take_picture(loop, err) && reports_write(loop->session, &loop->run, err);
 }

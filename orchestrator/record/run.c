@@ -67,11 +67,12 @@ static const struct record_type conditions_type = RECORD_TYPE(struct conditions,
 
 static const struct field picture_fields[] = {
     FIELD(struct run_picture, commit, STRING, NULL),
+    FIELD(struct run_picture, chip, TEXT, NULL),
     FIELD_AS("case", struct run_picture, case_index, INT, NULL),
     FIELD(struct run_picture, before, RECORD, &timeline_type),
     FIELD(struct run_picture, after, RECORD, &timeline_type),
 };
-static const struct record_type picture_type = RECORD_TYPE(struct run_picture, picture_fields);
+const struct record_type run_picture_type = RECORD_TYPE(struct run_picture, picture_fields);
 
 static const struct field run_fields[] = {
     FIELD(struct run, format_version, INT, NULL),
@@ -102,7 +103,7 @@ static const struct field run_fields[] = {
     FIELD(struct run, last_search, RECORD, &proposal_type),
     FIELD(struct run, final, RECORD, &measurement_type),
     FIELD(struct run, final_commit, STRING, NULL),
-    FIELD(struct run, picture, RECORD, &picture_type),
+    FIELD(struct run, picture, RECORD, &run_picture_type),
     FIELD(struct run, test_folder, STRING, NULL),
 };
 const struct record_type run_type = RECORD_TYPE(struct run, run_fields);
@@ -141,6 +142,15 @@ int run_kept_count(const struct run *run)
 
     EACH (const struct round, round, run->rounds)
         count += round->decision == DECISION_KEPT;
+    return count;
+}
+
+int run_offered_count(const struct run *run)
+{
+    int count = 0;
+
+    EACH (const struct round, round, run->rounds)
+        count += round->decision == DECISION_REVERTED && round->reason == REASON_NEEDS_CARD;
     return count;
 }
 

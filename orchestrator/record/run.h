@@ -104,10 +104,12 @@ struct conditions {
 /* One case of the baseline and of the result in the simulator, for the summary's picture. */
 struct run_picture {
     const char *commit; /* that result; NULL if there is no picture */
+    struct text chip;
     int case_index;
     struct timeline before;
     struct timeline after; /* empty if nothing was kept */
 };
+extern const struct record_type run_picture_type;
 
 struct run {
     int format_version;
@@ -162,6 +164,8 @@ const char *run_branch(const struct run *run, const char *name);
 const char *run_file(const struct run *run, const char *suffix);
 struct round *run_last_round(const struct run *run); /* or NULL */
 int run_kept_count(const struct run *run);
+/* The rounds that it leaves for a card to decide. */
+int run_offered_count(const struct run *run);
 
 /* The last round that was kept before round `number`, or NULL. */
 const struct round *run_kept_before(const struct run *run, int number);

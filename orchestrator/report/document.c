@@ -63,6 +63,11 @@ void add_code(struct document *document, const char *syntax, const char *code)
     add_block(document, (struct block){BLOCK_CODE, .text = text_plain(code), .syntax = syntax});
 }
 
+void add_image(struct document *document, struct text description, const char *path)
+{
+    add_block(document, (struct block){BLOCK_IMAGE, .text = description, .path = path});
+}
+
 void add_table(struct document *document)
 {
     add_block(document, (struct block){.kind = BLOCK_TABLE});

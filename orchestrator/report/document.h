@@ -8,7 +8,14 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-enum block_kind { BLOCK_HEADING, BLOCK_PARAGRAPH, BLOCK_ITEM, BLOCK_TABLE, BLOCK_CODE };
+enum block_kind {
+    BLOCK_HEADING,
+    BLOCK_PARAGRAPH,
+    BLOCK_ITEM,
+    BLOCK_TABLE,
+    BLOCK_CODE,
+    BLOCK_IMAGE
+};
 
 struct column {
     struct text title;
@@ -20,6 +27,7 @@ struct block {
     int number; /* a heading's level; an item's number, or 0 for a bullet */
     struct text text;
     const char *syntax; /* of code */
+    const char *path;   /* of an image */
     GArray *columns;    /* struct column */
     GArray *cells;      /* struct text, row after row */
 };
@@ -38,6 +46,8 @@ void add_bullet(struct document *document, struct text text);
 /* Numbered on from the item before it. */
 void add_numbered(struct document *document, struct text text);
 void add_code(struct document *document, const char *syntax, const char *code);
+/* `path` is from the document's own folder. A terminal leaves it out. */
+void add_image(struct document *document, struct text description, const char *path);
 
 /* Starts a table. Its columns, and then its cells, are added one by one. */
 void add_table(struct document *document);

@@ -1,4 +1,5 @@
 /* The report files in the operator's test folder. */
+#include "base/files.h"
 #include "orchestrator/progress.h"
 #include "orchestrator/report/json.h"
 #include "orchestrator/report/measured.h"
@@ -53,11 +54,23 @@ GArray *reports_paths(const struct run *run)
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
         if (!files[i].is_due || files[i].is_due(run))
             strings_add(&paths, run_file(run, files[i].suffix));
+    if (run_picture_path(run))
+        strings_add(&paths, run_picture_path(run));
     return paths;
+}
+
+static bool write_picture(const struct session *session, const struct run *run, GError **err)
+{
+    const char *path = run_picture_path(run);
+    g_autofree char *svg = path ? run_picture_svg(run, session->language) : NULL;
+
+    return !svg || file_write_text(path_join(session->project.root, path), svg, err);
 }
 
 bool reports_write(const struct session *session, const struct run *run, GError **err)
 {
+    if (!write_picture(session, run, err))
+        return false;
     for (const struct report_file *file = files; file < files + G_N_ELEMENTS(files); file++) {
         if (file->is_due && !file->is_due(run))
             continue;

@@ -1,61 +1,36 @@
 /* Conclusions, each drawn from the run's own figures. */
+#include "orchestrator/profile/inference.h"
 #include "orchestrator/report/measured.h"
 #include "orchestrator/report/phrases.h"
 #include "orchestrator/report/sections.h"
 
 #include <math.h>
 
-/* Within this of the floor and the launch together, a kernel has little left to gain. */
-#define NEAR_LIMIT 1.35
-
-/* What can bound a call: the pipes first, in the order of enum pipe. */
-enum { LIMIT_MEMORY = PIPE_COUNT, LIMIT_LAUNCH, LIMIT_HOST, LIMIT_COUNT };
-static const char *const limit_names[LIMIT_COUNT] = {"scalar", "vector", "mte2", "mte3",
-                                                     "memory", "launch", "host"};
-
 struct text say_pipe(enum pipe pipe)
 {
     return say_named("limit", limit_names[pipe]);
 }
 
-static double limit_time(const struct evidence *evidence, int limit)
-{
-    if (limit < PIPE_COUNT)
-        return evidence->pipe_us[limit];
-    if (limit == LIMIT_MEMORY)
-        return evidence->memory_us;
-    return limit == LIMIT_LAUNCH ? evidence->launch_us : evidence->host_us;
-}
-
 struct text say_bottleneck(const GArray *evidence)
 {
-    int cases[LIMIT_COUNT] = {0}, leader = 0, fewest = G_MAXINT, most = 0;
-    double shares[LIMIT_COUNT] = {0};
+    struct bottleneck found = {0};
 
-    EACH (const struct evidence, each, evidence) {
-        int largest = 0;
+    EACH (const struct evidence, each, evidence)
+        bottleneck_add(&found, each, limit_of(each));
+    const char *cores = found.fewest_cores == found.most_cores
+                            ? internf("%d", found.most_cores)
+                            : internf("%d-%d", found.fewest_cores, found.most_cores);
 
-        for (int limit = 1; limit < LIMIT_COUNT; limit++)
-            if (limit_time(each, limit) > limit_time(each, largest))
-                largest = limit;
-        cases[largest]++;
-        shares[largest] += each->time_us > 0 ? limit_time(each, largest) / each->time_us : 0;
-        if (cases[largest] >= cases[leader])
-            leader = largest;
-        fewest = MIN(fewest, each->cores_busy);
-        most = MAX(most, each->cores_busy);
-    }
-    if (cases[leader] == 0)
+    if (found.cases == 0)
         return (struct text){0};
-    return SAY(
-        "insight.bottleneck", WITH_TEXT("limit", say_named("limit", limit_names[leader])),
-        WITH("cases", "%d", cases[leader]), WITH("count", "%u", evidence->len),
-        WITH("share", "%.0f", 100 * shares[leader] / cases[leader]),
-        WITH("cores", "%s", fewest == most ? internf("%d", most) : internf("%d-%d", fewest, most)));
+    return SAY("insight.bottleneck",
+               WITH_TEXT("limit", say_named("limit", limit_names[found.limit])),
+               WITH("cases", "%d", found.cases), WITH("count", "%u", evidence->len),
+               WITH("share", "%.0f", 100 * found.share), WITH("cores", "%s", cores));
 }
 
 /* Time over the bandwidth floor, or over that and the launch: a geometric mean, or NaN. */
-static double above_floor(const GArray *evidence, bool with_launch)
+static double mean_above_floor(const GArray *evidence, bool with_launch)
 {
     double logs = 0, count = 0;
 
@@ -69,7 +44,7 @@ static double above_floor(const GArray *evidence, bool with_launch)
 
 struct text say_floor(const GArray *evidence)
 {
-    double alone = above_floor(evidence, false), both = above_floor(evidence, true);
+    double alone = mean_above_floor(evidence, false), both = mean_above_floor(evidence, true);
     const char *key = both <= NEAR_LIMIT ? "insight.near_launch" : "insight.floor";
 
     if (isnan(alone))
@@ -83,7 +58,7 @@ static struct text say_hot_line(const GArray *evidence)
 {
     g_autoptr(GArray) lines = list_hot_lines(evidence);
 
-    if (!lines || !(above_floor(evidence, true) > NEAR_LIMIT))
+    if (!lines || !(mean_above_floor(evidence, true) > NEAR_LIMIT))
         return (struct text){0};
     const struct site_stats *line = array_begin(lines);
 
@@ -227,6 +202,8 @@ void add_next_experiment(struct document *document, const struct run *run)
     else if (kept)
         add_paragraph(document, SAY(run->backend.simulated ? "next.confirm" : "next.take", op,
                                     WITH("baseline", "%s", run_branch(run, "baseline"))));
+    else if (run_offered_count(run) > 0 && !run->confirmed_by)
+        add_paragraph(document, SAY("next.confirm", op));
     else if (hot_line.in[0])
         add_paragraph(document,
                       say_then(say_simulated(run, hot_line), SAY("next.restructure", op, limit)));

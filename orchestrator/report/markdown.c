@@ -104,6 +104,16 @@ static void write_code(GString *out, const struct block *block)
                            g_str_has_suffix(code, "\n") ? "" : "\n", fence->str);
 }
 
+/* Brackets would end the description early. */
+static void write_image(GString *out, const struct block *block, enum language language)
+{
+    g_autofree char *words = g_strdelimit(g_strdup(block->text.in[language]), "[", '(');
+    g_autofree char *description = escape(g_strdelimit(words, "]", ')'), false);
+    g_autofree char *link = g_uri_escape_string(block->path, "/", false);
+
+    g_string_append_printf(out, "![%s](%s)\n", description, link);
+}
+
 static void write_words(GString *out, const struct block *block, enum language language)
 {
     g_autofree char *words = escape(block->text.in[language], false);
@@ -128,6 +138,8 @@ char *document_to_markdown(const struct document *document, enum language langua
             write_table(out, block, language);
         else if (block->kind == BLOCK_CODE)
             write_code(out, block);
+        else if (block->kind == BLOCK_IMAGE)
+            write_image(out, block, language);
         else
             write_words(out, block, language);
     }

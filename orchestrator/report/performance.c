@@ -4,8 +4,8 @@
 #include "orchestrator/report/reports.h"
 #include "orchestrator/report/sections.h"
 
-void add_performance_title(struct document *document, const char *op,
-                           const struct backend_facts *backend, const char *key)
+static void add_performance_title(struct document *document, const char *op,
+                                  const struct backend_facts *backend, const char *key)
 {
     add_heading(document, 1,
                 SAY(key, WITH("op", "%s", op), WITH_TEXT("clock", say_clock(backend)),
@@ -13,8 +13,8 @@ void add_performance_title(struct document *document, const char *op,
     add_paragraph(document, say_caption(backend));
 }
 
-void add_breakdown(struct document *document, const GArray *cases, const GArray *evidence,
-                   const struct backend_facts *backend)
+static void add_breakdown(struct document *document, const GArray *cases, const GArray *evidence,
+                          const struct backend_facts *backend)
 {
     add_heading(document, 2, text_lookup("heading.times"));
     add_times_table(document, cases, evidence);

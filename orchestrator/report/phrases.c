@@ -20,6 +20,16 @@ struct text say_tested_time(double time_us)
     return isnan(time_us) ? text_lookup("word.not_tested") : text_plain(say_time(time_us));
 }
 
+const char *say_share(double share)
+{
+    return isnan(share) ? "-" : internf("%.0f%%", 100 * share);
+}
+
+const char *say_bytes(double bytes)
+{
+    return isnan(bytes) ? "-" : text_bytes(bytes);
+}
+
 const char *say_location(struct location at)
 {
     if (!at.file)

@@ -9,6 +9,9 @@ const char *say_ratio(double ratio);
 const char *say_time(double time_us);
 /* The same, but "not tested" for NaN. */
 struct text say_tested_time(double time_us);
+/* "42%" for 0.42, and "1.5 KiB"; "-" for NaN. */
+const char *say_share(double share);
+const char *say_bytes(double bytes);
 /* "file:line", as far as it is known. */
 const char *say_location(struct location at);
 /* `text`, after its place if it has one. */

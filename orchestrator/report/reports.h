@@ -18,22 +18,22 @@ void add_conditions(struct document *document, const struct run *run);
 void add_baseline_times(struct document *document, const struct run *run);
 void report_baseline(struct document *document, const struct run *run);
 void report_simulator(struct document *document, const struct run *run);
-/* Their heading, from the catalogue's `key`, and their body, which `optim profile` shows too. The
- * lists are of struct run_case and of struct evidence. */
-void add_performance_title(struct document *document, const char *op,
-                           const struct backend_facts *backend, const char *key);
-void add_breakdown(struct document *document, const GArray *cases, const GArray *evidence,
-                   const struct backend_facts *backend);
 
 /* precision.c: <op>_precision_report.md and .json, of the result. */
 void report_precision(struct document *document, const struct run *run);
 cJSON *report_precision_json(const struct run *run);
 
+/* run_picture.c: the path of its SVG file from the project root, or NULL if it has no picture; that
+ * file's content; and the summary's section, if it has one. */
+const char *run_picture_path(const struct run *run);
+char *run_picture_svg(const struct run *run, enum language language);
+void add_run_picture(struct document *document, const struct run *run);
+
 /* rounds.c */
 struct text report_round_line(const struct run *run, const struct round *round);
 char *report_commit_message(const struct run *run, const struct round *round);
 
-/* files.c: writes them all into the operator's test folder. */
+/* files.c: writes them all into the operator's test folder, and the picture beside the record. */
 bool reports_write(const struct session *session, const struct run *run, GError **err);
 /* The paths of those files (strings), the summary first. */
 GArray *reports_paths(const struct run *run);

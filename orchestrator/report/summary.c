@@ -21,6 +21,8 @@ static struct text say_headline(const struct run *run)
         key = is_gain_certain(run) ? "headline.faster" : "headline.probable";
     else if (run->state < STATE_REPORT)
         key = "headline.unfinished";
+    else if (run_offered_count(run) > 0 && !run->confirmed_by)
+        key = "headline.offered";
     return SAY(key, WITH("op", "%s", run->op), WITH("speedup", "%s", say_ratio(run_speedup(run))),
                WITH_TEXT("clock", say_clock(&run->backend)),
                WITH_TEXT("soc", say_chip(&run->backend)));
@@ -44,11 +46,16 @@ static void add_ways_on(struct document *document, const struct run *run)
 {
     struct blank op = WITH("op", "%s%s", say_argument(run->op),
                            run->is_superseded ? internf(" --run %d", run->number) : "");
+    bool kept = run_kept_count(run) > 0;
 
-    add_paragraph(document,
-                  SAY(run->has_edits || run->git_folder ? "opening.apply" : "opening.merge", op,
-                      WITH("branch", "%s", say_argument(run_branch(run, "result")))));
-    if (run->backend.simulated)
+    if (kept)
+        add_paragraph(document,
+                      SAY(run->has_edits || run->git_folder ? "opening.apply" : "opening.merge", op,
+                          WITH("branch", "%s", say_argument(run_branch(run, "result")))));
+    if (run_offered_count(run) > 0)
+        add_paragraph(document,
+                      SAY("opening.offered", op, WITH("count", "%d", run_offered_count(run))));
+    else if (kept && run->backend.simulated)
         add_paragraph(document, SAY("opening.confirm", op));
 }
 
@@ -78,7 +85,7 @@ static void add_opening(struct document *document, const struct run *run)
     if (counts.newly_taken > 0)
         add_paragraph(document,
                       SAY("opening.newly_taken", WITH("count", "%d", counts.newly_taken)));
-    if (run_kept_count(run) > 0 && !run->confirmed_by)
+    if (!run->confirmed_by)
         add_ways_on(document, run);
 }
 
@@ -191,6 +198,7 @@ static void add_final_section(struct document *document, const struct run *run)
                                                            : (struct text){0}));
     add_comparison(document, run, false);
     add_predictions(document, run);
+    add_run_picture(document, run);
     add_heading(document, 3, text_lookup("heading.totals"));
     add_bullet(document,
                say_then(SAY("totals.mean", WITH("speedup", "%s", say_ratio(run_speedup(run))),

@@ -144,6 +144,8 @@ static void print_block(const struct terminal *terminal, const struct block *blo
     case BLOCK_CODE:
         print_code(terminal, words);
         break;
+    case BLOCK_IMAGE:
+        break;
     }
 }
 

@@ -1,5 +1,6 @@
 /* Tables of times. */
 #include "orchestrator/gate/speed.h"
+#include "orchestrator/profile/inference.h"
 #include "orchestrator/report/phrases.h"
 #include "orchestrator/report/sections.h"
 
@@ -36,26 +37,13 @@ void add_times_table(struct document *document, const GArray *cases, const GArra
         add_cellf(document, "%s", say_time(each->time_us));
         add_cell(document, text_lookup("word.not_tested"));
         add_cellf(document, "%s", say_time(each->floor_us));
-        add_cellf(document, "%s",
-                  say_ratio(each->floor_us > 0 ? each->time_us / each->floor_us : NAN));
+        add_cellf(document, "%s", say_ratio(above_floor(each)));
     }
 }
 
 static void add_share(struct document *document, double part, double whole)
 {
     add_cellf(document, "%.0f%%", whole > 0 ? 100 * part / whole : 0);
-}
-
-static double bytes_per_copy(const struct evidence *evidence)
-{
-    double bytes = 0, calls = 0;
-
-    EACH (const struct site_stats, site, evidence->sites)
-        if (site->kind == SITE_COPY_IN || site->kind == SITE_COPY_OUT) {
-            bytes += (double)site->bytes;
-            calls += (double)site->calls;
-        }
-    return calls > 0 ? bytes / calls : 0;
 }
 
 void add_pipes_table(struct document *document, const GArray *cases, const GArray *evidence)
@@ -77,7 +65,7 @@ void add_pipes_table(struct document *document, const GArray *cases, const GArra
         for (int pipe = 0; pipe < PIPE_COUNT; pipe++)
             add_share(document, each->pipe_us[pipe], each->time_us);
         add_cellf(document, "%s", text_bytes((double)each->ub_peak_bytes));
-        add_cellf(document, "%s", text_bytes(bytes_per_copy(each)));
+        add_cellf(document, "%s", say_bytes(bytes_per_copy(each, COPIES_IN | COPIES_OUT)));
         add_cellf(document, "%s", say_time(each->floor_us));
     }
 }
