@@ -104,7 +104,7 @@ load common
 
 @test "a record of a newer or damaged format is refused, and a new run goes on after it" {
     optim 0 run blend --rounds 0
-    edit .optim/runs/blend/1/run.json '2s/1/3/'
+    edit .optim/runs/blend/1/run.json '2s/1/99/'
     optim 2 log blend --json
     json '.error.message | contains("newer optim")'
     echo '{"format_version": 1}' >.optim/runs/blend/1/run.json
