@@ -148,7 +148,8 @@ static bool read_architecture(struct chip *chip, const struct node *root, GError
     return true;
 }
 
-/* Only a constant that fits takes a fitted value, so the layer never outvotes its architecture. */
+/* The layer never outvotes its architecture: a value that is no longer free, or within range, is
+ * passed over. So chips still load after a change to the model, and can be fitted again. */
 static bool read_fitted(struct chip *chip, GError **err)
 {
     const char *path = paths_data(internf("chips/fitted/%s.yaml", chip->architecture));
@@ -158,9 +159,17 @@ static bool read_fitted(struct chip *chip, GError **err)
     g_autoptr(Node) root = yaml_file_load(path, path, err);
     const struct node *model = node_get(root, "model");
 
-    for (struct chip_constant *each = chip->model; each < chip->model + MODEL_COUNT; each++)
-        if (each->fits && !read_constant(each, node_get(model, each->key), err))
+    for (struct chip_constant *each = chip->model; each < chip->model + MODEL_COUNT; each++) {
+        struct chip_constant fitted = {.most = INFINITY};
+
+        if (!read_constant(&fitted, node_get(model, each->key), err))
             return false;
+        if (!each->fits || !fitted.basis || fitted.value < each->least || fitted.value > each->most)
+            continue;
+        each->value = fitted.value;
+        each->calibrated = fitted.calibrated;
+        each->basis = fitted.basis;
+    }
     return root != NULL;
 }
 
