@@ -3,6 +3,7 @@
 
 #include "base/cache.h"
 #include "base/files.h"
+#include "base/simd/choice.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -27,6 +28,8 @@ const char *memo_key(const char *const *facts, size_t count)
     const char *self = file_stamp("/proc/self/exe");
     g_autoptr(GString) all = g_string_new(self);
 
+    /* Both paths should give the same, which only their own results can show. */
+    g_string_append(all, simd_is_native ? " native" : " portable");
     for (size_t i = 0; i < count; i++) {
         if (!facts[i])
             return NULL;

@@ -33,6 +33,19 @@ static cJSON *string_to_json(const char *string)
     return valid ? cJSON_CreateString(valid) : cJSON_CreateNull();
 }
 
+/* cJSON would print it as a double and read that back, which is most of the time to save a run. */
+static cJSON *integer_to_json(int64_t value)
+{
+    char digits[24], *first = digits + sizeof digits - 1;
+
+    *first = '\0';
+    for (int64_t rest = value; rest != 0 || !*first; rest /= 10)
+        *--first = (char)('0' + ABS(rest % 10));
+    if (value < 0)
+        *--first = '-';
+    return cJSON_CreateRaw(first);
+}
+
 /* cJSON prints the shortest form that is merely close. This one reads back as the same bits. */
 static cJSON *double_to_json(double value)
 {
@@ -42,6 +55,8 @@ static cJSON *double_to_json(double value)
         return cJSON_CreateNull();
     if (isinf(value))
         return cJSON_CreateString(value > 0 ? "inf" : "-inf");
+    if (value == 0 && !signbit(value))
+        return integer_to_json(0);
     if (g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.15g", value), NULL) != value)
         g_ascii_dtostr(digits, sizeof digits, value);
     return cJSON_CreateRaw(digits);
@@ -53,7 +68,7 @@ static cJSON *int64_to_json(int64_t value)
     const int64_t exact = (int64_t)1 << 49;
 
     if (value > -exact && value < exact)
-        return cJSON_CreateNumber((double)value);
+        return integer_to_json(value);
     return cJSON_CreateString(internf("%" G_GINT64_FORMAT, value));
 }
 
@@ -72,7 +87,7 @@ static cJSON *item_to_json(const struct field *field, const void *item)
     case FIELD_BOOL:
         return cJSON_CreateBool(*(const bool *)item);
     case FIELD_INT:
-        return cJSON_CreateNumber(*(const int *)item);
+        return integer_to_json(*(const int *)item);
     case FIELD_INT64:
         return int64_to_json(*(const int64_t *)item);
     case FIELD_DOUBLE:

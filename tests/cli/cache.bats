@@ -132,6 +132,15 @@ save_patch() {
     misses 1 bench "$OP"
 }
 
+@test "a Model's answers are remembered too" {
+    sampled 20
+    cp -r "$TESTS/fixtures/cases/project" ..
+    cd ../project
+    cp "$TESTS/fixtures/cases/model.py" test/project_reference.py
+    misses 0 bench project
+    hits 0 bench project
+}
+
 @test "two runs share an empty cache, a damaged one is mended, and a lost one is not missed" {
     sampled 20
     export OPTIM_CACHE_DIR=$BATS_TEST_TMPDIR/cache

@@ -21,7 +21,7 @@ LIBRARIES = {"__future__", "abc", "bisect", "cmath", "collections", "contextlib"
              "struct", "torch", "typing", "warnings"}
 # These draw from generators that optim seeds.
 DRAWERS = {"make_inputs", "get_inputs", "get_init_inputs", "__init__"}
-CHANCE = re.compile(r"rand|seed|default_rng", re.IGNORECASE)
+CHANCE = re.compile(r"(?<![a-z])(rand|seed)|default_rng", re.IGNORECASE)
 UNSEEN_READERS = {"__import__", "from_file", "os", "sys"}
 OUTSIDE_EVENTS = ("open", "os.", "subprocess.", "socket.", "ctypes.")
 
@@ -106,15 +106,17 @@ class Watch:
 
     def add_module(self, name: str, sources: list[Path], facts: list[str]) -> bool:
         beside = self.path.parent / name
-        if beside.is_dir() or beside.with_suffix(".py").is_file():
-            files = [*beside.parent.glob(f"{name}.*"), *beside.rglob("*")]
-            sources += sorted(file for file in files if file.suffix == ".py")
-            return not any(file.suffix == ".so" for file in files)
-        if name not in LIBRARIES:
+        files = [*beside.parent.glob(f"{name}.*"), *beside.rglob("*")]
+        helpers = sorted(file for file in files if file.suffix == ".py")
+        sources += helpers
+        spec = importlib.util.find_spec(name) if name in LIBRARIES else None
+        if spec and spec.origin and spec.has_location:
+            facts.append(stamp(spec.origin))
+        if any(file.suffix == ".so" for file in files):
             return False
-        spec = importlib.util.find_spec(name)
-        facts.append(stamp(spec.origin) if spec and spec.origin and spec.has_location else name)
-        return True
+        # A module elsewhere on the path comes before a folder that has no __init__.py.
+        return name in LIBRARIES or bool({beside.with_suffix(".py"), beside / "__init__.py"}
+                                         & set(helpers))
 
     def notice(self, event: str, _: Any) -> None:
         """What an import or a warning opens is not the user's doing."""
