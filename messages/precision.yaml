@@ -95,8 +95,8 @@ not_run.reference_time:
   en: "the reference's time, which takes a reference in torch, and a card that optim drives."
   zh: "标杆耗时（需要 torch 写的参考实现，以及由 optim 驱动的实卡）。"
 not_run.scalar_arithmetic_time:
-  en: "the time of plain C++ between a kernel's API calls. The model charges each call and each access a flat cost."
-  zh: "kernel 中 API 调用之间普通 C++ 代码的耗时。模型对每次调用和每次访存只计固定开销。"
+  en: "the real time of plain C++ between a kernel's API calls, which depends on how the vendor's compiler optimises it."
+  zh: "kernel 中 API 调用之间普通 C++ 代码的实际耗时（取决于厂商编译器如何优化这些代码）。"
 not_run.reference:
   en: "whether the original code is right. With no reference, changes were compared with its outputs."
   zh: "原始代码本身是否正确。由于没有参考实现，各轮修改只与其输出做了比较。"
