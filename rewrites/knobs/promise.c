@@ -128,6 +128,13 @@ static double saved_on_overlap_us(const struct effect *effect, const struct evid
     return turns > 0 ? (all - busiest) * (1 / turns - 1 / fmax(1, turns / effect->tile)) : 0;
 }
 
+/* It nears the limit and never passes it, so more saving still ranks higher. A loss is left whole.
+ */
+static double saving_within(double saved_us, double limit_us)
+{
+    return saved_us > 0 ? saved_us * limit_us / hypot(saved_us, limit_us) : saved_us;
+}
+
 static double gain_in(const struct tiling *tiling, const struct effect *effect,
                       const struct evidence *evidence, enum benefit *benefit)
 {
@@ -137,11 +144,10 @@ static double gain_in(const struct tiling *tiling, const struct effect *effect,
     double saved_us = evidence->core_us * (1 - 1 / cores);
 
     if (effect->tile != 1)
-        saved_us += fmin(saved_on_copies_us(tiling, effect, evidence), evidence->core_us * 0.9) +
-                    saved_on_overlap_us(effect, evidence);
-    /* It nears the headroom and never passes it, so more saving still ranks higher. */
-    if (saved_us > 0)
-        saved_us = saved_us * headroom_us / hypot(saved_us, headroom_us);
+        saved_us +=
+            saving_within(saved_on_copies_us(tiling, effect, evidence), evidence->core_us * 0.9) +
+            saved_on_overlap_us(effect, evidence);
+    saved_us = saving_within(saved_us, headroom_us);
     saved_us += cores < 1 ? evidence->launch_us * (1 - cores) / 2 : 0;
     if (cores > 1 || (cores < 1 && effect->tile <= 1))
         *benefit = cores > 1 ? BENEFIT_MORE_CORES : BENEFIT_FEWER_CORES;

@@ -32,6 +32,8 @@ static const struct flag_row {
     /* Hidden, so that an entry named `round` meets neither libm's nor the host's. */
     {BOTH, true, "-O1 -fvisibility=hidden -fno-exceptions -fno-threadsafe-statics"},
     {BOTH, true, "-D__CCE_AICORE__=220 -D__NPU_ARCH__=2201 -D__DAV_C220_VEC__ -D__DAV_VEC__"},
+    /* Plain char is unsigned on aarch64, and results must not depend on the processor. */
+    {BOTH, true, "-fsigned-char"},
     /* The vendor's compiler lets a pointer be cast to 32 bits. */
     {CLANG, true, "-fms-extensions"},
     /* A call before every load and store, to the hooks of optim/raw_hooks.h; no sanitizer runtime

@@ -18,6 +18,7 @@
 #include "opdef/tiling_data.h"
 
 #include <map>
+#include <set>
 
 /* Names that CANN's headers let out, and that hosts have come to rely on. */
 namespace AscendC
