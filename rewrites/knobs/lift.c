@@ -99,20 +99,28 @@ GArray *knobs_lift(const struct source_model *before, const struct source_model 
 {
     g_autoptr(Edits) edits = edits_new(after);
     GArray *changes = NULL;
+    /* The kernel has the even places and the host the odd, so that neither's text depends on the
+     * other's knobs. */
+    int next[] = {0, 1};
 
     *knobs = (struct build_knobs){0};
     for (size_t i = 0; i < source_file_count(after); i++) {
-        EACH_NODE (node, source_file_at(after, i)->tree) {
+        const struct source_file *file = source_file_at(after, i);
+        int *place = &next[!file->is_kernel];
+
+        EACH_NODE (node, file->tree) {
             int64_t value = 0;
 
-            if (knobs->count == BUILD_KNOB_LIMIT || !defines_number(node, &value) ||
+            if (*place >= BUILD_KNOB_LIMIT || !defines_number(node, &value) ||
                 !is_among(values, value) || stood_before(before, node, value) ||
                 is_needed_to_compile(node->symbol))
                 continue;
             if (node->kind == SYNTAX_VARIABLE)
                 allow_any_value(edits, node);
-            edit_replace(edits, node->right, "OPTIM_KNOB(%d)", knobs->count);
-            knobs->values[knobs->count++] = (int32_t)value;
+            edit_replace(edits, node->right, "OPTIM_KNOB(%d)", *place);
+            knobs->values[*place] = (int32_t)value;
+            knobs->count = MAX(knobs->count, *place + 1);
+            *place += 2;
         }
     }
     return edits_finish(edits, &changes) ? changes : NULL;
