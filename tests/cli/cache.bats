@@ -48,7 +48,7 @@ save_patch() {
 }
 
 @test "a wrong patch is found out when all that it is held against was recalled" {
-    sampled 2
+    sampled 5
     rm "$REFERENCE"
     commit
     misses 0 verify "$OP"
@@ -78,7 +78,7 @@ save_patch() {
 }
 
 @test "an edited header is another question" {
-    sampled 2
+    sampled 5
     echo '#define COMBINE Add' >csrc/ops/blend/op_kernel/combine.h
     edit "$KERNEL" '2a #include "combine.h"
         s/Add(c, a, b/COMBINE(c, a, b/'
@@ -89,6 +89,7 @@ save_patch() {
 }
 
 @test "an edited chip file is another question" {
+    sampled 5
     cp "$TESTS/../simulator/chips/ascend910b1.yaml" chip.yaml
     misses 0 bench "$OP" --soc ./chip.yaml
     hits 0 bench "$OP" --soc ./chip.yaml
@@ -99,6 +100,7 @@ save_patch() {
 }
 
 @test "a reference that reads a file is asked every time" {
+    sampled 5
     echo 1 >../sign.txt
     edit "$REFERENCE" "1i import numpy
         s|x + weight|x + numpy.loadtxt('$BATS_TEST_TMPDIR/sign.txt') * weight|"
@@ -108,6 +110,7 @@ save_patch() {
 }
 
 @test "a reference that may answer otherwise the next time is asked every time" {
+    sampled 5
     for doubt in 'numpy.random.random() * 0' 'len(calls.append(0) or calls) * 1e-9' \
         '__import__("time").time() * 0'; do
         printf '%s\n' 'import numpy' 'calls = []' 'def reference(x, y, weight):' \
@@ -118,7 +121,7 @@ save_patch() {
 }
 
 @test "an operator that looks at the world is called every time" {
-    sampled 2
+    sampled 5
     edit "$HOST" '1i #include <cstdlib>
         s/float factor = weight/float factor = std::getenv("SPOIL") ? 7 : weight/'
     misses 0 bench "$OP"
@@ -126,7 +129,7 @@ save_patch() {
 }
 
 @test "a crash is not remembered" {
-    sampled 2
+    sampled 5
     edit "$HOST" 's/float factor = weight/float factor = *(volatile float *)8/'
     misses 1 bench "$OP"
     misses 1 bench "$OP"
