@@ -2,8 +2,9 @@
 
 #include <math.h>
 
-#define BALANCED 0.85   /* the least core_balance that is not worth a remark */
-#define OVERLAPPED 0.75 /* the same for the busiest pipe's share of its core's time */
+#define BALANCED 0.85         /* the least core_balance that is not worth a remark */
+#define OVERLAPPED 0.75       /* the same for the busiest pipe's share of its core's time */
+#define SHORT_COPY_BYTES 4096 /* a shorter one takes far less time to move than to start */
 
 const char *const limit_names[LIMIT_COUNT] = {"scalar", "vector", "mte2", "mte3",
                                               "memory", "launch", "host"};
@@ -99,13 +100,19 @@ static void infer(GArray **inferences, const char *id, double figure)
 
 static void infer_from_cores(GArray **inferences, const struct evidence *evidence, int chip_cores)
 {
-    double overlap = limit_time(evidence, limit_of(evidence)) / evidence->core_us;
+    int busiest = limit_of(evidence);
+    double overlap = limit_time(evidence, busiest) / evidence->core_us;
+    double copy_bytes = bytes_per_copy(evidence, busiest == PIPE_LOAD ? COPIES_IN : COPIES_OUT);
 
     if (cores_are_few(evidence->cores_busy, chip_cores))
         infer(inferences, "few_cores", chip_cores - evidence->cores_busy);
     if (core_balance(evidence) < BALANCED)
         infer(inferences, "uneven_cores", 100 * core_balance(evidence));
-    if (overlap < OVERLAPPED && has_several_turns(evidence))
+    if (!has_several_turns(evidence))
+        return;
+    if ((busiest == PIPE_LOAD || busiest == PIPE_STORE) && copy_bytes < SHORT_COPY_BYTES)
+        infer(inferences, "short_copies", copy_bytes);
+    if (overlap < OVERLAPPED)
         infer(inferences, "no_overlap", 100 * overlap);
 }
 

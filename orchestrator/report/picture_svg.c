@@ -18,7 +18,7 @@ enum {
     ROW_HEIGHT = 20,
     ROW_GAP = 3,
     BARS_HEIGHT = 56,
-    SHARE_COLUMNS = 256,
+    SHARE_COLUMNS = 128,
     MOST_TICKS = 8,
 };
 #define CHARACTER_WIDTH 6.6 /* a generous mean, in the small font */
@@ -183,14 +183,19 @@ static void draw_shares(const struct canvas *canvas, const struct track *track)
     g_string_append_printf(canvas->out, "H%dV%.1fZ\"/>\n", PLOT_LEFT + PLOT_WIDTH, bottom);
 }
 
+/* Calls that follow each other at once read as one block, so they may be narrower. */
 static bool can_tell_calls(const struct canvas *canvas, const struct track *track)
 {
     const struct slice *first = array_begin(track->slices), *end = array_end(track->slices);
+    double width = x_of(canvas, end[-1].end_us) - x_of(canvas, first->start_us);
+    int gaps = 0;
 
-    for (const struct slice *slice = first; slice != end; slice++)
+    for (const struct slice *slice = first; slice != end; slice++) {
         if (slice->count > 1)
             return false;
-    return end - first <= 1 + (x_of(canvas, end[-1].end_us) - x_of(canvas, first->start_us)) / 6;
+        gaps += slice > first && slice->start_us > slice[-1].end_us;
+    }
+    return gaps <= width * SHARE_COLUMNS / PLOT_WIDTH && track->slices->len <= 1 + width / 1.5;
 }
 
 /* At the right stands each pipe's busy share of `busy_in`. */
