@@ -83,8 +83,8 @@ inference.near_floor:
   en: "the floor and the launch make up {figure}% of the time, so little is left to gain."
   zh: "带宽下限加启动开销已占耗时的 {figure}%，剩余收益很小。"
 inference.extra_traffic:
-  en: "{figure}% of the time in memory is for traffic beyond the floor's, such as data that is read again or copies that are short or misaligned."
-  zh: "访存耗时中有 {figure}% 来自带宽下限之外的流量，例如重复读取、过短或未对齐的搬运。"
+  en: "{figure}% of the time in memory is for traffic beyond the floor's, as when data is read again, copies are short or misaligned, or inputs that are read once lack the hint to bypass L2."
+  zh: "访存耗时中有 {figure}% 来自带宽下限之外的流量，例如重复读取、过短或未对齐的搬运，或只读一次的输入未设置绕过 L2 的提示。"
 
 picture.title: {en: "Simulated timeline of {what}", zh: "模拟时间线：{what}"}
 picture.heading: {en: "Timeline (simulated)", zh: "时间线（模拟）"}
@@ -102,8 +102,8 @@ picture.cores:
   en: "Each core's own time in the longest launch: {used} of {cores} run, the slowest for {time} us"
   zh: "最长一次启动中各核自身的耗时：{cores} 个核中用到 {used} 个，最慢的为 {time} us"
 picture.legend:
-  en: "Pipes are drawn as if the core had memory to itself, and what sharing costs follows in one piece. Where calls are too many to tell apart, a row's height is its busy share."
-  zh: "各流水按该核独占内存绘制，共享内存带来的损失集中画在其后。调用多到无法分辨时，以高度表示忙碌占比。"
+  en: "Pipes are drawn as if the core had all the bandwidth, and the wait for its share follows in one piece. Where calls are too many to tell apart, a row's height is its busy share."
+  zh: "各流水按该核独占带宽绘制，等待带宽的时间集中画在其后。调用多到无法分辨时，以高度表示忙碌占比。"
 picture.merged:
   en: "To bound the size, neighbouring calls are merged; their busy time is kept."
   zh: "为限制大小，相邻的调用已合并，忙碌时间不变。"
@@ -116,7 +116,7 @@ picture.as_text:
   zh: "以下是同一内容的文本形式，时间比例相同，取基线耗时最长的用例 {case}。"
 phase.launch: {en: "launch", zh: "启动"}
 phase.cores: {en: "cores at work", zh: "核上执行"}
-phase.memory: {en: "lost to shared memory", zh: "共享内存的损失"}
+phase.memory: {en: "waiting for bandwidth", zh: "等待内存带宽"}
 phase.host: {en: "host tensor call", zh: "主机侧张量操作"}
 
 picture.simulated: {en: "{name} (simulated)", zh: "{name}（模拟）"}

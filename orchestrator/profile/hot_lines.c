@@ -6,6 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+#define NEGLIGIBLE 0.005 /* of the time: it rounds to 0% */
+
 static bool runs_on_scalar_unit(const struct site_stats *site)
 {
     return site->kind == SITE_SCALAR_GM || site->kind == SITE_SCALAR_UB || site->kind == SITE_SYNC;
@@ -76,4 +78,30 @@ GArray *hot_lines_find(const struct evidence *evidence, const char *root, guint 
     EACH (struct hot_line, line, lines)
         line->source = read_line(root, line->at);
     return lines;
+}
+
+/* In the whole percent that reports show, so that a smaller difference leaves the order alone. */
+static double gain_percent(const struct hot_line *line)
+{
+    return line->speedup_if_free > 1 ? round(100 * (line->speedup_if_free - 1)) : 0;
+}
+
+static int largest_gain_first(const void *a, const void *b)
+{
+    double first = gain_percent(a), second = gain_percent(b);
+
+    return first != second ? (first < second) - (first > second) : hottest_first(a, b);
+}
+
+void hot_lines_rank(GArray *lines, double time_us)
+{
+    if (lines)
+        g_array_sort(lines, largest_gain_first);
+    for (guint count = LENGTH(lines); count > 1; count--) {
+        const struct hot_line *last = AT(lines, struct hot_line, count - 1);
+
+        if (gain_percent(last) > 0 || last->heat_us >= NEGLIGIBLE * time_us)
+            break;
+        g_array_set_size(lines, count - 1);
+    }
 }

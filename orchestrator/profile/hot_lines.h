@@ -21,3 +21,7 @@ struct hot_line {
 
 /* At most `most` of them (struct hot_line), the hottest first. `root` is the project's. */
 GArray *hot_lines_find(const struct evidence *evidence, const char *root, guint most);
+
+/* Once they have their what-ifs: puts those first whose being free gains most, and drops any that
+ * is negligible either way in a call of `time_us`. */
+void hot_lines_rank(GArray *lines, double time_us);

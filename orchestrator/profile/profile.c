@@ -120,6 +120,7 @@ static bool replay_case(void *context, size_t position, GError **err)
         each->speedup_if_free[pipe] = what_if_speedup(&outcome, pipes[pipe]);
     for (guint i = 0; i < LENGTH(each->lines); i++)
         AT(each->lines, struct hot_line, i)->speedup_if_free = what_if_speedup(&outcome, lines[i]);
+    hot_lines_rank(each->lines, each->evidence.time_us);
     each->limit = limit_by_gain(&each->evidence, each->speedup_if_free);
     if (ran && outcome.status != CALL_FINISHED)
         progress_note(SAY("profile.no_replay", WITH("case", "%u", each->index),
@@ -170,14 +171,4 @@ struct bottleneck profile_bottleneck(const struct profile *profile)
     EACH (const struct profile_case, each, profile->cases)
         bottleneck_add(&found, &each->evidence, each->limit);
     return found;
-}
-
-const struct hot_line *profile_best_line(const struct profile_case *each)
-{
-    const struct hot_line *best = NULL;
-
-    EACH (const struct hot_line, line, each->lines)
-        if (line->speedup_if_free > (best ? best->speedup_if_free : 0))
-            best = line;
-    return best;
 }

@@ -12,7 +12,7 @@ struct profile_case {
     const char *dtypes;
     struct text problem; /* why its time may mean nothing, or no text */
     struct evidence evidence;
-    GArray *lines;                      /* struct hot_line */
+    GArray *lines;                      /* struct hot_line, ranked */
     double speedup_if_free[PIPE_COUNT]; /* NaN if the replay did not finish */
     int limit;                          /* see inference.h */
 };
@@ -39,5 +39,3 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Profile, profile_clear)
 
 const struct profile_case *profile_focus(const struct profile *profile);
 struct bottleneck profile_bottleneck(const struct profile *profile);
-/* The one of its hot lines whose being free gains most; NULL if that is known of none. */
-const struct hot_line *profile_best_line(const struct profile_case *each);

@@ -121,7 +121,7 @@ static void add_what_ifs(struct document *document, const struct profile *profil
     add_text_column(document, "column.best_line");
     add_text_column(document, "column.limit");
     EACH (const struct profile_case, each, profile->cases) {
-        const struct hot_line *best = profile_best_line(each);
+        const struct hot_line *best = array_begin(each->lines);
         int limit = each->limit;
 
         add_cellf(document, "%u", each->index);
@@ -129,8 +129,9 @@ static void add_what_ifs(struct document *document, const struct profile *profil
             add_cellf(document, "%s", say_ratio(each->speedup_if_free[pipe]));
         add_cellf(
             document, "%s",
-            best ? internf("%s %s", say_ratio(best->speedup_if_free), say_short_location(best->at))
-                 : "-");
+            best && !isnan(best->speedup_if_free)
+                ? internf("%s %s", say_ratio(best->speedup_if_free), say_short_location(best->at))
+                : "-");
         add_cell(document, limit < PIPE_COUNT ? text_plain(pipe_names[limit])
                                               : say_named("short_limit", limit_names[limit]));
     }

@@ -75,6 +75,14 @@ load on_card
     assert [ "$(times_seen profile)" -gt 0 ]
 }
 
+@test "a timeline beside the card's figures is the simulator's, and stands apart" {
+    rare
+    on_card 0 profile blend --case 1 --json
+    json '.simulated == false and (.cases | length == 3 and all(has("lines") | not))'
+    json '.simulation | .simulated and .soc == "Ascend910B4" and [.cases[].case] == [1]'
+    assert grep -q "Simulated timeline of blend on Ascend910B4" .optim/profile/blend/timeline.svg
+}
+
 @test "a captured graph is timed on request, and the result names the regime" {
     rare
     bench_takes 1 --graph
