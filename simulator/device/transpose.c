@@ -68,6 +68,17 @@ static struct span outline(const struct span *spans)
                          pitch};
 }
 
+/* Of the two outlines, the one whose stride has more factors of two meets fewer groups of banks. */
+static struct operand_path slower_path(const struct span *outlines)
+{
+    uint64_t stride = 1;
+
+    for (int i = 0; i < 2; i++)
+        if (outlines[i].count > 1)
+            stride = MAX(stride, (outlines[i].pitch & -outlines[i].pitch) / BLOCK_BYTES);
+    return (struct operand_path){0, (uint16_t)stride, 0, REPEAT_BLOCKS, false};
+}
+
 static void transpose_repeats(const struct span *to, const struct span *from,
                               enum optim_dtype dtype)
 {
@@ -121,6 +132,7 @@ void optim_transpose_blocks(const struct optim_transposition *call, struct optim
         transpose_repeats(to, from, call->dtype);
     event.spans[0] = outline(to);
     event.spans[1] = outline(from);
+    event.paths[0] = slower_path(event.spans);
     event.span_count = 2;
     event.asked_repeats = call->repeats;
     event_emit_cost(&event);

@@ -2,8 +2,9 @@
  *
  * UB's 32 B blocks are dealt in turn to 16 groups, and each 64 KiB has its own bank in every
  * group. In one cycle a group serves one read and one write, and a bank only one of the two
- * (asc-devkit, bank_conflict_ub). A repeat reads what it can in each cycle until it has all its
- * blocks. Its write comes a fixed time later, and goes before any read. */
+ * (asc-devkit, bank_conflict_ub). A beat, which is a repeat or an equal part of one, reads what it
+ * can in each cycle until it has all its blocks. Its write comes a fixed time later, and goes
+ * before any read. */
 #include "simulator/timing/banks.h"
 
 #include <string.h>
@@ -13,7 +14,7 @@ enum {
     BANK_BLOCKS = (64 << 10) / CHIP_BLOCK_BYTES,
     BANKS = 64,
     PATH_BLOCKS = 8,
-    /* From a repeat's last read to its write. The vendor says only that the write falls between
+    /* From a beat's last read to its write. The vendor says only that the write falls between
      * the reads of its banks, which any odd lag does. This one also gives the stalls of the two
      * layouts of bank_conflict_ub in which it does not. */
     WRITE_LAG = 15,
@@ -24,7 +25,8 @@ enum {
 /* It has no padding, so it can be compared as bytes. */
 struct pattern {
     struct operand_path paths[EVENT_MAX_SPANS];
-    uint64_t repeats;
+    uint32_t repeats;
+    uint32_t beats; /* in each */
 };
 
 struct ports {
@@ -32,13 +34,20 @@ struct ports {
     uint64_t written[HORIZON]; /* a bit for each bank, by cycle */
 };
 
-/* Appends the bank of each block of a repeat. Its group is that number modulo GROUPS. */
-static int add_banks(uint8_t *banks, int count, const struct operand_path *path, uint32_t repeat)
+/* Appends the bank of each block of a beat. Its group is that number modulo GROUPS. */
+static int add_banks(uint8_t *banks, int count, const struct operand_path *path, uint32_t beat,
+                     uint32_t beats)
 {
-    uint32_t block = path->first + repeat * path->repeat_stride;
+    uint32_t share = PATH_BLOCKS / beats;
+    uint32_t start = path->first + beat / beats * path->repeat_stride;
+    /* A source of one block is read again in every beat. */
+    uint32_t first = path->block_stride ? beat % beats * share : 0;
 
-    for (int i = 0; i < path->blocks; i++, block += path->block_stride)
+    for (uint32_t i = first; i < MIN(first + share, path->blocks); i++) {
+        uint32_t block = start + i * path->block_stride;
+
         banks[count++] = (uint8_t)((block / BANK_BLOCKS * GROUPS + block % GROUPS) % BANKS);
+    }
     return count;
 }
 
@@ -58,7 +67,7 @@ static int serve(struct ports *ports, uint8_t *banks, int count)
     return left;
 }
 
-/* Books the write of the repeat that has just been read. Returns the cycles that it takes. */
+/* Books the write of the beat that has just been read. Returns the cycles that it takes. */
 static uint32_t book_write(struct ports *ports, const uint8_t *banks, int count)
 {
     uint32_t taken[GROUPS] = {0};
@@ -73,7 +82,7 @@ static uint32_t book_write(struct ports *ports, const uint8_t *banks, int count)
     return cycles;
 }
 
-static void play_repeat(struct ports *ports, const struct pattern *pattern, uint32_t repeat)
+static void play_beat(struct ports *ports, const struct pattern *pattern, uint32_t beat)
 {
     uint8_t reads[EVENT_MAX_SPANS * PATH_BLOCKS], writes[EVENT_MAX_SPANS * PATH_BLOCKS];
     int read_count = 0, write_count = 0;
@@ -81,9 +90,9 @@ static void play_repeat(struct ports *ports, const struct pattern *pattern, uint
 
     for (int i = 0; i < EVENT_MAX_SPANS; i++)
         if (pattern->paths[i].is_write)
-            write_count = add_banks(writes, write_count, &pattern->paths[i], repeat);
+            write_count = add_banks(writes, write_count, &pattern->paths[i], beat, pattern->beats);
         else
-            read_count = add_banks(reads, read_count, &pattern->paths[i], repeat);
+            read_count = add_banks(reads, read_count, &pattern->paths[i], beat, pattern->beats);
     do
         read_count = serve(ports, reads, read_count);
     while (read_count > 0);
@@ -123,13 +132,14 @@ static size_t hash_of(const struct pattern *pattern)
     return (size_t)(hash >> 40);
 }
 
-uint32_t bank_stalls(const struct operand_path paths[EVENT_MAX_SPANS], uint32_t repeats)
+uint32_t bank_stalls(const struct operand_path paths[EVENT_MAX_SPANS], uint32_t repeats,
+                     uint32_t beats)
 {
     static struct answer {
         struct pattern pattern;
         uint32_t stalls;
     } answers[REMEMBERED];
-    struct pattern pattern = {.repeats = repeats};
+    struct pattern pattern = {.repeats = repeats, .beats = beats};
 
     for (int i = 0; i < EVENT_MAX_SPANS && repeats > 0; i++)
         if (paths[i].blocks > 0 && !is_read_already(paths, i))
@@ -140,9 +150,9 @@ uint32_t bank_stalls(const struct operand_path paths[EVENT_MAX_SPANS], uint32_t 
     if (memcmp(&answer->pattern, &pattern, sizeof pattern) != 0) {
         struct ports ports = {0};
 
-        for (uint32_t repeat = 0; repeat < repeats; repeat++)
-            play_repeat(&ports, &pattern, repeat);
-        *answer = (struct answer){pattern, ports.now - repeats};
+        for (uint32_t beat = 0; beat < repeats * beats; beat++)
+            play_beat(&ports, &pattern, beat);
+        *answer = (struct answer){pattern, ports.now - repeats * beats};
     }
     return answer->stalls;
 }

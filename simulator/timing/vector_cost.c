@@ -5,32 +5,26 @@
 
 enum { REPEAT_BLOCKS = 8 };
 
-enum bank_effect {
-    BANKS_IGNORED, /* it goes element by element, too slowly for them to matter */
-    BANKS_BOUND,   /* it has cycles to spare, and is held up only if the banks take longer */
-    BANKS_STRETCH, /* it reads in each of its cycles, so a conflict holds up each */
-};
-
 static const struct cost {
     enum model_constant rate;
     enum model_constant latency;
-    enum bank_effect banks;
+    uint32_t
+        beats;    /* in which a repeat reads its blocks; 0 if it is too slow for banks to matter */
     bool by_lane; /* stated for 32-bit lanes, so twice as many take twice as long */
 } costs[COST_COUNT] = {
-#define COST(name, rate, latency, banks, by_lane)                                                  \
-    [COST_##                                                                                       \
-        name] = {MODEL_##rate##_CYCLES, MODEL_##latency##_LATENCY_CYCLES, BANKS_##banks, by_lane}
-    COST(SIMPLE, SIMPLE, VECTOR, STRETCH, false),
-    COST(MULTIPLY_ADD, MULTIPLY_ADD, TRANSCENDENTAL, STRETCH, false),
-    COST(DIVIDE, DIVIDE, TRANSCENDENTAL, STRETCH, true),
-    COST(TRANSCENDENTAL, TRANSCENDENTAL, TRANSCENDENTAL, BOUND, true),
-    COST(REDUCE, REDUCE, REDUCE, BOUND, false),
-    COST(REDUCE_FLOAT_SUM, FLOAT_SUM, REDUCE, BOUND, false),
-    COST(REDUCE_FLOAT_BLOCKS, SIMPLE, REDUCE, STRETCH, false),
-    COST(GATHER, GATHER, VECTOR, IGNORED, false),
-    COST(GATHER_BLOCKS, GATHER_BLOCKS, VECTOR, IGNORED, false),
-    COST(COMPACT, COMPACT, TRANSCENDENTAL, IGNORED, false),
-    COST(SORT, SORT, VECTOR, IGNORED, false),
+#define COST(name, rate, latency, ...)                                                             \
+    [COST_##name] = {MODEL_##rate##_CYCLES, MODEL_##latency##_LATENCY_CYCLES, __VA_ARGS__}
+    COST(SIMPLE, SIMPLE, VECTOR, 1, false),
+    COST(MULTIPLY_ADD, MULTIPLY_ADD, TRANSCENDENTAL, 2, false),
+    COST(DIVIDE, DIVIDE, TRANSCENDENTAL, 2, true),
+    COST(TRANSCENDENTAL, TRANSCENDENTAL, TRANSCENDENTAL, 2, true),
+    COST(REDUCE, REDUCE, REDUCE, 1, false),
+    COST(REDUCE_FLOAT_SUM, FLOAT_SUM, REDUCE, 1, false),
+    COST(REDUCE_FLOAT_BLOCKS, SIMPLE, REDUCE, 1, false),
+    COST(GATHER, GATHER, VECTOR, 0, false),
+    COST(GATHER_BLOCKS, GATHER_BLOCKS, VECTOR, 0, false),
+    COST(COMPACT, COMPACT, TRANSCENDENTAL, 0, false),
+    COST(SORT, SORT, VECTOR, 0, false),
 #undef COST
 };
 
@@ -53,25 +47,24 @@ static struct operand_path dense_path(const struct span *span, uint64_t repeats)
                                  span->is_write};
 }
 
-static uint32_t stalls_of(const struct event *event)
+static uint32_t port_cycles(const struct event *event, uint32_t beats)
 {
+    uint32_t repeats = (uint32_t)event->repeats;
     struct operand_path dense[EVENT_MAX_SPANS] = {{0}};
 
     for (int i = 0; event->is_lanewise && i < event->span_count; i++)
-        dense[i] = dense_path(&event->spans[i], (uint64_t)event->repeats);
-    return bank_stalls(event->is_lanewise ? dense : event->paths, (uint32_t)event->repeats);
+        dense[i] = dense_path(&event->spans[i], repeats);
+    return repeats * beats + bank_stalls(event->is_lanewise ? dense : event->paths, repeats, beats);
 }
 
 struct vector_work vector_work_of(const struct event *event)
 {
     const struct cost *cost = &costs[event->cost];
-    float repeats = (float)event->repeats;
-    float port_cycles = cost->banks == BANKS_IGNORED ? 0 : repeats + (float)stalls_of(event);
-    float steps = cost->banks == BANKS_STRETCH ? port_cycles : repeats;
+    uint32_t times = cost->by_lane && dtype_size(event->dtype) == 2 ? 2 : 1;
 
     return (struct vector_work){
-        .steps = cost->by_lane && dtype_size(event->dtype) == 2 ? 2 * steps : steps,
-        .port_cycles = cost->banks == BANKS_BOUND ? port_cycles : 0,
+        .steps = (float)(event->repeats * times),
+        .port_cycles = cost->beats ? (float)port_cycles(event, cost->beats * times) : 0,
         .rate = (uint8_t)cost->rate,
         .latency = (uint8_t)cost->latency,
         .reduces_further = event->cost == COST_REDUCE || event->cost == COST_REDUCE_FLOAT_SUM,

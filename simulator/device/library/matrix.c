@@ -184,7 +184,8 @@ struct event step_event(struct step step, uint64_t repeats)
     uint16_t stride = (uint16_t)MAX(step.block_stride, 1);
 
     event.is_counted = true;
-    event.paths[0] = (struct operand_path){0, stride, REPEAT_BLOCKS, REPEAT_BLOCKS, false};
+    event.paths[0] =
+        (struct operand_path){0, stride, (uint16_t)(stride * REPEAT_BLOCKS), REPEAT_BLOCKS, false};
     if (step.has_two_sources)
         event.paths[1] =
             (struct operand_path){2 * REPEAT_BLOCKS, 1, REPEAT_BLOCKS, REPEAT_BLOCKS, false};
@@ -193,9 +194,16 @@ struct event step_event(struct step step, uint64_t repeats)
 
 void charge_step(struct step step)
 {
+    /* After its first step a call works in place, and a strided write then meets the reads. */
+    bool meets_reads = step.block_stride > 0 && call.timed_count > 0;
+
     for (uint64_t i = 0; i < step.instructions; i++) {
         struct event event = step_event(step, MAX(1, (step.repeats + i) / step.instructions));
 
+        if (meets_reads) {
+            event.paths[2] = event.paths[0];
+            event.paths[2].is_write = true;
+        }
         emit_cost(event, !step.is_pipelined || i + 1 == step.instructions);
     }
     if (step.instructions > 0)

@@ -23,7 +23,7 @@ static struct operand_path destination(uint32_t address, uint16_t block_stride)
 }
 
 #define STALLS(repeats, ...)                                                                       \
-    bank_stalls((struct operand_path[EVENT_MAX_SPANS]){__VA_ARGS__}, repeats)
+    bank_stalls((struct operand_path[EVENT_MAX_SPANS]){__VA_ARGS__}, repeats, 1)
 
 /* The cycles by which each layout of asc-devkit's bank_conflict_ub is slower than its first. */
 static void the_published_layouts_stall_as_long_as_on_a_card(void **state)
@@ -58,6 +58,19 @@ static void blocks_of_one_operand_in_one_group_are_served_in_turn(void **state)
     assert_int_equal(STALLS(10, destination(0, 8)), 30);
 }
 
+/* The 2 cycles a repeat that asc-devkit states, and the 6 that Ascend/mskpp measures. */
+static void three_sources_at_half_rate_stall_only_in_the_same_groups(void **state)
+{
+    (void)state;
+    struct operand_path apart[EVENT_MAX_SPANS] = {source(0, 1, 8), source(4224, 1, 8),
+                                                  source(8448, 1, 8)};
+    struct operand_path alike[EVENT_MAX_SPANS] = {source(0, 1, 8), source(4096, 1, 8),
+                                                  source(8192, 1, 8)};
+
+    assert_int_equal(bank_stalls(apart, 10, 2), 0);
+    assert_int_equal(bank_stalls(alike, 10, 2), 40);
+}
+
 static void a_tensor_times_itself_is_read_once(void **state)
 {
     (void)state;
@@ -86,10 +99,10 @@ static void an_answer_does_not_depend_on_what_was_asked_before(void **state)
         paths[i][0] = destination(g_rand_int(random) % (160 * KIB), 1);
         paths[i][1] =
             source(g_rand_int(random) % (160 * KIB), (uint16_t)(g_rand_int(random) % 3), 8);
-        stalls[i] = bank_stalls(paths[i], 24);
+        stalls[i] = bank_stalls(paths[i], 24, 1);
     }
     for (int i = PATTERNS - 1; i >= 0; i--)
-        assert_int_equal(bank_stalls(paths[i], 24), stalls[i]);
+        assert_int_equal(bank_stalls(paths[i], 24, 1), stalls[i]);
 }
 
 /* Of ten repeats on sources that are `apart` bytes from each other. */
@@ -150,6 +163,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_published_layouts_stall_as_long_as_on_a_card),
         cmocka_unit_test(blocks_of_one_operand_in_one_group_are_served_in_turn),
+        cmocka_unit_test(three_sources_at_half_rate_stall_only_in_the_same_groups),
         cmocka_unit_test(a_tensor_times_itself_is_read_once),
         cmocka_unit_test(a_conflict_ends_where_an_operand_leaves_the_banks_of_the_other),
         cmocka_unit_test(an_answer_does_not_depend_on_what_was_asked_before),

@@ -8,9 +8,9 @@ model:
   simple_cycles:
     value: 1
     source: asc-devkit, the table of theoretical vector rates; Ascend/mskpp
-  multiply_add_cycles: # for each of the two or three cycles that its three sources take to read
+  multiply_add_cycles:
     value: 2
-    uncalibrated: Ascend/mskpp measures 6 a repeat, and asc-devkit states 1 or 2
+    source: asc-devkit, the rate of MulAddDst; Ascend/mskpp has 6, as three sources in conflict give
   divide_cycles: # float; half takes twice as long
     value: 2
     source: asc-devkit, the table of theoretical vector rates
