@@ -21,6 +21,7 @@ enum {
     SHARE_COLUMNS = 128,
     MOST_TICKS = 8,
 };
+#define THINNEST 0.2        /* of what is drawn, in pixels */
 #define CHARACTER_WIDTH 6.6 /* a generous mean, in the small font */
 
 static const char style[] =
@@ -126,7 +127,7 @@ static void draw_span(const struct canvas *canvas, struct time_range span, const
 {
     double x = x_of(canvas, span.start_us), width = x_of(canvas, span.end_us) - x;
 
-    draw_box(canvas, (struct box){x, canvas->y, MAX(width, 0.4), ROW_HEIGHT},
+    draw_box(canvas, (struct box){x, canvas->y, MAX(width, 2 * THINNEST), ROW_HEIGHT},
              internf("%s%s", filled(colour), width > 3 ? " class=\"call\"" : ""),
              internf("%s (%.3f us)", tip, span.end_us - span.start_us));
     while (*labels && text_width(*labels) + 4 > width)
@@ -144,6 +145,9 @@ static void draw_phases(struct canvas *canvas, const struct timeline *timeline)
         const char *kind = say_phase(phase->kind).in[canvas->language];
         bool is_named = phase->kind == PHASE_CORES || phase->kind == PHASE_HOST;
 
+        /* Many of those would tint the row beyond their share. */
+        if (x_of(canvas, phase->range.end_us) - x_of(canvas, phase->range.start_us) < THINNEST)
+            continue;
         draw_span(canvas, phase->range, phase_colours[phase->kind],
                   internf("%s: %s", phase->name, kind),
                   (const char *const[]){is_named ? phase->name : kind, NULL});

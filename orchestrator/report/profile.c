@@ -113,6 +113,14 @@ static void add_times(struct document *document, const struct profile *profile)
     add_paragraph(document, text_lookup("profile.times_note"));
 }
 
+static struct text say_short_limit(const struct profile_case *each)
+{
+    if (each->evidence.time_us == 0)
+        return text_plain("-");
+    return each->limit < PIPE_COUNT ? text_plain(pipe_names[each->limit])
+                                    : say_named("short_limit", limit_names[each->limit]);
+}
+
 static void add_what_ifs(struct document *document, const struct profile *profile)
 {
     begin_table(document, "profile.what_ifs");
@@ -122,7 +130,6 @@ static void add_what_ifs(struct document *document, const struct profile *profil
     add_text_column(document, "column.limit");
     EACH (const struct profile_case, each, profile->cases) {
         const struct hot_line *best = array_begin(each->lines);
-        int limit = each->limit;
 
         add_cellf(document, "%u", each->index);
         for (int pipe = 0; pipe < PIPE_COUNT; pipe++)
@@ -132,8 +139,7 @@ static void add_what_ifs(struct document *document, const struct profile *profil
             best && !isnan(best->speedup_if_free)
                 ? internf("%s %s", say_ratio(best->speedup_if_free), say_short_location(best->at))
                 : "-");
-        add_cell(document, limit < PIPE_COUNT ? text_plain(pipe_names[limit])
-                                              : say_named("short_limit", limit_names[limit]));
+        add_cell(document, say_short_limit(each));
     }
 }
 

@@ -113,7 +113,7 @@ static void add_case(cJSON *object, const struct session *session, const struct 
     add_pipes(object, "pipe_us", evidence->pipe_us, 1);
     add_pipes(object, "pipe_share", evidence->pipe_us, evidence->time_us);
     add_pipes(object, "speedup_if_free", each->speedup_if_free, 1);
-    json_add_string(object, "bottleneck", limit_key(each->limit));
+    json_add_string(object, "bottleneck", evidence->time_us > 0 ? limit_key(each->limit) : NULL);
 
     cJSON *list = cJSON_AddArrayToObject(object, "inferences");
 
@@ -141,13 +141,15 @@ static void add_timeline(cJSON *object, const struct profile_report *report)
 void json_add_profile(cJSON *object, const struct profile_report *report)
 {
     const struct session *session = report->session;
+    struct bottleneck bottleneck = profile_bottleneck(report->profile);
 
     json_add_string(object, "op", session->op.name);
     json_add_backend(object, &session->backend.facts);
     json_add_shrunk(object, report->profile->shrunk_from);
     json_add_strings(object, "checks_not_run", session->backend.facts.checks_not_run);
     cJSON_AddBoolToObject(object, "timing_only", report->profile->is_unchecked);
-    json_add_string(object, "bottleneck", limit_key(profile_bottleneck(report->profile).limit));
+    json_add_string(object, "bottleneck",
+                    bottleneck.share > 0 ? limit_key(bottleneck.limit) : NULL);
     json_add_string(object, "message", say_profile_bottleneck(report).in[session->language]);
     cJSON_AddItemToObject(object, "counted_keys",
                           cJSON_CreateStringArray(counted_keys, G_N_ELEMENTS(counted_keys)));
