@@ -8,6 +8,7 @@
 #include "simulator/driver/project_path.h"
 
 #include <glib.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -197,6 +198,17 @@ static void read_directive(struct pass *pass, const char *directive)
         end_block(pass);
 }
 
+/* AArch64 divides by zero without a signal. This raises the one that x86-64 would, so that the
+ * fault is found on either. The divisor is the last operand. */
+static void guard_division(struct pass *pass, const char *instruction)
+{
+    const char *divisor = strrchr(instruction, ',');
+
+    if (divisor && begins_with_any(instruction, "sdiv\t|udiv\t|"))
+        g_string_append_printf(pass->block, "\tcbnz\t%s, .+12\n\tmov\tw0, %d\n\tbl\traise\n",
+                               divisor + 1 + strspn(divisor + 1, " "), SIGFPE);
+}
+
 static void read_line(struct pass *pass, const char *line)
 {
     const char *words = line + strspn(line, " \t");
@@ -207,6 +219,7 @@ static void read_line(struct pass *pass, const char *line)
         return;
     else if (words != line && pass->hook && pass->is_in_project)
         count_instruction(pass, words);
+    guard_division(pass, words);
     g_string_append_c(g_string_append(pass->block, line), '\n');
 }
 

@@ -67,12 +67,20 @@ static void a_path_in_two_parts_is_still_the_projects(void **state G_GNUC_UNUSED
                "\tcallq\t.Lcounts_0_1_0\n");
 }
 
+static void a_division_by_zero_raises_a_signal_on_aarch64_too(void **state G_GNUC_UNUSED)
+{
+    assert_has(FILES IN_KERNEL ARM_BLOCK "\tsdiv\tx1, x1, x20\n",
+               "\tbl\t.Lcounts_0_1_0\n\tcbnz\tx20, .+12\n\tmov\tw0, 8\n\tbl\traise\n"
+               "\tsdiv\tx1, x1, x20\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_same_work_counts_the_same_on_both_processors),
         cmocka_unit_test(work_for_the_simulator_is_not_the_kernels),
         cmocka_unit_test(a_block_without_arithmetic_costs_no_call_but_still_returns),
+        cmocka_unit_test(a_division_by_zero_raises_a_signal_on_aarch64_too),
         cmocka_unit_test(a_path_in_two_parts_is_still_the_projects),
     };
 

@@ -222,9 +222,7 @@ static void a_crash_or_a_hang_has_its_cause_and_line(void **state)
         {"recurse", FAULT_CRASH, HOST, NULL, "overflowed its stack"},
         {"peek", FAULT_CRASH, HOST, "the peek", "device memory through a pointer"},
         {"poke", FAULT_CRASH, HOST, "the poke", "device memory through a pointer"},
-#ifdef __x86_64__ /* aarch64 divides by zero without a signal */
         {"divide", FAULT_CRASH, KERNEL, "the division", "kernel on core 0 crashed: it divided"},
-#endif
         {"spin", FAULT_TIMEOUT, KERNEL, "the loop", "kernel on core 0 was still running"},
         {"hang", FAULT_TIMEOUT, HOST, "the hang", "host code was still running"},
     };
