@@ -42,11 +42,14 @@ SCALAR_PATH struct tally *tally_of(const struct event *event, enum model_constan
 /* Counts an access, with the kernel's arithmetic since the event before it. */
 SCALAR_PATH void tally_count(struct tally *tally)
 {
+    /* One at a time, as the kernel stored them: a wider load would wait for those stores. */
+    volatile uint64_t *counters = optim_arithmetic;
+
     tally->calls++;
 #pragma GCC unroll 4
     for (int kind = 0; kind < ARITHMETIC_COUNT; kind++) {
-        tally->arithmetic[kind] += optim_arithmetic[kind];
-        optim_arithmetic[kind] = 0;
+        tally->arithmetic[kind] += counters[kind];
+        counters[kind] = 0;
     }
 }
 
