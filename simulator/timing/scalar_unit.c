@@ -35,7 +35,7 @@ static inline uint64_t *set_of(uint64_t line)
 
 static inline bool holds(uint64_t entry, uint64_t line)
 {
-    return (entry | STORED) == (line | STORED);
+    return entry - line <= STORED;
 }
 
 /* Frees the set's first way by moving the others back, over the line or else over the oldest.
@@ -44,7 +44,11 @@ static inline uint64_t take_out(uint64_t *set, uint64_t line)
 {
     uint64_t entry = set[0];
 
-    for (int way = 1; way < WAYS && !holds(entry, line); way++) {
+#pragma GCC unroll 8
+    for (int way = 1; way < WAYS; way++) {
+        if (holds(entry, line))
+            return entry;
+
         uint64_t older = set[way];
 
         set[way] = entry;
