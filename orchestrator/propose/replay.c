@@ -11,11 +11,7 @@ static bool needs_card(const struct round *round)
 
 int replay_count(const struct run *run)
 {
-    int count = run_kept_count(run);
-
-    EACH (const struct round, round, run->rounds)
-        count += needs_card(round);
-    return count;
+    return run_kept_count(run) + run_offered_count(run);
 }
 
 static const struct round *replayed_round(const struct run *run, int position)

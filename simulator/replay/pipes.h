@@ -34,7 +34,7 @@ struct effect {
     enum pipe pipe;
     double start; /* it was at work from then, and no earlier step was */
     double end;
-    double stall; /* it was next on its pipe, and waited this long */
+    double stall; /* it was next on its pipe, which stood idle for so long */
     enum pipe stalled_on;
 };
 
@@ -140,7 +140,7 @@ static inline struct effect pipes_run(struct pipes *pipes, const struct step *st
 
     double start = MAX(next, lane->held);
     struct effect effect = {pipe, MAX(start, lane->done), MAX(lane->done, start + busy + latency),
-                            start - next, lane->held_by};
+                            MAX(start - MAX(next, lane->done), 0), lane->held_by};
 
     lane->free = start + busy;
     lane->done = effect.end;

@@ -107,10 +107,24 @@ static void take_traffic(struct replay *replay, const struct step *end)
     replay->traffic = (struct traffic){0};
 }
 
+/* The mean of the cores' times, each weighted by itself, so that idle ones count for nothing. */
+static double usual_core_cycles(const struct launch_time *launch)
+{
+    double sum = 0, squares = 0;
+
+    for (int i = 0; i < launch->core_count; i++) {
+        sum += launch->cores[i].cycles;
+        squares += launch->cores[i].cycles * launch->cores[i].cycles;
+    }
+    return sum > 0 ? squares / sum : 0;
+}
+
+/* What the slowest core does beyond the others, it does with the memory system to itself. */
 static void end_launch(struct replay *replay, const struct step *end)
 {
     struct launch_time *launch = &replay->launch;
     double start_us = MODEL(LAUNCH_US) + MODEL(LAUNCH_CORE_US) * launch->core_count;
+    double usual_us = usual_core_cycles(launch) / replay->chip.clock_mhz;
 
     waits_clear(&replay->waits);
     take_traffic(replay, end);
@@ -120,8 +134,8 @@ static void end_launch(struct replay *replay, const struct step *end)
             launch->slowest = i;
     launch->core_us = launch->cores[launch->slowest].cycles / replay->chip.clock_mhz;
     launch->launch_us = start_us + (end->end.has_pipe ? MODEL(PIPE_SETUP_US) : 0);
-    launch->time_us = launch->launch_us +
-                      chip_contended_us(&replay->chip, launch->core_us, launch->memory.time_us);
+    launch->time_us = launch->launch_us + MAX(launch->core_us - usual_us, 0) +
+                      chip_contended_us(&replay->chip, usual_us, launch->memory.time_us);
     replay->time_us += launch->time_us;
 }
 

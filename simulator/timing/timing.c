@@ -139,8 +139,12 @@ static void add_flag(const struct event *event)
     struct step step = {.kind = sets ? STEP_SET_FLAG : STEP_WAIT_FLAG,
                         .pipe = (uint8_t)event->pipe};
 
-    /* A queue's flags belong to its call, which has been counted. */
-    step.site = event->number < FLAG_FIRST_OF_QUEUES ? sites_count(event, SITE_SYNC) : NO_SITE;
+    /* The flags of queues and library calls show in the stalls of the instructions that they hold
+     * up, unless it is the scalar unit that waits. */
+    bool has_site =
+        event->number < FLAG_FIRST_OF_QUEUES || (!sets && event->to_pipe == PIPE_SCALAR);
+
+    step.site = has_site ? sites_count(event, SITE_SYNC) : NO_SITE;
     step.flag.slot = (sets ? flag_order_set : flag_order_wait)(&flags[call.seat], event);
     step.flag.waiter = event->to_pipe;
     if (step.flag.slot >= 0)
@@ -248,8 +252,9 @@ void timing_observe(const struct event *event)
         add_await(event);
         break;
     case EVENT_POLL:
-        step_add(&(struct step){
-            .kind = STEP_POLL, .site = NO_SITE, .range = {span->address, span_end(span)}});
+        step_add(&(struct step){.kind = STEP_POLL,
+                                .site = sites_count(event, SITE_SYNC),
+                                .range = {span->address, span_end(span)}});
         break;
     case EVENT_CACHE_CLEAN:
         scalar_unit_clean(event, sites_count(event, SITE_SYNC));
