@@ -256,8 +256,8 @@ struct step_copy memory_copy(const struct span *span, bool bypasses_l2)
     return copy;
 }
 
-void memory_move_scalar_line(uint64_t address, const struct span *span,
-                             struct step_traffic *traffic)
+__attribute__((flatten)) void memory_move_scalar_line(uint64_t address, const struct span *span,
+                                                      struct step_traffic *traffic)
 {
     uint64_t from = address % LINE_BYTES;
     struct visit visit = visit_of(span);
