@@ -60,8 +60,8 @@ static bool is_all_kernel_code(const struct target *target)
 }
 
 /* Most of a link goes into reading the symbols of libc and libstdc++. Kernels seldom use any but
- * the two behind our hooks, which the runner has loaded; and gold, if it is there, reads them in
- * half the time. */
+ * those behind our hooks and checks, which the runner has loaded; and gold, if it is there, reads
+ * them in half the time. */
 static bool link_quickly(const struct target *target, const GArray *usual)
 {
     g_autoptr(GArray) command = NULL;
@@ -71,7 +71,8 @@ static bool link_quickly(const struct target *target, const GArray *usual)
         strings_add(&command, "-fuse-ld=gold");
     else if (is_all_kernel_code(target))
         words_add(&command, "-nostdlib", "-lm", "-lgcc",
-                  "-Wl,--ignore-unresolved-symbol=memmove,--ignore-unresolved-symbol=memset", NULL);
+                  "-Wl,--ignore-unresolved-symbol=memmove,--ignore-unresolved-symbol=memset",
+                  "-Wl,--ignore-unresolved-symbol=raise", NULL);
     else
         return false;
     return run_linker(target, command, NULL);
