@@ -9,6 +9,8 @@
 
 /* The functions below go on to the next multiple of this. Runs that are summed have zeros there. */
 enum { BULK_GROUP = 16 };
+/* Not required, but a vector that spans two cache lines is slower. */
+#define BULK_ALIGNED _Alignas(64)
 
 /* offset + scale * x, where x is bell-shaped with mean 0 and variance 1, and never exactly 0. */
 struct bell {

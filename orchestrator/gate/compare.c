@@ -64,7 +64,7 @@ static const void *expected_at(const struct comparison *c, size_t first)
 static const void *rounded_expected(const struct comparison *c, size_t first, size_t count,
                                     double *room)
 {
-    double values[CHUNK];
+    BULK_ALIGNED double values[CHUNK];
     const void *unrounded = expected_at(c, first);
 
     if (c->expected_dtype == c->dtype)
@@ -108,7 +108,7 @@ static double sifted_squares(const struct comparison *c, size_t first, double *v
 /* The first pass. Returns the RMS, and appends where each chunk starts that needs the second. */
 static double survey(struct comparison *c, GArray **unsettled)
 {
-    double room[CHUNK], values[CHUNK];
+    BULK_ALIGNED double room[CHUNK], values[CHUNK];
     double squares = 0;
     size_t counted = 0;
 
@@ -188,7 +188,7 @@ static void sift(struct comparison *c, size_t first, size_t count, double *actua
 
 static void compare_integers(struct comparison *c)
 {
-    double actual[CHUNK], expected[CHUNK];
+    BULK_ALIGNED double actual[CHUNK], expected[CHUNK];
 
     for (size_t first = 0; first < c->count; first += CHUNK) {
         size_t count = chunk_length(c, first);
@@ -208,7 +208,7 @@ static void compare_integers(struct comparison *c)
 static void add_errors(struct comparison *c, size_t first)
 {
     size_t count = chunk_length(c, first);
-    double room[CHUNK], actual[CHUNK], expected[CHUNK];
+    BULK_ALIGNED double room[CHUNK], actual[CHUNK], expected[CHUNK];
 
     load_chunk(actual, actual_at(c, first), c->dtype, count);
     load_chunk(expected, rounded_expected(c, first, count, room), c->dtype, count);

@@ -14,14 +14,12 @@ enum {
     SPECIAL_ONE_IN = 4096, /* rare, so that most rows of a reduction stay finite */
 };
 
-/* For floats that have no range. */
+/* For floats that have no range, and are not all one value. */
 static const struct bell bells[FILL_COUNT] = {
     [FILL_RANDOM] = {.scale = 1},
-    [FILL_ZERO] = {.offset = 0},
     [FILL_NEGATIVE] = {.scale = 1, .is_negative = true},
     [FILL_SMALL] = {.scale = 1.0 / 8},
     [FILL_LARGE] = {.scale = 4},
-    [FILL_CONSTANT] = {.offset = 1},
     [FILL_OFFSET] = {.scale = 1, .offset = 100},
     [FILL_TINY] = {.scale = 1.0 / 8192},
     [FILL_HUGE] = {.scale = 512},
@@ -45,7 +43,7 @@ static void draw_with_specials(struct drawing *drawing, double *values)
                                -0.0,
                                dtype_highest(drawing->dtype),
                                dtype_lowest(drawing->dtype)};
-    uint64_t pairs[2 * CHUNK], bits[CHUNK];
+    BULK_ALIGNED uint64_t pairs[2 * CHUNK], bits[CHUNK];
 
     bulk_best()->random_bits(pairs, &drawing->random, G_N_ELEMENTS(pairs));
     for (size_t i = 0; i < CHUNK; i++)
@@ -56,7 +54,6 @@ static void draw_with_specials(struct drawing *drawing, double *values)
             values[i] = specials[bits[i] % G_N_ELEMENTS(specials)];
 }
 
-/* Boundary values inside a range are its two ends. */
 static void draw_within(const struct drawing *drawing, double *values, const uint64_t *bits)
 {
     const double ends[] = {drawing->range.low, drawing->range.high};
@@ -64,32 +61,40 @@ static void draw_within(const struct drawing *drawing, double *values, const uin
     if (drawing->fill == FILL_LARGE)
         for (size_t i = 0; i < CHUNK; i++)
             values[i] = ends[bits[i] & 1];
-    else if (drawing->fill == FILL_ZERO || drawing->fill == FILL_CONSTANT)
-        for (size_t i = 0; i < CHUNK; i++)
-            values[i] = ends[drawing->fill == FILL_CONSTANT];
     else
         bulk_best()->uniforms(values, bits, CHUNK, drawing->range);
 }
 
+static void fill_with(double *values, double value)
+{
+    for (size_t i = 0; i < CHUNK; i++)
+        values[i] = value;
+}
+
+/* Boundary values inside a range are its two ends. */
 static void draw_chunk(struct drawing *drawing, double *values)
 {
-    uint64_t bits[CHUNK];
+    BULK_ALIGNED uint64_t bits[CHUNK];
 
-    if (!drawing->has_range && drawing->fill == FILL_SPECIAL) {
-        draw_with_specials(drawing, values);
-        return;
-    }
-    bulk_best()->random_bits(bits, &drawing->random, CHUNK);
-    if (drawing->has_range)
+    if (drawing->fill == FILL_ZERO) {
+        fill_with(values, drawing->has_range ? drawing->range.low : 0);
+    } else if (drawing->fill == FILL_CONSTANT) {
+        fill_with(values, drawing->has_range ? drawing->range.high : 1);
+    } else if (drawing->has_range) {
+        bulk_best()->random_bits(bits, &drawing->random, CHUNK);
         draw_within(drawing, values, bits);
-    else
+    } else if (drawing->fill == FILL_SPECIAL) {
+        draw_with_specials(drawing, values);
+    } else {
+        bulk_best()->random_bits(bits, &drawing->random, CHUNK);
         bulk_best()->bells(values, bits, CHUNK, bells[drawing->fill]);
+    }
 }
 
 /* Goes on to the end of a chunk. */
 static void draw_elements(struct drawing *drawing, uint8_t *elements, size_t bytes)
 {
-    double values[CHUNK];
+    BULK_ALIGNED double values[CHUNK];
 
     for (size_t done = 0; done < bytes; done += CHUNK * dtype_size(drawing->dtype)) {
         draw_chunk(drawing, values);
