@@ -137,6 +137,7 @@ struct deal {
     struct sample_set *set;
     size_t first;
     size_t share_count;
+    size_t *shares;    /* the process of each sample */
     bool wants_inputs; /* else expected outputs */
 };
 
@@ -216,10 +217,10 @@ static bool run_share(void *context, size_t share, GError **err)
     g_autoptr(GPtrArray) asked = g_ptr_array_new();
     g_auto(Exchange) exchange = {.action = deal->wants_inputs ? "make_inputs" : "reference"};
 
-    for (size_t i = deal->first + share; i < LENGTH(deal->set->samples); i += deal->share_count) {
+    for (size_t i = deal->first; i < LENGTH(deal->set->samples); i++) {
         struct sample *sample = AT(deal->set->samples, struct sample, i);
 
-        if (sample->problem || sample->original)
+        if (sample->problem || sample->original || deal->shares[i] != share)
             continue;
         if (!add_task(deal, &exchange, i, err))
             return false;
@@ -235,16 +236,48 @@ static bool run_share(void *context, size_t share, GError **err)
     return true;
 }
 
+static int largest_first(const void *a, const void *b)
+{
+    int64_t first = sample_elements(*(struct sample *const *)a);
+    int64_t second = sample_elements(*(struct sample *const *)b);
+
+    return (first < second) - (first > second);
+}
+
+/* A few large cases take most of the time, so each goes to the process that has the least yet. */
+static void deal_out(const struct deal *deal)
+{
+    const struct sample *samples = array_begin(deal->set->samples);
+    g_autoptr(GPtrArray) order = g_ptr_array_new();
+    int64_t loads[MOST_RUNNERS] = {0};
+
+    for (size_t i = deal->first; i < LENGTH(deal->set->samples); i++)
+        if (!samples[i].problem && !samples[i].original)
+            g_ptr_array_add(order, (void *)&samples[i]);
+    g_ptr_array_sort(order, largest_first);
+    for (guint i = 0; i < order->len; i++) {
+        const struct sample *sample = order->pdata[i];
+        size_t least = 0;
+
+        for (size_t share = 1; share < deal->share_count; share++)
+            least = loads[share] < loads[least] ? share : least;
+        deal->shares[sample - samples] = least;
+        loads[least] += 1 + sample_elements(sample);
+    }
+}
+
 static bool run_shares(const struct session *session, struct sample_set *set, size_t first,
                        bool wants_inputs, GError **err)
 {
-    int shares = session->reference->runner_count;
-    struct deal deal = {session, set, first, shares, wants_inputs};
+    int count = session->reference->runner_count;
+    g_autofree size_t *shares = g_new0(size_t, LENGTH(set->samples) + 1);
+    struct deal deal = {session, set, first, count, shares, wants_inputs};
 
     if (digest_file(session, NULL) != session->reference->digest)
         return fail_at(err, STATUS_BAD_INPUT, session->op.reference_file, 0,
                        "the reference changed while optim was using it. Start again");
-    return parallel_for(shares, shares, run_share, &deal, err);
+    deal_out(&deal);
+    return parallel_for(count, count, run_share, &deal, err);
 }
 
 bool reference_make_inputs(const struct session *session, struct sample_set *set, size_t first,
