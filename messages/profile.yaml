@@ -68,8 +68,8 @@ inference.no_overlap:
   en: "the pipes mostly take turns, as even the busiest works for only {figure}% of its core's time. More buffers or fewer waits would let them overlap."
   zh: "各流水基本在轮流工作，最忙的一条也只占该核耗时的 {figure}%。增加缓冲或减少等待可使它们重叠。"
 inference.short_copies:
-  en: "the busiest pipe's copies move only {figure} B each, so most of its time is their fixed cost. Fewer, longer copies would save that."
-  zh: "最忙的流水每次只搬运 {figure} B，耗时主要是每次搬运的固定开销。改为次数更少、更长的搬运可以省下这部分。"
+  en: "copies move only {figure} B each, so most of their time is a fixed cost. Fewer, longer copies would save that."
+  zh: "每次只搬运 {figure} B，耗时主要是每次搬运的固定开销。改为次数更少、更长的搬运可以省下这部分。"
 inference.small_case:
   en: "the launch takes {figure}% of the time, so this case is too small for the kernel's code to matter much."
   zh: "启动开销占 {figure}%，该用例规模太小，kernel 代码的影响有限。"
