@@ -40,16 +40,16 @@ CALLS = os.environ.get("OPTIM_API_CALLS", RIG.parents[2] / "build/tests/api-call
 FULL = bool(os.environ.get("OPTIM_TEST_FULL"))
 SOURCES = [("op_kernel", "rig.h"), ("op_host", "host.cpp"),
            ("op_host", "../../fixtures/driver/include/fixture.h")]
-TABLE_BYTES = 256  # see rig/rig.h
 GLOBALS = 4
 BAD_INPUT, UNSUPPORTED = 2, 4
 
 ENTRY = """
-extern "C" __global__ __aicore__ void family(GM_ADDR before, GM_ADDR after, GM_ADDR a, GM_ADDR b,
-                                             GM_ADDR c, GM_ADDR d, int64_t number)
+extern "C" __global__ __aicore__ void family(GM_ADDR words, GM_ADDR before, GM_ADDR after,
+                                             GM_ADDR a, GM_ADDR b, GM_ADDR c, GM_ADDR d,
+                                             int64_t number)
 {
     GM_ADDR globals[] = {a, b, c, d};
-    Rig rig(before, after, globals);
+    Rig rig(words, before, after, globals);
     static void (*const snippets[])(Rig &) = {%s};
     snippets[number](rig);
 }
@@ -108,11 +108,12 @@ class Case:
         return [(name, tensor) for name, tensor in self.tensors.items() if tensor.is_global == gm]
 
     def call(self, number, stem):
-        image = padded(self.table, TABLE_BYTES) + b"".join(
+        image = b"".join(
             padded(tensor.before.tobytes(), whole_blocks(tensor.before.nbytes))
             for _, tensor in self._tensors_in(gm=False))
         arguments = [{"name": "number", "kind": "int", "integers": [number]},
                      {"name": "blocks", "kind": "int", "integers": [self.blocks]},
+                     {"name": "table", "kind": "int_list", "integers": list(self.table)},
                      tensor_argument("before", stem, image), tensor_argument("after", stem, None)]
         in_gm = [tensor.before.tobytes() for _, tensor in self._tensors_in(gm=True)]
         arguments += [tensor_argument(f"gm{i}", stem.with_suffix(f".{i}"), data)
@@ -123,7 +124,7 @@ class Case:
     def mismatch(self, outcome):
         files = {result["name"]: Path(result["tensors"][0]["path"]).read_bytes()
                  for result in outcome["results"] if result["tensors"]}
-        found, offset = {}, TABLE_BYTES
+        found, offset = {}, 0
         for name, tensor in self._tensors_in(gm=False):
             found[name] = files["after"][offset:offset + tensor.before.nbytes]
             offset += whole_blocks(tensor.before.nbytes)

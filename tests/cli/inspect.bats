@@ -108,6 +108,27 @@ EOF
     assert_regex "$stderr" "Ascend910B2.*simulated"
 }
 
+@test "timing alone gives the same times, and says that it checked nothing" {
+    optim 0 bench blend --json
+    times=$(jq -c '[.cases[].latency_us]' <<<"$output")
+    edit "$KERNEL" 's/Add(c, a, b/Sub(c, a, b/'
+    optim 0 bench blend --timing-only --json
+    json ".timing_only and [.cases[].latency_us] == $times"
+    json 'all(.cases[]; .verdict == "not_run" and (.moved_data | not))'
+    optim 0 bench blend --timing-only
+    assert_output --partial "precision was not run"
+    optim 0 bench blend --timing-only --csv
+    assert_regex "$stderr" "precision was not run"
+}
+
+@test "timing alone makes the inputs for a kernel that they steer" {
+    edit "$KERNEL" 's/Add(c, a, b/if (a.GetValue(0) > b.GetValue(0)) Add(c, a, b, 8); &/'
+    optim 0 bench blend --json
+    times=$(jq -c '[.cases[].latency_us]' <<<"$output")
+    optim 0 bench blend --timing-only --json
+    json "[.cases[].latency_us] == $times and all(.cases[]; .moved_data)"
+}
+
 @test "a wrong answer has no time" {
     edit "$KERNEL" 's/Add(c, a, b/Sub(c, a, b/'
     optim 1 bench blend --json

@@ -122,6 +122,7 @@ void simulation_free(struct simulation *simulation)
         return;
     g_ptr_array_unref(simulation->maps);
     record_list_free(&outcome_type, &simulation->outcomes);
+    record_list_free(&call_type, &simulation->calls);
     record_clear(&recipe_type, &simulation->recipe);
     program_free(simulation->program);
     path_remove(simulation->scratch);
@@ -152,6 +153,59 @@ static struct value value_of(const struct argument *argument, size_t position, c
     return value;
 }
 
+static char *timing_text(const struct outcome *outcome)
+{
+    struct outcome part = {.status = outcome->status,
+                           .evidence = outcome->evidence,
+                           .instructions = outcome->instructions};
+    g_autoptr(cJSON) json = record_to_json(&outcome_type, &part);
+
+    return cJSON_PrintUnformatted(json);
+}
+
+/* How far such a call got depends on the machine. */
+static bool has_timed_out(const struct outcome *outcome)
+{
+    EACH (struct fault, fault, outcome->faults)
+        if (fault->kind == FAULT_TIMEOUT)
+            return true;
+    return false;
+}
+
+bool assert_same_time_alone(const struct simulation *simulation, const struct call *calls,
+                            size_t count, const struct outcome *full)
+{
+    g_autofree struct outcome *alone = g_new0(struct outcome, count);
+    struct run_request request = simulation->request;
+    GError *error = NULL;
+
+    for (size_t i = 0; i < count; i++)
+        if (has_timed_out(&full[i]))
+            return false;
+    request.timing.only = true;
+    request.printed = NULL;
+    request.folder = path_join(simulation->scratch, "alone");
+    require(folder_create(request.folder, &error) &&
+                program_run(simulation->program, &request, calls, count, alone, &error),
+            &error);
+
+    bool was_hollow = alone[0].is_timing_only;
+
+    for (size_t i = 0; i < count; i++) {
+        g_autofree char *expected = timing_text(&full[i]), *actual = timing_text(&alone[i]);
+
+        assert_string_equal(actual, expected);
+        record_clear(&outcome_type, &alone[i]);
+    }
+    return was_hollow;
+}
+
+bool simulate_time_alone(const struct simulation *simulation)
+{
+    return assert_same_time_alone(simulation, array_begin(simulation->calls),
+                                  simulation->calls->len, array_begin(simulation->outcomes));
+}
+
 const struct outcome *simulate_calls(struct simulation *simulation,
                                      const struct argument *arguments, size_t arity, size_t calls)
 {
@@ -178,7 +232,11 @@ const struct outcome *simulate_calls(struct simulation *simulation,
     require(program_run(simulation->program, &simulation->request, array_begin(list), calls,
                         array_begin(simulation->outcomes), &error),
             &error);
-    record_list_free(&call_type, &list);
+    record_list_free(&call_type, &simulation->calls);
+    simulation->calls = list;
+    if (is_full_run() && !simulation->request.timing.only &&
+        simulation->recipe.layout != LAYOUT_PROGRAM)
+        simulate_time_alone(simulation);
     return array_begin(simulation->outcomes);
 }
 

@@ -34,7 +34,8 @@ struct simulation {
     const char *root;
     const char *scratch;
     struct program *program;
-    GArray *outcomes; /* struct outcome, of the last calls */
+    GArray *calls;    /* struct call: the last ones */
+    GArray *outcomes; /* struct outcome, of those */
     GPtrArray *maps;
 };
 
@@ -99,6 +100,13 @@ struct argument {
 /* `calls` calls in one process, each taking the next `arity` arguments. As many outcomes. */
 const struct outcome *simulate_calls(struct simulation *simulation,
                                      const struct argument *arguments, size_t arity, size_t calls);
+
+/* Makes the calls again for their time alone, and fails unless they come to the same as in `full`.
+ * Returns whether that needed no data. With $OPTIM_TEST_FULL, simulate_calls does it each time. */
+bool assert_same_time_alone(const struct simulation *simulation, const struct call *calls,
+                            size_t count, const struct outcome *full);
+/* The same for the last calls. */
+bool simulate_time_alone(const struct simulation *simulation);
 
 /* Result `index` of the last call, which must be a tensor, and its elements. */
 const struct tensor *simulate_tensor(const struct simulation *simulation, size_t index);

@@ -22,6 +22,16 @@ static const struct field batch_fields[] = {
 };
 static const struct record_type batch_type = RECORD_TYPE(struct batch, batch_fields);
 
+/* One at a time, since a call that needs its data would take its whole batch with it. */
+static void check_time_alone(const struct simulation *simulation, const struct batch *batch)
+{
+    enum { SAMPLED = 16 };
+
+    for (guint i = 0; i < LENGTH(batch->calls); i += is_full_run() ? 1 : SAMPLED)
+        assert_same_time_alone(simulation, AT(batch->calls, struct call, i), 1,
+                               AT(batch->outcomes, struct outcome, i));
+}
+
 static bool build_and_call(const char *folder, struct batch *batch, GError **err)
 {
     g_autoptr(Simulation) simulation = simulation_of_folder(folder);
@@ -36,9 +46,12 @@ static bool build_and_call(const char *folder, struct batch *batch, GError **err
     while (LENGTH(batch->outcomes) < LENGTH(batch->calls))
         APPEND(&batch->outcomes, &(struct outcome){0});
     simulation->request.folder = path_join(folder, "results");
-    return folder_create(simulation->request.folder, err) &&
-           program_run(simulation->program, &simulation->request, array_begin(batch->calls),
-                       LENGTH(batch->calls), array_begin(batch->outcomes), err);
+    if (!folder_create(simulation->request.folder, err) ||
+        !program_run(simulation->program, &simulation->request, array_begin(batch->calls),
+                     LENGTH(batch->calls), array_begin(batch->outcomes), err))
+        return false;
+    check_time_alone(simulation, batch);
+    return true;
 }
 
 int main(int argc, char **argv)

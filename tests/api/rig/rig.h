@@ -3,16 +3,18 @@
 
 #include "kernel_operator.h"
 
-// `before` starts with a word for each operand: a number's bits, or a local tensor's bytes. The
-// local tensors' elements follow from TABLE_BYTES on, and go to the same places in `after`.
+// `words` has one for each operand: a number's bits, or a local tensor's bytes. The host uploads
+// it, so that it is there in a call for time alone. The local tensors' elements are in `before`,
+// and go to the same places in `after`.
 class Rig
 {
 public:
-    Rig(GM_ADDR before_address, GM_ADDR after_address, GM_ADDR *globals) : next_global(globals)
+    Rig(GM_ADDR words, GM_ADDR before_address, GM_ADDR after_address, GM_ADDR *globals)
+        : next_global(globals)
     {
-        table.SetGlobalBuffer((__gm__ uint64_t *)before_address);
-        before.SetGlobalBuffer(before_address + TABLE_BYTES);
-        after.SetGlobalBuffer(after_address + TABLE_BYTES);
+        table.SetGlobalBuffer((__gm__ uint64_t *)words);
+        before.SetGlobalBuffer(before_address);
+        after.SetGlobalBuffer(after_address);
     }
 
     template <class T>
@@ -49,7 +51,6 @@ public:
 
 private:
     static constexpr uint32_t MAX_OPERANDS = 32;
-    static constexpr uint32_t TABLE_BYTES = MAX_OPERANDS * sizeof(uint64_t);
 
     __attribute__((noinline)) AscendC::LocalTensor<uint8_t> Load()
     {
