@@ -2,7 +2,14 @@
 # Both replay steps.
 optim_library(optim_replay SOURCES replay/*.c USES optim_base)
 optim_library(optim_machine SOURCES device/*.c faults/*.c timing/*.c host/*.c opdef/*.c
-              program/*.c USES optim_replay)
+              observe/*.c program/*.c USES optim_replay)
+# Every event is a struct of some hundred bytes, mostly zeros. On x86, GCC would fill and copy those
+# with string instructions, which take longer to start than the event takes to observe.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    set(strategy vector_loop:512:noalign,libcall:-1:noalign)
+    target_compile_options(optim_machine PRIVATE -mmemset-strategy=${strategy}
+                           -mmemcpy-strategy=${strategy})
+endif()
 optim_library(optim_driver SOURCES driver/*.c protocol.c opdef/description.c USES optim_replay)
 
 # Users' libraries call the machine's optim_* functions, so all of it is linked in and those are

@@ -29,6 +29,7 @@ static const struct field job_fields[] = {
     FIELD(struct job, name, STRING, NULL),
     FIELD(struct job, chip, STRING, NULL),
     FIELD(struct job, timing, RECORD, &timing_request_type),
+    FIELD(struct job, has_data, BOOL, NULL),
     FIELD(struct job, poison, INT, NULL),
     FIELD(struct job, auto_sync_off, BOOL, NULL),
     FIELD(struct job, keep_results, BOOL, NULL),

@@ -35,7 +35,8 @@ struct job {
     const char *name;         /* of the operator in the torch library */
     const char *chip;
     struct timing_request timing;
-    int poison; /* a byte */
+    bool has_data; /* although it is for time alone: see NEEDS_DATA_FILE */
+    int poison;    /* a byte */
     bool auto_sync_off;
     bool keep_results; /* else outcomes have no results, and no tensor is written */
     double timeout_s;  /* for one launch, and for the host code between two */
@@ -60,8 +61,8 @@ extern const struct record_type job_type;
 #define COMPLETED_FILE "%zu.call.json"
 
 /* A runner that is asked for time alone leaves this empty file, and exits, as soon as a call's
- * course depends on data. The driver then has the whole batch made in full, since the host code may
- * keep state from one call to the next. */
+ * course depends on data. The driver then has the whole batch made with its data, since the host
+ * code may keep state from one call to the next. */
 #define NEEDS_DATA_FILE "needs-data"
 
 /* Once a call needs a variant that the job lacks, the runner launches nothing more, and only lists

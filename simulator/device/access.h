@@ -34,6 +34,8 @@ static inline struct allocation *access_gm(const uint8_t *address, uint64_t byte
         access_refuse_constant(bytes);
     if (is_write)
         core_copy_site(&allocation->last_writer);
+    else if (G_UNLIKELY(allocation->awaits_poison))
+        gm_settle(address);
     else if (G_UNLIKELY(hollow_is_on) && !core->is_blind)
         hollow_require_gm(address, bytes);
     return allocation;

@@ -16,12 +16,14 @@ struct allocation {
     uint8_t *base;
     size_t bytes;
     size_t padded_bytes; /* what the card's allocator would set aside; all of it starts poisoned */
+    size_t mapped_bytes; /* the first ones, from an input's file */
     uint8_t *territory;
     size_t territory_bytes;
     struct byte_set written;
     struct byte_set known; /* in a hollow call */
     enum gm_role role;
-    bool is_input; /* see gm_declare_input */
+    bool is_input;      /* see gm_declare_input */
+    bool awaits_poison; /* see gm_settle */
     bool released;
     bool is_constant; /* the copy of a kernel's table */
     const char *name;
@@ -44,6 +46,9 @@ static inline struct allocation *allocation_at(const void *address)
 
     return offset < gm_range.bytes ? gm_range.owners[offset >> GM_GRANULE_BITS] : NULL;
 }
+
+/* Before all of it is first written. */
+void allocation_prepare_pages(const struct allocation *allocation);
 
 /* gm_mark, for a store of the scalar unit. */
 static inline void allocation_mark_element(struct allocation *allocation, const uint8_t *address,

@@ -105,6 +105,7 @@ void atomic_store(uint8_t *to, const uint8_t *from, uint64_t bytes)
     enum optim_dtype dtype = core->state.copying.atomic_type;
     uint32_t size = element_bytes(dtype);
 
+    gm_settle(to);
     check_written(to, bytes);
     if (hollow_may_skip())
         return;

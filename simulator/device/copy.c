@@ -7,6 +7,7 @@
 #include "simulator/device/element.h"
 #include "simulator/device/hollow.h"
 #include "simulator/device/polling.h"
+#include "simulator/device/read_ahead.h"
 
 enum { MAX_ROWS = 4095, MAX_ROW_BYTES = 2097151 };
 
@@ -72,37 +73,36 @@ static void check_limits(const struct optim_copy *copy)
         check_padding(copy);
 }
 
-static struct span lay_out(const struct optim_copy *copy, const struct transfer *transfer,
-                           bool is_write)
+static void lay_out(const struct optim_copy *copy, struct transfer *transfer, bool is_write)
 {
     bool in_ub = (is_write ? copy->to : copy->from).local != NULL;
     uint64_t gap = (is_write ? copy->to_gap : copy->from_gap).value;
     uint64_t right = (uint64_t)copy->padding.right * element_bytes(copy->dtype);
     uint64_t bytes = transfer->row_bytes;
     uint64_t room = in_ub ? round_up(transfer->left + bytes + right, BLOCK_BYTES) : bytes;
+    struct span *span = is_write ? &transfer->to : &transfer->from;
 
-    return (struct span){
-        .is_write = is_write,
-        .bytes = is_write ? room : bytes,
-        .count = copy->rows.value,
-        .pitch = room + (in_ub || copy->form != OPTIM_COPY_PAD ? gap * BLOCK_BYTES : gap),
-    };
+    span->is_write = is_write;
+    span->bytes = is_write ? room : bytes;
+    span->count = copy->rows.value;
+    span->pitch = room + (in_ub || copy->form != OPTIM_COPY_PAD ? gap * BLOCK_BYTES : gap);
 }
 
-static struct transfer plan_transfer(const struct optim_copy *copy)
+/* `transfer` starts as zeros. */
+static void plan_transfer(const struct optim_copy *copy, struct transfer *transfer)
 {
     uint64_t size = element_bytes(copy->dtype);
-    struct transfer transfer = {.row_bytes = copy->length.value, .left = copy->padding.left * size};
 
+    transfer->row_bytes = copy->length.value;
+    transfer->left = copy->padding.left * size;
     if (copy->form == OPTIM_COPY_BLOCKS)
-        transfer.row_bytes *= BLOCK_BYTES;
+        transfer->row_bytes *= BLOCK_BYTES;
     if (copy->form == OPTIM_COPY_COUNT) {
-        transfer.truncated = transfer.row_bytes * size % BLOCK_BYTES != 0;
-        transfer.row_bytes = transfer.row_bytes * size / BLOCK_BYTES * BLOCK_BYTES;
+        transfer->truncated = transfer->row_bytes * size % BLOCK_BYTES != 0;
+        transfer->row_bytes = transfer->row_bytes * size / BLOCK_BYTES * BLOCK_BYTES;
     }
-    transfer.to = lay_out(copy, &transfer, true);
-    transfer.from = lay_out(copy, &transfer, false);
-    return transfer;
+    lay_out(copy, transfer, true);
+    lay_out(copy, transfer, false);
 }
 
 /* Checks one side, completes its span, and gives its first byte. */
@@ -187,6 +187,8 @@ static void move_rows(const struct optim_copy *copy, const struct transfer *tran
             pad_row(copy, transfer, row);
     }
     hollow_learn(&transfer->to);
+    if (transfer->to.count == 1 && (copy->from.global || copy->to.global))
+        read_ahead_follow(copy->from.global ? from : to, transfer->row_bytes);
 }
 
 static void combine_rows(const struct transfer *transfer, uint8_t *to, const uint8_t *from)
@@ -209,12 +211,17 @@ static bool bypasses_l2(struct optim_copy_side side)
     return side.global && side.global->bypasses_l2;
 }
 
-static struct event copy_event(const struct optim_copy *copy, const struct transfer *transfer)
+static const struct event *copy_event(const struct optim_copy *copy,
+                                      const struct transfer *transfer)
 {
-    struct event event =
-        CORE_EVENT(EVENT_INSTRUCTION, .dtype = copy->dtype, .truncated = transfer->truncated,
-                   .span_count = 2, .spans = {transfer->to, transfer->from});
+    static struct event event = {.kind = EVENT_INSTRUCTION, .span_count = 2};
 
+    core_stamp_event(&event);
+    event.dtype = copy->dtype;
+    event.truncated = transfer->truncated;
+    event.spans[0] = transfer->to;
+    event.spans[1] = transfer->from;
+    event.repeats = 0;
     event.pipe = copy->from.global ? PIPE_LOAD : copy->to.global ? PIPE_STORE : PIPE_VECTOR;
     event.number = (int64_t)transfer->left;
     event.has_stray_padding = has_stray_padding(&copy->padding);
@@ -224,7 +231,7 @@ static struct event copy_event(const struct optim_copy *copy, const struct trans
     if (event.pipe == PIPE_VECTOR)
         event.repeats = (int64_t)(round_up(transfer->row_bytes, REPEAT_BYTES) / REPEAT_BYTES *
                                   transfer->to.count);
-    return event;
+    return &event;
 }
 
 /* It touches no memory, but is still issued, and counts among its site's truncated calls. */
@@ -240,18 +247,15 @@ static void copy_nothing(const struct optim_copy *copy)
                "moves nothing: its %" PRIu32 " elements are less than a block of %d B, and it "
                "rounds down. Use DataCopyPad.",
                copy->length.value, BLOCK_BYTES);
-
-    struct event event = copy_event(copy, &nothing);
-
-    event_emit(&event);
+    event_emit(copy_event(copy, &nothing));
 }
 
 void copy_issue(const struct optim_copy *copy)
 {
+    struct transfer transfer = {0};
+
     check_limits(copy);
-
-    struct transfer transfer = plan_transfer(copy);
-
+    plan_transfer(copy, &transfer);
     if (transfer.truncated && transfer.row_bytes == 0)
         copy_nothing(copy);
     if (transfer.row_bytes == 0 || copy->rows.value == 0)
@@ -271,15 +275,15 @@ void copy_issue(const struct optim_copy *copy)
     if (copy->padding.has_value)
         core->state.copying.padding_bits = copy->padding.bits;
 
-    struct event event = copy_event(copy, &transfer);
-    bool skips = hollow_skips(&event);
+    const struct event *event = copy_event(copy, &transfer);
+    bool skips = hollow_skips(event);
 
-    event_emit(&event);
-    if (event.is_atomic)
+    event_emit(event);
+    if (event->is_atomic)
         combine_rows(&transfer, to, from);
     else if (!skips)
         move_rows(copy, &transfer, to, from);
-    if (copy->to.global && !event.is_atomic)
+    if (copy->to.global && !event->is_atomic)
         mark_rows(&transfer.to);
 }
 

@@ -86,6 +86,13 @@ static inline void core_copy_site(struct optim_site *to)
 #define CORE_EVENT(of_kind, ...)                                                                   \
     ((struct event){.kind = (of_kind), .site = core->site, .api = core->api, __VA_ARGS__})
 
+/* For an event that is kept and used again: most are too frequent to be cleared each time. */
+static inline void core_stamp_event(struct event *event)
+{
+    core_copy_site(&event->site);
+    event->api = core->api;
+}
+
 /* A fault of the call that is under way. The text goes on from "DataCopy on core 3 ". */
 #define core_fault_cause(kind, severity, cause, format, ...)                                       \
     fault_report_cause(kind, severity, cause, core->site, "%s on core %d " format, core->api,      \

@@ -4,6 +4,7 @@
 #include "simulator/device/budget.h"
 #include "simulator/device/hollow.h"
 #include "simulator/device/polling.h"
+#include "simulator/device/read_ahead.h"
 #include "simulator/device/scalar_events.h"
 #include "simulator/faults/faults.h"
 #include "simulator/observe/spans.h"
@@ -11,10 +12,11 @@
 
 enum { CALL_INSTRUCTIONS = 4, BYTES_PER_INSTRUCTION = 64 };
 
-static void count(const struct event *event)
+static inline void count(const struct event *event)
 {
     uint64_t widest_bytes = 0;
 
+    read_ahead_step();
     if (event->kind == EVENT_INSTRUCTION) {
         for (int i = 0; i < event->span_count; i++)
             widest_bytes = MAX(widest_bytes, span_bytes(&event->spans[i]));
@@ -36,10 +38,10 @@ void event_emit(const struct event *event)
 
 void event_emit_access(const struct event *event)
 {
-    if (hollow_is_on)
-        hollow_observe(event);
-    else
+    if (faults_are_sought)
         faults_observe(event);
+    else if (hollow_is_on)
+        hollow_observe(event);
 }
 
 void event_emit_cost(const struct event *event)

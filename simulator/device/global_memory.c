@@ -10,6 +10,7 @@
 #define GRANULE ((size_t)1 << GM_GRANULE_BITS)
 #define RANGE_WANTED ((size_t)128 << 30) /* addresses only */
 #define RANGE_SMALLEST ((size_t)256 << 20)
+#define LEAST_HUGE_BYTES (GRANULE / 8) /* for which a huge page is cheaper than small ones */
 #define MEMORY_LIMIT ((size_t)8 << 30)
 /* A hollow call poisons only what could be tiling data, whose copies often take in its padding. */
 #define HOLLOW_POISON_LIMIT ((size_t)16 << 10)
@@ -48,8 +49,9 @@ static void reclaim(void *data)
 {
     struct allocation *allocation = data;
 
-    madvise(allocation->territory, allocation->territory_bytes, MADV_DONTNEED);
-    mprotect(allocation->territory, allocation->territory_bytes, PROT_NONE);
+    /* This drops its pages, its advice and any file that is mapped into it. */
+    (void)mmap(allocation->territory, allocation->territory_bytes, PROT_NONE,
+               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
     set_owner(allocation, NULL);
     bytes_in_use -= allocation->padded_bytes;
     next_granule = 0;
@@ -82,16 +84,28 @@ static uint8_t *find_territory(size_t bytes, size_t padded_bytes)
     return NULL;
 }
 
-static void poison(struct allocation *allocation)
+/* Faulting in small pages would cost more than simulating the kernel. */
+void allocation_prepare_pages(const struct allocation *allocation)
+{
+    size_t bytes = (allocation->padded_bytes + GRANULE - LEAST_HUGE_BYTES) / GRANULE * GRANULE;
+
+    if (bytes > 0)
+        madvise(allocation->base, bytes, MADV_HUGEPAGE);
+}
+
+static void poison(struct allocation *allocation, bool is_unfilled)
 {
     size_t bytes = allocation->padded_bytes;
 
     if (hollow_is_on && bytes > HOLLOW_POISON_LIMIT)
         return;
-    /* Faulting in small pages would cost more than simulating the kernel. */
-    if (bytes >= GRANULE)
-        madvise(allocation->base, bytes / GRANULE * GRANULE, MADV_HUGEPAGE);
-    memset(allocation->base, machine_settings()->poison, bytes);
+    allocation->awaits_poison = !is_unfilled && allocation->bytes >= LEAST_HUGE_BYTES;
+
+    size_t first = is_unfilled || allocation->awaits_poison ? allocation->bytes : 0;
+
+    if (!is_unfilled)
+        allocation_prepare_pages(allocation);
+    memset(allocation->base + first, machine_settings()->poison, bytes - first);
     hollow_mark_gm(allocation->base + allocation->bytes, bytes - allocation->bytes, true);
 }
 
@@ -121,13 +135,13 @@ void *gm_allocate(size_t bytes, enum gm_role role, const char *name, struct opti
         .territory_bytes = territory_bytes,
         .written = byte_set_new(bytes),
         .known = byte_set_new(hollow_is_on ? padded_bytes : 0),
-        .role = role,
+        .role = role == GM_TEMPORARY ? GM_TEMPORARY : GM_ARGUMENT,
         .name = intern(name),
         .site = site,
     };
     set_owner(allocation, allocation);
     bytes_in_use += padded_bytes;
-    poison(allocation);
+    poison(allocation, role == GM_UNFILLED);
     return allocation->base;
 }
 
@@ -225,6 +239,21 @@ size_t gm_count_unwritten(const void *address, size_t bytes)
         count += marks.from - gap;
     }
     return count;
+}
+
+void gm_settle(const void *address)
+{
+    struct allocation *allocation = allocation_at(address);
+
+    if (!allocation || !allocation->awaits_poison)
+        return;
+    allocation->awaits_poison = false;
+    for (size_t end = 0; end < allocation->bytes;) {
+        size_t gap = byte_set_first_out(&allocation->written, end, allocation->bytes);
+
+        end = byte_set_first_in(&allocation->written, gap, allocation->bytes);
+        memset(allocation->base + gap, machine_settings()->poison, end - gap);
+    }
 }
 
 struct optim_site gm_last_writer(const void *address)

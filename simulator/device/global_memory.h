@@ -9,6 +9,7 @@
 enum gm_role {
     GM_TEMPORARY, /* allocated by the host code */
     GM_ARGUMENT,
+    GM_UNFILLED, /* an argument that is about to be loaded: only its padding is poisoned */
 };
 
 /* Poisoned, unwritten and 512 B aligned, as the device's allocator gives it. `name` is how faults
@@ -31,6 +32,10 @@ void gm_mark_known(const void *address, size_t bytes);
 /* The offset of the first unwritten byte in the range, or `bytes`. */
 size_t gm_first_unwritten(const void *address, size_t bytes);
 size_t gm_count_unwritten(const void *address, size_t bytes);
+
+/* A large allocation is mostly written before it is read, so its unwritten bytes get their poison
+ * only now. Call this before reading the allocation that holds `address`. */
+void gm_settle(const void *address);
 
 /* The kernel line that last stored into the allocation that holds `address`; no file if none. */
 struct optim_site gm_last_writer(const void *address);

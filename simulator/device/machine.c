@@ -29,7 +29,8 @@ void machine_begin(const struct machine_settings *new_settings)
     /* Whole lanes are loaded at the end of an operand, so UB needs room behind it. */
     g_assert(new_settings->chip->ub_bytes <= UB_ROOM / 2);
     settings = *new_settings;
-    hollow_is_on = settings.timing.only;
+    hollow_is_on = settings.timing.only && !settings.has_data;
+    faults_are_sought = !settings.timing.only;
     stop = (struct stop){.status = CALL_FINISHED};
     core->poison = settings.poison;
     core->ub_bytes = (uint32_t)settings.chip->ub_bytes;

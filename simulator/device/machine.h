@@ -9,11 +9,12 @@
 struct machine_settings {
     const struct chip *chip;
     struct timing_request timing;
+    bool has_data;  /* although it is for time alone */
     uint8_t poison; /* fills fresh GM and UB */
     bool auto_sync_off;
     int64_t instruction_limit;      /* 0 for INSTRUCTION_LIMIT */
     void (*on_launch)(bool begins); /* called as each launch begins and ends; may be NULL */
-    void (*on_data_needed)(void);   /* with `timing.only`: gives the call up, and does not return */
+    void (*on_data_needed)(void);   /* gives up a hollow call, and does not return */
 };
 
 /* Starts one call of an operator: no faults, no time, a cold L2. */

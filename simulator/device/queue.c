@@ -25,14 +25,14 @@ static struct optim_route way_back(const struct queue *queue)
 
 static void emit_call(const struct buffer *slot, bool allocates)
 {
-    struct span span = {.space = SPACE_UB,
-                        .address = slot->address,
-                        .bytes = slot->bytes,
-                        .count = 1,
-                        .pitch = slot->bytes};
+    static struct event event = {
+        .kind = EVENT_QUEUE_CALL, .span_count = 1, .spans = {{.space = SPACE_UB, .count = 1}}};
 
-    event_emit(
-        &CORE_EVENT(EVENT_QUEUE_CALL, .number = allocates, .span_count = 1, .spans = {span}));
+    core_stamp_event(&event);
+    event.number = allocates;
+    event.spans[0].address = slot->address;
+    event.spans[0].bytes = event.spans[0].pitch = slot->bytes;
+    event_emit_cost(&event);
 }
 
 /* The slot behind a tensor that is handed to a queue. */

@@ -35,6 +35,7 @@ void soft_flags_clear(void)
 
 static int32_t flag_value(const uint8_t *flag)
 {
+    gm_settle(flag);
     hollow_require_gm(flag, sizeof(int32_t));
     return (int32_t)element_load(flag, OPTIM_INT32);
 }

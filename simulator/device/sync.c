@@ -19,8 +19,14 @@ static const char *const pipe_letters[] = {"S", "V", "MTE2", "MTE3", "ALL"};
 
 static void emit_flag(enum event_kind kind, struct optim_route route, int number)
 {
-    event_emit(&CORE_EVENT(kind, .pipe = (enum pipe)route.from, .to_pipe = (enum pipe)route.to,
-                           .number = number));
+    static struct event event;
+
+    core_stamp_event(&event);
+    event.kind = kind;
+    event.pipe = (enum pipe)route.from;
+    event.to_pipe = (enum pipe)route.to;
+    event.number = number;
+    event_emit(&event);
 }
 
 void sync_barrier(enum optim_pipe pipe)

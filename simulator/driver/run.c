@@ -2,6 +2,7 @@
 #include "base/cache.h"
 #include "base/files.h"
 #include "base/paths.h"
+#include "simulator/driver/free_lines.h"
 #include "simulator/driver/program.h"
 #include "simulator/driver/project_path.h"
 #include "simulator/driver/suspects.h"
@@ -39,6 +40,7 @@ static bool write_job(const struct batch *batch, const char *path, GError **err)
         .name = batch->program->name,
         .chip = chip_address(batch->request->chip),
         .timing = batch->request->timing,
+        .has_data = !batch->is_hollow,
         .poison = batch->request->poison,
         .auto_sync_off = batch->program->auto_sync_off,
         .keep_results = batch->request->keep_results && !batch->is_hollow,
@@ -55,7 +57,6 @@ static bool write_job(const struct batch *batch, const char *path, GError **err)
         .completes = batch->program->is_host_only,
     };
 
-    job.timing.only = batch->is_hollow;
     g_array_append_vals(calls, batch->calls + batch->done, (guint)(batch->count - batch->done));
     return record_save(&job_type, &job, path, err);
 }
@@ -269,7 +270,7 @@ static bool run_calls(const struct program *program, const struct run_request *r
 bool program_run(const struct program *program, const struct run_request *request,
                  const struct call *calls, size_t count, struct outcome *outcomes, GError **err)
 {
-    return run_calls(program, request, calls, count, outcomes, err) &&
+    return free_lines_run(run_calls, program, request, calls, count, outcomes, err) &&
            (request->leaves_suspects ||
             suspects_settle(run_calls, program, request, calls, count, outcomes, err));
 }

@@ -10,6 +10,11 @@ static inline bool bits_test(const uint64_t *words, uint32_t bit)
     return words[bit / 64] >> bit % 64 & 1;
 }
 
+static inline void bits_put(uint64_t *words, uint32_t bit, bool value)
+{
+    words[bit / 64] = (words[bit / 64] & ~(UINT64_C(1) << bit % 64)) | (uint64_t)value << bit % 64;
+}
+
 static inline void bits_fill(uint64_t *words, uint32_t from, uint32_t to, bool value)
 {
     while (from < to) {

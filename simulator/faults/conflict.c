@@ -264,6 +264,7 @@ void conflict_report_gm(const struct conflict *conflict, uint64_t address, uint6
 
     struct suspect suspect = {*conflict, (const void *)(uintptr_t)address, bytes};
 
+    gm_settle(suspect.address);
     if (!old_bytes)
         old_bytes = g_byte_array_new();
     g_byte_array_append(old_bytes, suspect.address, (guint)bytes);

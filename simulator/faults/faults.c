@@ -3,6 +3,7 @@
 
 #include "simulator/faults/scalar_checks.h"
 
+bool faults_are_sought = true;
 bool faults_has_several_blocks;
 
 static struct call {
@@ -69,6 +70,7 @@ static void observe_instruction(const struct event *event)
         data_cache_copy(event, gm);
     if (gm && faults_has_several_blocks)
         races_copy(event, gm);
+    undefined_observe(event);
 }
 
 /* An event that may change which block runs, or what it knows of the others. */
@@ -93,6 +95,7 @@ static void observe(const struct event *event)
     case EVENT_BLOCK_RESUME:
         hazards_run_block(event, call.auto_sync_off);
         follow(event);
+        undefined_observe(event);
         break;
     case EVENT_INSTRUCTION:
         observe_instruction(event);
@@ -123,7 +126,6 @@ void faults_observe(const struct event *event)
         if (conflicts_are_waiting)
             conflicts_settle();
         observe(event);
-        undefined_observe(event);
     } else if (event->spans[0].space == SPACE_GM) {
         faults_observe_scalar_gm(event, event->spans);
     } else {

@@ -13,6 +13,10 @@ void fault_report_cause(enum fault_kind kind, enum severity severity, const char
 void fault_report(enum fault_kind kind, enum severity severity, struct optim_site site,
                   const char *format, ...) G_GNUC_PRINTF(4, 5);
 
+/* While this is false, the checks are not given the events. Faults of bounds, limits and results
+ * are still reported. */
+extern bool faults_are_sought;
+
 void faults_begin(bool auto_sync_off);
 /* An event that writes GM must come before its bytes move: the checks compare old and new. */
 void faults_observe(const struct event *event);

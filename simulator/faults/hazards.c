@@ -68,19 +68,23 @@ void hazards_run_block(const struct event *event, bool auto_sync_off)
     }
 }
 
-static void join(struct clock *into, const struct clock *from)
+static inline void join(struct clock *into, const struct clock *from)
 {
+#pragma GCC unroll 4
     for (int pipe = 0; pipe < PIPE_COUNT; pipe++)
         into->done[pipe] = MAX(into->done[pipe], from->done[pipe]);
 }
 
 /* What is certain once `pipe` has finished all that it was given. */
-static struct clock drained(enum pipe pipe)
+static inline struct clock drained(enum pipe pipe)
 {
-    struct clock clock = core->clocks[pipe];
+    const struct clock *own = &core->clocks[pipe], *scalar = &core->clocks[PIPE_SCALAR];
+    struct clock clock;
 
-    join(&clock, &core->clocks[PIPE_SCALAR]);
-    clock.done[pipe] = core->issued.done[pipe];
+#pragma GCC unroll 4
+    for (enum pipe other = 0; other < PIPE_COUNT; other++)
+        clock.done[other] =
+            other == pipe ? core->issued.done[other] : MAX(own->done[other], scalar->done[other]);
     return clock;
 }
 

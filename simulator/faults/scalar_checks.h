@@ -4,6 +4,7 @@
 
 #include "simulator/device/hollow.h"
 #include "simulator/faults/data_cache.h"
+#include "simulator/faults/faults.h"
 #include "simulator/faults/hazards.h"
 #include "simulator/faults/races.h"
 #include "simulator/faults/undefined.h"
@@ -12,8 +13,9 @@ extern bool faults_has_several_blocks; /* in the running launch */
 
 SCALAR_PATH void faults_observe_scalar_gm(const struct event *event, const struct span *span)
 {
-    if (G_UNLIKELY(hollow_is_on)) {
-        hollow_observe(event);
+    if (G_UNLIKELY(!faults_are_sought)) {
+        if (hollow_is_on)
+            hollow_observe(event);
         return;
     }
     if (G_UNLIKELY(conflicts_are_waiting))
@@ -29,8 +31,9 @@ SCALAR_PATH void faults_observe_scalar_gm(const struct event *event, const struc
 
 SCALAR_PATH void faults_observe_scalar_ub(const struct event *event, const struct span *span)
 {
-    if (G_UNLIKELY(hollow_is_on)) {
-        hollow_observe(event);
+    if (G_UNLIKELY(!faults_are_sought)) {
+        if (hollow_is_on)
+            hollow_observe(event);
         return;
     }
     if (G_UNLIKELY(conflicts_are_waiting))

@@ -17,7 +17,7 @@ struct entry {
 
 struct shadow {
     uint64_t starts[CELLS / 64 + 1]; /* cell 0 always begins a segment, and has entry 0 */
-    uint32_t last_start;             /* no segment begins beyond it */
+    uint64_t words_in_use[CELLS / 64 / 64 + 1]; /* a bit for each of those that is not 0 */
     uint32_t entry_of[CELLS + 1];
     GArray *entries;
     uint32_t first_free; /* 0 for none */
@@ -41,11 +41,29 @@ static struct entry *entry_at(uint32_t cell)
     return &g_array_index(shadow->entries, struct entry, shadow->entry_of[cell]);
 }
 
+static void set_start(uint32_t cell, bool is_start)
+{
+    bits_put(shadow->starts, cell, is_start);
+    bits_put(shadow->words_in_use, cell / 64, shadow->starts[cell / 64] != 0);
+}
+
+/* The first cell in [from, to) at which a segment begins, or `to`. */
+static inline uint32_t next_start(uint32_t from, uint32_t to)
+{
+    uint32_t word = from / 64;
+
+    if (from < to && !(shadow->starts[word] >> from % 64))
+        from = bits_next(shadow->words_in_use, word + 1, (to + 63) / 64, true) * 64;
+    return bits_next(shadow->starts, from, to, true);
+}
+
 void ub_shadow_clear(void)
 {
-    memset(shadow->starts, 0, (shadow->last_start / 64 + 1) * sizeof(uint64_t));
-    shadow->starts[0] = 1;
-    shadow->last_start = shadow->first_free = 0;
+    for (uint32_t cell = 0; cell <= CELLS; cell = next_start(cell + 1, CELLS + 1))
+        shadow->starts[cell / 64] = 0;
+    memset(shadow->words_in_use, 0, sizeof shadow->words_in_use);
+    set_start(0, true);
+    shadow->first_free = 0;
     g_array_set_size(shadow->entries, 1);
     *entry_at(0) = (struct entry){0};
 }
@@ -57,14 +75,16 @@ static uint32_t cell_of(uint64_t address)
 
 static uint32_t segment_of(uint32_t cell)
 {
-    return bits_previous(shadow->starts, MIN(cell, shadow->last_start));
+    if (!(shadow->starts[cell / 64] << (63 - cell % 64)))
+        cell = bits_previous(shadow->words_in_use, cell / 64 - 1) * 64 + 63;
+    return bits_previous(shadow->starts, cell);
 }
 
 const struct ub_history *ub_shadow_at(uint64_t address, uint64_t limit, uint64_t *end)
 {
     uint32_t cell = cell_of(address);
-    uint32_t beyond = MIN(cell_of(limit + CELL_BYTES - 1), shadow->last_start + 1);
-    uint32_t next = bits_next(shadow->starts, cell + 1, beyond, true);
+    uint32_t beyond = cell_of(limit + CELL_BYTES - 1);
+    uint32_t next = next_start(cell + 1, beyond);
 
     *end = next == beyond ? limit : (uint64_t)next * CELL_BYTES;
     return &entry_at(segment_of(cell))->history;
@@ -82,13 +102,12 @@ static void split(uint32_t cell)
         g_array_set_size(shadow->entries, shadow->entries->len + 1);
     }
     entry_at(cell)->history = entry_at(segment_of(cell))->history;
-    bits_fill(shadow->starts, cell, cell + 1, true);
-    shadow->last_start = MAX(shadow->last_start, cell);
+    set_start(cell, true);
 }
 
 static void join_previous(uint32_t cell)
 {
-    bits_fill(shadow->starts, cell, cell + 1, false);
+    set_start(cell, false);
     entry_at(cell)->next_free = shadow->first_free;
     shadow->first_free = shadow->entry_of[cell];
 }
@@ -101,8 +120,7 @@ void ub_shadow_record(uint64_t start, uint64_t end, const struct ub_access *acce
 
     split(first);
     split(beyond);
-    for (uint32_t cell = first; cell < beyond;
-         cell = bits_next(shadow->starts, cell + 1, beyond, true)) {
+    for (uint32_t cell = first; cell < beyond; cell = next_start(cell + 1, beyond)) {
         struct ub_history *history = &entry_at(cell)->history;
 
         if (!access->actor.is_write) {

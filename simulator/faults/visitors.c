@@ -6,7 +6,9 @@
 #include "simulator/observe/address_map.h"
 
 static struct address_map pages;
-static GPtrArray *all;                /* owns the visitors */
+static struct arena records;
+static GPtrArray *all; /* the visitors */
+static struct share *spare_shares;
 static GPtrArray *cached[SEAT_LIMIT]; /* those with a share of that seat's block in LANE_CACHE */
 
 static void drop_share(struct share **link)
@@ -15,16 +17,25 @@ static void drop_share(struct share **link)
 
     *link = share->next;
     page_mask_clear(&share->mask);
-    g_free(share);
+    share->next = spare_shares;
+    spare_shares = share;
 }
 
-static void visitor_free(void *data)
+static struct share *new_share(void)
 {
-    struct visitor *visitor = data;
+    struct share *share = spare_shares;
 
-    while (visitor->shares)
-        drop_share(&visitor->shares);
-    g_free(visitor);
+    if (!share)
+        return arena_allocate(&records, sizeof *share);
+    spare_shares = share->next;
+    return share;
+}
+
+static void drop_bitmaps(void *visitor)
+{
+    for (struct share *share = ((struct visitor *)visitor)->shares; share; share = share->next)
+        if (share->mask.bits)
+            page_mask_clear(&share->mask);
 }
 
 void visitors_clear(void)
@@ -33,6 +44,8 @@ void visitors_clear(void)
         return;
     address_map_clear(&pages);
     g_clear_pointer(&all, g_ptr_array_unref);
+    arena_clear(&records);
+    spare_shares = NULL;
     for (int seat = 0; seat < SEAT_LIMIT; seat++)
         g_clear_pointer(&cached[seat], g_ptr_array_unref);
 }
@@ -40,7 +53,7 @@ void visitors_clear(void)
 struct visitors *visitors_at(uint64_t address)
 {
     if (!all)
-        all = g_ptr_array_new_with_free_func(visitor_free);
+        all = g_ptr_array_new_with_free_func(drop_bitmaps);
     return address_map_at(&pages, address / PAGE_BYTES, sizeof(struct visitors));
 }
 
@@ -106,7 +119,7 @@ static struct share *running_share(struct visitor *visitor, enum lane lane)
         return share;
     }
     tidy(visitor, now.block);
-    share = g_new(struct share, 1);
+    share = new_share();
     *share = (struct share){.next = visitor->shares, .stamp = now};
     if (lane == LANE_CACHE) {
         if (!cached[now.seat])
@@ -139,7 +152,7 @@ struct page_mask *visitors_enter(struct visitors *page, const struct actor *acto
            !(is_same_call(&visitor->actor, actor) && visitor->whole_blocks == whole_blocks))
         visitor = visitor->next;
     if (!visitor) {
-        visitor = g_new(struct visitor, 1);
+        visitor = arena_allocate(&records, sizeof *visitor);
         *visitor = (struct visitor){*list, *actor, whole_blocks, NULL};
         g_ptr_array_add(all, visitor);
         *list = visitor;

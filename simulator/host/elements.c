@@ -269,8 +269,12 @@ void elements_move(const struct optim_tensor *to, const struct optim_tensor *fro
         return;
     moves = moves_data(to, from);
     if (moves && (to->storage->is_closed || from->storage->is_closed))
-        storages_open_hollow();
+        storages_open_as_they_are();
     source_written = is_surely_written(from);
+    if (!source_written) {
+        gm_settle(from->data);
+        gm_settle(to->data);
+    }
     elements_simplify(&target, &source);
     count = (size_t)target.sizes[target.dims - 1];
     do {

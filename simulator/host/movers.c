@@ -1,5 +1,4 @@
 /* Tensor calls that copy, fill, join and pad. */
-#include "simulator/device/hollow.h"
 #include "simulator/faults/faults.h"
 #include "simulator/host/elements.h"
 #include "simulator/host/work.h"
@@ -71,8 +70,7 @@ bool optim_tensor_item(const struct optim_tensor *tensor, struct optim_scalar *v
                    : tensor->dtype == OPTIM_BOOL ? OPTIM_BOOL
                                                  : OPTIM_INT64;
     if (tensor->on_device)
-        hollow_require_gm(tensor->data, size);
-    storages_open_hollow();
+        storages_open();
     elements_convert(&value->as, value->dtype, tensor->data, tensor->dtype, 1);
     work_report(&(struct optim_tensor){.dtype = tensor->dtype}, tensor, by);
     return true;

@@ -2,6 +2,7 @@
 #include "simulator/host/storage.h"
 
 #include "simulator/device/hollow.h"
+#include "simulator/device/input_file.h"
 #include "simulator/device/machine.h"
 
 #include <string.h>
@@ -34,7 +35,7 @@ struct optim_storage *storage_new(size_t bytes, bool on_device, enum gm_role rol
     storage = storage_borrow(base);
     storage->bytes = bytes;
     storage->on_device = on_device;
-    storage->is_argument = role == GM_ARGUMENT;
+    storage->is_argument = role != GM_TEMPORARY;
     storage->allocated = site;
     if (on_device && bytes)
         live = g_list_prepend(live, storage);
@@ -64,6 +65,8 @@ static void set_closed(struct optim_storage *storage, bool closed)
     if (storage->is_closed == closed)
         return;
     storage->is_closed = closed;
+    if (closed)
+        input_file_drop_pages(storage->base);
     mprotect(storage->base - into_page, into_page + storage->bytes,
              closed ? PROT_NONE : PROT_READ | PROT_WRITE);
 }
@@ -80,10 +83,12 @@ void storages_open(void)
 {
     if (hollow_is_on)
         hollow_give_up();
-    storages_open_hollow();
+    storages_open_as_they_are();
+    for (GList *link = live; link; link = link->next)
+        gm_settle(((struct optim_storage *)link->data)->base);
 }
 
-void storages_open_hollow(void)
+void storages_open_as_they_are(void)
 {
     for (GList *link = live; link; link = link->next)
         set_closed(link->data, false);

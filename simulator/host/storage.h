@@ -38,7 +38,8 @@ struct optim_site storage_culprit(const struct optim_storage *storage);
  * storages_open and storages_close: during a launch, and while this library moves data. */
 void storage_disclose(struct optim_storage *storage);
 void storages_open(void);
-/* In a hollow call all device storages are closed, so that whatever the host does with their data
- * gives the call up, as storages_open does. This one is for code that minds what is known. */
-void storages_open_hollow(void);
+/* In a hollow call (device/hollow.h) all device storages are closed, so that whatever the host does
+ * with their data gives the call up, as storages_open does. This one is for code that minds which
+ * bytes are known, and calls gm_settle itself. */
+void storages_open_as_they_are(void);
 void storages_close(void);

@@ -192,13 +192,25 @@ static struct optim_tensor *allocate_temporary(struct optim_tensor *view, struct
     return allocate(view, GM_TEMPORARY, by.api, by);
 }
 
-struct optim_tensor *tensor_new_argument(const char *name, struct optim_ints sizes,
-                                         enum optim_dtype dtype)
+static struct optim_tensor *new_argument(const char *name, struct optim_ints sizes,
+                                         enum optim_dtype dtype, enum gm_role role)
 {
     struct optim_tensor view = {.dtype = dtype, .on_device = true};
     struct optim_caller by = {.api = name};
 
-    return tensor_lay_out(&view, sizes, by) ? allocate(&view, GM_ARGUMENT, name, by) : NULL;
+    return tensor_lay_out(&view, sizes, by) ? allocate(&view, role, name, by) : NULL;
+}
+
+struct optim_tensor *tensor_new_argument(const char *name, struct optim_ints sizes,
+                                         enum optim_dtype dtype)
+{
+    return new_argument(name, sizes, dtype, GM_ARGUMENT);
+}
+
+struct optim_tensor *tensor_new_unfilled(const char *name, struct optim_ints sizes,
+                                         enum optim_dtype dtype)
+{
+    return new_argument(name, sizes, dtype, GM_UNFILLED);
 }
 
 struct optim_tensor *optim_tensor_empty(struct optim_ints sizes, struct optim_placement placement,

@@ -22,6 +22,9 @@ struct optim_tensor *tensor_share(const struct optim_tensor *view);
 /* A contiguous, unwritten device tensor that faults call by the argument's name. */
 struct optim_tensor *tensor_new_argument(const char *name, struct optim_ints sizes,
                                          enum optim_dtype dtype);
+/* The same, for a caller that fills all of it at once. */
+struct optim_tensor *tensor_new_unfilled(const char *name, struct optim_ints sizes,
+                                         enum optim_dtype dtype);
 
 /* Gives `view` these sizes and contiguous strides. */
 bool tensor_lay_out(struct optim_tensor *view, struct optim_ints sizes, struct optim_caller by);

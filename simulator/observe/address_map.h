@@ -2,7 +2,8 @@
  * the addresses that were used, never the number of accesses. */
 #pragma once
 
-#include <glib.h>
+#include "simulator/observe/arena.h"
+
 #include <stdint.h>
 
 enum { MAP_CHUNK_ENTRIES = 4096, MAP_RECENT_CHUNKS = 256 };
@@ -10,6 +11,7 @@ enum { MAP_CHUNK_ENTRIES = 4096, MAP_RECENT_CHUNKS = 256 };
 /* All zero is an empty map. */
 struct address_map {
     GHashTable *chunks; /* by index / MAP_CHUNK_ENTRIES */
+    struct arena arena;
     struct map_chunk {
         uint64_t number;
         char *entries;
@@ -22,20 +24,7 @@ static inline uint64_t address_mix(uint64_t key)
     return key * 0x9e3779b97f4a7c15U >> 48;
 }
 
-G_GNUC_UNUSED G_GNUC_NO_INLINE static char *address_map_chunk(struct address_map *map,
-                                                              uint64_t number, size_t entry_size)
-{
-    if (!map->chunks)
-        map->chunks = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-
-    char *entries = g_hash_table_lookup(map->chunks, GSIZE_TO_POINTER(number));
-
-    if (!entries) {
-        entries = g_malloc0_n(MAP_CHUNK_ENTRIES, entry_size);
-        g_hash_table_insert(map->chunks, GSIZE_TO_POINTER(number), entries);
-    }
-    return entries;
-}
+char *address_map_chunk(struct address_map *map, uint64_t number, size_t entry_size);
 
 /* The entry at `index`, zeroed at first. It stays in place until the map is cleared. */
 static inline void *address_map_at(struct address_map *map, uint64_t index, size_t entry_size)
@@ -48,8 +37,4 @@ static inline void *address_map_at(struct address_map *map, uint64_t index, size
     return chunk->entries + index % MAP_CHUNK_ENTRIES * entry_size;
 }
 
-static inline void address_map_clear(struct address_map *map)
-{
-    g_clear_pointer(&map->chunks, g_hash_table_unref);
-    *map = (struct address_map){0};
-}
+void address_map_clear(struct address_map *map);

@@ -57,7 +57,7 @@ struct optim_tensor *invocation_upload(struct invocation *invocation, const char
         invocation, tensor_new_argument(name, sizes, OPTIM_UINT8), invocation->definition->site);
 
     if (tensor && bytes) {
-        storages_open_hollow();
+        storages_open_as_they_are();
         memcpy(tensor->data, data, bytes);
         gm_mark_known(tensor->data, bytes);
         storages_close();

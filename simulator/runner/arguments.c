@@ -2,28 +2,10 @@
 #include "simulator/runner/arguments.h"
 
 #include "simulator/device/hollow.h"
+#include "simulator/device/input_file.h"
 #include "simulator/host/tensor.h"
 
-#include <errno.h>
-#include <stdio.h>
-
 /* Straight into device memory: a search loads the same large inputs hundreds of times. */
-static bool read_elements(const struct optim_tensor *tensor, const char *path, GError **err)
-{
-    size_t bytes = tensor_extent(tensor);
-    FILE *file = fopen(path, "rbe");
-    bool is_whole;
-
-    if (!file)
-        return fail(err, STATUS_ENVIRONMENT, "cannot read %s: %s", path, g_strerror(errno));
-    is_whole = (!bytes || fread(tensor->data, 1, bytes, file) == bytes) && fgetc(file) == EOF;
-    fclose(file);
-    if (!is_whole)
-        return fail(err, STATUS_ENVIRONMENT, "%s does not hold the %zu bytes of its tensor", path,
-                    bytes);
-    return true;
-}
-
 static bool load_tensor(struct optim_argument *item, const struct value *value, size_t index,
                         GError **err)
 {
@@ -31,7 +13,7 @@ static bool load_tensor(struct optim_argument *item, const struct value *value, 
     struct optim_ints sizes = {array_begin(stored->shape), LENGTH(stored->shape)};
 
     item->kind = OPTIM_ARGUMENT_TENSOR;
-    item->tensor = tensor_new_argument(argument_tensor_name(value, index), sizes, stored->dtype);
+    item->tensor = tensor_new_unfilled(argument_tensor_name(value, index), sizes, stored->dtype);
     if (!item->tensor)
         return fail(err, STATUS_BAD_INPUT, "cannot load the argument %s", optim_refusal());
     for (int dim = 0; stored->column_major && dim < item->tensor->dims; dim++)
@@ -40,7 +22,8 @@ static bool load_tensor(struct optim_argument *item, const struct value *value, 
     if (!value->writable)
         gm_declare_input(item->tensor->data);
     gm_mark(item->tensor->data, tensor_extent(item->tensor), true);
-    return hollow_is_on || read_elements(item->tensor, stored->path, err);
+    return hollow_is_on || !optim_tensor_elements(item->tensor) ||
+           input_file_load(item->tensor->data, stored->path, value->writable, err);
 }
 
 static bool load_item(struct optim_argument *item, const struct value *value, size_t index,

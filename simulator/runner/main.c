@@ -1,5 +1,6 @@
 /* optim-runner JOB.json: the process in which the user's code runs. See simulator/protocol.h. */
 #include "base/files.h"
+#include "simulator/device/hollow.h"
 #include "simulator/device/machine.h"
 #include "simulator/host/storage.h"
 #include "simulator/runner/arguments.h"
@@ -69,12 +70,13 @@ static bool make_call(struct attempt *attempt, const struct machine_settings *se
     struct outcome *outcome = &attempt->outcome;
     bool survived;
 
+    storages_close(); /* those that the last call kept, and its results opened */
     machine_begin(settings);
     if (!arguments_load(&attempt->arguments, attempt->call, &attempt->error))
         return false;
     survived = guard_run(load_and_call, attempt);
     /* A crash may come of missing data, as when the host code reads a tensor. */
-    if (!survived && settings->timing.only && !guard_timed_out())
+    if (!survived && hollow_is_on && !guard_timed_out())
         ask_for_data();
     if (!survived)
         *outcome = (struct outcome){.status = CALL_ABORTED};
@@ -99,7 +101,7 @@ static bool make_call(struct attempt *attempt, const struct machine_settings *se
 static void on_launch(bool begins)
 {
     if (begins)
-        storages_open_hollow();
+        storages_open_as_they_are();
     else
         storages_close();
     guard_restart_clock();
@@ -116,6 +118,7 @@ static bool run_job(const char *path, GError **err)
         return fail(err, STATUS_BAD_INPUT, "%s is not a whole job", path);
     settings = (struct machine_settings){.chip = chip_find(job.chip, err),
                                          .timing = job.timing,
+                                         .has_data = job.has_data,
                                          .poison = (uint8_t)job.poison,
                                          .auto_sync_off = job.auto_sync_off,
                                          .instruction_limit = job.instruction_limit,

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "simulator/device/hollow.h"
+#include "simulator/device/input_file.h"
 #include "simulator/faults/faults.h"
 #include "simulator/faults/undefined.h"
 #include "simulator/host/elements.h"
@@ -59,7 +60,7 @@ static struct tally changed_elements(const struct optim_tensor *tensor, const ch
     size_t bytes = tensor_extent(tensor);
     struct tally tally = {0};
 
-    for (size_t block = 0; block < bytes; block += 4096) {
+    for (size_t block = input_file_untouched(tensor->data); block < bytes; block += 4096) {
         size_t end = MIN(block + 4096, bytes);
 
         if (memcmp(tensor->data + block, before + block, end - block) == 0)
@@ -121,6 +122,7 @@ static bool add_tensor(const struct finished_call *finished, const struct optim_
                                    .spans = {work_span(tensor, false)}});
         check_written(tensor, packed, result->name);
     }
+    gm_settle(packed->data);
     undefined_check_result(result->name, packed->data, tensor_extent(packed), tensor->data);
     if (!finished->path_prefix)
         return true;
@@ -196,17 +198,16 @@ static struct optim_site last_writer(const struct optim_tensor *tensor)
     return kernel.file ? kernel : tensor->storage->host_writer;
 }
 
-/* Comparing costs a pass over the input, which a run that keeps no results spares itself where
- * nothing is known to have stored. */
-static bool find_changes(const struct finished_call *finished, const struct optim_tensor *tensor,
-                         const struct tensor *stored, struct tally *changed, GError **err)
+static bool find_changes(const struct optim_tensor *tensor, const struct tensor *stored,
+                         struct tally *changed, GError **err)
 {
     g_autoptr(GBytes) before = NULL;
 
-    if (!optim_tensor_elements(tensor) || (!finished->path_prefix && !last_writer(tensor).file))
-        return true;
-    if (hollow_is_on) /* a changed argument is a result, which counts towards the floor */
+    /* A changed argument is a result, which counts towards the floor. */
+    if (hollow_is_on && last_writer(tensor).file)
         hollow_give_up();
+    if (hollow_is_on || !optim_tensor_elements(tensor))
+        return true;
     before = tensor_map(stored, err);
     if (before)
         *changed = changed_elements(tensor, g_bytes_get_data(before, NULL));
@@ -244,7 +245,7 @@ static bool add_argument(const struct finished_call *finished, size_t position, 
         struct tally changed = {0};
 
         if (!value->writable &&
-            !find_changes(finished, tensor, AT(value->tensors, struct tensor, i), &changed, err))
+            !find_changes(tensor, AT(value->tensors, struct tensor, i), &changed, err))
             return false;
         if (changed.count)
             report_change(finished, tensor, argument_tensor_name(value, i), changed);
@@ -264,13 +265,12 @@ bool results_collect(const struct finished_call *finished, struct outcome *outco
 {
     bool ok;
 
-    storages_open_hollow();
+    storages_open_as_they_are();
     ok = add_returned(finished, &outcome->results, err);
     for (size_t i = 0; ok && i < finished->arguments->count; i++)
         ok = add_argument(finished, i, &outcome->results, err);
     if (!finished->path_prefix)
         record_list_free(&value_type, &outcome->results);
-    storages_close();
     return ok;
 }
 
