@@ -10,9 +10,9 @@
 /* Time to import a large library, on top of the time-out for each case. */
 enum { START_SECONDS = 60 };
 
-/* Sets of strings keep one order. Large arrays reuse memory: getting it anew from the system for
- * each would take as long as a simple reference does. */
-static const char *const environment[] = {"PYTHONHASHSEED=0", "MALLOC_MMAP_MAX_=0",
+/* Sets of strings keep one order. Arrays of up to 32 MiB reuse memory: getting it anew from the
+ * system for each would take as long as a simple reference does. */
+static const char *const environment[] = {"PYTHONHASHSEED=0", "MALLOC_MMAP_THRESHOLD_=33554432",
                                           "MALLOC_TRIM_THRESHOLD_=268435456", NULL};
 
 /* A parameter of the operator, as the runner knows it. */
