@@ -28,9 +28,8 @@ def families:
                              (map(.soc | ltrimstr("Ascend")) | unique | join(", ")),
                              cells(.us), cells(.left_out_us), (errors(.roofline_us).median | percent)]);
 
-def row_lines:
-  lines([.id, .grade, (.card_us | time), (.us | time),
-         (error_of(.us), error_of(.left_out_us), error_of(.roofline_us) | signed)]);
+def row_start: .id, .grade, (.card_us | time), (.us | time), (error_of(.us) | signed);
+def row_lines: lines([row_start, (error_of(.left_out_us), error_of(.roofline_us) | signed)]);
 
 def pair_lines:
   def judged(time): (speedup(time) | ratio) + (if is_clear and (is_right(time) | not) then " **wrong**" else "" end);
