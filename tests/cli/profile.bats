@@ -42,6 +42,20 @@ trace() {
                      | all(range(1; length); $all[.].ts + 1e-9 >= $all[. - 1].ts + $all[. - 1].dur))'
 }
 
+@test "a raw pointer's line, in a header reached through .., can be made free" {
+    sampled 2
+    printf '%s\n' 'template <typename T> __aicore__ inline void Touch(GM_ADDR x, int64_t count) {' \
+        '    for (int64_t i = 0; i < count; i++) (void)+((volatile __gm__ uint8_t *)x)[i];' \
+        '    AscendC::PipeBarrier<PIPE_ALL>(); }' >csrc/ops/blend/touch.h
+    edit "$KERNEL" 's|^using namespace|#include "../touch.h"\n&|; s|^ *zQueue.EnQue|Touch<T>(x, 2000);\n&|'
+    for _ in cold cached; do
+        optim 0 profile blend --case 0 --json
+        json '.bottleneck == "scalar" and (.cases[0].hot_lines[0] | .file == "csrc/ops/blend/touch.h"
+              and .line == 2 and .speedup_if_free > 3 and (.source | contains("volatile")))'
+    done
+    trace .optim/profile/blend/trace.json 'any(.traceEvents[]; .args.source == "csrc/ops/blend/touch.h:2")'
+}
+
 @test "a wrong case or file is refused, and nothing is lost" {
     before=$(user_state)
     optim 2 profile blend --svg "$KERNEL" --json
