@@ -7,7 +7,6 @@
 #include "simulator/device/element.h"
 #include "simulator/device/hollow.h"
 #include "simulator/device/polling.h"
-#include "simulator/device/read_ahead.h"
 
 enum { MAX_ROWS = 4095, MAX_ROW_BYTES = 2097151 };
 
@@ -187,8 +186,6 @@ static void move_rows(const struct optim_copy *copy, const struct transfer *tran
             pad_row(copy, transfer, row);
     }
     hollow_learn(&transfer->to);
-    if (transfer->to.count == 1 && (copy->from.global || copy->to.global))
-        read_ahead_follow(copy->from.global ? from : to, transfer->row_bytes);
 }
 
 static void combine_rows(const struct transfer *transfer, uint8_t *to, const uint8_t *from)

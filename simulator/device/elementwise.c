@@ -1,7 +1,6 @@
 /* The arithmetic of instructions that make each result from the same place in their sources. Most
  * go from UB to UB in one loop; the rest, and tails, go through chunks of lanes. */
 #include "simulator/device/element.h"
-#include "simulator/device/read_ahead.h"
 #include "simulator/device/vector.h"
 
 /* Some elements of a tensor as lanes: where they lie if they need no widening, else in `room`. */
@@ -123,22 +122,6 @@ static void accumulate_directly(const struct optim_vector *call, uint8_t *to, co
     }
 }
 
-static void apply_directly(const struct optim_vector *call, uint8_t *to, const uint8_t *a,
-                           const uint8_t *b, size_t count)
-{
-    enum { LANES_BETWEEN_STEPS = 512 };
-    direct_function *function = lanes_best()->directly[call->operation];
-    bool b_repeats = !call->from[1];
-
-    for (size_t done = 0, lanes; done < count; done += lanes) {
-        size_t at = done * element_bytes(call->to_dtype);
-
-        lanes = read_ahead_ranges ? MIN(count - done, LANES_BETWEEN_STEPS) : count - done;
-        read_ahead_step();
-        function(to + at, a + at, b_repeats ? b : b + at, b_repeats, call->to_dtype, lanes);
-    }
-}
-
 /* The first `count` elements, which are whole groups. */
 static void compute_directly(const struct optim_vector *call, size_t count)
 {
@@ -154,7 +137,7 @@ static void compute_directly(const struct optim_vector *call, size_t count)
     if (vector_reads_destination(call))
         accumulate_directly(call, to, a, b, count);
     else
-        apply_directly(call, to, a, b, count);
+        lanes_best()->directly[call->operation](to, a, b, !call->from[1], call->to_dtype, count);
 }
 
 void elementwise_compute(const struct optim_vector *call)

@@ -4,7 +4,6 @@
 #include "simulator/device/budget.h"
 #include "simulator/device/hollow.h"
 #include "simulator/device/polling.h"
-#include "simulator/device/read_ahead.h"
 #include "simulator/device/scalar_events.h"
 #include "simulator/faults/faults.h"
 #include "simulator/observe/spans.h"
@@ -16,7 +15,6 @@ static inline void count(const struct event *event)
 {
     uint64_t widest_bytes = 0;
 
-    read_ahead_step();
     if (event->kind == EVENT_INSTRUCTION) {
         for (int i = 0; i < event->span_count; i++)
             widest_bytes = MAX(widest_bytes, span_bytes(&event->spans[i]));
