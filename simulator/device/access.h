@@ -7,6 +7,7 @@
 
 #include "simulator/device/allocation.h"
 #include "simulator/device/hollow.h"
+#include "simulator/device/lazy_loads.h"
 #include "simulator/device/pool.h"
 #include "simulator/observe/spans.h"
 
@@ -32,6 +33,8 @@ static inline struct allocation *access_gm(const uint8_t *address, uint64_t byte
         allocation = access_gm_outside(address, bytes, is_write);
     if (is_write && allocation->is_constant)
         access_refuse_constant(bytes);
+    if (is_write && G_UNLIKELY(allocation->is_input))
+        lazy_loads_finish();
     if (is_write)
         core_copy_site(&allocation->last_writer);
     else if (G_UNLIKELY(allocation->awaits_poison))
@@ -49,6 +52,8 @@ static inline void access_ub(const struct optim_local *tensor, uint32_t address,
 
     if (!buffer || address < buffer->address || address - buffer->address + bytes > buffer->bytes)
         access_ub_outside(tensor, address, bytes, is_write);
+    if (G_UNLIKELY(lazy_load_count))
+        lazy_loads_meet(address, bytes, is_write);
     if (!is_write && G_UNLIKELY(hollow_is_on) && !core->is_blind)
         hollow_require_ub(address, bytes);
 }

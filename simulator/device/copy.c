@@ -258,6 +258,12 @@ void copy_issue(const struct optim_copy *copy)
     if (transfer.row_bytes == 0 || copy->rows.value == 0)
         return;
 
+    bool is_plain_load =
+        copy->from.global && transfer.to.count == 1 && transfer.to.bytes == transfer.row_bytes;
+
+    if (is_plain_load)
+        lazy_loads_drop(copy->to.local->address, transfer.row_bytes);
+
     const uint8_t *from = reach(&transfer.from, copy->from, "source");
     uint8_t *to = reach(&transfer.to, copy->to, "destination");
 
@@ -273,7 +279,8 @@ void copy_issue(const struct optim_copy *copy)
         core->state.copying.padding_bits = copy->padding.bits;
 
     const struct event *event = copy_event(copy, &transfer);
-    bool skips = hollow_skips(event);
+    bool skips = hollow_skips(event) ||
+                 (is_plain_load && lazy_load(copy->to.local->address, from, transfer.row_bytes));
 
     event_emit(event);
     if (event->is_atomic)

@@ -1,6 +1,7 @@
 /* The arithmetic of instructions that make each result from the same place in their sources. Most
  * go from UB to UB in one loop; the rest, and tails, go through chunks of lanes. */
 #include "simulator/device/element.h"
+#include "simulator/device/lazy_loads.h"
 #include "simulator/device/vector.h"
 
 /* Some elements of a tensor as lanes: where they lie if they need no widening, else in `room`. */
@@ -126,9 +127,11 @@ static void accumulate_directly(const struct optim_vector *call, uint8_t *to, co
 static void compute_directly(const struct optim_vector *call, size_t count)
 {
     uint8_t *to = core->ub + call->to->address;
-    const uint8_t *a = core->ub + call->from[0]->address;
+    size_t bytes = count * element_bytes(call->from_dtype);
+    const uint8_t *a = lazy_loads_place(call->from[0]->address, bytes);
     uint32_t scalars[LANE_GROUP];
-    const uint8_t *b = call->from[1] ? core->ub + call->from[1]->address : (uint8_t *)scalars;
+    const uint8_t *b =
+        call->from[1] ? lazy_loads_place(call->from[1]->address, bytes) : (uint8_t *)scalars;
     uint32_t scalar_bits = call->to_dtype == OPTIM_FLOAT16 ? (uint16_t)call->scalar * 0x10001U
                                                            : (uint32_t)call->scalar;
 
@@ -138,6 +141,11 @@ static void compute_directly(const struct optim_vector *call, size_t count)
         accumulate_directly(call, to, a, b, count);
     else
         lanes_best()->directly[call->operation](to, a, b, !call->from[1], call->to_dtype, count);
+}
+
+bool elementwise_is_one_loop(const struct optim_vector *call)
+{
+    return call->count % LANE_GROUP == 0 && suits_one_loop(call);
 }
 
 void elementwise_compute(const struct optim_vector *call)

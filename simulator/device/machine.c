@@ -4,6 +4,7 @@
 #include "simulator/device/allocation.h"
 #include "simulator/device/budget.h"
 #include "simulator/device/hollow.h"
+#include "simulator/device/lazy_loads.h"
 #include "simulator/device/meeting.h"
 #include "simulator/device/polling.h"
 #include "simulator/device/task.h"
@@ -169,5 +170,6 @@ int64_t optim_block_count(void)
 
 uint8_t *optim_ub(void)
 {
+    lazy_loads_forbid();
     return core->ub;
 }

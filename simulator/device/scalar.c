@@ -140,7 +140,7 @@ void *optim_local_element(const struct optim_local *tensor, uint32_t index, enum
 {
     core_enter("operator()", site);
     hollow_go_blind();
-    return core->ub + local_address(tensor, index, dtype, false);
+    return optim_ub() + local_address(tensor, index, dtype, false);
 }
 
 uint64_t optim_uncached_get(const void *address, enum optim_dtype dtype, struct optim_site site)

@@ -6,6 +6,7 @@
 #include "simulator/device/budget.h"
 #include "simulator/device/fiber.h"
 #include "simulator/device/hollow.h"
+#include "simulator/device/lazy_loads.h"
 #include "simulator/device/machine.h"
 #include "simulator/device/polling.h"
 #include "simulator/device/pool.h"
@@ -78,6 +79,7 @@ void scheduler_leave(void)
     core = &first_seat.core;
     core->block = -1;
     core_enter(NULL, (struct optim_site){0});
+    lazy_loads_clear();
     run.launch = NULL;
 }
 
@@ -123,6 +125,7 @@ static void run_block(void)
     if (run.switches == switches)
         budget_end_block(budget_before - budget_left, run.launch->blocks - run.begun);
     emit_block_event(EVENT_BLOCK_END);
+    lazy_loads_clear();
     core->block = -1;
 }
 
@@ -256,6 +259,7 @@ void scheduler_yield(void)
         report_standstill();
     if (seat == run.running)
         return;
+    lazy_loads_finish();
     move_to(seat);
     polling_run_block();
     emit_block_event(EVENT_BLOCK_RESUME);

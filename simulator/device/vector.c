@@ -5,6 +5,7 @@
 #include "simulator/device/access.h"
 #include "simulator/device/element.h"
 #include "simulator/device/hollow.h"
+#include "simulator/device/lazy_loads.h"
 #include "simulator/device/repeat.h"
 
 /* A row's cost: its class, and how many times each repeat is charged that. */
@@ -204,7 +205,10 @@ static void issue_contiguous(const struct optim_vector *call)
     event.is_counted =
         vector_form(call) != OPTIM_FORM_COMPARE && vector_form(call) != OPTIM_FORM_EXTREME;
     vector_validate(call);
+    lazy_loads_spare_reads(lazy_load_count && form->compute == elementwise_compute &&
+                           elementwise_is_one_loop(call));
     form->check(&event, call);
+    lazy_loads_spare_reads(false);
 
     bool skips = hollow_skips(&event);
 

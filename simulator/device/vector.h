@@ -41,6 +41,8 @@ bool vector_has_reserve(void);
 enum { RESERVED_BYTES = 8 * 1024 };
 
 void elementwise_compute(const struct optim_vector *call);
+/* Whether that does it all in one loop, which takes its sources from lazy_loads_place. */
+bool elementwise_is_one_loop(const struct optim_vector *call);
 /* Whether the call's results share no byte with that source. */
 bool vector_is_apart(const struct optim_vector *call, const struct optim_local *source);
 

@@ -43,12 +43,12 @@ static void fresh_gm_is_aligned_poisoned_and_unwritten(void)
 
 static void written_bytes_are_known_exactly(void)
 {
-    enum { BYTES = 700 };
+    enum { BYTES = 40000 }; /* over two pages of marks */
     uint8_t *gm = rig_gm(BYTES).address;
     uint8_t written[BYTES] = {0};
     struct random random = {1};
 
-    for (int round = 0; round < 2000; round++) {
+    for (int round = 0; round < 500; round++) {
         size_t at = (size_t)random_between(&random, 0, BYTES);
         size_t bytes = (size_t)random_between(&random, 0, (int64_t)(BYTES - at));
         const uint8_t *first = memchr(written + at, 0, bytes);
