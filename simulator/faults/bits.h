@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 static inline bool bits_test(const uint64_t *words, uint32_t bit)
 {
@@ -18,6 +19,12 @@ static inline void bits_put(uint64_t *words, uint32_t bit, bool value)
 static inline void bits_fill(uint64_t *words, uint32_t from, uint32_t to, bool value)
 {
     while (from < to) {
+        if (from % 64 == 0 && to - from >= 8 * 64) {
+            memset(&words[from / 64], value ? UINT8_MAX : 0, (to - from) / 64 * sizeof *words);
+            from = to / 64 * 64;
+            continue;
+        }
+
         uint32_t count = MIN(to - from, 64 - from % 64);
         uint64_t mask = UINT64_MAX >> (64 - count) << from % 64;
 

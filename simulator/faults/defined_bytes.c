@@ -27,8 +27,9 @@ void defined_bytes_set(struct defined_bytes *map, uint64_t from, uint64_t to)
     if (start >= end)
         return;
     bits_fill(map->bytes, start, end, true);
-    for (uint32_t word = start / 64; word < words_up_to(end); word++)
-        map->whole_words[word / 64] |= (uint64_t)(map->bytes[word] == UINT64_MAX) << word % 64;
+    bits_fill(map->whole_words, start / 64, words_up_to(end), true);
+    bits_put(map->whole_words, start / 64, map->bytes[start / 64] == UINT64_MAX);
+    bits_put(map->whole_words, (end - 1) / 64, map->bytes[(end - 1) / 64] == UINT64_MAX);
 }
 
 void defined_bytes_spoil(struct defined_bytes *map, uint64_t from, uint64_t to, uint8_t origin)
