@@ -28,7 +28,7 @@ static inline bool take_piece(const struct byte_set *set, size_t *from, size_t t
 
 struct byte_set byte_set_new(size_t bytes)
 {
-    return (struct byte_set){g_new0(struct page_mask, bytes / PAGE_BYTES + 1), bytes};
+    return (struct byte_set){g_new0(struct page_mask, bytes / PAGE_BYTES + 1), bytes, false};
 }
 
 void byte_set_clear(struct byte_set *set)
@@ -44,6 +44,7 @@ void byte_set_clear(struct byte_set *set)
 
 void byte_set_add(struct byte_set *set, size_t from, size_t to)
 {
+    set->was_added_to = true;
     for (struct piece piece; take_piece(set, &from, to, &piece);)
         page_mask_add(piece.page, piece.start, piece.end);
 }

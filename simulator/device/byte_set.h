@@ -9,6 +9,7 @@
 struct byte_set {
     struct page_mask *pages;
     size_t bytes;
+    bool was_added_to; /* else it is empty */
 };
 
 /* Empty, with room for the offsets below `bytes`. */
@@ -27,6 +28,7 @@ static inline void byte_set_add_element(struct byte_set *set, size_t at, size_t 
 {
     uint32_t start = at % PAGE_BYTES;
 
+    set->was_added_to = true;
     if (at < set->bytes && bytes <= set->bytes - at && start + bytes <= PAGE_BYTES)
         page_mask_add(&set->pages[at / PAGE_BYTES], start, start + (uint32_t)bytes);
     else

@@ -59,7 +59,7 @@ bool hollow_knows(const struct span *span)
     struct place place = place_of(span);
     struct span runs = span_joined(span);
 
-    if (runs.count > 0 && place.offset >= place.known->bytes)
+    if (runs.count > 0 && (!place.known->was_added_to || place.offset >= place.known->bytes))
         return false;
     for (size_t at = place.offset; runs.count-- > 0; at += runs.pitch)
         if (byte_set_first_out(place.known, at, at + runs.bytes) < at + runs.bytes)
@@ -102,6 +102,8 @@ void hollow_forget(const struct span *span)
     struct place place = place_of(span);
     size_t end = place.offset + span_extent(span);
 
+    if (!place.known->was_added_to)
+        return;
     if (end < place.offset) { /* it starts before its tensor */
         byte_set_remove(place.known, 0, end);
         return;

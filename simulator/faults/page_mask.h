@@ -19,8 +19,9 @@ void page_mask_add_bits(struct page_mask *mask, uint32_t start, uint32_t end);
 __attribute__((always_inline)) static inline void page_mask_add(struct page_mask *mask,
                                                                 uint32_t start, uint32_t end)
 {
-    if (mask->bits ? start / 64 != (end - 1) / 64
-                   : start > mask->end || end < mask->start || !mask->end) {
+    if (!mask->end)
+        mask->start = mask->end = start;
+    if (mask->bits ? start / 64 != (end - 1) / 64 : start > mask->end || end < mask->start) {
         page_mask_add_bits(mask, start, end);
         return;
     }
