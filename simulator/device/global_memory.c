@@ -166,6 +166,13 @@ void gm_declare_input(const void *address)
         allocation->is_input = true;
 }
 
+bool gm_is_input(const void *address)
+{
+    const struct allocation *allocation = allocation_at(address);
+
+    return allocation && allocation->is_input;
+}
+
 bool gm_contains(const void *address)
 {
     return allocation_at(address) != NULL;

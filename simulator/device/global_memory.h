@@ -18,6 +18,7 @@ void *gm_allocate(size_t bytes, enum gm_role role, const char *name, struct opti
 void gm_release(void *base);
 /* The operator's schema promises that it does not write the argument at `address`. */
 void gm_declare_input(const void *address);
+bool gm_is_input(const void *address);
 bool gm_contains(const void *address);
 bool gm_same_tensor(const void *address, const void *other);
 /* How a fault's cause names the tensor at `address`. Only arguments have names that outlast a

@@ -36,7 +36,8 @@ static bool add_hooks(GArray **command, const struct target *target, GError **er
 
     if (folder)
         words_add(command, path_join(folder, OBJECT_NAME),
-                  "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset", NULL);
+                  "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=memchr",
+                  NULL);
     return folder != NULL;
 }
 

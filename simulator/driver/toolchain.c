@@ -40,6 +40,7 @@ static const struct flag_row {
      * is linked. The address sanitizer would not do: g++ leaves out the store of `p[i] += x`. */
     {BOTH, true, "-fsanitize=thread -U_FORTIFY_SOURCE"},
     {BOTH, true, "-fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset"},
+    {BOTH, true, "-fno-builtin-memcmp -fno-builtin-memchr"},
     {GCC, true, "--param tsan-instrument-func-entry-exit=0"},
     {CLANG, true, "-fno-sanitize-thread-func-entry-exit -mllvm -tsan-instrument-read-before-write"},
     {GCC, true, BLOCK_COUNTS_GCC_FLAGS},

@@ -94,6 +94,15 @@ void storages_open_as_they_are(void)
         set_closed(link->data, false);
 }
 
+void storages_open_for_launch(void)
+{
+    for (GList *link = live; link; link = link->next) {
+        struct optim_storage *storage = link->data;
+
+        set_closed(storage, hollow_is_on && gm_is_input(storage->base));
+    }
+}
+
 void storages_close(void)
 {
     for (GList *link = live; link; link = link->next)

@@ -42,4 +42,6 @@ void storages_open(void);
  * with their data gives the call up, as storages_open does. This one is for code that minds which
  * bytes are known, and calls gm_settle itself. */
 void storages_open_as_they_are(void);
+/* In a hollow call inputs stay closed, so that even a read which no hook sees gives it up. */
+void storages_open_for_launch(void);
 void storages_close(void);

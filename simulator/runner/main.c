@@ -101,7 +101,7 @@ static bool make_call(struct attempt *attempt, const struct machine_settings *se
 static void on_launch(bool begins)
 {
     if (begins)
-        storages_open_as_they_are();
+        storages_open_for_launch();
     else
         storages_close();
     guard_restart_clock();

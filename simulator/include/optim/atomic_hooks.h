@@ -1,33 +1,39 @@
 // What -fsanitize=thread turns atomic operations into. Host code that shares a file with kernels
-// has them, in std::shared_ptr for one. Part of raw_hooks.h.
+// has them, in std::shared_ptr for one. Part of raw_hooks.h, whose Report they use.
 #pragma once
 
 #include <stdint.h>
 
+#define REPORT_UPDATE(at) (Report(at, sizeof *at, false), Report(at, sizeof *at, true))
 #define ATOMIC_UPDATE(bits, name, builtin)                                                         \
     uint##bits##_t __tsan_atomic##bits##_##name(uint##bits##_t *at, uint##bits##_t value, int)     \
     {                                                                                              \
+        REPORT_UPDATE(at);                                                                         \
         return builtin(at, value, __ATOMIC_SEQ_CST);                                               \
     }
 #define ATOMIC_SWAP(bits, name)                                                                    \
     int __tsan_atomic##bits##_compare_exchange_##name(uint##bits##_t *at, uint##bits##_t *old,     \
                                                       uint##bits##_t value, int, int)              \
     {                                                                                              \
+        REPORT_UPDATE(at);                                                                         \
         return __atomic_compare_exchange_n(at, old, value, false, __ATOMIC_SEQ_CST,                \
                                            __ATOMIC_SEQ_CST);                                      \
     }
 #define ATOMIC_HOOKS(bits)                                                                         \
     uint##bits##_t __tsan_atomic##bits##_load(const uint##bits##_t *at, int)                       \
     {                                                                                              \
+        Report(at, sizeof *at, false);                                                             \
         return __atomic_load_n(at, __ATOMIC_SEQ_CST);                                              \
     }                                                                                              \
     void __tsan_atomic##bits##_store(uint##bits##_t *at, uint##bits##_t value, int)                \
     {                                                                                              \
+        Report(at, sizeof *at, true);                                                              \
         __atomic_store_n(at, value, __ATOMIC_SEQ_CST);                                             \
     }                                                                                              \
     uint##bits##_t __tsan_atomic##bits##_compare_exchange_val(                                     \
         uint##bits##_t *at, uint##bits##_t old, uint##bits##_t value, int, int)                    \
     {                                                                                              \
+        REPORT_UPDATE(at);                                                                         \
         return __sync_val_compare_and_swap(at, old, value);                                        \
     }                                                                                              \
     ATOMIC_SWAP(bits, strong)                                                                      \

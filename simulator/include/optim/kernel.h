@@ -5,6 +5,8 @@
 
 extern "C" void *__wrap_memcpy(void *to, const void *from, size_t bytes);
 extern "C" void *__wrap_memset(void *to, int byte, size_t bytes);
+extern "C" int __wrap_memcmp(const void *first, const void *second, size_t bytes);
+extern "C" void *__wrap_memchr(const void *from, int byte, size_t bytes);
 
 namespace optim
 {
@@ -22,7 +24,10 @@ __attribute__((always_inline)) inline void *SeenCopy(void *to, const void *from,
 } // namespace optim
 
 #define __builtin_memcpy ::optim::SeenCopy
+#define __builtin_memmove ::__wrap_memcpy
 #define __builtin_memset ::__wrap_memset
+#define __builtin_memcmp ::__wrap_memcmp
+#define __builtin_memchr ::__wrap_memchr
 
 #include "../kernel_operator.h"
 #include "knobs.h"

@@ -1,9 +1,8 @@
 // Reports the loads and stores that kernel code makes through pointers of its own.
 //
 // Kernels are compiled with -fsanitize=thread, which calls these functions, and linked with
-// --wrap for the three of string.h. This file is compiled once, without either, and linked into
-// each kernel library. Its symbols are hidden, so they meet no real sanitizer in the runner.
-#include "atomic_hooks.h"
+// --wrap for the mem functions of string.h. This file is compiled once, without either, and linked
+// into each kernel library. Its symbols are hidden, so they meet no real sanitizer in the runner.
 #include "launch.h"
 
 #include <stddef.h>
@@ -22,6 +21,8 @@ __attribute__((always_inline)) inline void Report(const void *address, size_t by
         optim_raw_access(address, bytes, is_write, __builtin_return_address(0));
 }
 } // namespace
+
+#include "atomic_hooks.h"
 
 #define HOOK(name, bytes, is_write)                                                                \
     void name(const void *address)                                                                 \
@@ -69,6 +70,28 @@ void *__wrap_memset(void *to, int byte, size_t bytes)
 {
     Report(to, bytes, true);
     return __real_memset(to, byte, bytes);
+}
+
+// These two read only as far as they must.
+int __wrap_memcmp(const unsigned char *first, const unsigned char *second, size_t bytes)
+{
+    for (size_t at = 0; at < bytes; at++) {
+        Report(first + at, 1, false);
+        Report(second + at, 1, false);
+        if (first[at] != second[at])
+            return first[at] - second[at];
+    }
+    return 0;
+}
+
+const void *__wrap_memchr(const unsigned char *from, int byte, size_t bytes)
+{
+    for (size_t at = 0; at < bytes; at++) {
+        Report(from + at, 1, false);
+        if (from[at] == (unsigned char)byte)
+            return from + at;
+    }
+    return nullptr;
 }
 
 // Newer versions of clang call the __tsan_ names.

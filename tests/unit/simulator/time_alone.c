@@ -71,7 +71,8 @@ static void data_that_steers_nothing_is_not_needed(void **state)
         "I00 V05 E05 u01 p02", /* what the scalar unit wrote */
         "I00 S00 W05 k01 k40",
         "N00 T20 A02 S40 L64 u60", /* what is made of those */
-        "I20 N00 g02 m02",         /* a table of offsets or bits */
+        "T00 T20 e02 f00 l00 a00",
+        "I20 N00 g02 m02", /* a table of offsets or bits */
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(programs); i++)
@@ -82,9 +83,11 @@ static void data_that_steers_nothing_is_not_needed(void **state)
 static void data_that_steers_is_never_made_up(void **state)
 {
     static const char *const programs[] = {
-        "i00",     "I00 u00", "I00 p00",         "I00 S00 k00", "c00 k00", "I00 g00",     "I00 m00",
-        "I00 r00", "u00",     "T00 I20 A02 u00", "I00 X00 k00", "x00",     "I00 V05 u00", "h00",
-        "o00",     "!00",
+        "i00",         "I00 u00", "I00 p00",     "I00 S00 k00", "c00 k00",
+        "I00 g00",     "I00 m00", "I00 r00",     "u00",         "T00 I20 A02 u00",
+        "I00 X00 k00", "x00",     "I00 V05 u00", "h00",         "o00",
+        "!00",         "b00",     "s00",         "I00 e02",     "I00 f00",
+        "I00 l00",     "I00 a00",
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(programs); i++)
