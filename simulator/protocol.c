@@ -28,6 +28,7 @@ static const struct field job_fields[] = {
     FIELD(struct job, host_library, STRING, NULL),
     FIELD(struct job, name, STRING, NULL),
     FIELD(struct job, chip, STRING, NULL),
+    FIELD(struct job, chip_digest, STRING, NULL),
     FIELD(struct job, timing, RECORD, &timing_request_type),
     FIELD(struct job, has_data, BOOL, NULL),
     FIELD(struct job, poison, INT, NULL),

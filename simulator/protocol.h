@@ -34,6 +34,7 @@ struct job {
     const char *host_library; /* with the registration; needs the kernel library's launch stubs */
     const char *name;         /* of the operator in the torch library */
     const char *chip;
+    const char *chip_digest; /* as optim read it, since the runner reads its files again */
     struct timing_request timing;
     bool has_data; /* although it is for time alone: see NEEDS_DATA_FILE */
     int poison;    /* a byte */

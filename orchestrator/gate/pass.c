@@ -74,13 +74,14 @@ static void add_call(GArray **calls, const struct pass *pass, const struct sampl
 }
 
 /* Any crash but a division by zero may depend on where things lie in memory, or on how much of it
- * there is. That one is common: many a baseline ends so on an empty tensor. */
+ * there is. That one is common: many a baseline ends so on an empty tensor. A kernel that could not
+ * be built or loaded is tried again, as every failed build is. */
 static bool is_chancy(const struct outcome *outcome)
 {
     const char *message = outcome->status == CALL_ABORTED ? NULL : outcome->message;
 
     EACH (const struct fault, fault, outcome->faults)
-        if (fault->kind == FAULT_TIMEOUT ||
+        if (fault->kind == FAULT_TIMEOUT || g_strcmp0(fault->cause, FAULT_CAUSE_NO_BUILD) == 0 ||
             (fault->kind == FAULT_CRASH && !strstr(fault->message, "SIGFPE")))
             return true;
     return message && (strstr(message, "memory") || strstr(message, "bad_alloc"));

@@ -31,6 +31,13 @@ static struct reference *start_others(struct reference *reference, const struct 
     return reference;
 }
 
+/* Another interpreter is no cure for a full disk. What a running one does wrong names the file. */
+static bool is_pythons_fault(const GError *error, const struct runner *runner, bool has_started)
+{
+    return error_status(error) == STATUS_ENVIRONMENT &&
+           (has_started ? error_location(error).file : runner->folder);
+}
+
 struct reference *reference_open(const struct session *session, GError **err)
 {
     const char *configured = session->project.config.python;
@@ -46,9 +53,9 @@ struct reference *reference_open(const struct session *session, GError **err)
         g_auto(Exchange) exchange = {.action = "inspect"};
         g_autoptr(GError) error = NULL;
         struct runner runner;
+        bool has_started = runner_start(&runner, session, *python, &error);
 
-        if (runner_start(&runner, session, *python, &error) &&
-            exchange_run(&exchange, session, &runner, &error) && !exchange.missing) {
+        if (has_started && exchange_run(&exchange, session, &runner, &error) && !exchange.missing) {
             struct reference reference = {
                 .versions = exchange.version,
                 .digest = digest,
@@ -64,7 +71,7 @@ struct reference *reference_open(const struct session *session, GError **err)
             return start_others(g_memdup2(&reference, sizeof reference), session, err);
         }
         worker_stop(&runner.worker);
-        if (error && error_status(error) != STATUS_ENVIRONMENT) {
+        if (error && !is_pythons_fault(error, &runner, has_started)) {
             g_propagate_error(err, g_steal_pointer(&error));
             return NULL;
         }

@@ -13,8 +13,9 @@ static const char plain_c_functions[] =
     "ato[ifl]+|to(low|upp)er|is[a-z]+|ctype_\\w+|(ldexp|frexp|modf|scalbn|copysign)[fl]?|abort|"
     "exit|assert_fail|errno_location|stack_chk_\\w+|tls_get_addr|cxa_\\w+|libc_single_threaded|"
     "pthread_(mutex_\\w+|once|key_create))(_chk)?$";
-/* Of the C++ library, these may not. */
-static const char worldly_cxx_names[] =
+/* Of the rest these may not: the C++ library's, and those that older C libraries keep apart. */
+static const char worldly_names[] =
+    "^(dl(open|sym)|pthread_create|shm_open)$|"
     "^_Z.*(random_device|St6chrono|St6thread|fstream|filebuf|basic_file|filesystem|St3cin)";
 
 struct screen {
@@ -30,7 +31,7 @@ static void *open_screen(void *unused)
     (void)unused;
     screen = (struct screen){dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD),
                              g_regex_new(plain_c_functions, REGEX_BYTES, 0, NULL),
-                             g_regex_new(worldly_cxx_names, REGEX_BYTES, 0, NULL)};
+                             g_regex_new(worldly_names, REGEX_BYTES, 0, NULL)};
     return &screen;
 }
 

@@ -39,6 +39,7 @@ static bool write_job(const struct batch *batch, const char *path, GError **err)
         .host_library = batch->program->libraries[SIDE_HOST],
         .name = batch->program->name,
         .chip = chip_address(batch->request->chip),
+        .chip_digest = chip_digest(batch->request->chip),
         .timing = batch->request->timing,
         .has_data = !batch->is_hollow,
         .poison = batch->request->poison,

@@ -126,6 +126,9 @@ static bool run_job(const char *path, GError **err)
                                          .on_data_needed = ask_for_data};
     if (!settings.chip)
         return false;
+    if (job.chip_digest && job.chip_digest != chip_digest(settings.chip))
+        return fail(err, STATUS_ENVIRONMENT,
+                    "the chip %s changed while optim was using it. Start again", job.chip);
     job_folder = job.folder;
     guard_install(job.timeout_s);
     for (guint i = 0; i < LENGTH(job.calls); i++) {

@@ -99,6 +99,15 @@ save_patch() {
     json ".cases[2].latency_us > $before"
 }
 
+@test "a chip file that is edited during a run ends it" {
+    sampled 5
+    cp "$TESTS/../simulator/chips/ascend910b1.yaml" chip.yaml
+    sed 's/^clock_mhz: [0-9]*/clock_mhz: 900/' chip.yaml >slow.yaml
+    echo "import shutil; shutil.copy('$PWD/slow.yaml', '$PWD/chip.yaml')" >>"$REFERENCE"
+    ask 3 bench "$OP" --soc ./chip.yaml
+    assert_regex "$output$stderr" 'chip.yaml changed while optim was using it'
+}
+
 @test "a reference that reads a file is asked every time" {
     sampled 5
     echo 1 >../sign.txt
@@ -160,4 +169,34 @@ save_patch() {
     touch "$OPTIM_CACHE_DIR/notes-1"
     misses 0 bench "$OP"
     assert_output "$(cat ../other.json)"
+}
+
+# on_own_disk OPTIONS COMMAND...: runs it with a tmpfs on ../disk that nobody else sees.
+on_own_disk() {
+    mkdir -p ../disk
+    unshare -rm mount -t tmpfs none ../disk || skip "this user may not mount a tmpfs"
+    # shellcheck disable=SC2016
+    run --separate-stderr unshare -rm sh -c 'mount -t tmpfs -o "$0" none ../disk && exec "$@"' "$@"
+}
+
+@test "a cache that is read-only or full is passed over" {
+    sampled 20
+    for options in ro size=1m; do
+        OPTIM_CACHE_DIR=../disk on_own_disk "$options" "$OPTIM" bench "$OP" --json
+        assert_success
+        outputs+=("$output")
+    done
+    optim 0 bench "$OP" --json
+    assert_output "${outputs[0]}"
+    assert_output "${outputs[1]}"
+}
+
+@test "a full disk is blamed on the disk" {
+    sampled 5
+    for size in 4k 64k; do
+        TMPDIR=$PWD/../disk on_own_disk "size=$size" "$OPTIM" bench "$OP" --timeout "$(fresh_timeout)"
+        assert_failure 3
+        assert_regex "$stderr" 'No space left|disk full'
+        refute_regex "$stderr" 'no Python'
+    done
 }

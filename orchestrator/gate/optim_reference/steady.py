@@ -22,7 +22,8 @@ LIBRARIES = {"__future__", "abc", "bisect", "cmath", "collections", "contextlib"
 # These draw from generators that optim seeds.
 DRAWERS = {"make_inputs", "get_inputs", "get_init_inputs", "__init__"}
 CHANCE = re.compile(r"(?<![a-z])(rand|seed)|default_rng", re.IGNORECASE)
-UNSEEN_READERS = {"__import__", "from_file", "os", "sys"}
+# torch opens some files in C++, where no audit hook sees it.
+UNSEEN_READERS = {"__import__", "from_file", "jit", "PyTorchFileReader", "os", "sys"}
 OUTSIDE_EVENTS = ("open", "os.", "subprocess.", "socket.", "ctypes.")
 
 
