@@ -26,8 +26,8 @@ profile.focus: {en: "{op} on {soc}, {case}", zh: "{op}，{soc}，{case}"}
 profile.facts: {en: "Facts (counted in the run)", zh: "事实（运行中计数所得）"}
 profile.times: {en: "Time and busy shares (simulated)", zh: "耗时与各流水占比（模拟）"}
 profile.times_note:
-  en: "The floor is the time that inputs and outputs need at the chip's bandwidth. Pipes are the slowest core's, and overlap. Balance is the mean core's time over the slowest one's."
-  zh: "带宽下限是按芯片带宽搬运输入和输出所需的时间。各流水取最慢的核，彼此可以重叠。均衡度是各核平均耗时与最慢核耗时之比。"
+  en: "The floor is the time that inputs and outputs need at the chip's bandwidth, with the outputs left in L2 where they fit. Pipes are the slowest core's, and overlap. Balance is the mean core's time, less its waits for others, over the slowest one's."
+  zh: "带宽下限是按芯片带宽搬运输入和输出所需的时间（L2 放得下的输出留在 L2）。各流水取最慢的核，彼此可以重叠。均衡度是各核平均耗时（扣除等待其他核的时间）与最慢核耗时之比。"
 profile.what_ifs: {en: "What if a pipe, or one line, were free (simulated)", zh: "假设某条流水或某行代码不耗时（模拟）"}
 profile.details: {en: "Details of {case}", zh: "详情：{case}"}
 profile.traffic:
@@ -37,7 +37,10 @@ profile.inference: {en: "Inference", zh: "推断"}
 profile.lines:
   en: "Hottest lines (counts and bytes are facts; the rest is simulated)"
   zh: "最耗时的代码行（次数和数据量是事实，其余为模拟值）"
-profile.stall: {en: "{share} on {cause}", zh: "{share} 等{cause}"}
+profile.lines_note:
+  en: "Times are summed over all cores, and a library routine counts once for each of its instructions. Busy and stalled are the mean core's, as shares of the whole call."
+  zh: "次数是所有核的总和，库函数按其内部指令逐条计数。忙碌和等待取各核平均值，以占整次调用耗时的比例表示。"
+profile.stall: {en: "{share} on {cause}", zh: "{share}，等待 {cause}"}
 profile.other_cores: {en: "other cores", zh: "其他核"}
 profile.more: {en: "More", zh: "更多"}
 profile.svg: {en: "The timeline of case {case}: {file}", zh: "用例 {case} 的时间线：{file}"}
@@ -64,6 +67,9 @@ inference.few_cores:
 inference.uneven_cores:
   en: "the work is shared unevenly: the mean core needs only {figure}% of the slowest one's time."
   zh: "各核负载不均：平均耗时只有最慢核的 {figure}%。"
+inference.waits_for_cores:
+  en: "the mean core waits for others during {figure}% of the cores' time. Share the work before each wait more evenly. The pipes shown may be those of a core that waits."
+  zh: "各核平均有 {figure}% 的时间在等待其他核，应把每次同步之前的工作分得更均匀。所示流水可能属于正在等待的核。"
 inference.no_overlap:
   en: "the pipes mostly take turns, as even the busiest works for only {figure}% of its core's time. More buffers or fewer waits would let them overlap."
   zh: "各流水基本在轮流工作，最忙的一条也只占该核耗时的 {figure}%。增加缓冲或减少等待可使它们重叠。"
@@ -71,14 +77,14 @@ inference.short_copies:
   en: "copies move only {figure} B each, so most of their time is a fixed cost. Fewer, longer copies would save that."
   zh: "每次只搬运 {figure} B，耗时主要是每次搬运的固定开销。改为次数更少、更长的搬运可以省下这部分。"
 inference.small_case:
-  en: "the launch takes {figure}% of the time, so this case is too small for the kernel's code to matter much."
-  zh: "启动开销占 {figure}%，该用例规模太小，kernel 代码的影响有限。"
+  en: "the launch takes {figure}% of the time, and the kernel's code can gain only on the rest. A launch costs more for each core that it starts."
+  zh: "启动开销占 {figure}%，优化 kernel 代码只能缩短其余部分。启动的核越多，启动开销越大。"
 inference.many_launches:
   en: "launching takes {figure}% of the time, so fewer launches would gain more than a faster kernel."
   zh: "启动开销占 {figure}%，减少启动次数比加快 kernel 更有收益。"
 inference.host_work:
-  en: "the host code's tensor calls take {figure}% of the time, so look there before the kernel."
-  zh: "主机侧的张量操作占 {figure}%，应先于 kernel 处理。"
+  en: "the host code's tensor calls take {figure}% of the time, so look there before the kernel. Their cost is a rough estimate."
+  zh: "主机侧的张量操作占 {figure}%，应先于 kernel 处理。这些操作的耗时只是粗略估计。"
 inference.near_floor:
   en: "the floor and the launch make up {figure}% of the time, so little is left to gain."
   zh: "带宽下限加启动开销已占耗时的 {figure}%，剩余收益很小。"
@@ -94,16 +100,16 @@ picture.baseline: {en: "Baseline", zh: "基线"}
 picture.call: {en: "call", zh: "调用"}
 picture.whole:
   en: "The whole call, {time} us, with the pipes of the slowest core (cores used: {cores})"
-  zh: "整次调用 {time} us，各流水取最慢的核（共用 {cores} 个核）"
+  zh: "整次调用 {time} us，各流水取最慢的核（使用 {cores} 个核）"
 picture.zoom: {en: "{what}, {time} us, enlarged from the mark above", zh: "{what}，{time} us（上图标记处的放大）"}
 picture.zoom_turns: {en: "{turns} turns of the loop on core {core}", zh: "核 {core} 上循环的 {turns} 次迭代"}
 picture.zoom_all: {en: "All the work of core {core} in the longest launch", zh: "最长一次启动中核 {core} 的全部工作"}
 picture.cores:
-  en: "Each core's own time in the longest launch: {used} of {cores} run, the slowest for {time} us"
-  zh: "最长一次启动中各核自身的耗时：{cores} 个核中用到 {used} 个，最慢的为 {time} us"
+  en: "Each core's time in the longest launch, waits included: {used} of {cores} run, the slowest for {time} us"
+  zh: "最长一次启动中各核的耗时（含等待）：{cores} 个核中用到 {used} 个，最慢的为 {time} us"
 picture.legend:
-  en: "Pipes are drawn as if the core had all the bandwidth, and the wait for its share follows in one piece. Where calls are too many to tell apart, a row's height is its busy share."
-  zh: "各流水按该核独占带宽绘制，等待带宽的时间集中画在其后。调用多到无法分辨时，以高度表示忙碌占比。"
+  en: "Pipes are drawn as if the core had all the bandwidth, and the wait for its share follows in one piece. Where calls are too many to tell apart, a row's height is its busy share; the figure at the right is the whole row's."
+  zh: "各流水按该核独占带宽绘制，等待带宽的时间集中画在其后。调用多到无法分辨时，以高度表示忙碌占比；右侧数字是整行的忙碌占比。"
 picture.merged:
   en: "To bound the size, neighbouring calls are merged; their busy time is kept."
   zh: "为限制大小，相邻的调用已合并，忙碌时间不变。"
@@ -112,8 +118,8 @@ picture.parts_cut:
   zh: "{count} 次启动和主机侧操作中只标出了前 {listed} 次。"
 picture.marks: {en: "`#` is a busy pipe, and `=`, `-` and `.` ever less so.", zh: "`#` 表示流水忙碌，`=`、`-`、`.` 依次递减。"}
 picture.as_text:
-  en: "The same as text, on one time scale, for case {case}, the baseline's longest."
-  zh: "以下是同一内容的文本形式，时间比例相同，取基线耗时最长的用例 {case}。"
+  en: "The picture is `{file}`, which is not in git. Here is the same as text, on one time scale, for case {case}, the baseline's longest."
+  zh: "上图位于 `{file}`，不在 git 中。以下是同一内容的文本形式，时间比例相同，取基线耗时最长的用例 {case}。"
 phase.launch: {en: "launch", zh: "启动"}
 phase.cores: {en: "cores at work", zh: "核上执行"}
 phase.memory: {en: "waiting for bandwidth", zh: "等待内存带宽"}

@@ -9,6 +9,8 @@
 #include "workspace/layout.h"
 #include "workspace/state.h"
 
+#include <string.h>
+
 /* Where a flag's file goes, through any link; NULL without the flag. */
 static const char *output_path(const struct options *options, const char *given)
 {
@@ -18,27 +20,47 @@ static const char *output_path(const struct options *options, const char *given)
     return path && layout_real_path(path) ? layout_real_path(path) : intern(tidy);
 }
 
-/* The file is replaced, so a slip must not name a source or a device. */
-static bool check_output(const struct options *options, const char *flag, const char *given,
+struct output_kind {
+    const char *flag;
+    const char *ending;
+    const char *opening; /* of what optim writes */
+};
+
+static bool is_replaceable(const char *path, struct output_kind kind)
+{
+    g_autoptr(GBytes) content = g_str_has_suffix(path, kind.ending) ? NULL : file_read(path, NULL);
+    size_t size = 0;
+    const char *bytes = content ? g_bytes_get_data(content, &size) : NULL;
+
+    return size == 0 || g_strstr_len(bytes, (gssize)MIN(size, strlen(kind.opening)), kind.opening);
+}
+
+/* The file is replaced, so a slip must not name a source, the cases or a device. */
+static bool check_output(const struct options *options, struct output_kind kind, const char *given,
                          GError **err)
 {
-    const char *path = output_path(options, given);
+    const char *path = output_path(options, given), *flag = kind.flag;
 
     if (!path || !g_file_test(path, G_FILE_TEST_EXISTS))
         return true;
     if (!path_is_file(path))
         return fail(err, STATUS_BAD_INPUT, "%s names '%s', which is not a plain file", flag, given);
-    return !is_source(path) ||
-           fail(err, STATUS_BAD_INPUT, "%s would replace the source file %s. Name another file",
-                flag, given);
+    if (is_source(path))
+        return fail(err, STATUS_BAD_INPUT, "%s would replace the source file %s. Name another file",
+                    flag, given);
+    return is_replaceable(path, kind) ||
+           fail(err, STATUS_BAD_INPUT,
+                "%s would replace %s, which is no %s file. Name another file", flag, given,
+                kind.ending);
 }
 
 static bool check_outputs(const struct options *options, GError **err)
 {
     if (options->svg && output_path(options, options->svg) == output_path(options, options->trace))
         return fail(err, STATUS_BAD_INPUT, "--trace and --svg name the same file");
-    return check_output(options, "--trace", options->trace, err) &&
-           check_output(options, "--svg", options->svg, err);
+    return check_output(options, (struct output_kind){"--trace", ".json", "{\"traceEvents\""},
+                        options->trace, err) &&
+           check_output(options, (struct output_kind){"--svg", ".svg", "<svg"}, options->svg, err);
 }
 
 /* Writes to `asked`, or else under .optim/: there a failure is only told, as in a project that

@@ -1,7 +1,9 @@
 #include "orchestrator/profile/hot_lines.h"
 
 #include "base/files.h"
+#include "orchestrator/report/phrases.h"
 #include "workspace/encoding.h"
+#include "workspace/file_kinds.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,10 +22,12 @@ static struct hot_line take_line(const struct site_stats **next, const struct si
     struct hot_line line = {.at = site->at, .speedup_if_free = NAN};
     g_autoptr(GArray) apis = NULL;
     double longest_stall_us = 0;
+    int64_t calls_with_data = 0;
 
     for (; site != end && site->at.file == line.at.file && site->at.line == line.at.line; site++) {
         strings_add_once(&apis, site->api);
         line.calls += site->calls;
+        calls_with_data += site->bytes ? site->calls : 0;
         line.bytes += site->bytes;
         line.busy_us += site->busy_us;
         line.stall_us += site->stall_us;
@@ -32,6 +36,7 @@ static struct hot_line take_line(const struct site_stats **next, const struct si
             line.stalled_on = site->stalled_on;
         longest_stall_us = MAX(longest_stall_us, site->stall_us);
     }
+    line.calls = calls_with_data ? calls_with_data : line.calls;
     line.apis = strings_join(apis, ", ");
     *next = site;
     return line;
@@ -60,6 +65,18 @@ static const char *read_line(const char *root, struct location at)
     return intern(g_strstrip(line));
 }
 
+/* An operator's host file and kernel file usually have one name. */
+static const char *short_place(const struct evidence *evidence, struct location at)
+{
+    const char *name = at.file ? name_of(at.file) : NULL;
+
+    EACH (const struct site_stats, site, name != at.file ? evidence->sites : NULL)
+        if (site->at.file && site->at.file != at.file && g_str_equal(name_of(site->at.file), name))
+            return say_location(
+                (struct location){path_join(name_of(path_parent(at.file)), name), at.line});
+    return say_location((struct location){name, at.line});
+}
+
 GArray *hot_lines_find(const struct evidence *evidence, const char *root, guint most)
 {
     const struct site_stats *next = array_begin(evidence->sites), *end = array_end(evidence->sites);
@@ -75,8 +92,10 @@ GArray *hot_lines_find(const struct evidence *evidence, const char *root, guint 
         return NULL;
     g_array_sort(lines, hottest_first);
     g_array_set_size(lines, MIN(lines->len, most));
-    EACH (struct hot_line, line, lines)
+    EACH (struct hot_line, line, lines) {
+        line->place = short_place(evidence, line->at);
         line->source = read_line(root, line->at);
+    }
     return lines;
 }
 
@@ -93,11 +112,13 @@ static int largest_gain_first(const void *a, const void *b)
     return first != second ? (first < second) - (first > second) : hottest_first(a, b);
 }
 
-void hot_lines_rank(GArray *lines, double time_us)
+void hot_lines_rank(GArray *lines, double time_us, guint most)
 {
-    if (lines)
-        g_array_sort(lines, largest_gain_first);
-    for (guint count = LENGTH(lines); count > 1; count--) {
+    if (!lines)
+        return;
+    g_array_sort(lines, largest_gain_first);
+    g_array_set_size(lines, MIN(lines->len, most));
+    for (guint count = lines->len; count > 1; count--) {
         const struct hot_line *last = AT(lines, struct hot_line, count - 1);
 
         if (gain_percent(last) > 0 || last->heat_us >= NEGLIGIBLE * time_us)

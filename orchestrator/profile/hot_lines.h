@@ -6,9 +6,10 @@
 /* The sites on one line, together. Times are those of struct site_stats. */
 struct hot_line {
     struct location at; /* no file for code that is not the project's */
+    const char *place;  /* "name.cpp:12", with its folder if another of the files has that name */
     const char *apis;   /* "GetValue, SetValue" */
     const char *source; /* the line, trimmed; NULL if it cannot be read */
-    int64_t calls;
+    int64_t calls; /* of those that move data, if any does: a barrier beside a copy is no copy */
     int64_t bytes;
     double busy_us;
     double stall_us;
@@ -22,6 +23,6 @@ struct hot_line {
 /* At most `most` of them (struct hot_line), the hottest first. `root` is the project's. */
 GArray *hot_lines_find(const struct evidence *evidence, const char *root, guint most);
 
-/* Once they have their what-ifs: puts those first whose being free gains most, and drops any that
- * is negligible either way in a call of `time_us`. */
-void hot_lines_rank(GArray *lines, double time_us);
+/* Once they have their what-ifs: puts those first whose being free gains most, keeps `most`, and
+ * drops any that is negligible either way in a call of `time_us`. */
+void hot_lines_rank(GArray *lines, double time_us, guint most);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define BALANCED 0.85         /* the least core_balance that is not worth a remark */
+#define LONG_WAIT 0.25        /* for other cores, as a share of the slowest core's time */
 #define OVERLAPPED 0.75       /* the same for the busiest pipe's share of its core's time */
 #define SHORT_COPY_BYTES 4096 /* a shorter one takes far less time to move than to start */
 
@@ -58,9 +59,28 @@ bool cores_are_few(int cores_busy, int chip_cores)
     return 2 * cores_busy <= chip_cores;
 }
 
+/* The mean core's wait for other cores, over the slowest core's time. */
+static double share_of_waiting(const struct evidence *evidence)
+{
+    double wait_us = 0;
+
+    EACH (const struct site_stats, site, evidence->sites)
+        if (site->kind == SITE_SYNC && site->stalled_on == PIPE_SCALAR)
+            wait_us += site->stall_us;
+    return MIN(wait_us, evidence->mean_core_us) / evidence->core_us;
+}
+
+/* A barrier makes all cores end together, however their work is shared. */
 double core_balance(const struct evidence *evidence)
 {
-    return evidence->core_us > 0 ? evidence->mean_core_us / evidence->core_us : NAN;
+    if (!(evidence->core_us > 0))
+        return NAN;
+    return evidence->mean_core_us / evidence->core_us - share_of_waiting(evidence);
+}
+
+bool cores_are_uneven(const struct evidence *evidence)
+{
+    return core_balance(evidence) < BALANCED;
 }
 
 double above_floor(const struct evidence *evidence)
@@ -104,9 +124,14 @@ static void infer_from_cores(GArray **inferences, const struct evidence *evidenc
     double overlap = limit_time(evidence, busiest) / evidence->core_us;
     double copy_bytes = bytes_per_copy(evidence, busiest == PIPE_LOAD ? COPIES_IN : COPIES_OUT);
 
+    /* The other remarks would be about a core that is held up, and not about the cause. */
+    if (share_of_waiting(evidence) >= LONG_WAIT) {
+        infer(inferences, "waits_for_cores", 100 * share_of_waiting(evidence));
+        return;
+    }
     if (cores_are_few(evidence->cores_busy, chip_cores))
         infer(inferences, "few_cores", chip_cores - evidence->cores_busy);
-    if (core_balance(evidence) < BALANCED)
+    if (cores_are_uneven(evidence))
         infer(inferences, "uneven_cores", 100 * core_balance(evidence));
     if (!has_several_turns(evidence))
         return;

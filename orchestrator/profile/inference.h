@@ -27,8 +27,10 @@ void bottleneck_add(struct bottleneck *bottleneck, const struct evidence *eviden
 
 /* Whether so many busy cores leave half of the chip's idle. */
 bool cores_are_few(int cores_busy, int chip_cores);
-/* The mean busy core's time over the slowest one's; NaN if no core ran. */
+/* The mean busy core's time, less its waits for other cores, over the slowest one's; NaN if no core
+ * ran. */
 double core_balance(const struct evidence *evidence);
+bool cores_are_uneven(const struct evidence *evidence);
 /* The time over the bandwidth floor; NaN if it has none. */
 double above_floor(const struct evidence *evidence);
 /* The mean size of the copies of those kinds; NaN if there is none. */

@@ -9,7 +9,9 @@
 
 #include <math.h>
 
-enum { HOT_LINES = 6, TIMELINE_SLICES = 24000 };
+/* Heat is a mean over the cores, so a line that holds up just one of them looks cool. Where cores
+ * are uneven, more lines are tried than are shown. */
+enum { HOT_LINES = 6, MOST_TRIED_LINES = 20, TIMELINE_SLICES = 24000 };
 
 struct profiler {
     struct session *session;
@@ -31,7 +33,8 @@ static void add_case(const struct profiler *profiler, struct profile_case each,
     struct profile *profile = profiler->profile;
 
     record_copy(&evidence_type, &each.evidence, evidence);
-    each.lines = hot_lines_find(evidence, profiler->session->project.root, HOT_LINES);
+    each.lines = hot_lines_find(evidence, profiler->session->project.root,
+                                cores_are_uneven(evidence) ? MOST_TRIED_LINES : HOT_LINES);
     APPEND(&profile->cases, &each);
     if (evidence->time_us > profile_focus(profile)->evidence.time_us)
         profile->focus = profile->cases->len - 1;
@@ -104,7 +107,7 @@ static bool replay_case(void *context, size_t position, GError **err)
     struct profile_case *each = AT(profile->cases, struct profile_case, position);
     struct timing_request request = {.timeline_slices =
                                          position == profile->focus ? TIMELINE_SLICES : 0};
-    const char *pipes[PIPE_COUNT], *lines[HOT_LINES] = {0};
+    const char *pipes[PIPE_COUNT], *lines[MOST_TRIED_LINES] = {0};
     struct outcome outcome;
 
     for (int pipe = 0; pipe < PIPE_COUNT; pipe++)
@@ -120,7 +123,7 @@ static bool replay_case(void *context, size_t position, GError **err)
         each->speedup_if_free[pipe] = what_if_speedup(&outcome, pipes[pipe]);
     for (guint i = 0; i < LENGTH(each->lines); i++)
         AT(each->lines, struct hot_line, i)->speedup_if_free = what_if_speedup(&outcome, lines[i]);
-    hot_lines_rank(each->lines, each->evidence.time_us);
+    hot_lines_rank(each->lines, each->evidence.time_us, HOT_LINES);
     each->limit = limit_by_gain(&each->evidence, each->speedup_if_free);
     if (ran && outcome.status != CALL_FINISHED)
         progress_note(SAY("profile.no_replay", WITH("case", "%u", each->index),

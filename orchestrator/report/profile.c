@@ -134,11 +134,10 @@ static void add_what_ifs(struct document *document, const struct profile *profil
         add_cellf(document, "%u", each->index);
         for (int pipe = 0; pipe < PIPE_COUNT; pipe++)
             add_cellf(document, "%s", say_ratio(each->speedup_if_free[pipe]));
-        add_cellf(
-            document, "%s",
-            best && !isnan(best->speedup_if_free)
-                ? internf("%s %s", say_ratio(best->speedup_if_free), say_short_location(best->at))
-                : "-");
+        add_cellf(document, "%s",
+                  best && !isnan(best->speedup_if_free)
+                      ? internf("%s %s", say_ratio(best->speedup_if_free), best->place)
+                      : "-");
         add_cell(document, say_short_limit(each));
     }
 }

@@ -22,8 +22,6 @@ struct text say_profile_focus(const struct profile_report *report);
 /* profile_case.c: one case in detail, below its heading. */
 void add_profile_case(struct document *document, const struct profile_report *report,
                       const struct profile_case *each);
-/* "name.cpp:12" */
-const char *say_short_location(struct location at);
 
 /* profile_json.c */
 void json_add_profile(cJSON *object, const struct profile_report *report);

@@ -4,17 +4,11 @@
 #include "orchestrator/report/phrases.h"
 #include "orchestrator/report/picture.h"
 #include "orchestrator/report/profile.h"
-#include "workspace/file_kinds.h"
 
 #include <math.h>
 
 enum { EXCERPT_COLUMNS = 88 };
 #define LEAST_STALL 0.005 /* of the time: one that rounds to 0% names no cause */
-
-const char *say_short_location(struct location at)
-{
-    return say_location((struct location){at.file ? name_of(at.file) : NULL, at.line});
-}
 
 static struct text say_stall(const struct hot_line *line, double time_us)
 {
@@ -39,7 +33,7 @@ static void add_lines_table(struct document *document, const struct profile_case
     add_number_column(document, "column.line_stall");
     add_number_column(document, "column.if_free");
     EACH (const struct hot_line, line, each->lines) {
-        add_cellf(document, "%s", say_short_location(line->at));
+        add_cellf(document, "%s", line->place);
         add_cellf(document, "%s", line->apis);
         add_cellf(document, "%" G_GINT64_FORMAT, line->calls);
         add_cellf(document, "%s",
@@ -107,6 +101,7 @@ void add_profile_case(struct document *document, const struct profile_report *re
     if (each->lines) {
         add_heading(document, 3, text_lookup("profile.lines"));
         add_lines_table(document, each);
+        add_paragraph(document, text_lookup("profile.lines_note"));
         add_excerpt(document, each->lines);
     }
     if (each == profile_focus(report->profile))

@@ -66,7 +66,8 @@ void add_run_picture(struct document *document, const struct run *run)
     add_heading(document, 3, text_lookup("picture.heading"));
     add_image(document, picture.title, link_to(run, run_picture_path(run)));
     add_paragraph(document,
-                  say_then(SAY("picture.as_text", WITH("case", "%d", run->picture.case_index)),
+                  say_then(SAY("picture.as_text", WITH("case", "%d", run->picture.case_index),
+                               WITH("file", "%s", run_picture_path(run))),
                            text_lookup("picture.marks")));
     for (const struct picture_call *call = picture.calls; call != end; call++) {
         add_paragraph(document,

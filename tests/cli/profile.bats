@@ -56,10 +56,30 @@ trace() {
     trace .optim/profile/blend/trace.json 'any(.traceEvents[]; .args.source == "csrc/ops/blend/touch.h:2")'
 }
 
+@test "a barrier does not hide the core that the others wait for" {
+    sampled 2
+    edit "$KERNEL" 's|^ *int64_t first = .*|&\n    for (int i = 0; GetBlockIdx() == 1 \&\& i < 3000; i++) (void)+((volatile __gm__ uint8_t *)x)[i];\n    SyncAll();|'
+    optim 0 profile blend --case 2 --json
+    json '.cases[0] | .core_balance < 0.5 and [.inferences[].id] == ["waits_for_cores"]
+          and (.hot_lines | length <= 6 and (.[0].source | contains("volatile")))'
+}
+
+@test "a hot line tells the host's file from the kernel's, and counts no barrier as a copy" {
+    sampled 2
+    edit "$HOST" 's|return z;|return z.clone();|'
+    edit "$KERNEL" 's|DataCopyPad(zGm.*|& PipeBarrier<PIPE_ALL>();|'
+    optim 0 profile blend --case 1
+    assert_line --regexp '^op_host/blend.cpp:[0-9]+ +clone +1 +128 KiB'
+    assert_line --regexp '^op_kernel/blend.cpp:[0-9]+ +DataCopyPad, PipeBarrier +128 +1 KiB'
+}
+
 @test "a wrong case or file is refused, and nothing is lost" {
     before=$(user_state)
     optim 2 profile blend --svg "$KERNEL" --json
     json '.error.message | contains("would replace the source file")'
+    optim 2 profile blend --trace "$CASES" --json
+    json '.error.message | contains("which is no .json file")'
+    optim 2 profile blend --svg .git/HEAD
     optim 2 profile blend --trace csrc
     optim 2 profile blend --trace a --svg ./a
     optim 2 profile --from . --svg a
