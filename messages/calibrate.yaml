@@ -10,6 +10,9 @@ calibrate.leaving_out: {en: "Fitting again, without the family {family}", zh: "�
 calibrate.times_saved:
   en: "The measured times are in {file}. `optim calibrate --times` fits to them again, with no card."
   zh: "实测耗时已存入 {file}。用 `optim calibrate --times` 可再次拟合，无需实卡。"
+calibrate.some_times_saved:
+  en: "Measuring stopped early. The times of the operators that were finished are in {file}; `optim calibrate --times` fits to those alone."
+  zh: "测量提前中止。已测完的算子的耗时已存入 {file}；用 `optim calibrate --times` 可仅按这些数据拟合。"
 
 calibrate.title: {en: "{soc}: simulated times against measured ones", zh: "{soc}：模拟耗时与实测耗时对比"}
 calibrate.layer_title:

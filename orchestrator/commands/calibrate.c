@@ -163,7 +163,21 @@ static bool has_time(const GArray *rows)
     return false;
 }
 
-/* The times are saved before the fit, so that whatever happens to it they are not lost. */
+static bool save_times(const struct calibration *calibration, const struct options *options,
+                       const char *message, const char **file, GError **err)
+{
+    if (options->dry_run || !has_time(calibration->rows))
+        return true;
+    g_autofree char *text = time_table_format(calibration->rows);
+
+    *file =
+        shown_path(options, write_new(file_stem(options, calibration->chip), ".csv", text, err));
+    if (*file)
+        progress_note(SAY(message, WITH("file", "%s", *file)));
+    return *file != NULL;
+}
+
+/* The times are saved before the fit, and also if measuring stops early: card time is dear. */
 static bool take_times(struct calibration *calibration, const struct options *options,
                        const char **times_file, GError **err)
 {
@@ -171,20 +185,15 @@ static bool take_times(struct calibration *calibration, const struct options *op
                                          : path_join(own_project(), "published.csv");
 
     calibration->rows = time_table_read(table, false, err);
-    if (!calibration->rows || !check_card(options, &calibration->settings->config, err) ||
-        !calibration_measure(calibration, err))
+    if (!calibration->rows || !check_card(options, &calibration->settings->config, err))
         return false;
+    if (!calibration_measure(calibration, err)) {
+        (void)save_times(calibration, options, "calibrate.some_times_saved", times_file, NULL);
+        return false;
+    }
     calibration->origin = internf("the times of one %s card under %s", calibration->card.soc,
                                   calibration->card.compiler);
-    if (options->dry_run || !has_time(calibration->rows))
-        return true;
-    g_autofree char *text = time_table_format(calibration->rows);
-
-    *times_file =
-        shown_path(options, write_new(file_stem(options, calibration->chip), ".csv", text, err));
-    if (*times_file)
-        progress_note(SAY("calibrate.times_saved", WITH("file", "%s", *times_file)));
-    return *times_file != NULL;
+    return save_times(calibration, options, "calibrate.times_saved", times_file, err);
 }
 
 /* ---- The result ---- */

@@ -50,3 +50,20 @@ CALIBRATED=ascend910b4-calibrated
     optim 3 bench "$OP" --soc $CALIBRATED.yaml --yes
     [[ $stderr == *"the card is an Ascend910B4"* ]]
 }
+
+@test "an interrupted calibration keeps the times that it has" {
+    full
+    cp -r . ../second
+    card_mark "../second/$KERNEL" hang
+    printf '%s\n' id,project,op,case a,.,blend,0 b,../second,blend,0 >mine.csv
+    env --default-signal=INT "$OPTIM" calibrate mine.csv --yes --timeout 500 2>../log 3>&- &
+    local pid=$! code=0
+    PATIENCE=500 eventually test -s "$STANDIN_STATE/hung" -o -e $CALIBRATED.csv
+    kill -INT $pid
+    wait $pid || code=$?
+    assert_equal $code 130
+    grep -q "stopped early.*$CALIBRATED.csv" ../log
+    [ ! -e $CALIBRATED.yaml ]
+    optim 0 calibrate --times $CALIBRATED.csv --json
+    json '[.rows[].id] == ["a"]'
+}
