@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define BRAND "Ascend"
+#define WIDEST_SCALE 1e12 /* of a number or its inverse, so that times stay finite */
 
 static const char *constant_key(enum model_constant constant)
 {
@@ -34,6 +35,9 @@ static bool read_positive(const struct node *node, double *out, GError **err)
         return false;
     if (node && !(isfinite(*out) && *out > 0))
         return fail_node(err, node, "'%s' must be above zero", node->key);
+    if (node && MAX(*out, 1 / *out) > WIDEST_SCALE)
+        return fail_node(err, node, "'%s' must be from %g to %g", node->key, 1 / WIDEST_SCALE,
+                         WIDEST_SCALE);
     return true;
 }
 
@@ -136,7 +140,7 @@ static bool read_architecture(struct chip *chip, const struct node *root, GError
     const char *folder = paths_data(internf("chips/architectures/%s", chip->architecture));
     g_autoptr(GArray) files = folder_list(folder);
 
-    if (LENGTH(files) == 0)
+    if (LENGTH(files) == 0 || !*chip->architecture || strpbrk(chip->architecture, "./"))
         return fail_node(err, name, "unknown architecture '%s'", chip->architecture);
     EACH (const char *, file, files) {
         const char *path = path_join(folder, *file);
@@ -192,12 +196,9 @@ static const char *first_missing_key(const struct chip *chip)
         const char *key;
         bool is_set;
     } facts[] = {
-        {"name", chip->name != NULL},
-        {"cube_cores", chip->cube_cores > 0},
-        {"vector_cores", chip->vector_cores > 0},
-        {"clock_mhz", chip->clock_mhz > 0},
-        {"ub_bytes", chip->ub_bytes > 0},
-        {"l2_bytes", chip->l2_bytes > 0},
+        {"name", chip->name && *chip->name},      {"cube_cores", chip->cube_cores > 0},
+        {"vector_cores", chip->vector_cores > 0}, {"clock_mhz", chip->clock_mhz > 0},
+        {"ub_bytes", chip->ub_bytes > 0},         {"l2_bytes", chip->l2_bytes > 0},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)
@@ -372,5 +373,8 @@ double chip_cycles_us(const struct chip *chip, enum model_constant cycles)
 double chip_contended_us(const struct chip *chip, double core_us, double memory_us)
 {
     double norm = chip_constant(chip, MODEL_CONTENTION_NORM);
-    return pow(pow(core_us, norm) + pow(memory_us, norm), 1 / norm);
+    double longer_us = MAX(core_us, memory_us), shorter_us = MIN(core_us, memory_us);
+
+    /* Only the ratio is raised, since a time would overflow under a large norm. */
+    return longer_us > 0 ? longer_us * pow(1 + pow(shorter_us / longer_us, norm), 1 / norm) : 0;
 }

@@ -75,6 +75,16 @@ static void a_chip_file_overrides_only_the_constants_that_it_names(void **state)
                        chip_find(CHIP_DEFAULT, NULL)->model[MODEL_HBM_GB_PER_S].value, 0);
 }
 
+static void a_large_contention_norm_means_perfect_overlap(void **state)
+{
+    (void)state;
+    struct chip chip;
+
+    assert_true(load_text(&chip, FACTS "model: {contention_norm: {value: 500, source: x}}", NULL));
+    assert_true(chip_contended_us(&chip, 300, 200) == 300);
+    assert_true(chip_contended_us(&chip, 0, 0) == 0);
+}
+
 static void a_digest_changes_with_a_fact_a_constant_or_its_standing(void **state)
 {
     (void)state;
@@ -113,6 +123,9 @@ static void a_bad_chip_file_is_refused_with_the_cause(void **state)
     static const char *const cases[][2] = {
         {FACTS "model: {launch_us: {value: 9}}", "'source' or 'uncalibrated'"},
         {FACTS "model: {launch_us: {value: 0, source: x}}", "above zero"},
+        {FACTS "model: {launch_us: {value: 1e-300, source: x}}", "must be from"},
+        {"architecture: ..\n", "unknown architecture"},
+        {"name: ''\narchitecture: dav-2201\n", "lacks 'name'"},
         {FACTS "model: {lunch_us: {value: 1, source: x}}", "lunch_us"},
         {FACTS "model: {launch_us: {value: , source: x}}", "needs a 'value'"},
         {FACTS "model: {launch_us: {value: 1, source: x, fit: maybe}}", "true or false"},
@@ -142,6 +155,7 @@ int main(void)
         cmocka_unit_test(a_sibling_has_the_other_number_of_cores),
         cmocka_unit_test(a_figure_measured_on_one_chip_is_not_claimed_for_another),
         cmocka_unit_test(a_chip_file_overrides_only_the_constants_that_it_names),
+        cmocka_unit_test(a_large_contention_norm_means_perfect_overlap),
         cmocka_unit_test(a_digest_changes_with_a_fact_a_constant_or_its_standing),
         cmocka_unit_test(only_constants_that_fit_differ_from_their_priors),
         cmocka_unit_test(a_bad_chip_file_is_refused_with_the_cause),
