@@ -43,7 +43,13 @@ def speedup(time): (.before | time) / ([.after | time, 1e-9] | max);
 def is_clear: speedup(.card_us) | [., 1 / .] | max >= 1.05;
 def is_right(time): (speedup(.card_us) - 1) * (speedup(time) - 1) > 0;
 
-def errors(time): map(error_of(time) | fabs) | {count: length, median: median, worst: max};
+def spread: {count: length, median: median, worst: max};
+def speedup_errors(time): pairs | map(select(is_clear) | speedup(time) / speedup(.card_us) - 1 | fabs) | spread;
+
+# The rows of grades A and B, with the first of those that time the same call.
+def distinct_calls: map(select(is_firm)) | unique_by([.soc, .op, .case, .less_case]);
+
+def errors(time): map(error_of(time) | fabs) | spread;
 
 # The headline figures of a list of rows, with `time` as the prediction.
 def score(time):

@@ -41,11 +41,12 @@ def close_pairs: pairs | map(select(is_clear | not))
 
 def other_line($title; time):
   [$title, length, (errors(time).median | percent), (share_within_twofold(time) | percent),
-   (rank_correlation(time) | fixed(3))] | line;
+   (errors(time).worst | percent), (rank_correlation(time) | fixed(3))] | line;
 
 def other_lines: map(select(.us))
   | [other_line("All that run"; .us),
      (map(select(.fit != "yes")) | other_line("Of those, the rows that no fit saw"; .us)),
+     (map(.card_us += (.floor_us | tonumber)) | other_line("With no floor subtracted"; .us)),
      other_line("A plain roofline, on all that run"; .roofline_us)] | join("\n");
 
 def not_run_lines: map(select(.not_run != "")) | group_by(.not_run) | sort_by(-length)
@@ -65,15 +66,33 @@ def constant_lines:
 def sources: group_by(.family)
   | map("- **\(.[0].family)**: " + (map("`\(.source)`") | unique | join(", "))) | join("\n");
 
-def page($template): {
+def in_words: "\(.median | percent) in the median and \(.worst | percent) at worst";
+
+# The figures of "Read this first".
+def caveats: (.rows | distinct_calls) as $distinct | (.rows | map(select(.card_us < 10))) as $short | {
+    distinct_count: ($distinct | length),
+    distinct_median: ($distinct | errors(.us).median | percent),
+    distinct_left_out: ($distinct | errors(.left_out_us).median | percent),
+    strict_left_out: ($distinct | map(select(.family != "ub-bank")) | errors(.left_out_us).median | percent),
+    moved_count: (.constants | map(select(.standing != "fixed" and .standing != "undetermined")) | length),
+    one_row_count: (.constants | map(select(.standing == "one_row")) | length),
+    close_pairs: (.rows | close_pairs),
+    speedup_errors: (.rows | speedup_errors(.us) | in_words),
+    speedup_errors_left_out: (.rows | speedup_errors(.left_out_us) | in_words),
+    short_count: ($short | length),
+    short_firm_count: ($short | map(select(is_firm)) | length),
+    short_median: ($short | map(select(is_firm | not)) | errors(.us).median | percent)
+  };
+
+def page($template): (caveats + {
     firm_count: (.rows | map(select(is_firm)) | length),
     headline: (.rows | headline),
     families: (.rows | families),
     rows: (.rows | row_lines),
     pairs: (.rows | pair_lines),
-    close_pairs: (.rows | close_pairs),
     sources: (.rows | sources),
     others: (.others | other_lines),
+    floor: (.others | map(.floor_us) | unique | join(" or ")),
     other_count: (.others | length),
     other_fit_count: (.others | map(select(.fit == "yes")) | length),
     not_run_count: (.others | map(select(.not_run != "")) | length),
@@ -82,6 +101,6 @@ def page($template): {
     staleness: (if all(.others[] | select(.us); .is_current) then "They were made with the constants on this page."
                 else "**They were made with other constants than those on this page.**" end),
     constants: (.constants | constant_lines)
-  } as $blanks
+  }) as $blanks
   | $template | rtrimstr("\n") | split("\n")
   | map(gsub("{{(?<name>\\w+)}}"; $blanks[.name] // error("no blank \(.name)") | tostring))[];
