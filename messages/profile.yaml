@@ -19,6 +19,9 @@ profile.no_work: {en: "There is no bottleneck: nothing ran on the device.", zh: 
 profile.unchecked:
   en: "Timing only: precision was not run, and faults may have been missed."
   zh: "仅计时：未测试精度，也可能漏掉故障。"
+profile.problems:
+  en: "The operator is not right on these cases, so their figures may change once it is mended:"
+  zh: "算子在以下用例上不正确，修复后这些用例的数据可能会变化："
 profile.case: {en: "case {case}: {shapes} {dtypes}", zh: "用例 {case}：{shapes} {dtypes}"}
 profile.program: {en: "the program's run", zh: "程序的一次运行"}
 profile.focus: {en: "{op} on {soc}, {case}", zh: "{op}，{soc}，{case}"}

@@ -71,6 +71,21 @@ static void begin_table(struct document *document, const char *heading)
     add_number_column(document, "column.case");
 }
 
+static void add_problems(struct document *document, const struct profile *profile)
+{
+    bool is_first = true;
+
+    EACH (const struct profile_case, each, profile->cases) {
+        if (!each->problem.in[0])
+            continue;
+        if (is_first)
+            add_paragraph(document, text_lookup("profile.problems"));
+        is_first = false;
+        add_bullet(document, SAY("bench.problem", WITH("case", "%u", each->index),
+                                 WITH_TEXT("why", each->problem)));
+    }
+}
+
 static void add_facts(struct document *document, const struct profile *profile)
 {
     begin_table(document, "profile.facts");
@@ -183,10 +198,7 @@ void report_profile(struct document *document, const struct profile_report *repo
     add_shrunk_note(document, profile->shrunk_from);
     if (profile->is_unchecked)
         add_paragraph(document, text_lookup("profile.unchecked"));
-    EACH (const struct profile_case, each, profile->cases)
-        if (each->problem.in[0])
-            add_bullet(document, SAY("bench.problem", WITH("case", "%u", each->index),
-                                     WITH_TEXT("why", each->problem)));
+    add_problems(document, profile);
     add_facts(document, profile);
     add_times(document, profile);
     add_what_ifs(document, profile);

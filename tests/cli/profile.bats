@@ -73,6 +73,14 @@ trace() {
     assert_line --regexp '^op_kernel/blend.cpp:[0-9]+ +DataCopyPad, PipeBarrier +128 +1 KiB'
 }
 
+@test "the profile of a wrong operator says so before its tables" {
+    sampled 2
+    edit "$KERNEL" '/Muls(b/d'
+    optim 0 profile blend --case 1
+    assert_line --index 2 --partial "The operator is not right"
+    assert_line --index 3 --partial "Case 1: output 0: element"
+}
+
 @test "a wrong case or file is refused, and nothing is lost" {
     before=$(user_state)
     optim 2 profile blend --svg "$KERNEL" --json
