@@ -14,12 +14,6 @@ struct prelude {
     const GArray *flags; /* after the target's; may be NULL */
 };
 
-/* NULL for a target that has no lean first try. */
-static const GArray *lean_flags(const struct target *target)
-{
-    return target->side == SIDE_HOST ? target->toolchain->lean_flags : NULL;
-}
-
 /* g++ reads the prelude itself when a project's macro rules its precompiled form out. clang++
  * would look for it in the draft's folder for ever, so it is given the real header. */
 static bool make_prelude(const char *folder, const void *context, GError **err)
@@ -53,7 +47,7 @@ static const char *precompile(struct prelude prelude, GError **err)
 
 bool step_prelude(const struct target *target, GError **err)
 {
-    return precompile((struct prelude){target, target->toolchain, lean_flags(target)}, err) != NULL;
+    return precompile((struct prelude){target, target->toolchain, NULL}, err) != NULL;
 }
 
 static bool add_precompiled_prelude(struct pass *pass, const GArray *flags, GError **err)
@@ -132,12 +126,19 @@ static bool compile(const struct unit *unit, const struct toolchain *toolchain, 
     return compiled;
 }
 
+/* A key that was taken from the preprocessed text does not cover what only C++17 would read. */
+static bool may_be_lean(const struct unit *unit)
+{
+    return unit->target->side == SIDE_HOST && unit->target->toolchain->lean_flags &&
+           unit->is_keyed_by_files;
+}
+
 /* Most host code needs neither C++20 nor the rarer standard headers, and g++ takes half as long
  * without them. Whatever is wrong with the rest is found again by the full compile. */
 static bool compile_lean(const struct unit *unit, const char *folder, bool *compiled, GError **err)
 {
     const struct target *target = unit->target;
-    const GArray *flags = lean_flags(target);
+    const GArray *flags = target->toolchain->lean_flags;
     g_auto(Pass) pass = pass_begin(unit, target->toolchain);
     g_auto(ProcessResult) result = {0};
 
@@ -189,7 +190,7 @@ static bool make_object(const char *folder, const void *context, GError **err)
     const struct unit *unit = context;
     bool compiled = false;
 
-    return (!lean_flags(unit->target) || compile_lean(unit, folder, &compiled, err)) &&
+    return (!may_be_lean(unit) || compile_lean(unit, folder, &compiled, err)) &&
            (compiled || compile_with_either(unit, folder, err)) &&
            unit_check_unchanged(unit, err) &&
            (!unit->registers || weaken(unit, path_join(folder, OBJECT_NAME), err));

@@ -21,7 +21,7 @@ struct place unit_place(const struct unit *unit)
     return place_below(&root, unit->source);
 }
 
-static const char *compute_key(const struct unit *unit, GError **err)
+static const char *compute_key(const struct unit *unit, bool *is_by_files, GError **err)
 {
     const struct target *target = unit->target;
     struct place source = unit_place(unit);
@@ -29,6 +29,7 @@ static const char *compute_key(const struct unit *unit, GError **err)
     g_auto(ProcessResult) result = {0};
     g_autoptr(GArray) facts = NULL;
 
+    *is_by_files = content != NULL;
     if (!content && !pass_preprocess(unit, target->toolchain, EXTENT_SOURCE, &result, err))
         return NULL;
     words_add(&facts, target->toolchain->identity, target->side == SIDE_KERNEL ? "kernel" : "host",
@@ -45,13 +46,13 @@ bool step_key(struct unit *unit, GError **err)
 {
     if (!path_is_file(unit_place(unit).path))
         return fail_at(err, STATUS_BAD_INPUT, unit->source, 0, "this source file does not exist");
-    unit->key = compute_key(unit, err);
+    unit->key = compute_key(unit, &unit->is_keyed_by_files, err);
     return unit->key != NULL;
 }
 
 bool unit_check_unchanged(const struct unit *unit, GError **err)
 {
-    const char *key = compute_key(unit, err);
+    const char *key = compute_key(unit, &(bool){false}, err);
 
     return key && (key == unit->key ||
                    fail_at(err, STATUS_ENVIRONMENT, unit->source, 0,

@@ -37,11 +37,12 @@ struct target {
 struct unit {
     const struct target *target;
     const char *source;
-    bool registers;       /* it names operators that are not being built */
-    const char *key;      /* covers all that the compiler will read */
-    const char *stubs;    /* for a kernel source: the folder of its generated files */
-    struct traits traits; /* known with the stubs; else for the caller to fill in */
-    const char *object;   /* a path */
+    bool registers;         /* it names operators that are not being built */
+    const char *key;        /* covers all that the compiler will read */
+    bool is_keyed_by_files; /* and not by the preprocessed text, as with a computed #include */
+    const char *stubs;      /* for a kernel source: the folder of its generated files */
+    struct traits traits;   /* known with the stubs; else for the caller to fill in */
+    const char *object;     /* a path */
 };
 
 struct place unit_place(const struct unit *unit);

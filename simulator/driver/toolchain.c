@@ -227,6 +227,8 @@ static bool compute_identity(struct toolchain *toolchain, GError **err)
     g_string_append_printf(facts, "%s\n%s\n%s\n%s\n", strings_join(toolchain->command, "\n"),
                            strings_join(toolchain->library_dirs, "\n"), toolchain_flags(toolchain),
                            strings_join(toolchain->flags[SIDE_HOST], " "));
+    g_string_append_printf(facts, "%s\n%s\n", strings_join(toolchain->flatten_flags, " "),
+                           strings_join(toolchain->lean_flags, " "));
     EACH (const char *, header, headers) {
         g_autoptr(GBytes) text = file_read(path_join(toolchain->include_dir, *header), err);
 

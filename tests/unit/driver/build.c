@@ -182,6 +182,25 @@ static void host_code_may_use_cpp20_and_any_header_that_torch_brings(void **stat
     assert_int_equal(built_value(op), 5);
 }
 
+static void an_edit_that_only_one_dialect_reads_is_never_missed(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Simulation) op = simulation_of_sources(
+        KERNEL("#define VALUE 5"), "#define IT \"copies.h\"\n#include IT\n" HOST(
+                                       "LAUNCH(tell, 1, y); y = y.repeat({COPIES});") REGISTRATION);
+
+    op->compiler = "g++";
+    for (int copies = 2; copies <= 3; copies++) {
+        simulation_write(op, "op_host/copies.h",
+                         internf("#if __cplusplus < 202002L\n#define COPIES %d\n"
+                                 "#else\n#define COPIES 1\n#endif",
+                                 copies));
+        assert_int_equal(built_value(op), 5);
+
+        int64_t made = shape_elements(simulate_tensor(op, 0)->shape);
+        assert_true(made == copies || made == 1);
+    }
+}
+
 static void a_kernel_may_call_the_c_library(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Simulation) op =
@@ -248,6 +267,7 @@ int main(void)
         WITH_EACH_COMPILER(arguments_reach_the_kernel_as_the_vendors_stubs_pass_them),
         WITH_EACH_COMPILER(knobs_reach_host_and_kernel_and_tell_programs_apart),
         cmocka_unit_test(host_code_may_use_cpp20_and_any_header_that_torch_brings),
+        cmocka_unit_test(an_edit_that_only_one_dialect_reads_is_never_missed),
         cmocka_unit_test(a_kernel_may_call_the_c_library),
         cmocka_unit_test(a_missing_compiler_says_what_to_install),
         cmocka_unit_test(a_compiler_that_hangs_is_stopped),
