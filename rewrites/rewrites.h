@@ -15,6 +15,7 @@ struct plan {
 struct knob {
     const char *name;
     GArray *values; /* int64_t: one or more, the most promising first */
+    bool reshapes;  /* no two values give sources that differ only in a number */
 };
 
 enum { IDEA_MAX_KNOBS = 4 };

@@ -54,9 +54,8 @@ static bool render(const struct idea *idea, const int64_t *values, GArray **chan
 {
     const struct raise *raise = idea->data;
     struct algebra algebra = raise->algebra;
-    struct core_demand demand = {
-        &algebra, raise->split.work, idea->knob_count ? values[0] : 1, "min core work",
-        NULL,     raise->split.rule};
+    struct core_demand demand = {&algebra, raise->split.work, values[0], "min core work",
+                                 NULL,     raise->split.rule};
     g_autoptr(Patch) patch = patch_new(raise->subject->source);
     *plan = make_plan(raise, demand.least_work);
     return core_count_raise(patch, &raise->count, &demand) && patch_finish(patch, changes);
@@ -69,6 +68,18 @@ static bool is_better_retiled(const struct raise *raise)
         return false;
     g_autoptr(StreamShape) shape = stream_shape_find(raise->subject->source);
     return shape != NULL;
+}
+
+/* A cap comes with the source's own bound on the count, so the first guess adds none. */
+static void add_work_knob(struct idea *idea, const struct raise *raise)
+{
+    int64_t elements = (int64_t)LEAST_CORE_BYTES / 8;
+    const int64_t of_elements[] = {raise->count.is_fixed ? 0 : 1, elements, elements * 4};
+    const int64_t of_rows[G_N_ELEMENTS(of_elements)] = {1, 4};
+
+    idea_add_knob(idea, "least work for a core",
+                  raise->split.counts_elements ? of_elements : of_rows, G_N_ELEMENTS(of_elements));
+    idea->knobs[0].reshapes = !raise->split.counts_elements; /* 1 is not written down */
 }
 
 void cores_find(GArray **ideas, const struct subject *subject, const struct review *review)
@@ -87,13 +98,7 @@ void cores_find(GArray **ideas, const struct subject *subject, const struct revi
         return;
 
     struct idea idea = {.id = "cores", .rule = "1.1", .render = render, .free_data = g_free};
-    if (raise->count.is_fixed) {
-        int64_t elements = (int64_t)LEAST_CORE_BYTES / 8;
-        const int64_t of_elements[] = {elements, elements * 4};
-        const int64_t of_rows[] = {1, 4};
-        idea_add_knob(&idea, "least work for a core",
-                      raise->split.counts_elements ? of_elements : of_rows, 2);
-    }
+    add_work_knob(&idea, raise);
     idea.data = g_steal_pointer(&raise);
     idea_offer(ideas, &idea);
 }

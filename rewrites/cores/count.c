@@ -288,7 +288,8 @@ static const char *raise_cap(struct patch *patch, const struct core_count *count
     if (!places)
         return NULL;
     const struct symbol *variable = count_variable(count);
-    if (variable && demand->rule.kind == COUNT_ANY &&
+    bool is_unbounded = demand->rule.kind == COUNT_ANY && demand->least_work <= 1;
+    if (variable && is_unbounded &&
         origin_of(count->limit) == syntax_uncast(variable->declaration->right)) {
         const struct syntax *declaration = variable->declaration->parent;
         patch_replace(
@@ -296,8 +297,7 @@ static const char *raise_cap(struct patch *patch, const struct core_count *count
             platform_query(patch, count, declaration, limit_type(count->limit), variable->name));
         return variable->name;
     }
-    const char *name = fresh_variable(patch, count->limit,
-                                      demand->rule.kind == COUNT_ANY ? "core num" : "max cores");
+    const char *name = fresh_variable(patch, count->limit, is_unbounded ? "core num" : "max cores");
     /* A bare int literal fits any comparison; a variable should match what it is compared with. */
     const struct syntax *like = count->limit;
     const struct syntax *operands[2];
@@ -308,11 +308,11 @@ static const char *raise_cap(struct patch *patch, const struct core_count *count
     if (syntax_type(like).kind != TYPE_INTEGER)
         like = count->limit;
     const struct syntax *place = first_statement(places);
-    const char *lines = demand->rule.kind == COUNT_ANY
+    if (!is_unbounded && !algebra_find_name(demand->algebra, demand->work, place, false))
+        return NULL;
+    const char *lines = is_unbounded
                             ? platform_query(patch, count, place, limit_type(like), name)
                             : bounded_count(patch, count, demand, place, limit_type(like), name);
-    if (!lines)
-        return NULL;
     patch_insert_before(patch, place, lines);
     for (guint i = 0; i < places->len; i++)
         patch_replace(patch, places->pdata[i], name);

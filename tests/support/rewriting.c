@@ -47,7 +47,7 @@ static void apply(struct draft *draft, const struct idea *idea)
 {
     int64_t values[IDEA_MAX_KNOBS] = {0};
     for (size_t i = 0; i < idea->knob_count; i++)
-        values[i] = *AT(idea->knobs[i].values, int64_t, 0);
+        values[i] = *AT(idea->knobs[i].values, int64_t, draft->choice);
     GArray *changes = NULL;
     assert_true(idea->render(idea, values, &changes, &draft->plan));
     EACH (const struct file_change, change, changes) {

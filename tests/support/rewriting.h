@@ -12,6 +12,7 @@ struct variant {
 struct draft {
     char *host, *kernel;
     const struct evidence *evidence; /* of one case, or NULL for a static review */
+    unsigned choice;                 /* which value of each knob is taken; 0 is the best guess */
     struct plan plan;                /* of the last rewrite */
 };
 
@@ -20,7 +21,7 @@ void draft_free(struct draft *draft);
 typedef struct draft Draft; /* for g_autoptr */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Draft, draft_free)
 
-/* Applies the idea with the first value of each knob. False if it is not offered. */
+/* Applies the idea with the chosen value of each knob. False if it is not offered. */
 bool draft_rewrite(struct draft *draft, const char *idea_id);
 
 /* Each fails the test and prints the sources unless its promise holds. */

@@ -40,6 +40,25 @@ static void every_spelling_of_the_count_is_replaced(void **state)
     }
 }
 
+static void a_raised_cap_can_leave_each_core_several_rows(void **state)
+{
+    (void)state;
+    static const struct variant variants[] = {
+        {"rows", {FIXED, "uint32_t blockDim = std::min(rows, 8U);"}},
+        {"rows",
+         {FIXED, "const uint32_t most = 8;\n    uint32_t blockDim = std::min(most, rows);"}},
+        {"rows", {FIXED, "uint32_t blockDim = rows;\n    if (blockDim > 8) {\n blockDim = 8;\n }"}},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(variants); i++) {
+        g_autoptr(Draft) draft = draft_new(variants[i]);
+        draft->choice = 1;
+        assert_rewritten(draft, "cores");
+        assert_says(draft, "rows / MIN_CORE_WORK");
+        assert_lacks(draft, " 8");
+        assert_computes(draft, shapes, G_N_ELEMENTS(shapes));
+    }
+}
+
 static void safe_splits_stay_right_on_more_cores(void **state)
 {
     (void)state;
@@ -189,6 +208,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_spelling_of_the_count_is_replaced),
+        cmocka_unit_test(a_raised_cap_can_leave_each_core_several_rows),
         cmocka_unit_test(safe_splits_stay_right_on_more_cores),
         cmocka_unit_test(a_count_that_the_host_works_out_from_the_share_is_safe),
         cmocka_unit_test(a_subtracted_tail_never_meets_a_core_without_work),
