@@ -103,9 +103,7 @@ GArray *trial_run(const struct session *session, const struct build *build,
                         .chip = chip, .poison = chip, .is_patient = depth == TRIAL_PROBE};
 
     pass.is_judged = depth == TRIAL_RESULTS;
-    if (depth == TRIAL_QUICK)
-        pass.timing.only = true;
-    else if (chip == 0)
+    if (chip == 0)
         pass.timing = set->timing;
     pass.instruction_limit = pass.is_patient ? set->instruction_limit : effort_allowance(set);
     return grades_of(&pass, err);
@@ -116,6 +114,15 @@ GArray *trial_time(const struct session *session, const struct build *build,
 {
     struct pass pass = {session, build, set, .instruction_limit = set->instruction_limit,
                         .timing = timing};
+
+    return grades_of(&pass, err);
+}
+
+GArray *trial_quick(const struct session *session, const struct build *build,
+                    const struct sample_set *set, GArray *scenarios, GError **err)
+{
+    struct pass pass = {session, build, set, .instruction_limit = effort_allowance(set),
+                        .timing = {.only = true, .scenarios = scenarios}};
 
     return grades_of(&pass, err);
 }

@@ -5,7 +5,6 @@
 #include "orchestrator/gate/grade.h"
 
 enum trial_depth {
-    TRIAL_QUICK,   /* time alone, in no other scenario: it may miss faults */
     TRIAL_TIME,    /* faults and time: a call that finishes passes */
     TRIAL_PROBE,   /* the same, with the set's patience and instruction limit */
     TRIAL_RESULTS, /* also compares its results */
@@ -25,6 +24,11 @@ GArray *trial_run(const struct session *session, const struct build *build,
  * limit and with `timing` in place of the set's. The samples need not be established. */
 GArray *trial_time(const struct session *session, const struct build *build,
                    const struct sample_set *set, struct timing_request timing, GError **err);
+
+/* For time alone, also in `scenarios` (may be NULL), and within the effort that a change is
+ * allowed. It may miss faults. */
+GArray *trial_quick(const struct session *session, const struct build *build,
+                    const struct sample_set *set, GArray *scenarios, GError **err);
 
 /* Gives the samples their inputs, and calls `build` on them at the depth TRIAL_PROBE. */
 GArray *trial_probe(const struct session *session, const struct build *build,

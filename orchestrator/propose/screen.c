@@ -1,8 +1,10 @@
+/* Builds a candidate in a tree of its own, and times or checks it. */
 #include "orchestrator/propose/screen.h"
 
 #include "base/files.h"
 #include "orchestrator/gate/exam.h"
 #include "orchestrator/gate/trial.h"
+#include "orchestrator/propose/folding.h"
 #include "rewrites/knobs/lift.h"
 #include "workspace/tree.h"
 
@@ -11,6 +13,14 @@ struct screening {
     const struct brief *brief;
     struct candidate *candidate;
     const char *tree;
+};
+
+/* One build and run of what is in that tree. All zero times the real source. */
+struct run_plan {
+    bool is_check;
+    struct build_knobs knobs;
+    GArray *scenarios; /* of folding.h, or NULL */
+    bool holds;        /* set by it: it ran, and its time is that of the real source */
 };
 
 static const char *breached_guard(const struct screening *screening,
@@ -40,35 +50,50 @@ static bool note_failure(struct candidate *candidate, GError *error, GError **er
     return true;
 }
 
-static bool build_and_run(const struct screening *screening, const struct recipe *recipe,
-                          struct build_knobs knobs, enum trial_depth depth, GError **err)
+/* NULL if the build or the run fails. */
+static GArray *build_and_run(const struct screening *screening, const struct recipe *recipe,
+                             const struct run_plan *run, GError **err)
+{
+    const struct session *session = screening->brief->session;
+    const struct baseline *baseline = screening->brief->baseline;
+    struct build_request request = {recipe, screening->tree, baseline->fallback_root,
+                                    .jobs = session->project.config.jobs, .knobs = run->knobs};
+    g_autoptr(Build) build = backend_build(baseline->backend, &request, err);
+
+    if (!build)
+        return NULL;
+    return run->is_check ? trial_run(session, build, &baseline->perf, 0, TRIAL_RESULTS, err)
+                         : trial_quick(session, build, &baseline->perf, run->scenarios, err);
+}
+
+/* Gives the candidate its problem or its speed. */
+static bool judge(const struct screening *screening, const struct recipe *recipe,
+                  struct run_plan *run, GError **err)
 {
     const struct brief *brief = screening->brief;
-    const struct config *config = &brief->session->project.config;
-    struct build_request request = {recipe, screening->tree, brief->baseline->fallback_root,
-                                    .jobs = config->jobs, .knobs = knobs};
+    struct candidate *candidate = screening->candidate;
     GError *error = NULL;
-    g_autoptr(Build) build = backend_build(brief->baseline->backend, &request, &error);
-    g_autoptr(Grades) grades =
-        build ? trial_run(brief->session, build, &brief->baseline->perf, 0, depth, &error) : NULL;
+    g_autoptr(Grades) grades = build_and_run(screening, recipe, run, &error);
 
     if (!grades)
-        return note_failure(screening->candidate, error, err);
+        return note_failure(candidate, error, err);
     GArray *evidence = grades_evidence(grades);
 
-    screening->candidate->problem = exam_perf_objection(brief->baseline, grades).message;
-    screening->candidate->speed = speed_judge(brief->evidence, evidence, &config->gate);
+    candidate->problem = exam_perf_objection(brief->baseline, grades).message;
+    run->holds = !candidate->problem && !(run->scenarios && folding_matters(evidence));
+    candidate->speed = speed_judge(brief->evidence, evidence, &brief->session->project.config.gate);
     record_list_free(&evidence_type, &evidence);
     return true;
 }
 
-/* A list of int64_t. */
-static GArray *chosen_values(const struct candidate *candidate)
+/* The values (int64_t) in which it may differ from a candidate that is otherwise the same. */
+static GArray *tunable_values(const struct candidate *candidate)
 {
     GArray *values = NULL;
 
     for (size_t i = 0; i < candidate->idea->knob_count; i++)
-        APPEND(&values, AT(candidate->idea->knobs[i].values, int64_t, candidate->choice[i]));
+        if (!candidate->idea->knobs[i].reshapes)
+            APPEND(&values, AT(candidate->idea->knobs[i].values, int64_t, candidate->choice[i]));
     return values;
 }
 
@@ -77,22 +102,25 @@ static GArray *chosen_values(const struct candidate *candidate)
 static bool time_source(const struct screening *screening, const struct recipe *recipe,
                         const struct source_model *source, GError **err)
 {
-    struct candidate *candidate = screening->candidate;
-    g_autoptr(GArray) values = chosen_values(candidate);
-    struct build_knobs knobs;
-    GArray *lifted = knobs_lift(screening->brief->subject->source, source, values, &knobs);
+    const struct brief *brief = screening->brief;
+    g_autoptr(GArray) values = tunable_values(screening->candidate);
+    g_autoptr(GArray) scenarios = folding_scenarios(brief->baseline->backend->chips[0]);
+    struct run_plan copy = {0};
+    GArray *lifted = knobs_lift(brief->subject->source, source, values, &copy.knobs);
 
     if (lifted) {
-        bool done = tree_write(screening->tree, lifted, err) &&
-                    build_and_run(screening, recipe, knobs, TRIAL_QUICK, err);
+        if (knobs_reach_kernel(&copy.knobs))
+            copy.scenarios = scenarios;
+        bool done =
+            tree_write(screening->tree, lifted, err) && judge(screening, recipe, &copy, err);
 
         file_changes_free(&lifted);
-        if (!done || !candidate->problem)
+        if (!done || copy.holds)
             return done;
-        if (!tree_write(screening->tree, candidate->changes, err))
+        if (!tree_write(screening->tree, screening->candidate->changes, err))
             return false;
     }
-    return build_and_run(screening, recipe, (struct build_knobs){0}, TRIAL_QUICK, err);
+    return judge(screening, recipe, &(struct run_plan){0}, err);
 }
 
 static bool screen(const struct screening *screening, const struct recipe *recipe, GError **err)
@@ -108,7 +136,7 @@ static bool screen(const struct screening *screening, const struct recipe *recip
 static bool check(const struct screening *screening, const struct recipe *recipe, GError **err)
 {
     screening->candidate->is_checked = true;
-    return build_and_run(screening, recipe, (struct build_knobs){0}, TRIAL_RESULTS, err);
+    return judge(screening, recipe, &(struct run_plan){.is_check = true}, err);
 }
 
 typedef bool (*screening_step)(const struct screening *screening, const struct recipe *recipe,

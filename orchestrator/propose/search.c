@@ -101,11 +101,15 @@ static void queue_neighbours(struct search *search, const struct idea *idea, con
     }
 }
 
+static bool is_sure_gain(const struct candidate *candidate)
+{
+    return !candidate->problem && candidate->speed.verdict == SPEED_FASTER;
+}
+
 static bool is_worth_a_round(const struct candidate *candidate)
 {
-    enum speed_verdict verdict = candidate->speed.verdict;
-
-    return !candidate->problem && (verdict == SPEED_FASTER || verdict == SPEED_NEEDS_CARD);
+    return is_sure_gain(candidate) ||
+           (!candidate->problem && candidate->speed.verdict == SPEED_NEEDS_CARD);
 }
 
 /* Whatever their means, a sure gain beats one that needs a card, and that beats one that could not
@@ -114,7 +118,7 @@ static double merit(const struct candidate *candidate)
 {
     if (!is_worth_a_round(candidate))
         return candidate->problem ? 0 : candidate->speed.speedup;
-    return candidate->speed.speedup * (candidate->speed.verdict == SPEED_FASTER ? 1e12 : 1e6);
+    return candidate->speed.speedup * (is_sure_gain(candidate) ? 1e12 : 1e6);
 }
 
 /* The best screened candidate of `idea`, or of any idea for NULL. */
@@ -179,12 +183,15 @@ static void queue_batch(struct search *search)
 static void report(const struct candidate *candidate)
 {
     const struct speed *speed = &candidate->speed;
+    const char *result =
+        internf("%.3fx, %d faster, %d slower", speed->speedup, speed->faster, speed->slower);
 
-    progress_detail(text_plain(internf("  %s: %s", candidate->variant,
-                                       candidate->problem
-                                           ? candidate->problem
-                                           : internf("%.3fx, %d faster, %d slower", speed->speedup,
-                                                     speed->faster, speed->slower))));
+    if (candidate->problem)
+        result = candidate->problem;
+    else if (speed->verdict == SPEED_NEEDS_CARD)
+        result = internf("%s; needs a card (%.3fx with %s)", result, speed->doubted_speedup,
+                         speed->doubt);
+    progress_detail(text_plain(internf("  %s: %s", candidate->variant, result)));
 }
 
 /* The best candidate, if it would be proposed but has not been checked; else NULL. */
@@ -222,7 +229,7 @@ static bool run_search(struct search *search, GError **err)
         progress_count(search->screened, (size_t)config->budget);
         if (!parallel_for(1 + waiting, config->jobs, run_task, search, err))
             return false;
-        if (search->leader && search->leader->problem)
+        if (search->leader && !is_sure_gain(search->leader))
             report(search->leader);
         for (; search->screened < search->candidates->len; search->screened++)
             report(AT(search->candidates, struct candidate, search->screened));

@@ -1,6 +1,7 @@
 /* Finds the definitions that hold a knob's value, and makes variables of them. */
 #include "rewrites/knobs/lift.h"
 
+#include "checkers/facts/ascendc.h"
 #include "checkers/source/edit.h"
 #include "rewrites/knobs/constants.h"
 
@@ -56,7 +57,7 @@ static bool defines_number(const struct syntax *node, int64_t *value)
     bool takes_its_type = !is_declared || syntax_is(node->parent->left, SYNTAX_TYPE, "auto");
 
     return !(takes_its_type && strpbrk(syntax_text(node->right), "uUlL")) &&
-           flow_constant(node->right, value) && *value <= INT32_MAX;
+           flow_constant(node->right, value) && *value > 0 && *value <= INT32_MAX;
 }
 
 static bool stood_before(const struct source_model *before, const struct syntax *node,
@@ -94,9 +95,43 @@ static void allow_any_value(struct edits *edits, const struct syntax *variable)
         edit_range(edits, variable->file, shared->start, shared->end, "static inline");
 }
 
+struct lifting {
+    const struct source_model *before;
+    const GArray *values;
+};
+
+static bool holds_knob(const struct lifting *lifting, const struct syntax *node, int64_t *value)
+{
+    return defines_number(node, value) && is_among(lifting->values, *value) &&
+           !stood_before(lifting->before, node, *value) && !is_needed_to_compile(node->symbol);
+}
+
+static bool only_counts_slots(const struct syntax *node, int64_t *value)
+{
+    if (!defines_number(node, value))
+        return false;
+    for (size_t i = 0; i < node->symbol->uses.count; i++) {
+        const struct syntax *use = node->symbol->uses.items[i];
+
+        if (!syntax_is(use->parent, SYNTAX_CALL, "InitBuffer") ||
+            ub_buffer_of(use->parent).slots != use)
+            return false;
+    }
+    return node->symbol->uses.count > 0;
+}
+
+static bool has_knob(const struct lifting *lifting, const struct source_file *file)
+{
+    EACH_NODE (node, file->tree)
+        if (holds_knob(lifting, node, &(int64_t){0}))
+            return true;
+    return false;
+}
+
 GArray *knobs_lift(const struct source_model *before, const struct source_model *after,
                    const GArray *values, struct build_knobs *knobs)
 {
+    const struct lifting lifting = {before, values};
     g_autoptr(Edits) edits = edits_new(after);
     GArray *changes = NULL;
     /* The kernel has the even places and the host the odd, so that neither's text depends on the
@@ -108,12 +143,13 @@ GArray *knobs_lift(const struct source_model *before, const struct source_model 
         const struct source_file *file = source_file_at(after, i);
         int *place = &next[!file->is_kernel];
 
+        if (!has_knob(&lifting, file))
+            continue;
         EACH_NODE (node, file->tree) {
             int64_t value = 0;
 
-            if (*place >= BUILD_KNOB_LIMIT || !defines_number(node, &value) ||
-                !is_among(values, value) || stood_before(before, node, value) ||
-                is_needed_to_compile(node->symbol))
+            if (*place >= BUILD_KNOB_LIMIT ||
+                !(holds_knob(&lifting, node, &value) || only_counts_slots(node, &value)))
                 continue;
             if (node->kind == SYNTAX_VARIABLE)
                 allow_any_value(edits, node);
@@ -124,4 +160,10 @@ GArray *knobs_lift(const struct source_model *before, const struct source_model 
         }
     }
     return edits_finish(edits, &changes) ? changes : NULL;
+}
+
+/* Its first place is the first to be taken, and no value that is lifted is 0. */
+bool knobs_reach_kernel(const struct build_knobs *knobs)
+{
+    return knobs->values[0] != 0;
 }

@@ -27,3 +27,17 @@ fragile_example() {
     optim 0 run take_columns --rounds 1 --jobs 1 --verbose --timeout "$(fresh_timeout)"
     assert_equal "$(grep '^  knob:' <<<"$stderr")" "$screened"
 }
+
+@test "a knob that scalar code divides by is timed as the constant that it is" {
+    sampled 2
+    local op=csrc/ops/take_columns
+    optim 0 example "$BATS_TEST_TMPDIR/example"
+    cd "$BATS_TEST_TMPDIR/example"
+    edit $op/op_kernel/take_columns.cpp \
+        's/AscendC::DataCopy(yLocal.*/for (uint64_t j = 0; j < bytes \/ sizeof(T); j++) yLocal.SetValue(j, xLocal.GetValue(j % CHUNK_LENGTH));/'
+    edit $op/test/take_columns_perf_cases.jsonl '2,8d'
+    commit
+    optim 0 run take_columns --rounds 1 --verbose
+    grep -q 'CHUNK_LENGTH=[0-9]*: \(1\.\|0\.9\)' <<<"$stderr"
+    [ "$(grep -c 'CHUNK_LENGTH=[0-9]*: 0\.[0-8]' <<<"$stderr")" = 0 ]
+}

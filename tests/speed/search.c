@@ -142,7 +142,7 @@ static bool time_edit(const struct session *session, const struct baseline *base
     double start_s = cpu_seconds();
     g_autoptr(Build) build = session_build(session, baseline->backend, root, NULL, JOBS, err);
     g_autoptr(Grades) grades =
-        build ? trial_run(session, build, &baseline->perf, 0, TRIAL_QUICK, err) : NULL;
+        build ? trial_quick(session, build, &baseline->perf, NULL, err) : NULL;
 
     figures.edit_s = fmin(figures.edit_s, cpu_seconds() - start_s);
     EACH (const struct grade, grade, grades)

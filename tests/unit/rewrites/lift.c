@@ -72,6 +72,31 @@ static void a_number_that_the_compiler_needs_stays_in_the_source(void **state G_
         assert_null(lifted(internf("constexpr int N = @;\n%s", uses[i]), 128));
 }
 
+static void a_slot_count_goes_with_a_knob_but_never_alone(void **state G_GNUC_UNUSED)
+{
+    static const char text[] = "constexpr int SLOTS = %d;\nconstexpr int TILE = %d;\n"
+                               "void f() { pipe.InitBuffer(queue, SLOTS, TILE); %s }";
+    g_autoptr(SourceModel) before = sources_parse("", internf(text, 1, 64, ""));
+    g_autoptr(SourceModel) doubled = sources_parse("", internf(text, 2, 64, ""));
+    g_autoptr(SourceModel) retiled = sources_parse("", internf(text, 2, 32, ""));
+    g_autoptr(SourceModel) divided = sources_parse("", internf(text, 2, 32, "n /= SLOTS;"));
+    g_autoptr(GArray) values = NULL;
+    struct build_knobs knobs;
+
+    APPEND(&values, &(int64_t){32});
+    assert_null(knobs_lift(before, doubled, values, &knobs));
+
+    GArray *changes = knobs_lift(before, retiled, values, &knobs);
+    assert_int_equal(knobs.values[0], 2);
+    assert_int_equal(knobs.values[2], 32);
+    file_changes_free(&changes);
+
+    changes = knobs_lift(before, divided, values, &knobs);
+    assert_int_equal(knobs.count, 1);
+    assert_int_equal(knobs.values[0], 32);
+    file_changes_free(&changes);
+}
+
 static void a_number_is_never_given_another_type(void **state G_GNUC_UNUSED)
 {
     assert_null(lifted("#define TILE @UL\n", 128));
@@ -83,6 +108,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_value_of_a_knob_gives_the_same_source),
         cmocka_unit_test(a_number_that_the_compiler_needs_stays_in_the_source),
+        cmocka_unit_test(a_slot_count_goes_with_a_knob_but_never_alone),
         cmocka_unit_test(a_number_is_never_given_another_type),
     };
 
