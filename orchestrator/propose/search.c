@@ -21,8 +21,7 @@ struct search {
     GArray *ideas;      /* struct idea */
     GArray *candidates; /* struct candidate: those from `screened` on wait for their turn */
     guint screened;
-    struct candidate *leader; /* being checked beside the batch; or NULL */
-    GArray *seen;             /* variants, also those that made no candidate */
+    GArray *seen; /* variants, also those that made no candidate */
 };
 
 static bool is_allowed(const struct brief *brief, const struct idea *idea)
@@ -202,15 +201,36 @@ static struct candidate *unchecked_leader(const struct search *search)
     return best && is_worth_a_round(best) && !best->is_checked ? best : NULL;
 }
 
+/* Those that wait for their turn, the first of each idea before the rest: it may need a compile,
+ * and the rest would only wait for that. */
+static GPtrArray *next_batch(const struct search *search)
+{
+    GPtrArray *batch = g_ptr_array_new();
+    int firsts = 0;
+
+    for (guint i = search->screened; i < LENGTH(search->candidates); i++) {
+        struct candidate *candidate = AT(search->candidates, struct candidate, i);
+        bool is_first = i == search->screened || candidate[-1].idea != candidate->idea;
+
+        g_ptr_array_insert(batch, is_first ? firsts++ : -1, candidate);
+    }
+    return batch;
+}
+
+struct tasks {
+    const struct brief *brief;
+    struct candidate *leader; /* to check; or NULL */
+    GPtrArray *batch;         /* struct candidate, to screen */
+};
+
 /* The check is the longest task, so it comes first. */
 static bool run_task(void *context, size_t index, GError **err)
 {
-    const struct search *search = context;
+    const struct tasks *tasks = context;
 
     if (index == 0)
-        return !search->leader || candidate_check(search->brief, search->leader, err);
-    return candidate_screen(
-        search->brief, AT(search->candidates, struct candidate, search->screened + index - 1), err);
+        return !tasks->leader || candidate_check(tasks->brief, tasks->leader, err);
+    return candidate_screen(tasks->brief, tasks->batch->pdata[index - 1], err);
 }
 
 /* The leader so far mostly wins, and is checked beside the next batch. If it is wrong, as the
@@ -221,16 +241,16 @@ static bool run_search(struct search *search, GError **err)
 
     for (;;) {
         queue_batch(search);
-        guint waiting = LENGTH(search->candidates) - search->screened;
+        g_autoptr(GPtrArray) batch = next_batch(search);
+        struct tasks tasks = {search->brief, unchecked_leader(search), batch};
 
-        search->leader = unchecked_leader(search);
-        if (!waiting && !search->leader)
+        if (!batch->len && !tasks.leader)
             return true;
         progress_count(search->screened, (size_t)config->budget);
-        if (!parallel_for(1 + waiting, config->jobs, run_task, search, err))
+        if (!parallel_for(1 + batch->len, config->jobs, run_task, &tasks, err))
             return false;
-        if (search->leader && !is_sure_gain(search->leader))
-            report(search->leader);
+        if (tasks.leader && !is_sure_gain(tasks.leader))
+            report(tasks.leader);
         for (; search->screened < search->candidates->len; search->screened++)
             report(AT(search->candidates, struct candidate, search->screened));
     }
