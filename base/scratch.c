@@ -49,10 +49,34 @@ bool scratch_open(struct scratch *scratch, GError **err)
     return scratch->lock < 0 || file_write_text(path_join(scratch->path, MARK), "", err);
 }
 
+static void *remove_path(void *path)
+{
+    path_remove(path);
+    return NULL;
+}
+
+/* Waits for the last removal, and starts that of `path` unless it is NULL. */
+static void remove_next(const char *path)
+{
+    static GMutex lock;
+    static GThread *remover;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
+
+    g_clear_pointer(&remover, g_thread_join);
+    if (path && !(remover = g_thread_try_new("optim", remove_path, (char *)intern(path), NULL)))
+        path_remove(path);
+}
+
+void scratch_discard(const char *path)
+{
+    remove_next(path);
+}
+
 void scratch_close(struct scratch *scratch)
 {
     if (!scratch->path)
         return;
+    remove_next(NULL);
     path_remove(scratch->path);
     if (scratch->lock >= 0)
         close(scratch->lock);

@@ -10,5 +10,7 @@ struct scratch {
 
 /* Also removes this user's scratch folders whose processes are gone. */
 bool scratch_open(struct scratch *scratch, GError **err);
+/* Removes something in a scratch folder, while the caller goes on. Any thread. */
+void scratch_discard(const char *path);
 /* Removes the folder, if it was opened. */
 void scratch_close(struct scratch *scratch);

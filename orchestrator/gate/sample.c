@@ -1,6 +1,6 @@
 #include "orchestrator/gate/sample.h"
 
-#include "base/files.h"
+#include "base/scratch.h"
 #include "orchestrator/gate/stage.h"
 
 const char *const sample_kind_names[] = {"perf",  "shape",   "constant", "boundary",
@@ -79,7 +79,7 @@ void sample_set_clear(struct sample_set *set)
     record_list_free(&sample_type, &set->samples);
     g_clear_pointer(&set->backlog, backlog_free);
     if (set->folder)
-        path_remove(set->folder);
+        scratch_discard(set->folder);
     set->folder = NULL;
 }
 
