@@ -34,6 +34,7 @@ const struct record_type output_form_type = RECORD_TYPE(struct output_form, outp
 static const struct field call_fields[] = {
     FIELD_LIST(struct call, arguments, RECORD, &value_type),
     FIELD_LIST(struct call, outputs, RECORD, &output_form_type),
+    FIELD_LIST(struct call, precedents, RECORD, &tensor_type),
 };
 const struct record_type call_type = RECORD_TYPE(struct call, call_fields);
 

@@ -61,6 +61,9 @@ struct call {
     /* struct output_form. For an operator whose caller allocates the outputs (LAYOUT_OPDEF): the
      * first of them, in order. What is left out is for the operator to infer. */
     GArray *outputs;
+    /* struct tensor: what its result tensors, in order, are likely to be. Their files need not
+     * exist. A result that has the very bytes of one may be given with that path, unwritten. */
+    GArray *precedents;
     bool is_decisive; /* if it is aborted, a back end may abort the rest of the batch unmade */
 };
 extern const struct record_type call_type;

@@ -97,9 +97,8 @@ static bool grade_baseline(const struct stage *stage, struct sample_set *set, bo
                 (!needs_shadow(&passes[0]) || pass_make(&passes[PASS_SHADOW], err)) &&
                 parallel_for(LENGTH(set->samples) - first, jobs, judge_baseline, passes, err);
 
+    path_remove(passes[1].folder); /* the others' results are expected, or are precedents */
     for (int i = 0; i < PASS_COUNT; i++) {
-        if (i == 1 || !passes[PASS_SHADOW].grades)
-            path_remove(passes[i].folder);
         grades_free(passes[i].grades);
         *is_chancy |= passes[i].is_chancy;
     }

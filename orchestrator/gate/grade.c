@@ -119,6 +119,23 @@ static void pronounce(struct grade *grade, const struct grade *baseline, int64_t
     }
 }
 
+/* The baseline's deviation in that output, if `tensor` is the very result that it gave. */
+static const struct deviation *known_deviation(const struct sample *sample, guint output,
+                                               const struct tensor *tensor)
+{
+    const struct grade *baseline = &sample->baseline[0];
+    g_autoptr(GArray) results = values_tensors(baseline->outcome.results);
+
+    if (output >= LENGTH(baseline->deviations))
+        return NULL;
+    const struct tensor *result = AT(results, struct tensor, output);
+
+    return result->path == tensor->path && result->dtype == tensor->dtype &&
+                   shape_equal(result->shape, tensor->shape)
+               ? AT(baseline->deviations, struct deviation, output)
+               : NULL;
+}
+
 bool grade_judge(const struct session *session, const struct sample *sample, struct grade *grade,
                  const struct grade *baseline, GError **err)
 {
@@ -142,9 +159,11 @@ bool grade_judge(const struct session *session, const struct sample *sample, str
         const struct tensor *tensor = AT(actual, struct tensor, i);
         const struct tensor *shadow =
             i < LENGTH(sample->shadows) ? AT(sample->shadows, struct tensor, i) : NULL;
-        struct deviation deviation;
+        const struct deviation *known = known_deviation(sample, i, tensor);
+        struct deviation deviation = known ? *known : (struct deviation){0};
 
-        if (!tensors_compare(tensor, AT(sample->expected, struct tensor, i),
+        if (!known &&
+            !tensors_compare(tensor, AT(sample->expected, struct tensor, i),
                              shadow && shadow->path ? shadow : NULL,
                              session->project.config.tolerance[tensor->dtype], &deviation, err))
             return false;

@@ -71,6 +71,9 @@ static void add_call(GArray **calls, const struct pass *pass, const struct sampl
     struct call *call = APPEND(calls, &sample->call);
 
     call->is_decisive = pass->is_judged && grade_is_right(&sample->baseline[pass->chip]);
+    /* Most changes leave every bit as it was, and then need not be written out or compared. */
+    if (pass->is_judged && pass->build->backend->facts.simulated)
+        call->precedents = values_tensors(sample->baseline[0].outcome.results);
 }
 
 /* Any crash but a division by zero may depend on where things lie in memory, or on how much of it
@@ -109,6 +112,8 @@ bool pass_make(struct pass *pass, GError **err)
             add_call(&calls, pass, pass_sample(pass, i));
     bool ran = request.folder && call_all(pass, request, calls, outcomes, err);
 
+    EACH (struct call, call, calls)
+        g_clear_pointer(&call->precedents, g_array_unref);
     pass->grades = g_array_new(FALSE, TRUE, sizeof(struct grade));
     for (size_t i = 0, made = 0; i < count; i++) {
         struct grade grade = {.verdict = VERDICT_INVALID, .message = pass_sample(pass, i)->problem};

@@ -106,9 +106,28 @@ static void check_written(const struct optim_tensor *tensor, const struct optim_
             name, tally_format(unwritten, packed));
 }
 
-static bool add_tensor(const struct finished_call *finished, const struct optim_tensor *tensor,
-                       struct value *result, size_t number, GError **err)
+/* The file of the next result's precedent, if that holds the same bytes; else NULL. */
+static const char *find_precedent(const struct call *call, const GArray *results,
+                                  const struct optim_tensor *packed)
 {
+    guint position = 0;
+
+    EACH (const struct value, result, results)
+        position += LENGTH(result->tensors);
+    if (position >= LENGTH(call->precedents) || !packed->data)
+        return NULL;
+    const struct tensor *precedent = AT(call->precedents, struct tensor, position);
+    g_autoptr(GBytes) known = precedent->path ? tensor_map(precedent, NULL) : NULL;
+    g_autoptr(GBytes) made = g_bytes_new_static(packed->data, tensor_extent(packed));
+
+    return known && g_bytes_equal(known, made) ? precedent->path : NULL;
+}
+
+/* Adds it to the last of `results`. */
+static bool add_tensor(const struct finished_call *finished, const struct optim_tensor *tensor,
+                       const GArray *results, GError **err)
+{
+    struct value *result = AT(results, struct value, results->len - 1);
     g_autoptr(OptimTensor) packed = pack(tensor, result->name, err);
     struct tensor stored = {.dtype = tensor->dtype};
 
@@ -128,9 +147,15 @@ static bool add_tensor(const struct finished_call *finished, const struct optim_
         return true;
     for (int dim = 0; dim < tensor->dims; dim++)
         APPEND(&stored.shape, &tensor->sizes[dim]);
-    stored.path = internf("%s.%zu.%u.bin", finished->path_prefix, number, LENGTH(result->tensors));
+
+    const char *precedent = find_precedent(finished->call, results, packed);
+
+    stored.path = precedent ? precedent
+                            : internf("%s.%u.%u.bin", finished->path_prefix, results->len - 1,
+                                      LENGTH(result->tensors));
     APPEND(&result->tensors, &stored);
-    return file_write(stored.path, packed->data ? packed->data : "", tensor_extent(packed), err);
+    return precedent ||
+           file_write(stored.path, packed->data ? packed->data : "", tensor_extent(packed), err);
 }
 
 static void set_scalar(struct value *result, struct optim_scalar scalar)
@@ -160,7 +185,7 @@ static bool add_returned(const struct finished_call *finished, GArray **results,
         if (returned->kind != OPTIM_ARGUMENT_TENSOR)
             continue;
         result->kind = VALUE_TENSOR;
-        if (!add_tensor(finished, returned->tensor, result, i, err))
+        if (!add_tensor(finished, returned->tensor, *results, err))
             return false;
     }
     return true;
@@ -237,7 +262,6 @@ static bool add_argument(const struct finished_call *finished, size_t position, 
     const struct value *value = AT(finished->call->arguments, struct value, position);
     const struct optim_argument *argument = &finished->arguments->items[position];
     struct value named = {.name = value->name, .kind = value->kind, .writable = value->writable};
-    struct value *result;
     bool is_result = false;
 
     for (size_t i = 0; i < LENGTH(value->tensors); i++) {
@@ -254,9 +278,9 @@ static bool add_argument(const struct finished_call *finished, size_t position, 
     }
     if (!is_result)
         return true;
-    result = APPEND(results, &named);
+    APPEND(results, &named);
     for (size_t i = 0; i < LENGTH(value->tensors); i++)
-        if (!add_tensor(finished, argument_tensor(argument, i), result, LENGTH(*results) - 1, err))
+        if (!add_tensor(finished, argument_tensor(argument, i), *results, err))
             return false;
     return true;
 }

@@ -58,6 +58,14 @@ save_patch() {
     json '.reason == "precision"'
 }
 
+@test "the baseline's very bytes in another shape do not get the baseline's grade" {
+    sampled 5
+    edit "$HOST" 's/return z;/return z.view({-1});/'
+    save_patch
+    try_afresh misses 1
+    json '.reason == "precision" and (tostring | contains("its shape is"))'
+}
+
 @test "another reference, helper, seed, case, chip or tolerance is another question" {
     echo 'SIGN = 1' >"$(dirname "$REFERENCE")/helper.py"
     edit "$REFERENCE" '1i import helper

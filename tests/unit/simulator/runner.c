@@ -1,4 +1,5 @@
 /* The runner and the host headers, through a compiled operator. */
+#include "base/files.h"
 #include "tests/support/simulate.h"
 
 #include <math.h>
@@ -61,6 +62,36 @@ static void a_returned_tensor_is_the_output(void **state)
     assert_string_equal(result(outcome, 0)->name, "output");
     assert_string_equal(shape_format(simulate_tensor(probe, 0)->shape), "[2, 3]");
     assert_memory_equal(simulate_result(probe, 0), doubled, sizeof doubled);
+}
+
+/* Makes the last call again, with a precedent of these bytes, or one that has no file. */
+static bool takes_precedent(const int32_t *elements)
+{
+    struct call call = *AT(probe->calls, struct call, 0);
+    struct tensor precedent = *simulate_tensor(probe, 0);
+    struct outcome outcome;
+
+    precedent.path = path_join(probe->scratch, elements ? "precedent" : "missing");
+    assert_true(!elements || file_write(precedent.path, elements, sizeof doubled, NULL));
+    APPEND(&call.precedents, &precedent);
+    assert_true(program_run(probe->program, &probe->request, &call, 1, &outcome, NULL));
+
+    struct tensor given = *AT(result(&outcome, 0)->tensors, struct tensor, 0);
+    g_autoptr(GBytes) bytes = tensor_map(&given, NULL);
+
+    assert_memory_equal(g_bytes_get_data(bytes, NULL), doubled, sizeof doubled);
+    record_clear(&outcome_type, &outcome);
+    g_array_unref(call.precedents);
+    return given.path == precedent.path;
+}
+
+static void only_the_very_same_bytes_pass_for_a_precedent(void **state)
+{
+    (void)state;
+    play("twice", 6);
+    assert_true(takes_precedent(doubled));
+    assert_false(takes_precedent((int32_t[]){2, 4, 6, 8, 10, 13}));
+    assert_false(takes_precedent(NULL));
 }
 
 static void a_strided_result_is_saved_in_order_and_for_free(void **state)
@@ -389,6 +420,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_returned_tensor_is_the_output),
+        cmocka_unit_test(only_the_very_same_bytes_pass_for_a_precedent),
         cmocka_unit_test(a_strided_result_is_saved_in_order_and_for_free),
         cmocka_unit_test(an_unwritten_output_is_counted_and_blamed_on_its_last_store),
         cmocka_unit_test(a_copy_does_not_hide_unwritten_elements),
