@@ -1,5 +1,5 @@
 /* See block_counts.h. A block's call is pointed at a stub that adds the block's counts, or is
- * dropped if there are none. So no register needs saving, and no branch gets longer.
+ * dropped if there are none. So no register needs saving.
  *
  * Loads, stores, moves and calls do not count: most of them serve the simulator's hooks. */
 #include "simulator/driver/block_counts.h"
