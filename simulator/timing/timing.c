@@ -133,18 +133,24 @@ static void add_instruction(const struct event *event)
             buffers_touch(&event->spans[i], event->pipe);
 }
 
+/* The flags of queues and library calls are no calls of their own. They show in the stalls of the
+ * instructions that they hold up, unless it is the scalar unit that waits. */
+static int site_of_flag(const struct event *event)
+{
+    if (event->number < FLAG_FIRST_OF_QUEUES)
+        return sites_count(event, SITE_SYNC);
+    return event->kind == EVENT_WAIT_FLAG && event->to_pipe == PIPE_SCALAR
+               ? sites_find(event, SITE_SYNC)
+               : NO_SITE;
+}
+
 static void add_flag(const struct event *event)
 {
     bool sets = event->kind == EVENT_SET_FLAG;
     struct step step = {.kind = sets ? STEP_SET_FLAG : STEP_WAIT_FLAG,
-                        .pipe = (uint8_t)event->pipe};
+                        .pipe = (uint8_t)event->pipe,
+                        .site = site_of_flag(event)};
 
-    /* The flags of queues and library calls show in the stalls of the instructions that they hold
-     * up, unless it is the scalar unit that waits. */
-    bool has_site =
-        event->number < FLAG_FIRST_OF_QUEUES || (!sets && event->to_pipe == PIPE_SCALAR);
-
-    step.site = has_site ? sites_count(event, SITE_SYNC) : NO_SITE;
     step.flag.slot = (sets ? flag_order_set : flag_order_wait)(&flags[call.seat], event);
     step.flag.waiter = event->to_pipe;
     if (step.flag.slot >= 0)
@@ -253,7 +259,7 @@ void timing_observe(const struct event *event)
         break;
     case EVENT_POLL:
         step_add(&(struct step){.kind = STEP_POLL,
-                                .site = sites_count(event, SITE_SYNC),
+                                .site = sites_find(event, SITE_SYNC),
                                 .range = {span->address, span_end(span)}});
         break;
     case EVENT_CACHE_CLEAN:

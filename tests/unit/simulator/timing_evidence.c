@@ -45,6 +45,27 @@ static void sites_total_every_core_and_come_in_source_order(void **state)
     assert_float_equal(site_at(evidence, 3)->busy_us, evidence->pipe_us[PIPE_VECTOR], 1e-6);
 }
 
+static void the_wait_inside_a_library_call_is_no_second_call(void **state)
+{
+    (void)state;
+    struct event flag = {.kind = EVENT_SET_FLAG,
+                         .api = "ReduceSum",
+                         .pipe = PIPE_VECTOR,
+                         .to_pipe = PIPE_SCALAR,
+                         .number = FLAG_FIRST_OF_QUEUES};
+
+    stream_kernel(1);
+    unary(1, ub(0, 8 * KIB), ub(0, 8 * KIB));
+    stream_emit(2, flag);
+    flag.kind = EVENT_WAIT_FLAG;
+    stream_emit(2, flag);
+
+    const struct site_stats *wait = site_at(&stream_end()->evidence, 2);
+
+    assert_true(wait->stall_us > 0);
+    assert_int_equal(wait->calls, 0);
+}
+
 static void idle_cores_do_not_count_in_the_mean(void **state)
 {
     (void)state;
@@ -214,6 +235,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sites_total_every_core_and_come_in_source_order),
+        cmocka_unit_test(the_wait_inside_a_library_call_is_no_second_call),
         cmocka_unit_test(idle_cores_do_not_count_in_the_mean),
         cmocka_unit_test(a_line_is_told_how_long_it_waited_and_for_which_pipe),
         cmocka_unit_test(only_a_bare_loop_of_evenly_spaced_copies_counts_as_stepped),
