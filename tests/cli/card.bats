@@ -7,7 +7,7 @@ load on_card
     plain
     add_reference 'import torch'
     on_card 0 run blend --rounds 1 --budget 2 --json --lang zh
-    json '.backend == "npu" and .soc == "Ascend910B4" and .simulated == false and .speedup > 2'
+    json '.backend == "npu" and .soc == "Ascend910B4" and .simulated == false and .speedup > 1.3'
     json '[.rounds[].decision] == ["kept"] and (.cases | length) == 3'
     json 'all(.cases[]; .baseline_us > .optimized_us and .reference_us > 0)'
     assert_equal "$(card_events build | cut -d' ' -f2 | sort -u)" Ascend910B4

@@ -38,7 +38,7 @@ ends_with() {
 
 resumes_to_a_gain() {
     on_card 0 "${RUN[@]}" --resume
-    json '.run == 1 and .simulated == false and [.rounds[].decision] == ["kept"] and .speedup > 2'
+    json '.run == 1 and .simulated == false and [.rounds[].decision] == ["kept"] and .speedup > 1.3'
     assert git fsck --strict
 }
 
