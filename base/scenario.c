@@ -1,6 +1,6 @@
 #include "base/scenario.h"
 
-static const char *const kind_names[] = {"scaled", "free_lines", "free_pipe", NULL};
+static const char *const kind_names[] = {"scaled", "free_lines", "free_pipe", "arithmetic", NULL};
 
 static const struct field line_fields[] = {
     FIELD(struct location, file, STRING, NULL),

@@ -7,6 +7,7 @@ enum scenario_kind {
     SCENARIO_SCALED,     /* `constant` times `factor` */
     SCENARIO_FREE_LINES, /* the calls on `lines` take no time, and move no bytes */
     SCENARIO_FREE_PIPE,  /* the same for all that runs on `pipe` */
+    SCENARIO_ARITHMETIC, /* the kernel's own arithmetic, and `constant` if any, times `factor` */
 };
 
 /* The same instructions, replayed under another assumption. */

@@ -1,5 +1,7 @@
 #include "orchestrator/gate/speed.h"
 
+#include "orchestrator/gate/doubts.h"
+
 #include <math.h>
 
 double speed_ratio(double before_us, double after_us)
@@ -107,6 +109,7 @@ struct speed speed_judge(const GArray *before, const GArray *after,
         struct speed doubted = judge_in(scenario->name, before, after, limits);
 
         if (doubted.verdict == SPEED_FASTER || isnan(doubted.speedup) ||
+            !doubt_applies(scenario->name, speed.speedup) ||
             (speed.doubt && doubted.speedup >= speed.doubted_speedup))
             continue;
         speed.verdict = SPEED_NEEDS_CARD;

@@ -21,6 +21,14 @@ uint64_t optim_arithmetic[ARITHMETIC_COUNT];
 
 static uint64_t included;
 
+bool arithmetic_costs(enum model_constant constant)
+{
+    for (int kind = 0; kind < ARITHMETIC_COUNT; kind++)
+        if (cycles_of[kind] == constant)
+            return true;
+    return false;
+}
+
 void arithmetic_add_steps(int site, const uint64_t counts[ARITHMETIC_COUNT], double share)
 {
     for (int kind = 0; kind < ARITHMETIC_COUNT; kind++)

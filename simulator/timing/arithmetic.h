@@ -9,3 +9,5 @@
 void arithmetic_settle(enum event_kind next);
 /* Adds the steps for a share of `counts`. */
 void arithmetic_add_steps(int site, const uint64_t counts[ARITHMETIC_COUNT], double share);
+/* Whether that constant is the cost of a kind of arithmetic. */
+bool arithmetic_costs(enum model_constant constant);

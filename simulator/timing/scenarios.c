@@ -1,6 +1,7 @@
 #include "simulator/timing/scenarios.h"
 
 #include "simulator/replay/replay.h"
+#include "simulator/timing/arithmetic.h"
 #include "simulator/timing/sites.h"
 
 #include <string.h>
@@ -13,15 +14,22 @@ struct player {
 
 static GArray *players;
 
+static bool is_scaled(const struct scenario *scenario, const struct chip *chip,
+                      enum model_constant constant)
+{
+    if (g_strcmp0(scenario->constant, chip->model[constant].key) == 0)
+        return true;
+    if (scenario->kind == SCENARIO_ARITHMETIC)
+        return arithmetic_costs(constant);
+    return scenario->kind == SCENARIO_SCALED && !scenario->constant &&
+           !chip->model[constant].calibrated;
+}
+
 static struct replay *replay_for(const struct scenario *scenario, struct chip chip)
 {
-    for (int i = 0; i < MODEL_COUNT && scenario->kind == SCENARIO_SCALED; i++) {
-        struct chip_constant *constant = &chip.model[i];
-
-        if (scenario->constant ? strcmp(scenario->constant, constant->key) == 0
-                               : !constant->calibrated)
-            constant->value *= scenario->factor;
-    }
+    for (enum model_constant constant = 0; constant < MODEL_COUNT; constant++)
+        if (is_scaled(scenario, &chip, constant))
+            chip.model[constant].value *= scenario->factor;
     return replay_new(&chip, scenario->kind == SCENARIO_FREE_PIPE ? scenario->pipe : PIPE_COUNT);
 }
 

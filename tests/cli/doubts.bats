@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Gains that rest on an uncalibrated constant of the timing model.
+# Gains that rest on a guess of the timing model.
 # shellcheck disable=SC2016,SC2154
 load common
 
@@ -47,6 +47,25 @@ END
     export TILES_ARE_EQUAL=1
     optim 0 confirm "$OP" --json
     json '[.rounds[].reason] == ["no_gain"]'
+}
+
+@test "a gain from nothing but less scalar arithmetic is left to a card" {
+    sampled 2
+    edit "$KERNEL" 's/count = end - at.*/count = 0; while (count < TILE \&\& at + count < end) count++;/'
+    commit
+    git show "HEAD~:$KERNEL" >"$KERNEL"
+    try 1
+    json '.reason == "needs_card" and .speedup > 1.1 and (.message | test("scalar arithmetic"))'
+}
+
+@test "so is a gain from reading a copy on the stack in place of GM" {
+    sampled 4
+    edit "$KERNEL" 's/^    int64_t first = .*/&\n    T y0[1] = {yGm.GetValue(0)};/
+        s/^        Muls(b, b, f.*/for (int i = 0; i < 999; i++) if (yGm.GetValue(0) > 1e30f \&\& y0[0] < 0) f = 0;\n&/'
+    commit
+    edit "$KERNEL" 's/if (yGm.GetValue(0)/if (y0[0]/'
+    try 1
+    json '.reason == "needs_card" and .speedup > 1.03 and (.message | test("the stack"))'
 }
 
 @test "tries do not stack on times from another model" {

@@ -1,5 +1,6 @@
 /* The precision standard and the rule for keeping a change. */
 #include "orchestrator/gate/compare.h"
+#include "orchestrator/gate/doubts.h"
 #include "orchestrator/gate/speed.h"
 #include "tests/support/playground.h"
 
@@ -155,19 +156,20 @@ static void a_regression_takes_both_three_percent_and_two_microseconds(void **st
     assert_int_equal(judge(VALUES(9, 9, 3), VALUES(1, 1, 4.5)), SPEED_FASTER);
 }
 
-/* 100 us in every scenario, against 90 in the model's own and these in two others. */
-static struct speed judge_in_doubt(double halved_us, double doubled_us)
+/* 100 us in every scenario, against these in the model's own and in two others. */
+static struct speed judge_in_scenarios(double own_us, const char *first, double first_us,
+                                       double doubled_us)
 {
     const struct gate_limits limits = {
         .min_gain_percent = 3, .tie_percent = 1, .regression_percent = 3, .regression_us = 2};
-    const double times[2][3] = {{100, 100, 100}, {90, halved_us, doubled_us}};
+    const double times[2][3] = {{100, 100, 100}, {own_us, first_us, doubled_us}};
     GArray *sides[2] = {0};
 
     for (int side = 0; side < 2; side++) {
         struct evidence *evidence =
             APPEND(&sides[side], &(struct evidence){.time_us = times[side][0]});
 
-        APPEND(&evidence->scenarios, (&(struct scenario_time){"halved", times[side][1]}));
+        APPEND(&evidence->scenarios, (&(struct scenario_time){first, times[side][1]}));
         APPEND(&evidence->scenarios, (&(struct scenario_time){"doubled", times[side][2]}));
     }
     struct speed speed = speed_judge(sides[0], sides[1], &limits);
@@ -175,6 +177,24 @@ static struct speed judge_in_doubt(double halved_us, double doubled_us)
     for (int side = 0; side < 2; side++)
         record_list_free(&evidence_type, &sides[side]);
     return speed;
+}
+
+static struct speed judge_in_doubt(double halved_us, double doubled_us)
+{
+    return judge_in_scenarios(90, "halved", halved_us, doubled_us);
+}
+
+static void a_tenfold_gain_is_spared_only_the_doubt_about_the_stack(void **state)
+{
+    (void)state;
+    g_autoptr(GArray) doubts = doubts_list(chip_find(CHIP_DEFAULT, NULL));
+    int spared = 0;
+
+    EACH (const struct scenario, doubt, doubts) {
+        assert_int_equal(judge_in_scenarios(30, doubt->name, 100, 30).verdict, SPEED_NEEDS_CARD);
+        spared += judge_in_scenarios(10, doubt->name, 100, 10).verdict == SPEED_FASTER;
+    }
+    assert_int_equal(spared, 1);
 }
 
 static void a_gain_that_is_lost_in_any_scenario_needs_a_card(void **state)
@@ -192,6 +212,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         PLAYGROUND_TEST(the_error_is_relative_to_the_element_or_a_sixteenth_of_the_rms),
         PLAYGROUND_TEST(both_limits_are_strict),
+        cmocka_unit_test(a_tenfold_gain_is_spared_only_the_doubt_about_the_stack),
         cmocka_unit_test(a_gain_that_is_lost_in_any_scenario_needs_a_card),
         PLAYGROUND_TEST(expected_values_are_rounded_to_the_output),
         PLAYGROUND_TEST(zeros_are_not_close_to_small_values),
