@@ -26,5 +26,6 @@
     X(CROSS_CORE_CYCLES)                                                                           \
     X(FLAG_TRIP_CYCLES)                                                                            \
     X(HOST_CALL_US)                                                                                \
+    X(HOST_TRAFFIC_FACTOR)                                                                         \
     X(HOST_TRANSFER_US)                                                                            \
     X(HOST_LINK_GB_PER_S)

@@ -1,5 +1,6 @@
 #include "simulator/replay/replay.h"
 
+#include "simulator/replay/contention.h"
 #include "simulator/replay/waits.h"
 
 #include <string.h>
@@ -17,7 +18,8 @@ struct replay {
 
     struct launch_time launch;
     double crowding;
-    struct traffic traffic; /* of the blocks that have ended, or of host work */
+    struct traffic traffic;             /* of the blocks that have ended, or of host work */
+    double core_bytes[CHIP_CORE_LIMIT]; /* each core's part of it */
     struct waits waits;
     struct block *seats[SEAT_LIMIT];
     struct block *block; /* NULL outside one */
@@ -54,6 +56,7 @@ static void begin_launch(struct replay *replay, int blocks)
 
     launch->core_count = CLAMP(blocks, 1, chip_cores);
     memset(launch->cores, 0, (size_t)launch->core_count * sizeof *launch->cores);
+    memset(replay->core_bytes, 0, sizeof replay->core_bytes);
     replay->crowding = (launch->core_count - 1.0) / MAX(chip_cores - 1, 1);
 }
 
@@ -99,6 +102,7 @@ static void end_block(struct replay *replay)
     for (int pipe = 0; pipe < PIPE_COUNT; pipe++)
         core->pipe_cycles[pipe] += time->pipe_cycles[pipe];
     traffic_add(&replay->traffic, replay->last_traffic);
+    replay->core_bytes[block->core] += traffic_bytes(replay->last_traffic);
 }
 
 static void take_traffic(struct replay *replay, const struct step *end)
@@ -107,24 +111,10 @@ static void take_traffic(struct replay *replay, const struct step *end)
     replay->traffic = (struct traffic){0};
 }
 
-/* The mean of the cores' times, each weighted by itself, so that idle ones count for nothing. */
-static double usual_core_cycles(const struct launch_time *launch)
-{
-    double sum = 0, squares = 0;
-
-    for (int i = 0; i < launch->core_count; i++) {
-        sum += launch->cores[i].cycles;
-        squares += launch->cores[i].cycles * launch->cores[i].cycles;
-    }
-    return sum > 0 ? squares / sum : 0;
-}
-
-/* What the slowest core does beyond the others, it does with the memory system to itself. */
 static void end_launch(struct replay *replay, const struct step *end)
 {
     struct launch_time *launch = &replay->launch;
     double start_us = MODEL(LAUNCH_US) + MODEL(LAUNCH_CORE_US) * launch->core_count;
-    double usual_us = usual_core_cycles(launch) / replay->chip.clock_mhz;
 
     waits_clear(&replay->waits);
     take_traffic(replay, end);
@@ -134,12 +124,13 @@ static void end_launch(struct replay *replay, const struct step *end)
             launch->slowest = i;
     launch->core_us = launch->cores[launch->slowest].cycles / replay->chip.clock_mhz;
     launch->launch_us = start_us + (end->end.has_pipe ? MODEL(PIPE_SETUP_US) : 0);
-    launch->time_us = launch->launch_us + MAX(launch->core_us - usual_us, 0) +
-                      chip_contended_us(&replay->chip, usual_us, launch->memory.time_us);
+    launch->time_us =
+        launch->launch_us + contention_us(&replay->chip, launch->core_us, launch->memory.time_us,
+                                          replay->core_bytes, launch->core_count);
     replay->time_us += launch->time_us;
 }
 
-/* The framework's kernel is unknown, so it is taken to run at the chip's bandwidth. */
+/* The framework's kernel is unknown, so its time follows from its traffic alone. */
 static void end_host_work(struct replay *replay, const struct step *end, bool is_free)
 {
     struct launch_time *work = &replay->launch;
@@ -149,7 +140,10 @@ static void end_host_work(struct replay *replay, const struct step *end, bool is
     work->core_count = 0;
     work->core_us = 0;
     work->launch_us = end->end.link_bytes ? MODEL(HOST_TRANSFER_US) : MODEL(HOST_CALL_US);
-    work->time_us = is_free ? 0 : work->launch_us + MAX(link_us, work->memory.time_us);
+
+    double memory_us = MODEL(HOST_TRAFFIC_FACTOR) * work->memory.time_us;
+
+    work->time_us = is_free ? 0 : work->launch_us + MAX(link_us, memory_us);
     replay->time_us += work->time_us;
 }
 

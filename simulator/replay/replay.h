@@ -1,7 +1,7 @@
 /* Plays the steps of one call on one chip, as they come and in constant memory:
  *
  *     call   = its launches + the device work of its host code
- *     launch = start-up + (usual core ^ p + memory ^ p) ^ (1 / p) + slowest core - usual core
+ *     launch = start-up + its slowest core and its traffic, in contention (contention.h)
  *
  * Replays share nothing, so each may run on a thread of its own. */
 #pragma once

@@ -29,6 +29,11 @@ static inline void traffic_add(struct traffic *sum, struct traffic more)
     sum->bypassed += more.bypassed;
 }
 
+static inline double traffic_bytes(struct traffic traffic)
+{
+    return traffic.missed + traffic.hit + traffic.written + traffic.bypassed;
+}
+
 struct memory_time {
     double time_us;
     double hbm_bytes;

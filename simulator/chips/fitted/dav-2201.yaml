@@ -9,8 +9,8 @@ model:
     value: 0.0401 # from 0.025
     source: "fitted to the times in published.csv, and resting on the one row empty-40"
   contention_norm:
-    value: 3.69 # from 2
-    source: "fitted to the times in published.csv, where 34 rows depend on it; standard error 18%"
+    value: 3.67 # from 2
+    source: "fitted to the times in published.csv, where 34 rows depend on it; standard error 19%"
   hbm_gb_per_s:
     value: 1440 # from 1420
     source: "fitted to the times in published.csv, where 34 rows depend on it; standard error 2%"
@@ -33,19 +33,19 @@ model:
     value: 53.5 # from 45
     source: "fitted to the times in published.csv, and resting on the one row add-1"
   store_bytes_per_cycle:
-    value: 61 # from 64
+    value: 60.4 # from 64
     source: "fitted to the times in published.csv, where 15 rows depend on it; standard error 15%"
   copy_latency_cycles:
     value: 200 # from 193
     source: "fitted to the times in published.csv, where 18 rows depend on it; standard error 15%"
   miss_queue_cycles:
-    value: 609 # from 180
+    value: 608 # from 180
     source: "fitted to the times in published.csv, where 28 rows depend on it; standard error 12%"
   vector_latency_cycles:
     value: 22.3 # from 24
     source: "fitted to the times in published.csv, where 29 rows depend on it; standard error 7%"
   reduce_latency_cycles:
-    value: 56.7 # from 38
+    value: 56.6 # from 38
     source: "fitted to the times in published.csv, where 12 rows depend on it; standard error 14%"
   scalar_ub_cycles:
     value: 10.1 # from 10.9

@@ -161,6 +161,37 @@ static void blocks_beyond_the_cores_run_in_waves(void **state)
     assert_close(equal_blocks_us(97), 3 * wave_us + 2 * MODEL(BLOCK_RESTART_US));
 }
 
+/* 48 cores load a MiB each, and the first one `first_mib`. The others then compute in vain. */
+static double uneven_us(uint64_t first_mib, int vain_calls)
+{
+    stream_begin(NULL, false);
+    stream_launch(48);
+    for (uint64_t block = 0; block < 48; block++) {
+        stream_block();
+        for (uint64_t at = 0; at < (block ? 1 : first_mib) * MIB; at += 64 * KIB)
+            load(1, ub(0, 64 * KIB), gm(0, block * 4 * MIB + at, 64 * KIB));
+        barrier(PIPE_COUNT);
+        for (int i = 0; block && i < vain_calls; i++)
+            unary(2, ub(0, 64 * KIB), ub(0, 64 * KIB));
+    }
+    return stream_end()->evidence.time_us;
+}
+
+static void a_core_with_more_to_move_does_the_rest_alone(void **state)
+{
+    (void)state;
+    double alone_us = 2 * MIB / MODEL(LOAD_MISS_BYTES_PER_CYCLE) / MHZ;
+
+    assert_in_range((uneven_us(3, 0) - uneven_us(1, 0)) / alone_us * 100, 98, 105);
+}
+
+static void a_launch_is_never_shorter_for_cores_that_take_longer(void **state)
+{
+    (void)state;
+    for (int calls = 0; calls < 160; calls += 40)
+        assert_true(uneven_us(3, calls + 40) >= uneven_us(3, calls));
+}
+
 static void launches_add_up_and_a_later_one_finds_l2_warm(void **state)
 {
     (void)state;
@@ -186,12 +217,12 @@ static void launches_add_up_and_a_later_one_finds_l2_warm(void **state)
     assert_true(twice->time_us > once.time_us + twice->memory_us - once.memory_us);
 }
 
-static const struct evidence *host_copy(bool crosses)
+static const struct evidence *host_copy(const struct chip *chip, bool crosses)
 {
     struct span to = gm(2, 0, 3 * MIB);
 
     to.is_write = true;
-    stream_begin(NULL, false);
+    stream_begin(chip, false);
     stream_emit(7, (struct event){.kind = EVENT_HOST_WORK,
                                   .api = "clone",
                                   .number = crosses,
@@ -203,15 +234,26 @@ static const struct evidence *host_copy(bool crosses)
 static void work_moved_to_the_host_code_is_not_free(void **state)
 {
     (void)state;
-    const struct evidence *evidence = host_copy(false);
+    const struct evidence *evidence = host_copy(NULL, false);
 
     assert_close(evidence->time_us, MODEL(HOST_CALL_US) + hbm_us(3 * MIB));
     assert_close(evidence->host_us, evidence->time_us);
     assert_close(AT(evidence->sites, struct site_stats, 0)->busy_us, evidence->time_us);
     assert_int_equal(AT(evidence->sites, struct site_stats, 0)->kind, SITE_HOST);
     assert_int_equal(evidence->launches, 0);
-    assert_close(host_copy(true)->time_us,
+    assert_close(host_copy(NULL, true)->time_us,
                  MODEL(HOST_TRANSFER_US) + 3 * MIB / MODEL(HOST_LINK_GB_PER_S) / 1000);
+}
+
+static void the_speed_of_a_frameworks_kernel_is_a_guess(void **state)
+{
+    (void)state;
+    static struct chip doubted;
+
+    doubted = *chip_find(CHIP_DEFAULT, NULL);
+    assert_false(doubted.model[MODEL_HOST_TRAFFIC_FACTOR].calibrated);
+    doubted.model[MODEL_HOST_TRAFFIC_FACTOR].value = 2;
+    assert_close(host_copy(&doubted, false)->time_us, MODEL(HOST_CALL_US) + 2 * hbm_us(3 * MIB));
 }
 
 static void the_floor_leaves_out_temporaries_and_what_an_update_does_not_touch(void **state)
@@ -300,8 +342,11 @@ int main(void)
         cmocka_unit_test(pipes_overlap_until_a_flag_or_a_barrier_joins_them),
         cmocka_unit_test(double_buffering_gains_most_where_memory_is_not_the_limit),
         cmocka_unit_test(blocks_beyond_the_cores_run_in_waves),
+        cmocka_unit_test(a_core_with_more_to_move_does_the_rest_alone),
+        cmocka_unit_test(a_launch_is_never_shorter_for_cores_that_take_longer),
         cmocka_unit_test(launches_add_up_and_a_later_one_finds_l2_warm),
         cmocka_unit_test(work_moved_to_the_host_code_is_not_free),
+        cmocka_unit_test(the_speed_of_a_frameworks_kernel_is_a_guess),
         cmocka_unit_test(the_floor_leaves_out_temporaries_and_what_an_update_does_not_touch),
         cmocka_unit_test(no_figure_depends_on_where_the_tensors_lie),
     };

@@ -103,10 +103,13 @@ model:
     value: 270
     uncalibrated: no measurement is published; taken as a load from L2 and its read-back
 
-  # A tensor call of the host code, besides its traffic.
-  host_call_us: # on the device
+  # A tensor call of the host code.
+  host_call_us: # on the device, besides its traffic
     value: 2.5
     uncalibrated: taken as the launch of a kernel on every core
+  host_traffic_factor: # how many times as long as the chip's bandwidth needs for its traffic
+    value: 1
+    uncalibrated: the framework's kernels are not simulated; taken as ideal ones
   host_transfer_us: # to or from host memory
     value: 5
     uncalibrated: a usual figure for a small DMA transfer over PCIe
