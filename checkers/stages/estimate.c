@@ -117,6 +117,20 @@ double streaming_us(const struct chip *chip, const struct evidence *evidence,
     return fmin(fmax(bytes_us, bursts_us), site->busy_us);
 }
 
+/* A vector site's time, less the latency that each call has whatever its length. Calls that overlap
+ * do not pay that, so a cycle for each repeat always stays. */
+static double computing_us(const struct chip *chip, const struct evidence *evidence,
+                           const struct site_stats *site)
+{
+    const double repeat_bytes = 256;
+    double latency_us =
+        per_core(evidence, site->calls) * chip_cycles_us(chip, MODEL_VECTOR_LATENCY_CYCLES);
+    double least_us =
+        per_core(evidence, site->bytes) / repeat_bytes * chip_cycles_us(chip, MODEL_SIMPLE_CYCLES);
+
+    return fmin(fmax(site->busy_us - latency_us, least_us), site->busy_us);
+}
+
 /* The part of a core's time that depends on the data, however it is cut into tiles. */
 struct work {
     double total_us;
@@ -136,6 +150,8 @@ static struct work work_of(const struct chip *chip, const struct evidence *evide
             load_us += streaming_us(chip, evidence, site);
         else if (site->kind == SITE_COPY_OUT)
             store_us += streaming_us(chip, evidence, site);
+        else if (site->kind == SITE_VECTOR)
+            compute_us += computing_us(chip, evidence, site);
         else if (site->kind != SITE_HOST && site->kind != SITE_SYNC)
             compute_us += site->busy_us;
     }
