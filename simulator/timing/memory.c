@@ -6,6 +6,8 @@
 #include "simulator/observe/spans.h"
 #include "simulator/replay/traffic.h"
 
+#include <string.h>
+
 enum { LINE_BYTES = 512, SECTOR_BYTES = 128 /* the smallest request */, WHOLE_LINE = UINT16_MAX };
 
 /* One line of GM. The masks have a bit for each 32 B. */
@@ -173,13 +175,14 @@ static uint64_t use_fresh_lines(struct line *lines, uint64_t limit, struct visit
     bool is_cached = !visit->bypasses_l2;
     struct line fresh = {memory.clock, is_cached ? WHOLE_LINE : 0, WHOLE_LINE,
                          visit->is_write ? WHOLE_LINE : 0, visit->turn};
+    uint32_t clock = memory.clock;
     uint64_t count = 0;
 
     for (; count < limit && !lines[count].stamp; count++) {
-        fresh.stamp += is_cached;
-        lines[count] = fresh;
+        memcpy(&lines[count], &fresh, sizeof fresh); /* an assignment goes field by field */
+        lines[count].stamp = clock += is_cached;
     }
-    memory.clock = fresh.stamp;
+    memory.clock = clock;
     memory.footprint_bytes += is_cached * count * LINE_BYTES;
     memory.argument_bytes += (visit->is_argument && !visit->is_write) * count * LINE_BYTES;
     visit->missing_bytes += count * LINE_BYTES;

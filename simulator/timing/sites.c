@@ -2,6 +2,7 @@
  * pointers to its file's name, so behind that table stands a list by interned names. */
 #include "simulator/timing/sites.h"
 
+#include "simulator/observe/address_map.h"
 #include "simulator/observe/spans.h"
 
 #include <string.h>
@@ -84,7 +85,7 @@ static struct site *find_by_name(const struct event *event, enum site_kind kind)
 
 static inline struct shortcut *shortcut_for(const struct event *event, enum site_kind kind)
 {
-    for (size_t i = (size_t)event->site.line * 7 + (uintptr_t)event->api;; i++) {
+    for (size_t i = address_mix((uintptr_t)event->api * 1024 + (size_t)event->site.line);; i++) {
         struct shortcut *entry = &shortcuts[i % SHORTCUTS];
 
         if (!entry->site || (entry->line == event->site.line && entry->api == event->api &&

@@ -241,7 +241,8 @@ END
 
 @test "review reads a program, and run and try refuse it" {
     optim 0 review . --json
-    json '.op == "scale" and (.static | not) and any(.findings[]; .file == "scale.asc")'
+    json '.op == "scale" and (.static | not) and (.clean | index("2.1")) != null'
+    json 'any(.guards[]; .rule == "G8" and .file == "scale.asc")'
     optim 2 run . --json
     json '.error.message | test("stand-alone program")'
     touch ../empty.diff
