@@ -207,6 +207,17 @@ bool baseline_establish(struct baseline *baseline, const struct session *session
            baseline_measure(baseline, session, err);
 }
 
+/* As a sentence. A fault's message may be one already. */
+static const char *describe_failure(const struct grade *grade, const struct fault *fault)
+{
+    const char *why =
+        fault && fault->message != grade->message
+            ? internf("%s; %s: %s", grade->message, fault_kind_names[fault->kind], fault->message)
+            : grade->message;
+
+    return g_str_has_suffix(why, ".") ? why : internf("%s.", why);
+}
+
 bool baseline_check(const struct baseline *baseline, GError **err)
 {
     bool proves_something = false;
@@ -227,12 +238,9 @@ bool baseline_check(const struct baseline *baseline, GError **err)
                            sample_label(sample), grade->message);
         if (grade->verdict == VERDICT_WRONG || grade->verdict == VERDICT_STOPPED)
             return fail_at(err, STATUS_REJECTED, at.file, at.line,
-                           "the baseline fails case %u (%s): %s%s. optim only speeds up an "
+                           "the baseline fails case %u (%s): %s optim only speeds up an "
                            "operator that is right: mend it first (`optim verify` shows more)",
-                           i, sample_label(sample), grade->message,
-                           fault && fault->message != grade->message
-                               ? internf("; %s: %s", fault_kind_names[fault->kind], fault->message)
-                               : "");
+                           i, sample_label(sample), describe_failure(grade, fault));
     }
     return proves_something ||
            fail_at(err, STATUS_REJECTED, baseline->cases_file, 0,

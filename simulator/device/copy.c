@@ -259,7 +259,7 @@ void copy_issue(const struct optim_copy *copy)
         return;
 
     bool is_plain_load =
-        copy->from.global && transfer.to.count == 1 && transfer.to.bytes == transfer.row_bytes;
+        !copy->from.local && transfer.to.count == 1 && transfer.to.bytes == transfer.row_bytes;
 
     if (is_plain_load)
         lazy_loads_drop(copy->to.local->address, transfer.row_bytes);

@@ -72,7 +72,7 @@ bool input_file_load(void *base, const char *path, bool is_writable, GError **er
  * own; SIZE_MAX if that cannot be told. */
 static size_t pages_before_own(int table, size_t first, size_t count)
 {
-    uint64_t entries[ENTRIES_AT_A_TIME];
+    uint64_t entries[ENTRIES_AT_A_TIME] = {0};
 
     for (size_t done = 0; done < count; done += ENTRIES_AT_A_TIME) {
         size_t part = MIN(count - done, ENTRIES_AT_A_TIME);

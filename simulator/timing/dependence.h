@@ -3,9 +3,9 @@
 
 #include "simulator/device/event.h"
 
-/* The rest is about the block on this seat, until another is named. */
-void dependence_begin_block(int seat);
-void dependence_resume_block(int seat);
+/* The rest is about the block on the seat of this number, until another is named. */
+void dependence_begin_block(int number);
+void dependence_resume_block(int number);
 
 /* Notes an instruction. For a vector call, it yields how far back the latest one is that it shares
  * memory with and that may still be under way; else 0. */

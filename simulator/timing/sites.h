@@ -19,7 +19,7 @@ void sites_count_elements(int site, const struct event *event, int64_t calls, ui
 /* Ends a run of stepped copies. */
 void sites_begin_block(void);
 
-void sites_charge(int site, const struct effect *effect);
+void sites_charge(int number, const struct effect *effect);
 /* Turns the cycles charged since the last call into time. */
 void sites_settle(double us_per_cycle);
 

@@ -219,8 +219,8 @@ static bool print_row(const char *name, const char *figures, double value, doubl
                       const char *unit)
 {
     printf("| %s | %s | %.*f%s | %s |\n", name, figures, *unit == 'x' ? 2 : 0, value, unit,
-           target ? internf("%g%s", target, unit) : "none");
-    return !target || value <= target;
+           target > 0 ? internf("%g%s", target, unit) : "none");
+    return target == 0 || value <= target;
 }
 
 static const char *two_times(double seconds, double other)

@@ -203,7 +203,7 @@ bool assert_same_time_alone(const struct simulation *simulation, const struct ca
 bool simulate_time_alone(const struct simulation *simulation)
 {
     return assert_same_time_alone(simulation, array_begin(simulation->calls),
-                                  simulation->calls->len, array_begin(simulation->outcomes));
+                                  LENGTH(simulation->calls), array_begin(simulation->outcomes));
 }
 
 const struct outcome *simulate_calls(struct simulation *simulation,

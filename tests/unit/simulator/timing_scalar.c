@@ -22,8 +22,8 @@ static double fetches(uint64_t stride, uint64_t count, uint64_t passes)
 
 static void a_line_is_fetched_once_while_it_fits_the_cache(void **state G_GNUC_UNUSED)
 {
-    assert_close(fetches(4, 32 * KIB / 4, 3), 32 * KIB / LINE);
-    assert_close(fetches(4, 36 * KIB / 4, 3), 3 * 36 * KIB / LINE);
+    assert_close(fetches(4, 32 * KIB / 4, 3), 32.0 * KIB / LINE);
+    assert_close(fetches(4, 36 * KIB / 4, 3), 3 * 36.0 * KIB / LINE);
 }
 
 static void a_stride_of_a_power_of_two_has_only_a_part_of_the_cache(void **state G_GNUC_UNUSED)
