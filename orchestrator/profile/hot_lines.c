@@ -71,7 +71,8 @@ static const char *short_place(const struct evidence *evidence, struct location 
     const char *name = at.file ? name_of(at.file) : NULL;
 
     EACH (const struct site_stats, site, name != at.file ? evidence->sites : NULL)
-        if (site->at.file && site->at.file != at.file && g_str_equal(name_of(site->at.file), name))
+        if (site->at.file && site->at.file != at.file &&
+            g_strcmp0(name_of(site->at.file), name) == 0)
             return say_location(
                 (struct location){path_join(name_of(path_parent(at.file)), name), at.line});
     return say_location((struct location){name, at.line});
