@@ -20,15 +20,6 @@ static const char *constant_key(enum model_constant constant)
     return intern(key);
 }
 
-enum model_constant chip_constant_named(const char *key)
-{
-    int constant = 0;
-
-    while (constant < MODEL_COUNT && strcmp(constant_key(constant), key) != 0)
-        constant++;
-    return constant;
-}
-
 static bool read_positive(const struct node *node, double *out, GError **err)
 {
     if (!node_double(node, out, err))

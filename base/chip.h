@@ -69,8 +69,6 @@ bool chip_load(struct chip *chip, const char *path, GError **err);
 /* Gives `chip` as it is without the middle layer: where our own fit starts. */
 bool chip_load_priors(struct chip *priors, const struct chip *chip, GError **err);
 
-/* The constant with this key, such as "launch_us"; MODEL_COUNT if there is none. */
-enum model_constant chip_constant_named(const char *key);
 double chip_constant(const struct chip *chip, enum model_constant constant);
 /* A constant that is a number of cycles, as a time. */
 double chip_cycles_us(const struct chip *chip, enum model_constant cycles);

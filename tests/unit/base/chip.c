@@ -109,7 +109,6 @@ static void only_constants_that_fit_differ_from_their_priors(void **state)
 
     assert_true(chip_load_priors(&priors, chip, NULL));
     for (int i = 0; i < MODEL_COUNT; i++) {
-        assert_int_equal(chip_constant_named(chip->model[i].key), i);
         assert_true(chip->model[i].fits || chip->model[i].value == priors.model[i].value);
         assert_null(strstr(priors.model[i].basis, "published.csv"));
         moved += chip->model[i].value != priors.model[i].value;
