@@ -4,7 +4,11 @@
 load on_card
 
 simulate() {
-    optim 0 run blend --backend sim --rounds 2 --budget 2 --json
+    edit "$KERNEL" 's/TILE = 256/TILE = 512/'
+    try 0 --backend sim
+    edit "$HOST" 's/LEAST_SHARE = 4096/LEAST_SHARE = 1024/'
+    try 0 --backend sim
+    optim 0 log blend --json
     json '[.rounds[].decision] == ["kept", "kept"]'
     simulated=$output
 }

@@ -3,7 +3,7 @@
 # shellcheck disable=SC2154
 load on_card
 
-RUN=(run blend --rounds 1 --budget 2 --json)
+RUN=(run blend --rounds 1 --budget 2 --only 1.5 --json)
 
 # This machine loses its torch_npu, so that only a process at the far place can work.
 move_card_beyond_ssh() {
@@ -38,7 +38,7 @@ ends_with() {
 
 resumes_to_a_gain() {
     on_card 0 "${RUN[@]}" --resume
-    json '.run == 1 and .simulated == false and [.rounds[].decision] == ["kept"] and .speedup > 1.3'
+    json '.run == 1 and .simulated == false and [.rounds[].decision] == ["kept"] and .speedup > 2'
     assert git fsck --strict
 }
 
