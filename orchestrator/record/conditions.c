@@ -29,9 +29,7 @@ void conditions_take(struct conditions *conditions, const struct session *sessio
         .other_vector_cores = session->backend.chips[1]->vector_cores,
         .ub_bytes = session->backend.chips[0]->ub_bytes,
     };
-    if (session_is_simulated(session))
-        conditions->model_digest = chip_digest(session->backend.chips[0]);
-    else
+    if (!session_is_simulated(session))
         conditions->timing = config->timing;
     for (int dtype = 0; dtype < OPTIM_DTYPE_COUNT; dtype++)
         APPEND(&conditions->tolerances, &config->tolerance[dtype]);
@@ -65,7 +63,7 @@ struct text conditions_differ(const struct run *old, const struct run *new)
         {was->reference_digest, is->reference_digest, "stale.reference"},
         {old->backend.name, new->backend.name, "stale.chip"},
         {old->backend.soc, new->backend.soc, "stale.chip"},
-        {old->backend.chip_digest, new->backend.chip_digest, "stale.chip"},
+        {old->backend.chip_digest, new->backend.chip_digest, "stale.model"},
         {old->backend.compiler, new->backend.compiler, "stale.tools"},
         {old->backend.flags, new->backend.flags, "stale.tools"},
         {old->backend.card.torch_version, new->backend.card.torch_version, "stale.environment"},
@@ -73,7 +71,6 @@ struct text conditions_differ(const struct run *old, const struct run *new)
          "stale.environment"},
         {describe_timing(&was->timing), describe_timing(&is->timing), "stale.timing"},
         {was->version, is->version, "stale.tools"},
-        {was->model_digest, is->model_digest, "stale.model"},
         {describe_settings(was), describe_settings(is), "stale.settings"},
     };
 

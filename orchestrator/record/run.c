@@ -49,7 +49,6 @@ static const struct field conditions_fields[] = {
     FIELD(struct conditions, shrunk_from, STRING, NULL),
     FIELD(struct conditions, reference_file, STRING, NULL),
     FIELD(struct conditions, reference_digest, STRING, NULL),
-    FIELD(struct conditions, model_digest, STRING, NULL),
     FIELD(struct conditions, python, STRING, NULL),
     FIELD(struct conditions, seed, INT64, NULL),
     FIELD_AS("min_gain_percent", struct conditions, limits.min_gain_percent, DOUBLE, NULL),

@@ -89,7 +89,6 @@ struct conditions {
     const char *shrunk_from; /* the shapes of the Model, if the cases are smaller */
     const char *reference_file;
     const char *reference_digest;
-    const char *model_digest; /* of the timing model's constants */
     const char *python;
     int64_t seed;
     struct gate_limits limits;
