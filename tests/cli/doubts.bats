@@ -51,6 +51,7 @@ END
 
 @test "a gain from nothing but less scalar arithmetic is left to a card" {
     sampled 2
+    export CXX=g++ # clang++ works out the loop's result, and leaves no arithmetic to spare
     edit "$KERNEL" 's/count = end - at.*/count = 0; while (count < TILE \&\& at + count < end) count++;/'
     commit
     git show "HEAD~:$KERNEL" >"$KERNEL"
