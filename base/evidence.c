@@ -77,6 +77,7 @@ static const struct field evidence_fields[] = {
     FIELD_LIST(struct evidence, sites, RECORD, &site_type),
     FIELD_LIST(struct evidence, buffers, RECORD, &buffer_type),
     FIELD_LIST(struct evidence, launch_list, RECORD, &launch_type),
+    FIELD_LIST(struct evidence, habits, RECORD, &habit_type),
 };
 const struct record_type evidence_type = RECORD_TYPE(struct evidence, evidence_fields);
 

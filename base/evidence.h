@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/dtype.h"
-#include "base/record.h"
+#include "base/habit.h"
 
 #include <stdint.h>
 
@@ -92,6 +92,7 @@ struct evidence {
     GArray *sites;       /* struct site_stats, by file and line */
     GArray *buffers;     /* struct buffer_stats, by file and line */
     GArray *launch_list; /* struct launch_stats, of the first LAUNCHES_LISTED */
+    GArray *habits;      /* struct habit, if they were asked for, as a review does */
 };
 extern const struct record_type evidence_type;
 

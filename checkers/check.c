@@ -8,18 +8,15 @@
 
 enum { PLACES_NAMED = 5 };
 
-static const struct check_type *const check_types[] = {
-    &too_few_cores_check,  &small_tiles_check,    &small_copies_check,  &copy_loop_check,
-    &element_access_check, &pipe_member_check,    &wasted_ub_check,     &single_buffer_check,
-    &narrow_maths_check,   &launch_rvalue_check,  &partial_block_check, &reduce_source_check,
-    &repeat_limit_check,   &fixed_hardware_check, &interface_check,
-};
+static const struct check_type *const *const check_lists[] = {
+    tiling_checks, datacopy_checks, api_checks, buffer_checks, cube_checks, guard_checks};
 
 const struct check_type *check_type_find(const char *name)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(check_types); i++)
-        if (g_strcmp0(check_types[i]->name, name) == 0)
-            return check_types[i];
+    for (size_t i = 0; i < G_N_ELEMENTS(check_lists); i++)
+        for (const struct check_type *const *type = check_lists[i]; *type; type++)
+            if (g_strcmp0((*type)->name, name) == 0)
+                return *type;
     return NULL;
 }
 

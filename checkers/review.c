@@ -5,6 +5,14 @@
 #include "checkers/design_review.h"
 #include "checkers/guards/guards.h"
 
+const char *const basis_names[] = {"none", "what_if", "screened", NULL};
+
+static const struct field place_fields[] = {
+    FIELD(struct location, file, STRING, NULL),
+    FIELD(struct location, line, INT, NULL),
+};
+static const struct record_type place_type = RECORD_TYPE(struct location, place_fields);
+
 static const struct field finding_fields[] = {
     FIELD(struct finding, rule, STRING, NULL),
     FIELD_LOCATION(struct finding, at),
@@ -12,6 +20,11 @@ static const struct field finding_fields[] = {
     FIELD(struct finding, message, TEXT, NULL),
     FIELD(struct finding, advice, TEXT, NULL),
     FIELD(struct finding, expected_speedup, DOUBLE, NULL),
+    FIELD(struct finding, basis, ENUM, basis_names),
+    FIELD(struct finding, excerpt, STRING, NULL),
+    FIELD_LIST(struct finding, also, RECORD, &place_type),
+    FIELD(struct finding, page, STRING, NULL),
+    FIELD(struct finding, is_fixable, BOOL, NULL),
 };
 static const struct record_type finding_type = RECORD_TYPE(struct finding, finding_fields);
 
@@ -20,6 +33,8 @@ static const struct field review_fields[] = {
     FIELD_LIST(struct review, clean, STRING, NULL),
     FIELD_LIST(struct review, not_applicable, STRING, NULL),
     FIELD_LIST(struct review, unknown, STRING, NULL),
+    FIELD_LIST(struct review, negligible, RECORD, &finding_type),
+    FIELD_LIST(struct review, suppressed, RECORD, &finding_type),
     FIELD_LIST(struct review, breaches, RECORD, &finding_type),
     FIELD_LIST(struct review, notes, TEXT, NULL),
 };

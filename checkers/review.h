@@ -13,6 +13,14 @@ bool rule_base_check_id(const struct rule_base *rules, const char *id, GError **
 /* The short name of a rule or guard; no text for an unknown id. */
 struct text rule_title(const struct rule_base *rules, const char *id);
 
+/* Where an expected gain comes from. */
+enum basis {
+    BASIS_NONE,
+    BASIS_WHAT_IF,  /* the operator's own instructions, replayed as if they were mended */
+    BASIS_SCREENED, /* optim's own fix, built and timed in the simulator */
+};
+extern const char *const basis_names[];
+
 struct finding {
     const char *rule;
     struct location at;
@@ -20,6 +28,11 @@ struct finding {
     struct text message;     /* the fact, from the source or the evidence */
     struct text advice;      /* what to change */
     double expected_speedup; /* of the whole operator, geometric mean over cases; NaN if unknown */
+    enum basis basis;
+    const char *excerpt; /* the source at `at`: one to three whole lines of valid UTF-8; or NULL */
+    GArray *also;        /* struct location: the other places that are folded into it */
+    const char *page;    /* the rule's page in the docs, from their root; NULL if it has none */
+    bool is_fixable;     /* one of optim's rewrites applies to it in this operator */
 };
 
 struct review {
@@ -28,8 +41,11 @@ struct review {
     GArray *clean;
     GArray *not_applicable;
     GArray *unknown;
-    GArray *breaches; /* struct finding: guards that the code breaks as it stands */
-    GArray *notes;    /* struct text: what design.md says, and where the code differs from it */
+    /* struct finding: those that are out of sight. Their rules are listed as clean. */
+    GArray *negligible;
+    GArray *suppressed; /* by a comment */
+    GArray *breaches;   /* struct finding: guards that the code breaks as it stands */
+    GArray *notes;      /* struct text: what design.md says, and where the code differs from it */
 };
 extern const struct record_type review_type;
 

@@ -199,9 +199,10 @@ static bool check_examples(const struct node *file, GError **err)
 
 bool rule_load(struct rule *rule, const char *path, enum stage stage, GError **err)
 {
-    static const char *const keys[] = {"id",       "stage",  "title",      "check",
-                                       "pattern",  "source", "thresholds", "messages",
-                                       "examples", "advice", "faults",     NULL};
+    static const char *const keys[] = {"id",     "stage",      "title",    "check",    "pattern",
+                                       "source", "thresholds", "messages", "examples", "advice",
+                                       "faults", "why",        "not_when", "fix",      "priority",
+                                       "minor",  NULL};
 
     *rule = (struct rule){.stage = stage, .file = yaml_file_load(path, path, err)};
     const struct node *file = rule->file;

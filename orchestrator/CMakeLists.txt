@@ -1,6 +1,6 @@
 optim_library(optim_orchestrator
     SOURCES backends/*.c calibrate/*.c commands/*.c gate/*.c loop/*.c profile/*.c program/*.c
-            propose/*.c record/*.c report/*.c connect*.c progress.c session.c
+            propose/*.c record/*.c report/*.c review/*.c connect*.c progress.c session.c
     USES optim_rewrites optim_workspace optim_card optim_driver)
 target_compile_definitions(optim_orchestrator PUBLIC OPTIM_VERSION="${PROJECT_VERSION}")
 

@@ -2,7 +2,7 @@
 # Both replay steps.
 optim_library(optim_replay SOURCES replay/*.c USES optim_base)
 optim_library(optim_machine SOURCES device/*.c faults/*.c timing/*.c host/*.c opdef/*.c
-              observe/*.c program/*.c USES optim_replay)
+              habits/*.c observe/*.c program/*.c USES optim_replay)
 # Every event is a struct of some hundred bytes, mostly zeros. On x86, GCC would fill and copy those
 # with string instructions, which take longer to start than the event takes to observe.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)

@@ -4,6 +4,8 @@
 
 #include "checkers/check.h"
 
+extern const struct check_type *const guard_checks[]; /* all, and NULL */
+
 extern const struct check_type narrow_maths_check;   /* narrow_maths.c */
 extern const struct check_type launch_rvalue_check;  /* launch.c */
 extern const struct check_type fixed_hardware_check; /* launch.c */

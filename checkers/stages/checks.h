@@ -1,22 +1,10 @@
-/* The checks behind the rules, by stage. */
+/* The checks behind the rules. Each folder lists its own, and ends the list with NULL. */
 #pragma once
 
 #include "checkers/check.h"
 
-/* tiling.c */
-extern const struct check_type too_few_cores_check;
-extern const struct check_type small_tiles_check;
-
-/* datacopy.c */
-extern const struct check_type small_copies_check;
-extern const struct check_type copy_loop_check;
-extern const struct check_type element_access_check;
-
-/* api.c */
-extern const struct check_type pipe_member_check;
-
-/* memory.c */
-extern const struct check_type wasted_ub_check;
-
-/* pipeline.c */
-extern const struct check_type single_buffer_check;
+extern const struct check_type *const tiling_checks[];   /* cores, tiles and launches */
+extern const struct check_type *const datacopy_checks[]; /* traffic to and from GM */
+extern const struct check_type *const api_checks[];      /* scalar and vector work */
+extern const struct check_type *const buffer_checks[];   /* UB, and the waits between pipes */
+extern const struct check_type *const cube_checks[];

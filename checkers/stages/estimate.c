@@ -20,26 +20,6 @@ double speedup_with_core(const struct chip *chip, const struct evidence *evidenc
     return fmax(evidence->time_us / after_us, 1);
 }
 
-struct prospect prospect_of(const struct check *check, case_speedup *speedup, const void *context)
-{
-    const struct subject *subject = check->subject;
-    struct prospect prospect = {.best = subject->evidence};
-    double best = 0;
-    double log_sum = 0;
-
-    for (size_t i = 0; i < subject->evidence_count; i++) {
-        double gain = speedup(check, &subject->evidence[i], context);
-        log_sum += log(gain);
-        if (gain > best) {
-            best = gain;
-            prospect.best = &subject->evidence[i];
-            prospect.best_index = i;
-        }
-    }
-    prospect.speedup = exp(log_sum / (double)subject->evidence_count);
-    return prospect;
-}
-
 bool prospect_is_worth_it(const struct check *check, const struct prospect *prospect)
 {
     return prospect->speedup > 1 && prospect->speedup >= check_threshold(check, "min_speedup");

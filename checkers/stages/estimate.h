@@ -4,23 +4,13 @@
  * system stay as they are, so that no estimate goes below the bandwidth floor. */
 #pragma once
 
-#include "checkers/check.h"
+#include "checkers/gain.h"
 
 /* Of one whole call, if its slowest core took `core_us` and `added_cores` more were started. At
  * least 1; NaN if the evidence lacks the times. */
 double speedup_with_core(const struct chip *chip, const struct evidence *evidence, double core_us,
                          int added_cores);
 
-/* A fix's gain over all cases. */
-struct prospect {
-    double speedup;              /* geometric mean; NaN if that of a case is */
-    const struct evidence *best; /* the case that gains most, whose figures a message quotes */
-    size_t best_index;
-};
-typedef double case_speedup(const struct check *check, const struct evidence *evidence,
-                            const void *context);
-/* The subject must have evidence. */
-struct prospect prospect_of(const struct check *check, case_speedup *speedup, const void *context);
 /* Does it reach the rule's threshold "min_speedup"? */
 bool prospect_is_worth_it(const struct check *check, const struct prospect *prospect);
 /* How a check ends whose prospect is not. */

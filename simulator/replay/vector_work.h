@@ -7,6 +7,7 @@
 struct vector_work {
     float steps;       /* each takes the cycles of `rate` */
     float port_cycles; /* that its operands take in any case */
+    float bank_cycles; /* of those, lost to conflicts of banks */
     uint8_t rate;      /* enum model_constant, like the next */
     uint8_t latency;
     bool reduces_further; /* than within blocks of floats */

@@ -1,5 +1,6 @@
 #include "simulator/timing/timing.h"
 
+#include "simulator/habits/habits.h"
 #include "simulator/observe/flag_order.h"
 #include "simulator/observe/spans.h"
 #include "simulator/timing/arithmetic.h"
@@ -15,6 +16,7 @@
 
 static struct recording {
     const struct chip *chip;
+    bool seeks_habits;
     bool is_in_launch;
     bool has_pipe;
     struct launch_notes launch;
@@ -26,7 +28,9 @@ static struct flag_order flags[SEAT_LIMIT];
 
 void timing_begin(const struct chip *chip, const struct timing_request *request)
 {
-    call = (struct recording){.chip = chip};
+    call = (struct recording){.chip = chip, .seeks_habits = request->habits};
+    if (call.seeks_habits)
+        habits_begin(chip);
     memory_begin(chip);
     buffers_begin(chip);
     sites_clear();
@@ -126,6 +130,8 @@ static void add_instruction(const struct event *event)
         step.vector = vector_work_of(event);
     }
     step_add(&step);
+    if (call.seeks_habits)
+        habits_observe(event, &step);
     if (gm && gm->is_write)
         step_add_store(gm, PIPE_STORE);
     for (int i = 0; i < event->span_count; i++)
@@ -208,6 +214,8 @@ void timing_observe(const struct event *event)
     if (event->kind != EVENT_SCALAR) {
         tallies_empty();
         arithmetic_settle(event->kind);
+        if (call.seeks_habits && event->kind != EVENT_INSTRUCTION)
+            habits_observe(event, NULL);
     }
     switch (event->kind) {
     case EVENT_LAUNCH_BEGIN:
@@ -288,6 +296,7 @@ void timing_end(struct outcome *outcome)
     /* Each launch spills by the footprint so far, and the floor by the final one. */
     evidence->floor_us = MIN(memory_floor_us(), evidence->time_us);
     evidence->buffers = buffers_end();
+    evidence->habits = call.seeks_habits ? habits_end() : NULL;
     sites_end(evidence);
     memory_end();
 }

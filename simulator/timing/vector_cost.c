@@ -47,26 +47,29 @@ static struct operand_path dense_path(const struct span *span, uint64_t repeats)
                                  span->is_write};
 }
 
-static uint32_t port_cycles(const struct event *event, uint32_t beats)
+static uint32_t bank_cycles(const struct event *event, uint32_t beats)
 {
     uint32_t repeats = (uint32_t)event->repeats;
     struct operand_path dense[EVENT_MAX_SPANS] = {{0}};
 
     for (int i = 0; event->is_lanewise && i < event->span_count; i++)
         dense[i] = dense_path(&event->spans[i], repeats);
-    return repeats * beats + bank_stalls(event->is_lanewise ? dense : event->paths, repeats, beats);
+    return bank_stalls(event->is_lanewise ? dense : event->paths, repeats, beats);
 }
 
 struct vector_work vector_work_of(const struct event *event)
 {
     const struct cost *cost = &costs[event->cost];
     uint32_t times = cost->by_lane && dtype_size(event->dtype) == 2 ? 2 : 1;
+    uint32_t beats = cost->beats * times;
+    uint32_t stalls = beats ? bank_cycles(event, beats) : 0;
 
-    return (struct vector_work){
-        .steps = (float)(event->repeats * times),
-        .port_cycles = cost->beats ? (float)port_cycles(event, cost->beats * times) : 0,
-        .rate = (uint8_t)cost->rate,
-        .latency = (uint8_t)cost->latency,
-        .reduces_further = event->cost == COST_REDUCE || event->cost == COST_REDUCE_FLOAT_SUM,
-        .is_counted = event->is_counted};
+    return (struct vector_work){.steps = (float)(event->repeats * times),
+                                .port_cycles = (float)((uint32_t)event->repeats * beats + stalls),
+                                .bank_cycles = (float)stalls,
+                                .rate = (uint8_t)cost->rate,
+                                .latency = (uint8_t)cost->latency,
+                                .reduces_further = event->cost == COST_REDUCE ||
+                                                   event->cost == COST_REDUCE_FLOAT_SUM,
+                                .is_counted = event->is_counted};
 }

@@ -66,8 +66,11 @@ bool draft_rewrite(struct draft *draft, const char *idea_id)
     g_autoptr(SourceModel) model = source_model_parse(texts, G_N_ELEMENTS(texts));
     const struct design_notes design = {0};
     const struct review review = {0};
-    const struct subject subject = {model, &design, chip_find(CHIP_DEFAULT, NULL), draft->evidence,
-                                    draft->evidence != NULL};
+    const struct subject subject = {.source = model,
+                                    .design = &design,
+                                    .chip = chip_find(CHIP_DEFAULT, NULL),
+                                    .evidence = draft->evidence,
+                                    .evidence_count = draft->evidence != NULL};
     GArray *ideas = ideas_find(&subject, &review);
     bool is_offered = false;
     EACH (const struct idea, idea, ideas) {

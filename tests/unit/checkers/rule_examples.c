@@ -87,9 +87,12 @@ static cJSON *json_of(const struct node *node, const GString *kernel)
     EACH (const struct node, child, node->children) {
         if (node->kind == NODE_LIST) {
             cJSON_AddItemToArray(json, json_of(child, kernel));
-        } else if (strcmp(child->key, "at") == 0) {
-            cJSON_AddStringToObject(json, "file", KERNEL_FILE);
-            cJSON_AddNumberToObject(json, "line", line_of(kernel, child->scalar));
+        } else if (strcmp(child->key, "at") == 0 || strcmp(child->key, "other") == 0) {
+            bool is_at = strcmp(child->key, "at") == 0;
+
+            cJSON_AddStringToObject(json, is_at ? "file" : "other_file", KERNEL_FILE);
+            cJSON_AddNumberToObject(json, is_at ? "line" : "other_line",
+                                    line_of(kernel, child->scalar));
         } else {
             cJSON_AddItemToObject(json, child->key, json_of(child, kernel));
         }
@@ -155,7 +158,31 @@ static GArray *judge_change(const struct example *example, const struct version 
     return breaches;
 }
 
-static GArray *review_alone(const struct example *example, const struct version *version)
+/* An example's `what_if` is the speedup of every replay, or a map of them by kind of scenario. */
+static void answer_questions(const struct example *example, struct version *version, GArray *only)
+{
+    const struct node *answers = setting(example, "what_if");
+    GArray *questions = NULL;
+    struct review review;
+
+    version->subject.questions = &questions;
+    review_run(&review, example->rules, &version->subject, only, NULL);
+    version->subject.questions = NULL;
+    EACH (const struct question, question, answers ? questions : NULL) {
+        const char *name = question->scenario.name;
+        const char *kind = internf("%.*s", (int)strcspn(name, " "), name);
+        const struct node *answer = answers->kind == NODE_MAP ? node_get(answers, kind) : answers;
+        double speedup = 1;
+
+        check_that(example, answer && node_double(answer, &speedup, NULL), "asks for %s", name);
+        APPEND(&version->evidence.scenarios,
+               (&(struct scenario_time){name, version->evidence.time_us / speedup}));
+    }
+    questions_free(&questions);
+    record_clear(&review_type, &review);
+}
+
+static GArray *review_alone(const struct example *example, struct version *version)
 {
     const char *id = example->rule->id;
     const struct node *wanted = node_get(example->own, "verdict");
@@ -163,6 +190,7 @@ static GArray *review_alone(const struct example *example, const struct version 
     struct review review;
 
     strings_add(&only, id);
+    answer_questions(example, version, only);
     review_run(&review, example->rules, &version->subject, only, NULL);
     const char *verdict = strings_contain(review.clean, id)            ? "clean"
                           : strings_contain(review.not_applicable, id) ? "not_applicable"

@@ -1,0 +1,56 @@
+#include "simulator/habits/habits.h"
+
+#include <string.h>
+
+static const struct watcher *const watchers[] = {NULL};
+
+static GArray *habits;
+
+void habits_begin(const struct chip *chip)
+{
+    for (const struct watcher *const *watcher = watchers; *watcher; watcher++)
+        (*watcher)->begin(chip);
+}
+
+void habits_observe(const struct event *event, const struct step *step)
+{
+    for (const struct watcher *const *watcher = watchers; *watcher; watcher++)
+        (*watcher)->observe(event, step);
+}
+
+static bool is_same_place(struct location a, struct location b)
+{
+    return a.line == b.line && a.file == b.file;
+}
+
+void habits_note(struct habit habit)
+{
+    EACH (struct habit, known, habits) {
+        if (known->kind == habit.kind && is_same_place(known->at, habit.at) &&
+            is_same_place(known->other, habit.other) && known->from == habit.from &&
+            known->to == habit.to) {
+            known->calls += habit.calls;
+            known->bytes += habit.bytes;
+            return;
+        }
+    }
+    APPEND(&habits, &habit);
+}
+
+static int compare_habits(const void *left, const void *right)
+{
+    const struct habit *a = left, *b = right;
+    int order =
+        a->kind != b->kind ? (int)a->kind - (int)b->kind : g_strcmp0(a->at.file, b->at.file);
+
+    return order ? order : a->at.line - b->at.line;
+}
+
+GArray *habits_end(void)
+{
+    for (const struct watcher *const *watcher = watchers; *watcher; watcher++)
+        (*watcher)->end();
+    if (habits)
+        g_array_sort(habits, compare_habits);
+    return g_steal_pointer(&habits);
+}
