@@ -73,6 +73,8 @@ struct finding check_fold(const struct check *check)
             text_join(first->message, (struct text){{" ", ""}}, other_places(check->sightings)),
         .advice = check->rule->advice,
         .expected_speedup = first->speedup,
+        .basis = isnan(first->speedup) ? BASIS_NONE : BASIS_WHAT_IF,
+        .page = check->rule->page,
     };
 }
 

@@ -61,7 +61,8 @@ void check_report(struct check *check, struct location at, double speedup, struc
 void check_breach(struct check *check, struct location at, struct identity identity,
                   struct text message);
 
-/* All sightings, of which there is at least one, as a single finding. */
+/* All sightings, of which there is at least one, as a single finding. It owns nothing: a review
+ * adds `also` and the excerpt. */
 struct finding check_fold(const struct check *check);
 void check_clear(struct check *check);
 typedef struct check Check; /* for g_auto */

@@ -3,6 +3,7 @@
 
 #include "checkers/check.h"
 #include "checkers/design_review.h"
+#include "checkers/excerpt.h"
 #include "checkers/guards/guards.h"
 
 const char *const basis_names[] = {"none", "what_if", "screened", NULL};
@@ -40,19 +41,34 @@ static const struct field review_fields[] = {
 };
 const struct record_type review_type = RECORD_TYPE(struct review, review_fields);
 
-/* The sort is stable, so equal gains stay in the order of the stages. */
-static int compare_gains(const void *left, const void *right)
-{
-    double a = fmax(((const struct finding *)left)->expected_speedup, 0);
-    double b = fmax(((const struct finding *)right)->expected_speedup, 0);
-    return (a < b) - (a > b);
-}
-
 static bool is_asked_for(const struct rule *rule, const GArray *only, const GArray *skip)
 {
     if (rule->stage == STAGE_GUARDS)
         return true;
     return (!LENGTH(only) || strings_contain(only, rule->id)) && !strings_contain(skip, rule->id);
+}
+
+static bool is_same_place(struct location a, struct location b)
+{
+    return a.line == b.line && g_strcmp0(a.file, b.file) == 0;
+}
+
+/* The check's sightings as one finding, with its other places and, given a source, its excerpt. */
+static struct finding describe(const struct check *check)
+{
+    struct finding finding = check_fold(check);
+
+    if (check->subject)
+        finding.excerpt = excerpt_at(check->subject->source, finding.at);
+    EACH (const struct sighting, sighting, check->sightings) {
+        bool is_new = sighting->at.file && !is_same_place(sighting->at, finding.at);
+
+        EACH (const struct location, place, finding.also)
+            is_new = is_new && !is_same_place(sighting->at, *place);
+        if (is_new)
+            APPEND(&finding.also, &sighting->at);
+    }
+    return finding;
 }
 
 static void apply_rule(struct review *review, const struct rule *rule,
@@ -70,7 +86,7 @@ static void apply_rule(struct review *review, const struct rule *rule,
     if (check.trouble.in[LANGUAGE_EN])
         APPEND(&review->notes, &check.trouble);
     if (LENGTH(check.sightings)) {
-        struct finding finding = check_fold(&check);
+        struct finding finding = describe(&check);
         APPEND(is_guard ? &review->breaches : &review->findings, &finding);
     } else if (!is_guard) {
         strings_add(lists[verdict], rule->id);
@@ -84,8 +100,15 @@ void review_run(struct review *review, const struct rule_base *rules, const stru
     EACH (const struct rule, rule, rules->rules)
         if (is_asked_for(rule, only, skip))
             apply_rule(review, rule, subject);
-    if (review->findings)
-        g_array_sort(review->findings, compare_gains);
+    review_rank(review, rules);
+}
+
+void review_run_one(struct review *review, const struct rule_base *rules, const struct rule *rule,
+                    const struct subject *subject)
+{
+    *review = (struct review){0};
+    apply_rule(review, rule, subject);
+    review_rank(review, rules);
 }
 
 void review_add_faults(struct review *review, const struct rule_base *rules, const GArray *faults)
@@ -97,7 +120,7 @@ void review_add_faults(struct review *review, const struct rule_base *rules, con
             if (fault->severity == SEVERITY_ERROR && guard_of_fault(rules, fault) == rule)
                 check_report(&check, fault->at, NAN, text_plain(fault->message));
         if (LENGTH(check.sightings)) {
-            struct finding finding = check_fold(&check);
+            struct finding finding = describe(&check);
             APPEND(&review->breaches, &finding);
         }
     }

@@ -31,7 +31,7 @@ struct finding {
     enum basis basis;
     const char *excerpt; /* the source at `at`: one to three whole lines of valid UTF-8; or NULL */
     GArray *also;        /* struct location: the other places that are folded into it */
-    const char *page;    /* the rule's page in the docs, from their root; NULL if it has none */
+    const char *page;    /* "docs/rules/<stage>.md#<anchor>", below paths_data(); or NULL */
     bool is_fixable;     /* one of optim's rewrites applies to it in this operator */
 };
 
@@ -52,5 +52,8 @@ extern const struct record_type review_type;
 /* `only` and `skip` are lists of rule ids; an empty `only` means all. Overwrites `review`. */
 void review_run(struct review *review, const struct rule_base *rules, const struct subject *subject,
                 const GArray *only, const GArray *skip);
+/* Sorts the findings, and moves each to where its gain now puts it: in `findings`, in `negligible`,
+ * or only in `clean`. For whoever changes a gain. */
+void review_rank(struct review *review, const struct rule_base *rules);
 /* Adds a breach for each guard that an error among `faults` (struct fault) breaks. */
 void review_add_faults(struct review *review, const struct rule_base *rules, const GArray *faults);

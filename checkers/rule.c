@@ -197,6 +197,35 @@ static bool check_examples(const struct node *file, GError **err)
     return true;
 }
 
+static bool read_rank(struct rule *rule, const struct node *map, GError **err)
+{
+    const struct node *priority = node_get(map, "priority");
+    const struct node *minor = node_get(map, "minor");
+    int64_t number = rule->priority;
+    int is_minor = rule->is_minor;
+
+    if (!node_int(priority, &number, err) ||
+        (minor &&
+         !rule_read_choice(minor, (const char *const[]){"false", "true", NULL}, &is_minor, err)))
+        return false;
+    if (priority && (number < 1 || number > 100))
+        return fail_node(err, priority, "'priority' must be from 1 to 100");
+    rule->priority = (int)number;
+    rule->is_minor = is_minor;
+    return true;
+}
+
+/* The anchor is the one that Markdown viewers make of the heading "<id> <title>". */
+static const char *page_of(const struct rule *rule)
+{
+    g_autoptr(GString) anchor = g_string_new(NULL);
+
+    for (const char *at = internf("%s %s", rule->id, rule->title.in[LANGUAGE_EN]); *at; at++)
+        if (g_ascii_isalnum(*at) || strchr(" -_", *at))
+            g_string_append_c(anchor, *at == ' ' ? '-' : g_ascii_tolower(*at));
+    return internf("docs/rules/%s.md#%s", stage_names[rule->stage], anchor->str);
+}
+
 bool rule_load(struct rule *rule, const char *path, enum stage stage, GError **err)
 {
     static const char *const keys[] = {"id",     "stage",      "title",    "check",    "pattern",
@@ -204,14 +233,17 @@ bool rule_load(struct rule *rule, const char *path, enum stage stage, GError **e
                                        "faults", "why",        "not_when", "fix",      "priority",
                                        "minor",  NULL};
 
-    *rule = (struct rule){.stage = stage, .file = yaml_file_load(path, path, err)};
+    *rule = (struct rule){.stage = stage, .priority = 50, .file = yaml_file_load(path, path, err)};
     const struct node *file = rule->file;
-    return file && node_check_keys(file, keys, err) && read_identity(rule, path, err) &&
-           read_text(file, "title", &rule->title, err) && read_check(rule, err) &&
-           check_entries(file, "thresholds", rule->check->thresholds, holds_number, err) &&
-           check_entries(file, "messages", rule->check->messages, holds_text, err) &&
-           read_text(file, "advice", &rule->advice, err) && check_sources(file, err) &&
-           check_examples(file, err);
+    bool is_read = file && node_check_keys(file, keys, err) && read_identity(rule, path, err) &&
+                   read_text(file, "title", &rule->title, err) && read_check(rule, err) &&
+                   check_entries(file, "thresholds", rule->check->thresholds, holds_number, err) &&
+                   check_entries(file, "messages", rule->check->messages, holds_text, err) &&
+                   read_text(file, "advice", &rule->advice, err) && check_sources(file, err) &&
+                   check_examples(file, err) && read_rank(rule, file, err);
+
+    rule->page = is_read ? page_of(rule) : NULL;
+    return is_read;
 }
 
 void rule_clear(struct rule *rule)

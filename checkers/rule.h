@@ -24,6 +24,9 @@ struct rule {
     enum stage stage;
     struct text title;
     struct text advice;
+    const char *page; /* its section of the docs; NULL for a team's rule */
+    int priority;     /* 1 to 100: the order of findings whose gain is unknown */
+    bool is_minor;    /* not worth a reader's time unless its gain is known */
     const struct check_type *check;
     struct pattern *pattern; /* only with the pattern check */
     enum pattern_target target;
@@ -33,7 +36,20 @@ struct rule {
 
 struct rule_base {
     GArray *rules; /* struct rule: by stage, then by the numbers in the id */
+    double negligible_percent;
 };
+
+/* The rule or guard with that id, or NULL. */
+const struct rule *rule_find(const struct rule_base *rules, const char *id);
+
+/* What a finding's gain makes of it. */
+enum weight { WEIGHT_NONE, WEIGHT_NEGLIGIBLE, WEIGHT_SHOWN };
+enum weight finding_weight(const struct rule_base *rules, const struct finding *finding);
+
+/* The review by one rule of a piece of code, which need not be a whole operator. Overwrites
+ * `review`. */
+void review_run_one(struct review *review, const struct rule_base *rules, const struct rule *rule,
+                    const struct subject *subject);
 
 /* Reads the rule file at `path`, which lies in the folder of `stage`. Clear `rule` either way. */
 bool rule_load(struct rule *rule, const char *path, enum stage stage, GError **err);

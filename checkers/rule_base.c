@@ -6,7 +6,10 @@
 
 #include <string.h>
 
-static const struct rule *find_rule(const struct rule_base *rules, const char *id)
+/* The least gain that the gate keeps by default. */
+enum { NEGLIGIBLE_PERCENT = 3 };
+
+const struct rule *rule_find(const struct rule_base *rules, const char *id)
 {
     EACH (const struct rule, rule, rules->rules)
         if (g_strcmp0(rule->id, id) == 0)
@@ -26,7 +29,7 @@ static bool load_file(struct rule_base *rules, const char *path, enum stage stag
 {
     struct rule rule;
     bool ok = rule_load(&rule, path, stage, err);
-    const struct rule *twin = ok ? find_rule(rules, rule.id) : NULL;
+    const struct rule *twin = ok ? rule_find(rules, rule.id) : NULL;
 
     if (twin)
         ok = fail_node(err, node_get(rule.file, "id"), "the id %s is taken by %s", rule.id,
@@ -59,6 +62,7 @@ struct rule_base *rule_base_load_from(const char *folder, GError **err)
 {
     struct rule_base *rules = g_new0(struct rule_base, 1);
 
+    rules->negligible_percent = NEGLIGIBLE_PERCENT;
     if (!load_folder(rules, folder, err))
         g_clear_pointer(&rules, rule_base_free);
     return rules;
@@ -88,7 +92,7 @@ bool rule_base_check_id(const struct rule_base *rules, const char *id, GError **
             strings_add(&ids, rule->id);
     if (strings_contain(ids, intern(id)))
         return true;
-    if (find_rule(rules, id))
+    if (rule_find(rules, id))
         return fail(err, STATUS_BAD_INPUT, "%s is a guard, and guards always apply", id);
     const char *near = text_near_misses(id, ids);
     return fail(err, STATUS_BAD_INPUT, "there is no rule '%s'%s; the rules are %s", id,
@@ -97,6 +101,6 @@ bool rule_base_check_id(const struct rule_base *rules, const char *id, GError **
 
 struct text rule_title(const struct rule_base *rules, const char *id)
 {
-    const struct rule *rule = find_rule(rules, id);
+    const struct rule *rule = rule_find(rules, id);
     return rule ? rule->title : (struct text){0};
 }

@@ -159,14 +159,14 @@ static GArray *judge_change(const struct example *example, const struct version 
 }
 
 /* An example's `what_if` is the speedup of every replay, or a map of them by kind of scenario. */
-static void answer_questions(const struct example *example, struct version *version, GArray *only)
+static void answer_questions(const struct example *example, struct version *version)
 {
     const struct node *answers = setting(example, "what_if");
     GArray *questions = NULL;
     struct review review;
 
     version->subject.questions = &questions;
-    review_run(&review, example->rules, &version->subject, only, NULL);
+    review_run_one(&review, example->rules, example->rule, &version->subject);
     version->subject.questions = NULL;
     EACH (const struct question, question, answers ? questions : NULL) {
         const char *name = question->scenario.name;
@@ -186,12 +186,14 @@ static GArray *review_alone(const struct example *example, struct version *versi
 {
     const char *id = example->rule->id;
     const struct node *wanted = node_get(example->own, "verdict");
-    g_autoptr(GArray) only = NULL;
     struct review review;
 
-    strings_add(&only, id);
-    answer_questions(example, version, only);
-    review_run(&review, example->rules, &version->subject, only, NULL);
+    answer_questions(example, version);
+    review_run_one(&review, example->rules, example->rule, &version->subject);
+    if (review.negligible && isnan(AT(review.negligible, struct finding, 0)->expected_speedup)) {
+        review.findings = g_steal_pointer(&review.negligible);
+        g_clear_pointer(&review.clean, g_array_unref);
+    }
     const char *verdict = strings_contain(review.clean, id)            ? "clean"
                           : strings_contain(review.not_applicable, id) ? "not_applicable"
                           : strings_contain(review.unknown, id)        ? "unknown"
@@ -238,9 +240,9 @@ static void run_fault_example(const struct example *example, bool must_match)
 
 static void run_example(const struct example *example, bool must_match)
 {
-    static const char *const keys[] = {"why",        "host",    "kernel", "before", "edit",
-                                       "run_before", "run",     "folder", "paths",  "at",
-                                       "speedup",    "verdict", "fault",  NULL};
+    static const char *const keys[] = {"why",        "host",    "kernel", "before",  "edit",
+                                       "run_before", "run",     "folder", "paths",   "at",
+                                       "speedup",    "verdict", "fault",  "what_if", NULL};
     struct version version;
     const struct finding *found = NULL;
 
