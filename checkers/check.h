@@ -28,6 +28,7 @@ struct sighting {
 struct check {
     const struct rule *rule;
     const struct subject *subject;
+    bool is_gate;                 /* either version of a change, and not a review */
     const struct subject *before; /* only when judging a change */
     const GArray *changed_paths;  /* strings, from the project root; likewise */
     const char *folder;           /* the operator's, with `changed_paths` */

@@ -47,13 +47,6 @@ const struct syntax *argument_for(const struct symbol *parameter, const struct s
     return NULL;
 }
 
-bool uses_cube(const struct source_model *source)
-{
-    g_autoptr(GPtrArray) calls =
-        kernel_calls(source, "Mmad Iterate IterateAll IterateBatch REGIST_MATMUL_OBJ Fixpipe");
-    return calls->len > 0;
-}
-
 const struct site_stats *site_of_call(const struct evidence *evidence, const struct syntax *call)
 {
     EACH (const struct site_stats, site, evidence->sites)

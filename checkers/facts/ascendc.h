@@ -17,9 +17,6 @@ GPtrArray *kernel_calls(const struct source_model *source, const char *names);
 /* What `call` passes for a parameter of the operator's function; NULL for any other symbol. */
 const struct syntax *argument_for(const struct symbol *parameter, const struct syntax *call);
 
-/* The operator has a matmul, so that its launch counts cube cores. */
-bool uses_cube(const struct source_model *source);
-
 /* A DataCopy or DataCopyPad between GM and a local tensor. */
 struct gm_copy {
     const struct syntax *call;

@@ -110,9 +110,10 @@ static void judge(GArray **breaches, const struct rule *guard, const struct guar
     if (!input->before->evidence_count)
         changed.evidence_count = 0;
 
-    g_auto(Check) before = {.rule = guard, .subject = input->before};
+    g_auto(Check) before = {.rule = guard, .subject = input->before, .is_gate = true};
     g_auto(Check) after = {.rule = guard,
                            .subject = &changed,
+                           .is_gate = true,
                            .before = input->before,
                            .changed_paths = input->changed_paths,
                            .folder = input->folder};

@@ -3,6 +3,7 @@
 
 #include "checkers/facts/arithmetic.h"
 #include "checkers/facts/ascendc.h"
+#include "checkers/facts/cube.h"
 #include "checkers/facts/fixed_numbers.h"
 #include "checkers/facts/loops.h"
 #include "checkers/source/flow.h"

@@ -187,7 +187,7 @@ static void gains_are_geometric_means_and_unknown_ones_come_last(void **state)
 static void the_notes_say_where_design_and_code_disagree(void **state)
 {
     struct fixture *f = *state;
-    struct design_notes design = {"design.md", "row", "Rows are dealt out.", NULL, NULL};
+    struct design_notes design = {"design.md", "row", .core_tiling = "Rows are dealt out."};
     const struct planned_buffer rows[] = {
         {"in_queue", "n", 2, 11}, {"`spareA` (half only)", "n", 1, 12}, {"outQueue", "n", 2, 13}};
 

@@ -1,0 +1,14 @@
+/* Whether and how an operator uses the cube unit. */
+#pragma once
+
+#include "checkers/source/model.h"
+
+/* The operator has a matmul or a convolution, so that its launch counts cube cores. */
+bool uses_cube(const struct source_model *source);
+
+/* The host's calls of a method of a matmul's tiling object, such as "SetDim" (const struct
+ * syntax *), in source order. */
+GPtrArray *matmul_settings(const struct source_model *source, const char *method);
+
+/* Is it the position of a queue or buffer in L1? NULL is not. */
+bool is_l1_position(const char *position);
