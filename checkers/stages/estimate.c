@@ -30,54 +30,6 @@ enum verdict prospect_verdict(const struct prospect *prospect)
     return isnan(prospect->speedup) ? VERDICT_UNKNOWN : VERDICT_CLEAN;
 }
 
-bool site_is_gm_copy(const struct site_stats *site)
-{
-    return (site->kind == SITE_COPY_IN || site->kind == SITE_COPY_OUT) && site->calls > 0;
-}
-
-const struct site_stats *heaviest_copy(const struct evidence *evidence)
-{
-    const struct site_stats *heaviest = NULL;
-
-    EACH (const struct site_stats, site, evidence->sites)
-        if (site_is_gm_copy(site) && (!heaviest || site->bytes > heaviest->bytes))
-            heaviest = site;
-    return heaviest;
-}
-
-double per_core(const struct evidence *evidence, int64_t total)
-{
-    return (double)total / MAX(evidence->cores_busy, 1);
-}
-
-double tile_turns(const struct evidence *evidence)
-{
-    const struct site_stats *copy = heaviest_copy(evidence);
-    return copy ? ceil(per_core(evidence, copy->calls - copy->stepped_calls)) : 0;
-}
-
-static double buffer_traffic(const struct buffer_stats *buffer)
-{
-    return buffer->copied_in || buffer->copied_out
-               ? (double)buffer->turns * (double)buffer->touched_bytes
-               : 0;
-}
-
-bool buffer_streams(const struct evidence *evidence, const struct buffer_stats *buffer)
-{
-    const double least_share = 0.25;
-
-    EACH (const struct buffer_stats, other, evidence->buffers)
-        if (buffer_traffic(buffer) < least_share * buffer_traffic(other))
-            return false;
-    return buffer->turns > 1 && (buffer->copied_in || buffer->copied_out);
-}
-
-double ub_headroom(const struct chip *chip, const struct evidence *evidence)
-{
-    return (double)chip->ub_bytes / (double)MAX(evidence->ub_peak_bytes, 1);
-}
-
 double core_latency_us(const struct chip *chip)
 {
     return 2 * chip_cycles_us(chip, MODEL_COPY_LATENCY_CYCLES) +

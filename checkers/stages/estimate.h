@@ -4,6 +4,7 @@
  * system stay as they are, so that no estimate goes below the bandwidth floor. */
 #pragma once
 
+#include "checkers/facts/evidence.h"
 #include "checkers/gain.h"
 
 /* Of one whole call, if its slowest core took `core_us` and `added_cores` more were started. At
@@ -15,19 +16,6 @@ double speedup_with_core(const struct chip *chip, const struct evidence *evidenc
 bool prospect_is_worth_it(const struct check *check, const struct prospect *prospect);
 /* How a check ends whose prospect is not. */
 enum verdict prospect_verdict(const struct prospect *prospect);
-
-bool site_is_gm_copy(const struct site_stats *site);
-/* The GM copy that moves the most bytes, or NULL. */
-const struct site_stats *heaviest_copy(const struct evidence *evidence);
-/* A total over the cores, for one busy core. */
-double per_core(const struct evidence *evidence, int64_t total);
-/* How many tiles a core works through. */
-double tile_turns(const struct evidence *evidence);
-/* Does a good part of the traffic pass through it, tile after tile? Not so a resident parameter,
- * which is loaded seldom, nor scratch, which never meets GM. */
-bool buffer_streams(const struct evidence *evidence, const struct buffer_stats *buffer);
-/* How many times over the buffers would fit the UB. */
-double ub_headroom(const struct chip *chip, const struct evidence *evidence);
 
 /* The least time that a core needs for its first load and last store. */
 double core_latency_us(const struct chip *chip);

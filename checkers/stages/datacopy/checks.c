@@ -2,7 +2,5 @@
 
 extern const struct check_type small_copies_check;
 extern const struct check_type copy_loop_check;
-extern const struct check_type element_access_check;
 
-const struct check_type *const datacopy_checks[] = {&small_copies_check, &copy_loop_check,
-                                                    &element_access_check, NULL};
+const struct check_type *const datacopy_checks[] = {&small_copies_check, &copy_loop_check, NULL};

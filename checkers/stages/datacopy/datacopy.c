@@ -6,35 +6,6 @@
 #include "checkers/source/flow.h"
 #include "checkers/stages/estimate.h"
 
-typedef bool site_test(const struct check *check, const struct evidence *evidence,
-                       const struct site_stats *site);
-
-static int compare_busy_times(const void *left, const void *right)
-{
-    double a = ((const struct site_stats *)left)->busy_us;
-    double b = ((const struct site_stats *)right)->busy_us;
-    return (a < b) - (a > b);
-}
-
-/* Copies of the sites that pass `test` (struct site_stats), the busiest first. */
-static GArray *sites_where(const struct check *check, const struct evidence *evidence,
-                           site_test *test)
-{
-    GArray *sites = NULL;
-
-    EACH (const struct site_stats, site, evidence->sites)
-        if (test(check, evidence, site))
-            APPEND(&sites, site);
-    if (sites)
-        g_array_sort(sites, compare_busy_times);
-    return sites;
-}
-
-static double mean_bytes(const struct site_stats *site)
-{
-    return (double)site->bytes / (double)MAX(site->calls, 1);
-}
-
 /* Reports the sites of the case that gains most, each with the gain of mending them all. */
 static enum verdict report_sites(struct check *check, case_speedup *speedup, site_test *test)
 {
@@ -47,22 +18,17 @@ static enum verdict report_sites(struct check *check, case_speedup *speedup, sit
         check_report(check, site->at, prospect.speedup,
                      MESSAGE(check, "run", WITH("api", "%s", site->api),
                              WITH("calls", "%" G_GINT64_FORMAT, site->calls),
-                             WITH("size", "%s", text_bytes(mean_bytes(site))),
+                             WITH("size", "%s", text_bytes(site_mean_bytes(site))),
                              WITH("busy_us", "%.1f", site->busy_us),
                              WITH("time_us", "%.1f", prospect.best->time_us),
                              WITH("case", "%zu", prospect.best_index)));
     return VERDICT_CLEAN;
 }
 
-static const struct syntax *call_of_site(const struct check *check, const struct site_stats *site)
-{
-    return source_call_at(check->subject->source, site->at, site->api);
-}
-
 static bool is_gathered(const struct check *check, const struct site_stats *site)
 {
     return address_comes_from_data(
-        syntax_argument(call_of_site(check, site), site->kind == SITE_COPY_IN ? 1 : 0));
+        syntax_argument(site_call(check, site), site->kind == SITE_COPY_IN ? 1 : 0));
 }
 
 static bool is_stepped(const struct site_stats *site)
@@ -75,7 +41,7 @@ static bool is_small_copy(const struct check *check, const struct evidence *evid
                           const struct site_stats *site)
 {
     return site_is_gm_copy(site) && !is_stepped(site) &&
-           mean_bytes(site) < check_threshold(check, "small_bytes") &&
+           site_mean_bytes(site) < check_threshold(check, "small_bytes") &&
            per_core(evidence, site->calls) >= check_threshold(check, "min_calls_per_core") &&
            (double)site->bytes >= check_threshold(check, "min_traffic_share") *
                                       (double)heaviest_copy(evidence)->bytes &&
@@ -96,7 +62,8 @@ static double larger_copies_speedup(const struct check *check, const struct evid
     EACH (const struct buffer_stats, buffer, evidence->buffers)
         if ((buffer->copied_in || buffer->copied_out) && buffer->touched_bytes == copy->max_bytes)
             room = fmax(room, (double)buffer->slot_bytes / (double)MAX(copy->max_bytes, 1));
-    double growth = fmin(room, check_threshold(check, "good_bytes") / fmax(mean_bytes(copy), 1));
+    double growth =
+        fmin(room, check_threshold(check, "good_bytes") / fmax(site_mean_bytes(copy), 1));
     return speedup_with_core(chip, evidence, core_us_with_larger_tiles(chip, evidence, growth), 0);
 }
 
@@ -146,7 +113,7 @@ static bool is_stepped_copy(const struct check *check, const struct evidence *ev
 {
     (void)evidence;
     return site_is_gm_copy(site) && is_stepped(site) &&
-           is_strided_copy_loop(call_of_site(check, site));
+           is_strided_copy_loop(site_call(check, site));
 }
 
 static double strided_copy_speedup(const struct check *check, const struct evidence *evidence,
@@ -189,88 +156,3 @@ static enum verdict review_copy_loops(struct check *check)
 
 const struct check_type copy_loop_check = {"copy_loop", review_copy_loops, "run loop",
                                            "min_speedup"};
-
-/* An access per row or per launch is no more frequent than the copies. */
-static bool is_element_access(const struct check *check, const struct evidence *evidence,
-                              const struct site_stats *site)
-{
-    int64_t copies = 0;
-
-    EACH (const struct site_stats, other, evidence->sites)
-        if (site_is_gm_copy(other))
-            copies = MAX(copies, other->calls);
-    return site->kind == SITE_SCALAR_GM &&
-           per_core(evidence, site->calls) > check_threshold(check, "few_turns") &&
-           (double)site->calls > check_threshold(check, "accesses_per_copy") * (double)copies;
-}
-
-/* How much of a scalar loop can be vectorised is not known, so a part of its time is kept. */
-static double bulk_access_speedup(const struct check *check, const struct evidence *evidence,
-                                  const void *context)
-{
-    g_autoptr(GArray) sites = sites_where(check, evidence, is_element_access);
-    double scalar_us = 0;
-
-    (void)context;
-    if (!sites)
-        return 1;
-    EACH (const struct site_stats, site, sites)
-        scalar_us += site->busy_us;
-    double share = fmin(scalar_us / evidence->mean_core_us, 1);
-    double core_us =
-        evidence->core_us * (1 - share + share / check_threshold(check, "assumed_bulk_gain"));
-    return speedup_with_core(check->subject->chip, evidence,
-                             fmax(core_us, evidence->pipe_us[PIPE_VECTOR]), 0);
-}
-
-/* The GM tensor or pointer that `node` reads or writes one element of, or NULL. */
-static const struct syntax *accessed_global(const struct syntax *node)
-{
-    if (node->kind == SYNTAX_CALL) {
-        const struct syntax *tensor =
-            is_api_call(node, "GetValue SetValue") ? node->receiver : node->left;
-        return syntax_type(tensor).kind == TYPE_GLOBAL_TENSOR ? tensor : NULL;
-    }
-    if (node->kind != SYNTAX_INDEX && !syntax_is(node, SYNTAX_UNARY, "*"))
-        return NULL;
-    struct type type = syntax_type(node->left);
-    bool is_address = syntax_is(node->parent, SYNTAX_UNARY, "&");
-    return type.is_gm && type.is_pointer && !type.is_array && !is_address ? node->left : NULL;
-}
-
-/* Lengths, offsets and indices, which a kernel that copies its data in bulk reads on the side. */
-static bool reads_integer(const struct syntax *access)
-{
-    bool is_written = is_api_call(access, "SetValue") ||
-                      (access->parent->kind == SYNTAX_ASSIGN && access->parent->left == access);
-    return !is_written && syntax_type(access).kind == TYPE_INTEGER;
-}
-
-static enum verdict review_element_access(struct check *check)
-{
-    const struct source_model *source = check->subject->source;
-    int64_t few_turns = (int64_t)check_threshold(check, "few_turns");
-    enum verdict verdict = VERDICT_CLEAN;
-
-    if (check->subject->evidence_count)
-        return report_sites(check, bulk_access_speedup, is_element_access);
-    g_autoptr(GArray) copies = gm_copies(check->subject);
-    for (size_t i = 0; i < source_file_count(source); i++) {
-        const struct syntax *tree = source_file_at(source, i)->tree;
-        EACH_NODE (node, tree) {
-            const struct syntax *global = accessed_global(node);
-            if (!global || !syntax_is_kernel(node) || !runs_per_element(node, few_turns))
-                continue;
-            if (LENGTH(copies) && reads_integer(node))
-                verdict = VERDICT_UNKNOWN;
-            else
-                check_report(check, syntax_location(node), NAN,
-                             MESSAGE(check, "loop", WITH("tensor", "%s", syntax_summary(global))));
-        }
-    }
-    return verdict;
-}
-
-const struct check_type element_access_check = {
-    "element_access", review_element_access, "run loop",
-    "min_speedup few_turns accesses_per_copy assumed_bulk_gain"};
