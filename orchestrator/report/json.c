@@ -51,7 +51,7 @@ cJSON *json_append(cJSON *array)
     return object;
 }
 
-static void add_location(cJSON *object, struct location at)
+void json_add_location(cJSON *object, struct location at)
 {
     json_add_string(object, "file", at.file);
     cJSON_AddItemToObject(object, "line",
@@ -160,7 +160,7 @@ void json_add_faults(cJSON *object, const GArray *faults)
         json_add_string(entry, "kind", fault_kind_names[fault->kind]);
         json_add_string(entry, "severity", severity_names[fault->severity]);
         json_add_string(entry, "guard", fault->guard);
-        add_location(entry, fault->at);
+        json_add_location(entry, fault->at);
         json_add_string(entry, "message", fault->message);
         cJSON_AddItemToObject(entry, "case",
                               fault->has_case ? cJSON_CreateNumber(fault->case_index)
@@ -185,7 +185,7 @@ void json_add_round(cJSON *object, const struct round *round, enum language lang
     json_add_string(object, "reason", reason_names[round->reason]);
     json_add_string(object, "guard", round->guard);
     json_add_string(object, "message", round->detail.in[language]);
-    add_location(object, round->at);
+    json_add_location(object, round->at);
     json_add_faults(object, round->precision.faults);
     cJSON *entry = cJSON_AddObjectToObject(object, "plan");
 
@@ -245,34 +245,4 @@ void json_add_run(cJSON *object, const struct run *run, enum language language)
             json_add_round(json_append(rounds), round, language);
     add_cases(object, run);
     json_add_faults(object, run_result_precision(run)->faults);
-}
-
-static void add_findings_array(cJSON *object, const char *key, const GArray *findings,
-                               enum language language)
-{
-    cJSON *array = cJSON_AddArrayToObject(object, key);
-
-    EACH (const struct finding, finding, findings) {
-        cJSON *entry = json_append(array);
-
-        json_add_string(entry, "rule", finding->rule);
-        add_location(entry, finding->at);
-        json_add_string(entry, "message", finding->message.in[language]);
-        json_add_string(entry, "advice", finding->advice.in[language]);
-        cJSON_AddNumberToObject(entry, "expected_speedup", finding->expected_speedup);
-    }
-}
-
-void json_add_review(cJSON *object, const struct review *review, enum language language)
-{
-    g_autoptr(GArray) notes = NULL;
-
-    add_findings_array(object, "findings", review->findings, language);
-    json_add_strings(object, "clean", review->clean);
-    json_add_strings(object, "not_applicable", review->not_applicable);
-    json_add_strings(object, "unknown", review->unknown);
-    add_findings_array(object, "guards", review->breaches, language);
-    EACH (const struct text, note, review->notes)
-        strings_add(&notes, note->in[language]);
-    json_add_strings(object, "notes", notes);
 }

@@ -16,6 +16,8 @@ void json_add_string(cJSON *object, const char *key, const char *string);
 void json_add_strings(cJSON *object, const char *key, const GArray *strings);
 /* 0, for none or unknown, becomes null. */
 void json_add_count(cJSON *object, const char *key, int64_t count);
+/* `file` and `line`. */
+void json_add_location(cJSON *object, struct location at);
 /* A new object at the end of an array. */
 cJSON *json_append(cJSON *array);
 
