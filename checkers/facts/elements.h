@@ -1,0 +1,34 @@
+/* Work that the scalar unit does one element at a time. Rules 2.5 and 3.6 condemn it. It has to be
+ * written afresh, so other rules say nothing of it. */
+#pragma once
+
+#include "checkers/subject.h"
+
+/* A read or write of one element: GetValue, SetValue, "tensor(i)", or through a raw pointer. */
+struct element_access {
+    const struct syntax *node;
+    const struct syntax *tensor;
+    const struct syntax *index; /* NULL for "*pointer" */
+    bool is_global, is_write;
+};
+bool element_access_of(const struct syntax *node, struct element_access *access);
+
+/* The loop that takes `node` over the elements of a tensor, or NULL: the nearest around it, also in
+ * a caller, that is neither short nor a tail, unless it or one inside it does bulk work. */
+const struct syntax *element_loop_around(const struct syntax *node);
+
+/* Those in live device code that such a loop moves along their tensors (struct element_access), in
+ * source order. */
+GArray *looped_accesses(const struct source_model *source);
+
+/* Is it, or has it inside, a loop that goes over elements with the scalar unit? NULL is not. */
+bool has_element_loop(const struct syntax *loop);
+
+/* Does the site make far more accesses to elements than the case makes copies and vector calls? */
+bool is_element_site(const struct evidence *evidence, const struct site_stats *site);
+/* Do such sites take most of a core's time? */
+bool is_element_case(const struct evidence *evidence);
+
+/* Is the kernel's main work done that way? With a run, in most cases. Without one, it has such
+ * loops, and no vector call or matmul computes anything. */
+bool is_element_kernel(const struct subject *subject);
