@@ -22,6 +22,7 @@ static const struct record_type claim_type = RECORD_TYPE(struct design_claim, cl
 static const struct field notes_fields[] = {
     FIELD(struct design_notes, file, STRING, NULL),
     FIELD(struct design_notes, operator_type, STRING, NULL),
+    FIELD(struct design_notes, type_line, INT, NULL),
     FIELD(struct design_notes, core_tiling, STRING, NULL),
     FIELD(struct design_notes, ub_tiling, STRING, NULL),
     FIELD_LIST(struct design_notes, buffers, RECORD, &buffer_type),

@@ -34,6 +34,7 @@ struct design_claim {
 struct design_notes {
     const char *file;
     const char *operator_type; /* "elementwise", "row" or "cube" */
+    int type_line;             /* where that is said */
     const char *core_tiling;   /* one sentence on the split between cores */
     const char *ub_tiling;     /* one sentence on the split within a core */
     GArray *buffers;           /* struct planned_buffer */

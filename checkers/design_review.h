@@ -3,5 +3,17 @@
 
 #include "checkers/subject.h"
 
-/* Notes for the review (struct text); NULL if there is nothing to say. */
+struct disagreement {
+    /* "type", "buffer", "slots", "size", "interface", "dtype", "cores", "widening", "call" or
+     * "constant" */
+    const char *topic;
+    struct location design, code;
+    struct text message; /* names both places */
+};
+extern const struct record_type disagreement_type;
+extern const struct record_type place_type; /* struct location */
+
+/* What it says, as notes for the review (struct text); NULL if there is nothing to say. */
 GArray *design_review(const struct subject *subject);
+/* Where the code plainly differs (struct disagreement), by design.md's lines; NULL if nowhere. */
+GArray *design_disagreements(const struct subject *subject);

@@ -8,12 +8,6 @@
 
 const char *const basis_names[] = {"none", "what_if", "screened", NULL};
 
-static const struct field place_fields[] = {
-    FIELD(struct location, file, STRING, NULL),
-    FIELD(struct location, line, INT, NULL),
-};
-static const struct record_type place_type = RECORD_TYPE(struct location, place_fields);
-
 static const struct field finding_fields[] = {
     FIELD(struct finding, rule, STRING, NULL),
     FIELD_LOCATION(struct finding, at),
@@ -38,6 +32,7 @@ static const struct field review_fields[] = {
     FIELD_LIST(struct review, suppressed, RECORD, &finding_type),
     FIELD_LIST(struct review, breaches, RECORD, &finding_type),
     FIELD_LIST(struct review, notes, TEXT, NULL),
+    FIELD_LIST(struct review, disagreements, RECORD, &disagreement_type),
 };
 const struct record_type review_type = RECORD_TYPE(struct review, review_fields);
 
@@ -96,7 +91,8 @@ static void apply_rule(struct review *review, const struct rule *rule,
 void review_run(struct review *review, const struct rule_base *rules, const struct subject *subject,
                 const GArray *only, const GArray *skip)
 {
-    *review = (struct review){.notes = design_review(subject)};
+    *review = (struct review){.notes = design_review(subject),
+                              .disagreements = design_disagreements(subject)};
     EACH (const struct rule, rule, rules->rules)
         if (is_asked_for(rule, only, skip))
             apply_rule(review, rule, subject);

@@ -43,9 +43,10 @@ struct review {
     GArray *unknown;
     /* struct finding: those that are out of sight. Their rules are listed as clean. */
     GArray *negligible;
-    GArray *suppressed; /* by a comment */
-    GArray *breaches;   /* struct finding: guards that the code breaks as it stands */
-    GArray *notes;      /* struct text: what design.md says, and where the code differs from it */
+    GArray *suppressed;    /* by a comment */
+    GArray *breaches;      /* struct finding: guards that the code breaks as it stands */
+    GArray *notes;         /* struct text: what design.md says, and what could not be checked */
+    GArray *disagreements; /* struct disagreement (design_review.h): design.md against the code */
 };
 extern const struct record_type review_type;
 

@@ -27,12 +27,3 @@ design.ub_tiling:
 design.plan:
   en: "design.md, UB plan: {buffers}."
   zh: "design.md，UB 分配：{buffers}。"
-design.not_in_code:
-  en: "design.md and the code disagree: {place} plans {name}, but no InitBuffer call has that name."
-  zh: "design.md 与代码不一致：{place} 规划了 {name}，但代码中没有同名的 InitBuffer。"
-design.not_in_plan:
-  en: "design.md and the code disagree: its UB table lacks {names}."
-  zh: "design.md 与代码不一致：UB 分配表中缺少 {names}。"
-design.slots_differ:
-  en: "design.md and the code disagree: the buffer count of {name} is {planned} at {place}, but {slots} at {code}."
-  zh: "design.md 与代码不一致：{name} 的缓冲块数在 {place} 为 {planned}，在 {code} 为 {slots}。"

@@ -3,6 +3,8 @@
 #include "workspace/design_file.h"
 
 #include "base/files.h"
+#include "workspace/design_claims.h"
+#include "workspace/design_words.h"
 #include "workspace/encoding.h"
 
 #include <string.h>
@@ -38,38 +40,16 @@ struct reader {
     int count_column;
 };
 
-/* The first group of the first match, else the whole match; or NULL. */
-static const char *find(const char *pattern, const char *text)
-{
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-
-    if (!text || !g_regex_match(regex, text, 0, &match))
-        return NULL;
-    g_autofree char *found = g_match_info_fetch(match, g_match_info_get_match_count(match) > 1);
-    return intern(g_strstrip(found));
-}
-
-/* Without bold marks and backquotes. A lone star is a multiplication. */
-static char *plain(const char *line)
-{
-    GString *text = g_string_new(line);
-
-    g_string_replace(text, "**", "", 0);
-    g_string_replace(text, "`", "", 0);
-    return g_strstrip(g_string_free(text, FALSE));
-}
-
 /* The type whose key word comes first. The template's unfilled "a / b / c" names none. */
 static const char *classify(const char *words)
 {
     const char *type = NULL;
     const char *earliest = NULL;
 
-    if (find(" / .* / ", words))
+    if (design_find(" / .* / ", words))
         return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(operator_types); i++) {
-        const char *word = find(operator_types[i].words, words);
+        const char *word = design_find(operator_types[i].words, words);
         const char *at = word ? strstr(words, word) : NULL;
 
         if (at && (!earliest || at < earliest)) {
@@ -82,20 +62,20 @@ static const char *classify(const char *words)
 
 static const char *first_sentence(const char *text)
 {
-    return find("^(.+?(?:。|\\.(?= )|$))", text);
+    return design_find("^(.+?(?:。|\\.(?= )|$))", text);
 }
 
 static void read_heading(struct reader *reader, const char *line)
 {
-    const char *heading = find("^#+[\\s\\d.]*(.*)", line);
+    const char *heading = design_find("^#+[\\s\\d.]*(.*)", line);
 
     reader->heading = heading;
     reader->awaited = NULL;
-    if (find(TYPE_LABEL, heading))
+    if (design_find(TYPE_LABEL, heading))
         reader->awaited = &reader->stated_type;
-    else if (find(UB_LABEL, heading))
+    else if (design_find(UB_LABEL, heading))
         reader->awaited = &reader->notes->ub_tiling;
-    else if (find(CORE_LABEL, heading))
+    else if (design_find(CORE_LABEL, heading))
         reader->awaited = &reader->notes->core_tiling;
 }
 
@@ -103,11 +83,11 @@ static void read_labelled(struct reader *reader, const char *label, const char *
 {
     const char **note = NULL;
 
-    if (find(TYPE_LABEL, label))
+    if (design_find(TYPE_LABEL, label))
         note = &reader->stated_type;
-    else if (find(UB_LABEL, label))
+    else if (design_find(UB_LABEL, label))
         note = &reader->labelled_ub_tiling;
-    else if (find(CORE_LABEL, label))
+    else if (design_find(CORE_LABEL, label))
         note = &reader->labelled_core_tiling;
     if (note && !*note)
         *note = first_sentence(text);
@@ -115,12 +95,13 @@ static void read_labelled(struct reader *reader, const char *label, const char *
 
 static void read_prose(struct reader *reader, const char *line)
 {
-    const char *text = find("^(?:[-*+>]\\s+|\\d+[.)]\\s+)?(?:\\[x\\]\\s*)?(.*)", line);
+    const char *text = design_find("^(?:[-*+>]\\s+|\\d+[.)]\\s+)?(?:\\[x\\]\\s*)?(.*)", line);
 
     /* Rules, unticked boxes, unfilled holes and labels that only introduce a list say nothing. */
-    if (find("^[-=_\\s]*$|^\\[ \\]|^\\[[^]]*\\]$|[:：]$", text))
+    if (design_find("^[-=_\\s]*$|^\\[ \\]|^\\[[^]]*\\]$|[:：]$", text))
         return;
-    read_labelled(reader, find("^([^:：]{1,48})[:：]", text), find("[:：](.+)", text));
+    read_labelled(reader, design_find("^([^:：]{1,48})[:：]", text),
+                  design_find("[:：](.+)", text));
     if (reader->awaited && !*reader->awaited)
         *reader->awaited = first_sentence(text);
 }
@@ -128,7 +109,7 @@ static void read_prose(struct reader *reader, const char *line)
 static int column_of(char **cells, const char *pattern)
 {
     for (int i = 1; cells[0] && cells[i]; i++)
-        if (find(pattern, cells[i]))
+        if (design_find(pattern, cells[i]))
             return i;
     return 0;
 }
@@ -136,11 +117,12 @@ static int column_of(char **cells, const char *pattern)
 /* A count is a number, or a name such as BUFFER_NUM whose value the document gives somewhere. */
 static int read_slots(const struct reader *reader, const char *cell)
 {
-    const char *number = find("(?<![A-Za-z_])\\d{1,3}(?!\\d)", cell);
-    const char *name = find("[A-Za-z_][A-Za-z0-9_]*", cell);
+    const char *number = design_find("(?<![A-Za-z_])\\d{1,3}(?!\\d)", cell);
+    const char *name = design_find("[A-Za-z_][A-Za-z0-9_]*", cell);
 
     if (!number && name)
-        number = find(internf("%s[`*\\s]*[=:：为][`*\\s]*(\\d{1,3})(?!\\d)", name), reader->text);
+        number =
+            design_find(internf("%s[`*\\s]*[=:：为][`*\\s]*(\\d{1,3})(?!\\d)", name), reader->text);
     return number ? (int)g_ascii_strtoll(number, NULL, 10) : 0;
 }
 
@@ -148,8 +130,8 @@ static int read_slots(const struct reader *reader, const char *cell)
 static void read_table_header(struct reader *reader, char **cells)
 {
     bool is_plan = !reader->notes->buffers &&
-                   (find("buffer|缓冲|queue|队列", cells[0]) ||
-                    find("ub\\s*(?:分配|alloc|plan|budget|layout)", reader->heading));
+                   (design_find("buffer|缓冲|queue|队列", cells[0]) ||
+                    design_find("ub\\s*(?:分配|alloc|plan|budget|layout)", reader->heading));
 
     reader->size_column = is_plan ? column_of(cells, "大小|字节|size|bytes") : 0;
     reader->count_column = column_of(cells, "数量|个数|份数|count|slots|num|qty|quantity|depth");
@@ -164,15 +146,15 @@ static void read_table_row(struct reader *reader, const char *line, int number)
         g_strstrip(cells[i]);
     if (reader->table_row++ == 0)
         read_table_header(reader, cells);
-    else if (count > 1 && find(TYPE_LABEL, cells[0]))
+    else if (count > 1 && design_find(TYPE_LABEL, cells[0]))
         read_labelled(reader, cells[0], cells[1]);
     if (reader->table_row == 1 || !reader->size_column || reader->size_column >= count ||
-        find("^[-:\\s]*$|^(?:总|合计|total\\b)", cells[0]))
+        design_find("^[-:\\s]*$|^(?:总|合计|total\\b)", cells[0]))
         return;
 
     bool has_count = reader->count_column && reader->count_column < count;
     struct planned_buffer buffer = {
-        .name = find("^[A-Za-z_][A-Za-z0-9_]*(?=\\s*[(（])|^.+", cells[0]),
+        .name = design_find("^[A-Za-z_][A-Za-z0-9_]*(?=\\s*[(（])|^.+", cells[0]),
         .size = intern(cells[reader->size_column]),
         .slots = has_count ? read_slots(reader, cells[reader->count_column]) : 0,
         .line = number,
@@ -187,9 +169,12 @@ static void read_lines(struct reader *reader)
 
     for (int i = 0; lines[i]; i++) {
         bool is_fence = g_str_has_prefix(g_strchug(lines[i]), "```");
-        g_autofree char *line = plain(lines[i]);
+        g_autofree char *line = design_plain(lines[i]);
 
         in_code ^= is_fence;
+        /* The last line to begin without a type is the one that states it. */
+        if (!reader->stated_type)
+            reader->notes->type_line = i + 1;
         if (*line != '|')
             reader->table_row = 0;
         if (in_code || is_fence || !*line)
@@ -233,4 +218,5 @@ void design_file_read(struct design_notes *notes, const char *root, const char *
         notes->core_tiling = reader.labelled_core_tiling;
     if (!notes->ub_tiling)
         notes->ub_tiling = reader.labelled_ub_tiling;
+    design_claims_read(notes, text);
 }
