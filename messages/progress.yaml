@@ -14,6 +14,7 @@ progress.baseline: {en: "Checking the baseline for precision and faults", zh: "�
 progress.edits:
   en: "The baseline includes your uncommitted edits"
   zh: "基线包含尚未提交的修改"
+progress.screen_fix: {en: "Rule {rule}: trying a fix", zh: "规则 {rule}：正在试用修复"}
 progress.search: {en: "Round {round}: screening candidates", zh: "第 {round} 轮：正在筛选候选方案"}
 progress.round_build: {en: "Round {round}: {title}", zh: "第 {round} 轮：{title}"}
 progress.round_precision: {en: "Round {round}: checking precision and faults", zh: "第 {round} 轮：正在检查精度与故障"}

@@ -6,20 +6,44 @@
 #include "orchestrator/progress.h"
 #include "orchestrator/report/phrases.h"
 #include "orchestrator/report/reports.h"
+#include "orchestrator/review/review.h"
 
 /* Enough for a picture, and little in the record. */
 enum { PICTURE_SLICES = 576 };
 
+static struct build *build_simulated(struct loop *loop, const char *commit, GError **err)
+{
+    const struct session *session = loop->session;
+    const struct baseline *baseline = &loop->panel.simulated;
+
+    return loop_checkout(loop, commit, err)
+               ? session_build(session, baseline->backend, loop->tree, baseline->fallback_root,
+                               session->project.config.jobs, err)
+               : NULL;
+}
+
+/* Fixes are not screened here: the rounds do that. */
 static bool review_commit(struct loop *loop, const char *commit, const GArray *evidence,
                           GError **err)
 {
+    const struct baseline *baseline = &loop->panel.simulated;
+    g_autoptr(Build) changed = NULL;
+
+    if (evidence && !loop_need_baseline(loop, err))
+        return false;
+    if (!baseline->build)
+        evidence = NULL;
+    if (evidence && commit != loop->run.baseline_commit &&
+        !(changed = build_simulated(loop, commit, err)))
+        return false;
     g_autoptr(SourceModel) source = loop_read_source(loop, commit, err);
+    struct review_request request = {source, evidence, .baseline = baseline,
+                                     .build = changed ? changed : baseline->build};
 
     if (!source)
         return false;
     record_clear(&review_type, &loop->run.review);
-    session_review(loop->session, source, evidence, &loop->run.review);
-    return true;
+    return review_operator(loop->session, &request, &loop->run.review, err);
 }
 
 bool step_review(struct loop *loop, bool *passed, GError **err)
@@ -114,14 +138,7 @@ static bool take_timeline(struct loop *loop, const struct build *build, struct t
 
 static bool take_result_timeline(struct loop *loop, GError **err)
 {
-    const struct session *session = loop->session;
-    const struct baseline *baseline = &loop->panel.simulated;
-
-    if (!loop_checkout(loop, run_result_commit(&loop->run), err))
-        return false;
-    g_autoptr(Build) build =
-        session_build(session, baseline->backend, loop->tree, baseline->fallback_root,
-                      session->project.config.jobs, err);
+    g_autoptr(Build) build = build_simulated(loop, run_result_commit(&loop->run), err);
 
     return build && take_timeline(loop, build, &loop->run.picture.after, err);
 }

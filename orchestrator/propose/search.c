@@ -18,16 +18,21 @@ enum { BATCH = 4, ATTEMPTS = 3 };
 
 struct search {
     const struct brief *brief;
+    const char *rule; /* the only one whose ideas count; or NULL */
+    guint budget;
     GArray *ideas;      /* struct idea */
     GArray *candidates; /* struct candidate: those from `screened` on wait for their turn */
     guint screened;
     GArray *seen; /* variants, also those that made no candidate */
 };
 
-static bool is_allowed(const struct brief *brief, const struct idea *idea)
+static bool is_allowed(const struct search *search, const struct idea *idea)
 {
+    const struct brief *brief = search->brief;
     const struct config *config = &brief->session->project.config;
 
+    if (search->rule)
+        return strcmp(search->rule, idea->rule) == 0;
     if (brief->idea)
         return strcmp(brief->idea, idea->id) == 0;
     return !strings_contain(brief->failed_ideas, idea->id) &&
@@ -37,9 +42,7 @@ static bool is_allowed(const struct brief *brief, const struct idea *idea)
 
 static guint room(const struct search *search)
 {
-    guint budget = (guint)search->brief->session->project.config.budget;
-
-    return MIN(search->screened + BATCH, budget) - LENGTH(search->candidates);
+    return MIN(search->screened + BATCH, search->budget) - LENGTH(search->candidates);
 }
 
 static bool same_changes(const GArray *a, const GArray *b)
@@ -154,15 +157,14 @@ static int most_promising_first(const void *a, const void *b, void *search)
 static void queue_batch(struct search *search)
 {
     static const guint first_choice[IDEA_MAX_KNOBS] = {0};
-    guint budget = (guint)search->brief->session->project.config.budget;
     g_autoptr(GPtrArray) order = g_ptr_array_new();
 
     EACH (struct idea, idea, search->ideas)
-        if (is_allowed(search->brief, idea))
+        if (is_allowed(search, idea))
             g_ptr_array_add(order, idea);
     /* First guesses may take half the budget, and more only if there is nothing to climb from. */
     const struct candidate *best = best_of(search, NULL);
-    bool explores = search->screened < (budget + 1) / 2 || !best || merit(best) <= 1.01;
+    bool explores = search->screened < (search->budget + 1) / 2 || !best || merit(best) <= 1.01;
 
     for (guint i = 0; explores && i < order->len; i++)
         if (!best_of(search, order->pdata[i]) && !queue(search, order->pdata[i], first_choice))
@@ -246,7 +248,7 @@ static bool run_search(struct search *search, GError **err)
 
         if (!batch->len && !tasks.leader)
             return true;
-        progress_count(search->screened, (size_t)config->budget);
+        progress_count(search->screened, search->budget);
         if (!parallel_for(1 + batch->len, config->jobs, run_task, &tasks, err))
             return false;
         if (tasks.leader && !is_sure_gain(tasks.leader))
@@ -292,20 +294,38 @@ static bool propose_first(struct search *search, struct proposal *proposal, GErr
            adopt(search->brief, array_begin(search->candidates), proposal, err);
 }
 
+static void search_clear(struct search *search)
+{
+    EACH (struct candidate, candidate, search->candidates)
+        file_changes_free(&candidate->changes);
+    g_clear_pointer(&search->candidates, g_array_unref);
+    g_clear_pointer(&search->seen, g_array_unref);
+    ideas_free(search->ideas);
+}
+
+bool search_gain(const struct brief *brief, const char *rule, double *speedup, GError **err)
+{
+    struct search search = {brief, rule, BATCH, .ideas = ideas_find(brief->subject, brief->review)};
+    bool done = run_search(&search, err);
+    const struct candidate *best = best_of(&search, NULL);
+
+    *speedup = done && best && is_worth_a_round(best) ? best->speed.speedup : NAN;
+    search_clear(&search);
+    return done;
+}
+
 static bool propose(const struct proposer *proposer, const struct brief *brief,
                     struct proposal *proposal, GError **err)
 {
-    struct search search = {.brief = brief, .ideas = ideas_find(brief->subject, brief->review)};
+    struct search search = {.brief = brief,
+                            .budget = (guint)brief->session->project.config.budget,
+                            .ideas = ideas_find(brief->subject, brief->review)};
 
     (void)proposer;
     *proposal = (struct proposal){.expected_speedup = NAN, .best_speedup = NAN};
     bool done = (brief->baseline ? propose_best : propose_first)(&search, proposal, err);
 
-    EACH (struct candidate, candidate, search.candidates)
-        file_changes_free(&candidate->changes);
-    g_clear_pointer(&search.candidates, g_array_unref);
-    g_clear_pointer(&search.seen, g_array_unref);
-    ideas_free(search.ideas);
+    search_clear(&search);
     return done;
 }
 

@@ -14,6 +14,9 @@ struct block {
 struct replay {
     struct chip chip;
     enum pipe free_pipe;
+    struct weight weight; /* of the step at hand */
+    int sharers;          /* see replay_share */
+    const struct replay *undivided;
     double time_us;
 
     struct launch_time launch;
@@ -36,6 +39,7 @@ struct replay *replay_new(const struct chip *chip, enum pipe free_pipe)
 
     replay->chip = *chip;
     replay->free_pipe = free_pipe;
+    replay->weight = FULL_WEIGHT;
     return replay;
 }
 
@@ -57,7 +61,10 @@ static void begin_launch(struct replay *replay, int blocks)
     launch->core_count = CLAMP(blocks, 1, chip_cores);
     memset(launch->cores, 0, (size_t)launch->core_count * sizeof *launch->cores);
     memset(replay->core_bytes, 0, sizeof replay->core_bytes);
-    replay->crowding = (launch->core_count - 1.0) / MAX(chip_cores - 1, 1);
+
+    int cores = replay->sharers ? replay->sharers : launch->core_count;
+
+    replay->crowding = (cores - 1.0) / MAX(chip_cores - 1, 1);
 }
 
 /* A block beyond the first wave goes to the core that is free first. */
@@ -111,8 +118,30 @@ static void take_traffic(struct replay *replay, const struct step *end)
     replay->traffic = (struct traffic){0};
 }
 
+static void share_evenly(struct replay *replay)
+{
+    struct launch_time *launch = &replay->launch;
+    const struct launch_time *undivided = &replay->undivided->launch;
+    double divided = 0, each = 0;
+
+    for (int i = 0; i < launch->core_count; i++) {
+        double own = MIN(undivided->cores[i].cycles, launch->cores[i].cycles);
+
+        divided += launch->cores[i].cycles - own;
+        each = MAX(each, own);
+    }
+    launch->core_count = replay->sharers;
+    for (int i = 0; i < replay->sharers; i++) {
+        launch->cores[i] = (struct core_time){.cycles = each + divided / replay->sharers};
+        replay->core_bytes[i] = traffic_bytes(replay->traffic) / replay->sharers;
+    }
+}
+
 static void end_launch(struct replay *replay, const struct step *end)
 {
+    if (replay->sharers)
+        share_evenly(replay);
+
     struct launch_time *launch = &replay->launch;
     double start_us = MODEL(LAUNCH_US) + MODEL(LAUNCH_CORE_US) * launch->core_count;
 
@@ -149,9 +178,10 @@ static void end_host_work(struct replay *replay, const struct step *end, bool is
 
 static void add_traffic(struct replay *replay, const struct step_traffic *more)
 {
-    traffic_add(
-        replay->block ? &replay->block->traffic : &replay->traffic,
-        (struct traffic){(double)more->missed, (double)more->hit, (double)more->written, 0});
+    struct traffic all = {(double)more->missed, (double)more->hit, (double)more->written, 0};
+
+    traffic_add(replay->block ? &replay->block->traffic : &replay->traffic,
+                traffic_times(all, replay->weight.bytes));
 }
 
 /* Work of the scalar unit. */
@@ -160,24 +190,34 @@ static double unless_free(const struct replay *replay, double cycles)
     return replay->free_pipe == PIPE_SCALAR ? 0 : cycles;
 }
 
+static double fixed_cost(const struct replay *replay, double cycles)
+{
+    return unless_free(replay, cycles * replay->weight.fixed);
+}
+
 static struct effect run_instruction(struct replay *replay, const struct step *step, bool is_free)
 {
     struct block *block = replay->block;
 
     if (!is_free)
-        pipes_work(&block->pipes, unless_free(replay, MODEL(CALL_CYCLES)));
+        pipes_work(&block->pipes, fixed_cost(replay, MODEL(CALL_CYCLES)));
     if (is_free || step->pipe == replay->free_pipe)
         return pipes_run(&block->pipes, step, 0, 0);
+
+    struct weight weight = replay->weight;
+    struct cycles cycles;
+
     if (step->kind == STEP_VECTOR) {
-        struct vector_cycles cycles = vector_work_cycles(&step->vector, &replay->chip);
+        cycles = vector_work_cycles(&step->vector, &replay->chip);
+    } else {
+        struct traffic traffic = copy_traffic(&step->copy, &replay->chip, replay->crowding);
 
-        return pipes_run(&block->pipes, step, cycles.busy, cycles.latency);
+        cycles = copy_cycles(&step->copy, &replay->chip, replay->crowding);
+        traffic_add(&block->traffic, traffic_times(traffic, weight.bytes));
     }
-
-    struct copy_cycles cycles = copy_cycles(&step->copy, &replay->chip, replay->crowding);
-
-    traffic_add(&block->traffic, copy_traffic(&step->copy, &replay->chip, replay->crowding));
-    return pipes_run(&block->pipes, step, cycles.busy, cycles.latency);
+    return pipes_run(&block->pipes, step,
+                     MAX(cycles.work * weight.work, cycles.least * weight.fixed),
+                     cycles.latency * weight.fixed);
 }
 
 /* `waiter` goes on once `cause` has reached `time`. */
@@ -186,7 +226,7 @@ static struct effect wait_for(struct replay *replay, enum pipe waiter, double ti
     struct pipes *pipes = &replay->block->pipes;
 
     if (waiter == PIPE_SCALAR)
-        return pipes_read_back(pipes, time, cause, unless_free(replay, MODEL(READ_BACK_CYCLES)));
+        return pipes_read_back(pipes, time, cause, fixed_cost(replay, MODEL(READ_BACK_CYCLES)));
     pipes_hold(pipes, waiter, time, cause);
     return (struct effect){0};
 }
@@ -199,11 +239,11 @@ static struct effect work_or_wait(struct replay *replay, const struct step *step
     switch (step->kind) {
     case STEP_SCALAR:
         return pipes_work(pipes,
-                          unless_free(replay, step->scalar.times *
+                          unless_free(replay, step->scalar.times * replay->weight.work *
                                                   replay->chip.model[step->scalar.cycles].value));
     case STEP_READ_BACK:
         return pipes_need(pipes, step->pipe, step->back,
-                          unless_free(replay, MODEL(READ_BACK_CYCLES)));
+                          fixed_cost(replay, MODEL(READ_BACK_CYCLES)));
     case STEP_WAIT_FLAG:
         return wait_for(replay, step->flag.waiter, pipes->flag_times[step->flag.slot], step->pipe);
     case STEP_BARRIER:
@@ -235,6 +275,8 @@ struct effect replay_step(struct replay *replay, const struct step *step, bool i
     case STEP_SIGNAL:
     case STEP_STORED:
         waits_note(&replay->waits, step, pipes_done(&replay->block->pipes, step->pipe));
+        break;
+    case STEP_SHARES:
         break;
     case STEP_TRAFFIC:
         if (!is_free && !(replay->block && replay->free_pipe == PIPE_SCALAR))
@@ -270,6 +312,24 @@ __attribute__((flatten)) void replay_steps(struct replay *replay, const struct s
 {
     for (size_t i = 0; i < count; i++)
         replay_step(replay, &steps[i], false);
+}
+
+void replay_weighted(struct replay *replay, const struct step *step, struct weight weight)
+{
+    replay->weight = weight;
+    replay_step(replay, step, false);
+    replay->weight = FULL_WEIGHT;
+}
+
+void replay_share(struct replay *replay, int cores, const struct replay *undivided)
+{
+    replay->sharers = CLAMP(cores, 1, replay->chip.vector_cores);
+    replay->undivided = undivided;
+}
+
+struct pipes *replay_pipes(struct replay *replay)
+{
+    return &replay->block->pipes;
 }
 
 int replay_core(const struct replay *replay)

@@ -39,6 +39,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replay, replay_free)
 struct effect replay_step(struct replay *replay, const struct step *step, bool is_free);
 void replay_steps(struct replay *replay, const struct step *steps, size_t count);
 
+/* For scenarios. Work of the scalar unit has the weight of `work`. */
+void replay_weighted(struct replay *replay, const struct step *step, struct weight weight);
+/* From now on so many cores share each launch evenly, but for the time that it takes in
+ * `undivided`, which each of them spends. That replay is given a launch's end first. */
+void replay_share(struct replay *replay, int cores, const struct replay *undivided);
+/* Those of the running block. */
+struct pipes *replay_pipes(struct replay *replay);
+
 /* The core of the running block, and when the block began on it. */
 int replay_core(const struct replay *replay);
 double replay_block_start(const struct replay *replay);

@@ -24,6 +24,8 @@ enum step_kind {
     STEP_SET_FLAG,  /* flag, set by `pipe` */
     STEP_WAIT_FLAG, /* flag, which `pipe` has set */
     STEP_BARRIER,   /* `pipe` drains; PIPE_COUNT is all of them */
+    STEP_SHARES,    /* shares: the next instruction shares UB with the one `back` on `pipe`. Only
+                     * some scenarios ask for these, and only they wait for them */
 
     STEP_SIGNAL, /* channel, once `pipe` has done its work */
     STEP_AWAIT,  /* channel */
@@ -50,7 +52,12 @@ struct step_copy {
     uint32_t bursts;
     bool bypasses_l2;
     bool is_atomic;
+    /* Of its bytes, in COPY_PARTS: those that it would not move if its bursts started on lines, and
+     * those that it did not ask for. */
+    uint8_t unaligned;
+    uint8_t unasked;
 };
+enum { COPY_PARTS = UINT8_MAX };
 
 struct step {
     uint8_t kind; /* enum step_kind */
@@ -69,6 +76,10 @@ struct step {
             int slot; /* observe/flag_order.h */
             enum pipe waiter;
         } flag;
+        struct {
+            enum pipe waiter;
+            bool overwrites; /* it needs the place, and not what lies there */
+        } shares;
         struct {
             int number;
             int seat;

@@ -2,25 +2,22 @@
 
 #define MODEL(name) (chip->model[MODEL_##name].value)
 
-struct copy_cycles copy_cycles(const struct step_copy *copy, const struct chip *chip,
-                               double crowding)
+struct cycles copy_cycles(const struct step_copy *copy, const struct chip *chip, double crowding)
 {
-    struct copy_cycles cycles;
+    double slowdown = copy->is_atomic ? 1 + MODEL(ATOMIC_STORE_PENALTY) : 1;
+    struct cycles cycles = {.least = MODEL(COPY_LEAST_CYCLES) * slowdown};
 
     if (copy->written) {
-        cycles.busy = copy->written / MODEL(STORE_BYTES_PER_CYCLE);
+        cycles.work = copy->written / MODEL(STORE_BYTES_PER_CYCLE);
         cycles.latency = MODEL(STORE_LATENCY_CYCLES);
     } else {
-        cycles.busy = copy->missed / MODEL(LOAD_MISS_BYTES_PER_CYCLE) +
+        cycles.work = copy->missed / MODEL(LOAD_MISS_BYTES_PER_CYCLE) +
                       copy->hit / MODEL(LOAD_HIT_BYTES_PER_CYCLE);
         cycles.latency = MODEL(COPY_LATENCY_CYCLES);
     }
     if (copy->missed || copy->bypasses_l2)
         cycles.latency += MODEL(MISS_LATENCY_CYCLES) + MODEL(MISS_QUEUE_CYCLES) * crowding;
-    cycles.busy = MAX(cycles.busy, copy->bursts * MODEL(BURST_LEAST_CYCLES));
-    cycles.busy = MAX(cycles.busy, MODEL(COPY_LEAST_CYCLES));
-    if (copy->is_atomic)
-        cycles.busy *= 1 + MODEL(ATOMIC_STORE_PENALTY);
+    cycles.work = MAX(cycles.work, copy->bursts * MODEL(BURST_LEAST_CYCLES)) * slowdown;
     return cycles;
 }
 

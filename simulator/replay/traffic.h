@@ -11,14 +11,8 @@ struct traffic {
     double bypassed; /* written past it */
 };
 
-struct copy_cycles {
-    double busy;
-    double latency;
-};
-
 /* `crowding` runs from 0, for a launch on one core, to 1 for one on all. */
-struct copy_cycles copy_cycles(const struct step_copy *copy, const struct chip *chip,
-                               double crowding);
+struct cycles copy_cycles(const struct step_copy *copy, const struct chip *chip, double crowding);
 struct traffic copy_traffic(const struct step_copy *copy, const struct chip *chip, double crowding);
 
 static inline void traffic_add(struct traffic *sum, struct traffic more)
@@ -27,6 +21,12 @@ static inline void traffic_add(struct traffic *sum, struct traffic more)
     sum->hit += more.hit;
     sum->written += more.written;
     sum->bypassed += more.bypassed;
+}
+
+static inline struct traffic traffic_times(struct traffic traffic, double factor)
+{
+    return (struct traffic){traffic.missed * factor, traffic.hit * factor, traffic.written * factor,
+                            traffic.bypassed * factor};
 }
 
 static inline double traffic_bytes(struct traffic traffic)

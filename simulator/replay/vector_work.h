@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/chip.h"
+#include "simulator/replay/cycles.h"
 
 /* Part of a step, so at most 24 B. */
 struct vector_work {
@@ -14,9 +15,4 @@ struct vector_work {
     bool is_counted;      /* it runs in counter mask mode */
 };
 
-struct vector_cycles {
-    double busy;
-    double latency;
-};
-
-struct vector_cycles vector_work_cycles(const struct vector_work *work, const struct chip *chip);
+struct cycles vector_work_cycles(const struct vector_work *work, const struct chip *chip);

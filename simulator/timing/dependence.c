@@ -113,6 +113,23 @@ int dependence_add(const struct event *instruction)
     return back;
 }
 
+int dependence_across(const struct event *instruction, enum pipe pipe, bool writes)
+{
+    const struct history *history = &seat->pipes[pipe];
+    uint64_t latest = 0;
+    struct window unused = {0};
+
+    for (int i = 0; i < instruction->span_count; i++) {
+        const struct span *span = &instruction->spans[i];
+        uint64_t found = span->space == SPACE_UB && span->is_write == writes
+                             ? latest_conflict(history, span, latest, &unused)
+                             : 0;
+
+        latest = MAX(latest, found);
+    }
+    return distance(history, latest);
+}
+
 void dependence_barrier(enum pipe pipe)
 {
     if (pipe == PIPE_VECTOR || pipe == PIPE_COUNT)

@@ -10,6 +10,9 @@ void dependence_resume_block(int number);
 /* Notes an instruction. For a vector call, it yields how far back the latest one is that it shares
  * memory with and that may still be under way; else 0. */
 int dependence_add(const struct event *instruction);
+/* Before that: how far back the latest instruction on another `pipe` is with which it shares UB
+ * that it writes, or else UB that it reads; or 0. */
+int dependence_across(const struct event *instruction, enum pipe pipe, bool writes);
 /* `pipe` drains; PIPE_COUNT is all of them. */
 void dependence_barrier(enum pipe pipe);
 

@@ -243,6 +243,13 @@ static struct visit visit_of(const struct span *span)
     return (struct visit){.is_write = span->is_write, .is_argument = span->is_argument};
 }
 
+static uint8_t parts_beyond(const struct step_copy *copy, uint64_t bytes)
+{
+    uint64_t moved = (uint64_t)copy->missed + copy->hit + copy->written;
+
+    return moved > bytes ? (uint8_t)((moved - bytes) * COPY_PARTS / moved) : 0;
+}
+
 struct step_copy memory_copy(const struct span *span, bool bypasses_l2)
 {
     struct span bursts = span->pitch == span->bytes ? span_joined(span) : *span;
@@ -256,6 +263,8 @@ struct step_copy memory_copy(const struct span *span, bool bypasses_l2)
 
         move_burst(&copy, start, start + bursts.bytes, visit);
     }
+    copy.unaligned = parts_beyond(&copy, bursts.count * charged_bytes(0, bursts.bytes));
+    copy.unasked = parts_beyond(&copy, bursts.count * bursts.bytes);
     return copy;
 }
 

@@ -1,15 +1,25 @@
 #include "simulator/timing/scenarios.h"
 
-#include "simulator/replay/replay.h"
 #include "simulator/timing/arithmetic.h"
-#include "simulator/timing/sites.h"
+#include "simulator/timing/fixes/fixes.h"
 
-#include <string.h>
-
-struct player {
-    const struct scenario *scenario;
-    struct replay *replay;
-    GArray *free_sites; /* bool, by number, for the sites so far */
+/* Those that only change the chip have none. */
+static step_player *const step_players[] = {
+    [SCENARIO_FREE_LINES] = play_free_lines,
+    [SCENARIO_FASTER_LINES] = play_faster_lines,
+    [SCENARIO_RARER_LINES] = play_rarer_lines,
+    [SCENARIO_VECTORISED] = play_vectorised,
+    [SCENARIO_LARGER_TILES] = play_larger_tiles,
+    [SCENARIO_MERGED_CALLS] = play_merged_calls,
+    [SCENARIO_CORES] = play_cores,
+    [SCENARIO_BYPASS_L2] = play_bypass_l2,
+    [SCENARIO_L2_HITS] = play_l2_hits,
+    [SCENARIO_ALIGNED] = play_aligned,
+    [SCENARIO_STAGGERED] = play_staggered,
+    [SCENARIO_SPREAD_BANKS] = play_spread_banks,
+    [SCENARIO_KEPT_IN_UB] = play_kept_in_ub,
+    [SCENARIO_EXACT_WAITS] = play_exact_waits,
+    [SCENARIO_SECOND_BUFFER] = play_exact_waits,
 };
 
 static GArray *players;
@@ -35,42 +45,39 @@ static struct replay *replay_for(const struct scenario *scenario, struct chip ch
 
 static void release(void)
 {
-    EACH (struct player, player, players) {
-        replay_free(player->replay);
-        g_clear_pointer(&player->free_sites, g_array_unref);
-    }
+    EACH (struct player, player, players)
+        player_clear(player);
     g_clear_pointer(&players, g_array_unref);
+}
+
+bool scenarios_need_shares(const GArray *scenarios)
+{
+    EACH (const struct scenario, scenario, scenarios)
+        if (step_players[scenario->kind] == play_exact_waits)
+            return true;
+    return false;
 }
 
 void scenarios_begin(const struct chip *chip, const GArray *scenarios)
 {
     release();
     EACH (const struct scenario, scenario, scenarios)
-        APPEND(&players, (&(struct player){scenario, replay_for(scenario, *chip), NULL}));
-}
-
-static bool is_free(struct player *player, int site)
-{
-    while ((int)LENGTH(player->free_sites) <= site) {
-        struct location at = sites_at((int)LENGTH(player->free_sites))->at;
-        bool is_named = false;
-
-        EACH (const struct location, line, player->scenario->lines)
-            is_named |= line->file == at.file && line->line == at.line;
-        APPEND(&player->free_sites, &is_named);
-    }
-    return site != NO_SITE && *AT(player->free_sites, bool, site);
+        APPEND(&players,
+               (&(struct player){
+                   .scenario = scenario, .chip = chip, .replay = replay_for(scenario, *chip)}));
 }
 
 void scenarios_play(const struct step *steps, size_t count)
 {
     EACH (struct player, player, players) {
-        if (player->scenario->kind != SCENARIO_FREE_LINES) {
+        step_player *play = step_players[player->scenario->kind];
+
+        if (!play)
             replay_steps(player->replay, steps, count);
-            continue;
+        for (size_t i = 0; play && i < count; i++) {
+            player_follow(player, &steps[i]);
+            play(player, &steps[i]);
         }
-        for (size_t i = 0; i < count; i++)
-            replay_step(player->replay, &steps[i], is_free(player, steps[i].site));
     }
 }
 

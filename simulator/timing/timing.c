@@ -8,6 +8,7 @@
 #include "simulator/timing/memory.h"
 #include "simulator/timing/playback.h"
 #include "simulator/timing/scalar_unit.h"
+#include "simulator/timing/scenarios.h"
 #include "simulator/timing/sites.h"
 #include "simulator/timing/tally.h"
 #include "simulator/timing/vector_cost.h"
@@ -17,6 +18,7 @@
 static struct recording {
     const struct chip *chip;
     bool seeks_habits;
+    bool tells_shares;
     bool is_in_launch;
     bool has_pipe;
     struct launch_notes launch;
@@ -28,7 +30,9 @@ static struct flag_order flags[SEAT_LIMIT];
 
 void timing_begin(const struct chip *chip, const struct timing_request *request)
 {
-    call = (struct recording){.chip = chip, .seeks_habits = request->habits};
+    call = (struct recording){.chip = chip,
+                              .seeks_habits = request->habits,
+                              .tells_shares = scenarios_need_shares(request->scenarios)};
     if (call.seeks_habits)
         habits_begin(chip);
     memory_begin(chip);
@@ -116,12 +120,29 @@ static enum site_kind kind_of(const struct event *instruction, const struct span
                : SITE_VECTOR;
 }
 
+static void add_shares(const struct event *event, int site)
+{
+    for (enum pipe pipe = PIPE_VECTOR; pipe < PIPE_COUNT; pipe++)
+        for (int writes = 0; writes <= 1 && pipe != event->pipe; writes++) {
+            int back = dependence_across(event, pipe, writes);
+
+            if (back)
+                step_add(&(struct step){.kind = STEP_SHARES,
+                                        .pipe = (uint8_t)pipe,
+                                        .back = (uint8_t)back,
+                                        .site = site,
+                                        .shares = {event->pipe, writes}});
+        }
+}
+
 static void add_instruction(const struct event *event)
 {
     const struct span *gm = span_in(event, SPACE_GM);
     struct step step = {.kind = gm ? STEP_COPY : STEP_VECTOR, .pipe = (uint8_t)event->pipe};
 
     step.site = sites_count(event, kind_of(event, gm));
+    if (call.tells_shares)
+        add_shares(event, step.site);
     step.back = (uint8_t)dependence_add(event);
     if (gm) {
         step.copy = memory_copy(gm, event->is_uncached);

@@ -106,8 +106,8 @@ static void an_answer_does_not_depend_on_what_was_asked_before(void **state)
 }
 
 /* Of ten repeats on sources that are `apart` bytes from each other. */
-static struct vector_cycles cycles_of(enum vector_cost cost, enum optim_dtype dtype, uint64_t apart,
-                                      bool is_counted)
+static struct cycles cycles_of(enum vector_cost cost, enum optim_dtype dtype, uint64_t apart,
+                               bool is_counted)
 {
     struct event event = {.cost = cost,
                           .dtype = dtype,
@@ -143,17 +143,17 @@ static void a_call_costs_by_its_class_its_type_and_its_banks(void **state)
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(calls); i++)
-        assert_close(cycles_of(calls[i].cost, calls[i].dtype, calls[i].apart, false).busy,
+        assert_close(cycles_of(calls[i].cost, calls[i].dtype, calls[i].apart, false).work,
                      10 * calls[i].cycles);
 }
 
 static void a_result_comes_later_from_a_reduction_and_in_counter_mode(void **state)
 {
     (void)state;
-    struct vector_cycles plain = cycles_of(COST_SIMPLE, OPTIM_FLOAT32, 0, false);
-    struct vector_cycles counted = cycles_of(COST_SIMPLE, OPTIM_FLOAT32, 0, true);
+    struct cycles plain = cycles_of(COST_SIMPLE, OPTIM_FLOAT32, 0, false);
+    struct cycles counted = cycles_of(COST_SIMPLE, OPTIM_FLOAT32, 0, true);
 
-    assert_close(counted.busy, plain.busy);
+    assert_close(counted.work, plain.work);
     assert_close(counted.latency, plain.latency + MODEL(COUNTER_MODE_CYCLES));
     assert_true(cycles_of(COST_REDUCE, OPTIM_FLOAT32, 0, false).latency > plain.latency);
 }

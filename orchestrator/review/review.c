@@ -1,0 +1,155 @@
+#include "orchestrator/review/review.h"
+
+#include "base/parallel.h"
+#include "orchestrator/profile/what_if.h"
+#include "orchestrator/program/program.h"
+#include "orchestrator/progress.h"
+#include "orchestrator/propose/proposer.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Habits come with the first, and raise the questions of the second. The third is for a rule that
+ * asks by what it has heard. */
+enum { MOST_PASSES = 3 };
+
+struct inquiry {
+    const struct session *session;
+    const struct review_request *request;
+    GArray *evidence;  /* a copy of the request's, which gets the habits and the answers */
+    GArray *questions; /* struct question */
+    int pass;
+};
+
+static void take_answers(struct evidence *evidence, struct evidence *replayed)
+{
+    EACH (const struct scenario_time, answer, replayed->scenarios)
+        APPEND(&evidence->scenarios, answer);
+    if (!evidence->habits)
+        evidence->habits = g_steal_pointer(&replayed->habits);
+}
+
+/* A replay that does not finish leaves its gains unknown. */
+static bool replay_case(void *context, size_t index, GError **err)
+{
+    const struct inquiry *inquiry = context;
+    const struct review_request *request = inquiry->request;
+    g_autoptr(GArray) scenarios = NULL;
+    struct outcome outcome;
+
+    EACH (const struct question, question, inquiry->questions)
+        if (question->index == index)
+            APPEND(&scenarios, &question->scenario);
+    if (!scenarios && inquiry->pass > 0)
+        return true;
+
+    struct timing_request timing = {.habits = inquiry->pass == 0, .scenarios = scenarios};
+    bool ran = request->baseline
+                   ? what_if_replay(inquiry->session, request->build, &request->baseline->perf,
+                                    (guint)index, timing, &outcome, err)
+                   : program_time(inquiry->session, timing, &outcome, err);
+
+    if (ran && outcome.status == CALL_FINISHED)
+        take_answers(AT(inquiry->evidence, struct evidence, index), &outcome.evidence);
+    record_clear(&outcome_type, &outcome);
+    return ran;
+}
+
+static struct subject subject_of(const struct inquiry *inquiry)
+{
+    struct subject subject =
+        session_subject(inquiry->session, inquiry->request->source, inquiry->evidence);
+
+    subject.card = inquiry->request->card;
+    return subject;
+}
+
+static bool review_with_replays(struct inquiry *inquiry, struct review *review, GError **err)
+{
+    const struct session *session = inquiry->session;
+    const struct config *config = &session->project.config;
+    struct subject subject = subject_of(inquiry);
+
+    subject.questions = &inquiry->questions;
+    for (;; inquiry->pass++) {
+        review_run(review, session->rules, &subject, config->only, config->skip);
+        if (!inquiry->evidence || inquiry->pass == MOST_PASSES ||
+            (inquiry->pass > 0 && !inquiry->questions))
+            return true;
+        if (!parallel_for(inquiry->evidence->len, config->jobs, replay_case, inquiry, err))
+            return false;
+        questions_free(&inquiry->questions);
+        record_clear(&review_type, review);
+    }
+}
+
+static void mark_fixable(GArray *findings, const GArray *ideas)
+{
+    EACH (struct finding, finding, findings)
+        EACH (const struct idea, idea, ideas)
+            finding->is_fixable |= strcmp(idea->rule, finding->rule) == 0;
+}
+
+/* A fix that was built and timed shows that at least so much is there. The what-if stays where it
+ * is higher: a rewrite may do only part of what the rule asks. */
+static bool screen_fixes(const struct inquiry *inquiry, const struct subject *subject,
+                         struct review *review, GError **err)
+{
+    const struct review_request *request = inquiry->request;
+    struct brief brief = {.session = inquiry->session,
+                          .baseline = request->baseline,
+                          .tree = request->tree,
+                          .subject = subject,
+                          .evidence = request->evidence,
+                          .review = review};
+
+    EACH (struct finding, finding, review->findings) {
+        double speedup;
+
+        if (!finding->is_fixable)
+            continue;
+        progress_step(SAY("progress.screen_fix", WITH("rule", "%s", finding->rule)));
+        if (!search_gain(&brief, finding->rule, &speedup, err))
+            return false;
+        finding->is_fixable = !isnan(speedup);
+        if (finding->is_fixable && !(finding->expected_speedup > speedup)) {
+            finding->expected_speedup = speedup;
+            finding->basis = BASIS_SCREENED;
+        }
+    }
+    review_rank(review, inquiry->session->rules);
+    return true;
+}
+
+static bool look_for_fixes(const struct inquiry *inquiry, struct review *review, GError **err)
+{
+    const struct review_request *request = inquiry->request;
+    struct subject subject = subject_of(inquiry);
+
+    /* `optim run` does not take a stand-alone program. */
+    if ((!review->findings && !review->negligible) ||
+        inquiry->session->op.recipe.layout == LAYOUT_PROGRAM)
+        return true;
+
+    GArray *ideas = ideas_find(&subject, review);
+
+    mark_fixable(review->findings, ideas);
+    mark_fixable(review->negligible, ideas);
+    ideas_free(ideas);
+    return !request->evidence || !request->tree || screen_fixes(inquiry, &subject, review, err);
+}
+
+bool review_operator(const struct session *session, const struct review_request *request,
+                     struct review *review, GError **err)
+{
+    struct inquiry inquiry = {.session = session, .request = request};
+
+    EACH (const struct evidence, evidence, request->evidence)
+        record_copy(&evidence_type, APPEND(&inquiry.evidence, &(struct evidence){0}), evidence);
+
+    bool done = review_with_replays(&inquiry, review, err) && look_for_fixes(&inquiry, review, err);
+
+    questions_free(&inquiry.questions);
+    record_list_free(&evidence_type, &inquiry.evidence);
+    return done;
+}
