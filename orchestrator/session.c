@@ -165,12 +165,3 @@ struct finding session_guard(const struct session *session, struct subject befor
 
     return LENGTH(breaches) ? *AT(breaches, struct finding, 0) : (struct finding){0};
 }
-
-void session_review(const struct session *session, const struct source_model *source,
-                    const GArray *evidence, struct review *review)
-{
-    const struct config *config = &session->project.config;
-    struct subject subject = session_subject(session, source, evidence);
-
-    review_run(review, session->rules, &subject, config->only, config->skip);
-}

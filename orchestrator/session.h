@@ -52,6 +52,3 @@ struct subject session_subject(const struct session *session, const struct sourc
 /* What `after` adds to `before` that a guard forbids: the first breach, or one with no rule. */
 struct finding session_guard(const struct session *session, struct subject before,
                              struct subject after, const GArray *changed_paths);
-/* Overwrites `review` with that of the rules that the settings ask for. */
-void session_review(const struct session *session, const struct source_model *source,
-                    const GArray *evidence, struct review *review);

@@ -1,4 +1,5 @@
 /* optim review */
+#include "orchestrator/review/review.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/gate/trial.h"
 #include "orchestrator/program/program.h"
@@ -12,6 +13,7 @@ struct observed {
     GArray *faults;   /* struct fault */
     struct text why_static;
     const char *shrunk_from;
+    struct baseline baseline;
 };
 
 static void add_faults_of(struct observed *observed, const struct outcome *outcome)
@@ -46,20 +48,20 @@ static bool gather_program_evidence(struct session *session, struct observed *ob
  * says so. */
 static bool gather_evidence(struct session *session, struct observed *observed, GError **err)
 {
-    g_auto(Baseline) baseline = {0};
+    struct baseline *baseline = &observed->baseline;
     g_autoptr(GError) error = NULL;
 
     if (session->op.recipe.layout == LAYOUT_PROGRAM)
         return gather_program_evidence(session, observed, err);
-    if (command_measure(session, &baseline, false, &error)) {
-        observed->evidence = baseline_evidence(&baseline.perf);
-        observed->shrunk_from = baseline_shrunk_from(&baseline);
-        EACH (const struct sample, sample, baseline.perf.samples)
+    if (command_measure(session, baseline, false, &error)) {
+        observed->evidence = baseline_evidence(&baseline->perf);
+        observed->shrunk_from = baseline_shrunk_from(baseline);
+        EACH (const struct sample, sample, baseline->perf.samples)
             add_faults_of(observed, &sample->baseline[0].outcome);
         if (!observed->evidence)
-            baseline_check(&baseline, &error);
+            baseline_check(baseline, &error);
     } else if (error_status(error) != STATUS_UNSUPPORTED &&
-               !(error_status(error) == STATUS_BAD_INPUT && baseline.build && !baseline.cases)) {
+               !(error_status(error) == STATUS_BAD_INPUT && baseline->build && !baseline->cases)) {
         g_propagate_error(err, g_steal_pointer(&error));
         return false;
     }
@@ -107,9 +109,16 @@ bool command_review(const struct options *options, cJSON *json, enum status *sta
         session.choice = (struct backend_choice){&sim_backend, "backend.trace"};
     g_autoptr(SourceModel) source = session_read_source(&session, session.project.root, err);
 
-    if (!source || (!options->is_static && !gather_evidence(&session, &observed, err)))
+    bool done = source && (options->is_static || gather_evidence(&session, &observed, err));
+    const struct build *build = observed.baseline.build;
+    struct review_request request = {source, observed.evidence,
+                                     NULL,   build ? &observed.baseline : NULL,
+                                     build,  session.project.root};
+
+    done = done && review_operator(&session, &request, &review, err);
+    baseline_clear(&observed.baseline);
+    if (!done)
         return false;
-    session_review(&session, source, observed.evidence, &review);
     review_add_faults(&review, session.rules, observed.faults);
     if (options->strict && LENGTH(review.findings) > 0)
         *status = STATUS_REJECTED;
