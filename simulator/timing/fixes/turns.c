@@ -110,7 +110,8 @@ void play_cores(struct player *player, const struct step *step)
     }
     if (!is_call(player, step))
         replay_step(player->first_calls, step, step_is_element_work(step));
-    else if (count_call(player, step) || (step->kind == STEP_WAIT_FLAG && step->site == NO_SITE))
+    else if (count_call(player, step) ||
+             (step->kind == STEP_WAIT_FLAG && step->flag.waiter != PIPE_SCALAR))
         replay_weighted(player->first_calls, step,
                         (struct weight){1, step->kind == STEP_SCALAR && step->site != NO_SITE, 0});
     else
