@@ -2,6 +2,9 @@
 #include "checkers/facts/cube.h"
 
 #include "checkers/facts/ascendc.h"
+#include "checkers/source/flow.h"
+
+#include <math.h>
 
 #define TILING_CLASSES "MultiCoreMatmulTiling MatmulApiTiling BatchMatmulTiling"
 /* Of template libraries, whose own sources are seldom at hand. */
@@ -39,6 +42,20 @@ GPtrArray *matmul_settings(const struct source_model *source, const char *method
         if (name_is_in(syntax_type(calls.items[i]->receiver).name, TILING_CLASSES))
             g_ptr_array_add(settings, (void *)calls.items[i]);
     return settings;
+}
+
+struct matmul_shape matmul_shape(const struct source_model *source)
+{
+    g_autoptr(GPtrArray) calls = matmul_settings(source, "SetShape");
+    double sides[] = {NAN, NAN, NAN};
+
+    for (size_t i = 0; calls->len == 1 && i < G_N_ELEMENTS(sides); i++) {
+        int64_t side = 0;
+
+        if (flow_constant(syntax_argument(calls->pdata[0], i), &side))
+            sides[i] = (double)side;
+    }
+    return (struct matmul_shape){sides[0], sides[1], sides[2]};
 }
 
 bool is_l1_position(const char *position)

@@ -10,5 +10,11 @@ bool uses_cube(const struct source_model *source);
  * syntax *), in source order. */
 GPtrArray *matmul_settings(const struct source_model *source, const char *method);
 
+/* The sides of the one matmul that the host sets up; NaN for each that the source does not fix. */
+struct matmul_shape {
+    double m, n, k;
+};
+struct matmul_shape matmul_shape(const struct source_model *source);
+
 /* Is it the position of a queue or buffer in L1? NULL is not. */
 bool is_l1_position(const char *position);

@@ -1,0 +1,216 @@
+/* Unfolds a kernel into its steps, and tells what stays the same from turn to turn of a loop. */
+#include "checkers/stages/cube/steps.h"
+
+#include "checkers/facts/arithmetic.h"
+#include "checkers/facts/ascendc.h"
+#include "checkers/facts/conditions.h"
+#include "checkers/facts/values.h"
+
+enum { MOST_STEPS = 20000, DEEPEST_CALL = 16, MOST_HOPS = 400 };
+
+static bool may_unfold(const struct step *step)
+{
+    int depth = 0;
+
+    for (const struct step *outer = step->caller; outer; outer = outer->caller)
+        if (outer->call->symbol == step->call->symbol || ++depth > DEEPEST_CALL)
+            return false;
+    return step->call->symbol;
+}
+
+static void unfold(GPtrArray *steps, const struct syntax *node, const struct step *caller)
+{
+    int64_t truth = 0;
+
+    if (!node || steps->len >= MOST_STEPS)
+        return;
+    if (node->kind == SYNTAX_IF && is_literal_value(node->condition, &truth)) {
+        unfold(steps, truth ? node->body : node->otherwise, caller);
+        return;
+    }
+    for (size_t i = 0; i < node->children.count; i++)
+        unfold(steps, node->children.items[i], caller);
+    if (node->kind != SYNTAX_CALL)
+        return;
+
+    struct step *step = g_new(struct step, 1);
+
+    *step = (struct step){node, caller};
+    g_ptr_array_add(steps, step);
+    if (may_unfold(step))
+        unfold(steps, node->symbol->declaration->body, step);
+}
+
+/* From the entries; or, in a piece of a kernel, from the functions that nothing calls. */
+GPtrArray *kernel_steps(const struct source_model *source)
+{
+    struct syntax_list functions = source_nodes(source, SYNTAX_FUNCTION);
+    GPtrArray *steps = g_ptr_array_new_with_free_func(g_free);
+
+    for (int pass = 0; pass < 2 && !steps->len; pass++) {
+        for (size_t i = 0; i < functions.count; i++) {
+            const struct symbol *function = functions.items[i]->symbol;
+
+            if (function && syntax_is_kernel(functions.items[i]->body) &&
+                (pass ? !function->uses.count : function->is_entry))
+                unfold(steps, functions.items[i]->body, NULL);
+        }
+    }
+    return steps;
+}
+
+static struct step_loop loop_around(const struct syntax *node, const struct step *caller)
+{
+    for (; caller && !syntax_enclosing_loop(node); caller = caller->caller)
+        node = caller->call;
+    return (struct step_loop){syntax_enclosing_loop(node), caller};
+}
+
+struct step_loop step_innermost_loop(const struct step *step)
+{
+    return loop_around(step->call, step->caller);
+}
+
+struct step_loop step_outer_loop(struct step_loop inner)
+{
+    return loop_around(inner.loop, inner.caller);
+}
+
+bool step_is_in(const struct step *step, struct step_loop loop)
+{
+    while (step && step->caller != loop.caller)
+        step = step->caller;
+    return step && syntax_contains(loop.loop, step->call);
+}
+
+bool step_is_conditional_in(const struct step *step, struct step_loop loop)
+{
+    for (; step; step = step->caller) {
+        for (const struct syntax *node = step->call; node && node != loop.loop; node = node->parent)
+            if (node->kind == SYNTAX_IF || node->kind == SYNTAX_SWITCH)
+                return true;
+
+        g_autoptr(GArray) exits = conditions_at(step->call);
+
+        if (step->caller == loop.caller) {
+            g_autoptr(GArray) exits_before = conditions_at(loop.loop);
+
+            return LENGTH(exits) > LENGTH(exits_before);
+        }
+        if (exits)
+            return true;
+    }
+    return false;
+}
+
+struct repetition {
+    const struct syntax *loop;
+    const GPtrArray *calls; /* all that the loop leads to */
+    GPtrArray *inner;
+    int hops;
+};
+
+static bool repeats(struct repetition *question, const struct syntax *node,
+                    const struct step *caller);
+
+static bool runs_in_loop(const struct repetition *question, const struct syntax *node)
+{
+    const struct syntax *function = function_of(node);
+
+    for (guint i = 0; function && i < question->calls->len; i++) {
+        const struct syntax *call = question->calls->pdata[i];
+
+        if (call->symbol && call->symbol == function->symbol)
+            return true;
+    }
+    return syntax_contains(question->loop, node);
+}
+
+static bool counter_repeats(struct repetition *question, const struct syntax *loop,
+                            const struct counted_loop *counted, const struct step *caller)
+{
+    if (loop == question->loop)
+        return false;
+    if (!runs_in_loop(question, loop))
+        return true;
+    if (question->inner && !g_ptr_array_find(question->inner, loop, NULL))
+        g_ptr_array_add(question->inner, (void *)loop);
+    return repeats(question, counted->first, caller) && repeats(question, counted->limit, caller) &&
+           repeats(question, counted->step, caller);
+}
+
+/* A global tensor may be pointed elsewhere, and an object changed by its methods. */
+static bool is_moved_in_loop(const struct repetition *question, const struct symbol *symbol)
+{
+    for (guint i = 0; i < question->calls->len; i++) {
+        const struct syntax *call = question->calls->pdata[i];
+
+        if ((call->symbol || is_api_call(call, "SetGlobalBuffer")) &&
+            syntax_base_symbol(call->receiver) == symbol && symbol->kind != SYMBOL_PARAMETER)
+            return true;
+    }
+    return false;
+}
+
+static bool name_repeats(struct repetition *question, const struct syntax *name,
+                         const struct step *caller)
+{
+    const struct symbol *symbol = name->symbol;
+    struct counted_loop counted;
+
+    if (!symbol)
+        return true;
+    for (const struct syntax *loop = syntax_enclosing_loop(name); loop;
+         loop = syntax_enclosing_loop(loop))
+        if (flow_counted_loop(loop, &counted) && counted.counter == symbol)
+            return counter_repeats(question, loop, &counted, caller);
+    EACH (const struct definition, definition, symbol->definitions) {
+        if (definition->kind == DEFINITION_ARGUMENT || !runs_in_loop(question, definition->at))
+            continue;
+        if (definition->kind != DEFINITION_INITIAL || !repeats(question, definition->value, caller))
+            return false;
+    }
+    if (is_moved_in_loop(question, symbol))
+        return false;
+    if (symbol->kind != SYMBOL_PARAMETER || !caller || !runs_in_loop(question, caller->call))
+        return true;
+    return repeats(question, argument_for(symbol, caller->call), caller->caller);
+}
+
+static bool is_pure_call(const struct syntax *call)
+{
+    struct quotient quotient;
+
+    return is_min_call(call) || is_max_call(call) || idiom_quotient(call, &quotient) ||
+           is_api_call(call, "GetBlockIdx GetBlockNum GetSubBlockIdx");
+}
+
+static bool repeats(struct repetition *question, const struct syntax *node,
+                    const struct step *caller)
+{
+    node = syntax_uncast(node);
+    if (!node || node->kind == SYNTAX_SIZEOF)
+        return true;
+    if (question->hops++ > MOST_HOPS || node->kind == SYNTAX_UNKNOWN ||
+        (node->kind == SYNTAX_CALL && !is_pure_call(node)))
+        return false;
+    if ((node->kind == SYNTAX_NAME || node->kind == SYNTAX_MEMBER) &&
+        !name_repeats(question, node, caller))
+        return false;
+
+    struct syntax_list parts = node->kind == SYNTAX_CALL ? node->arguments : node->children;
+
+    for (size_t i = 0; i < parts.count; i++)
+        if (syntax_is_expression(parts.items[i]) && !repeats(question, parts.items[i], caller))
+            return false;
+    return true;
+}
+
+bool step_repeats(const struct step *step, const struct syntax *expression, struct step_loop loop,
+                  GPtrArray *inner)
+{
+    g_autoptr(GPtrArray) calls = syntax_calls(loop.loop, NULL, true);
+    struct repetition question = {loop.loop, calls, inner, 0};
+
+    return repeats(&question, expression, step->caller);
+}
