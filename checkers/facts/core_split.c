@@ -1,0 +1,192 @@
+#include "checkers/facts/core_split.h"
+
+#include "checkers/facts/arithmetic.h"
+#include "checkers/facts/ascendc.h"
+#include "checkers/facts/cube.h"
+#include "checkers/facts/values.h"
+
+#define INDEX_CALLS "GetBlockIdx get_block_idx"
+#define ELEMENT_COUNTS "numel nbytes GetShapeSize GetOriginShapeSize"
+
+enum { MAX_DEPTH = 32 };
+
+bool kernel_knows_its_core(const struct source_model *source)
+{
+    g_autoptr(GPtrArray) calls = kernel_calls(source, INDEX_CALLS);
+    struct syntax_list names = source_nodes(source, SYNTAX_NAME);
+
+    for (size_t i = 0; i < names.count && !calls->len; i++)
+        if (!names.items[i]->symbol && name_is_in(names.items[i]->name, "block_idx blockIdx"))
+            return true;
+    return calls->len > 0;
+}
+
+bool is_core_index(const struct syntax *value)
+{
+    return is_api_call(origin_of(value), INDEX_CALLS);
+}
+
+bool is_core_count(const struct syntax *value)
+{
+    const struct syntax *origin = value ? flow_origin(origin_of(value)) : NULL;
+
+    EACH (const struct launch, launch, origin ? source_launches(origin->file->model) : NULL) {
+        const struct syntax *launched = flow_origin(origin_of(launch->block_dim));
+
+        if (launched == origin || (launched->symbol && syntax_equal(launched, origin)))
+            return true;
+    }
+    return is_api_call(origin, "GetBlockNum get_block_num");
+}
+
+int cores_available(const struct subject *subject)
+{
+    g_autoptr(GPtrArray) types =
+        kernel_calls(subject->source, "KERNEL_TASK_TYPE_DEFAULT KERNEL_TASK_TYPE");
+    bool is_cube = uses_cube(subject->source);
+
+    for (guint i = 0; i < types->len; i++)
+        EACH_NODE (node, (const struct syntax *)types->pdata[i])
+            is_cube = is_cube || name_has(node->name, "_AIC_");
+    return is_cube ? subject->chip->cube_cores : subject->chip->vector_cores;
+}
+
+bool matmul_sets_cores(const struct source_model *source)
+{
+    g_autoptr(GPtrArray) settings = matmul_settings(source, "GetTiling");
+
+    return uses_cube(source) && settings->len > 0;
+}
+
+static bool reads_axis(const struct syntax *node)
+{
+    return is_api_call(node, "GetDim") || (is_api_call(node, "size") && node->arguments.count) ||
+           (node->kind == SYNTAX_INDEX && is_api_call(flow_origin(node->left), "sizes"));
+}
+
+/* "n = 1; for (i = 0; i < rank; i++) n *= shape[i]" counts elements; a loop that stops short of the
+ * rank does not. */
+static bool multiplies_every_axis(const struct syntax *axis)
+{
+    struct counted_loop counted;
+
+    return flow_counted_loop(syntax_enclosing_loop(axis), &counted) &&
+           is_api_call(flow_origin(counted.limit), "GetDimNum dim size");
+}
+
+bool counts_rows(const struct syntax *value)
+{
+    const struct syntax *origin = origin_of(value);
+    const struct syntax *total = NULL;
+    const struct syntax *row = NULL;
+    bool has_axis = false;
+
+    if (split_division(origin, &total, &row))
+        origin = row;
+    g_autoptr(GPtrArray) slice = flow_slice(origin);
+    for (guint i = 0; i < slice->len; i++) {
+        const struct syntax *node = slice->pdata[i];
+
+        if (is_api_call(node, ELEMENT_COUNTS " GetCoreMemSize GetCoreNum GetCoreNumAiv") ||
+            (reads_axis(node) && multiplies_every_axis(node)))
+            return false;
+        has_axis = has_axis || reads_axis(node);
+    }
+    return has_axis;
+}
+
+struct search {
+    struct core_bounds bounds;
+    GHashTable *seen;
+};
+
+static void note(const struct syntax **bound, const struct syntax *node)
+{
+    if (!*bound)
+        *bound = node;
+}
+
+/* In "total / share", the cores that the share was worked out for; else NULL. */
+static const struct syntax *cores_behind_share(const struct syntax *share)
+{
+    g_autoptr(GPtrArray) slice = flow_slice(share);
+    const struct syntax *dividend = NULL;
+    const struct syntax *divisor = NULL;
+
+    for (guint i = 0; i < slice->len; i++)
+        if (split_division(slice->pdata[i], &dividend, &divisor) &&
+            flow_from_call(divisor, "GetCoreNum"))
+            return divisor;
+    return NULL;
+}
+
+static void follow(struct search *search, const struct syntax *node, int depth);
+
+static void follow_name(struct search *search, const struct syntax *node, int depth)
+{
+    g_autoptr(GArray) definitions = value_definitions(node);
+    bool is_parameter = node->symbol && node->symbol->kind == SYMBOL_PARAMETER;
+
+    if (!definitions)
+        note(is_parameter ? &search->bounds.argument : &search->bounds.other, node);
+    EACH (const struct definition, definition, definitions) {
+        if (definition->kind == DEFINITION_UPDATE)
+            note(counts_rows(node) ? &search->bounds.axis : &search->bounds.other, node);
+        else if (definition->value)
+            follow(search, definition->value, depth);
+        else if (definition->at->kind == SYNTAX_VARIABLE)
+            note(&search->bounds.argument, node);
+        else
+            note(&search->bounds.other, node);
+    }
+}
+
+static void follow(struct search *search, const struct syntax *node, int depth)
+{
+    const struct syntax *dividend = NULL;
+    const struct syntax *divisor = NULL;
+    int64_t value = 0;
+
+    node = syntax_uncast(node);
+    if (!node || depth++ > MAX_DEPTH || !g_hash_table_add(search->seen, (void *)node) ||
+        is_literal_value(node, &value))
+        return;
+    if (is_api_call(node, "GetCoreNum GetCoreNumAiv GetCoreNumAic")) {
+        note(&search->bounds.query, node);
+    } else if (is_min_call(node) || is_max_call(node) || is_api_call(node, "clamp")) {
+        struct syntax_list choices = call_choices(node);
+
+        for (size_t i = 0; i < choices.count; i++)
+            follow(search, choices.items[i], depth);
+    } else if (node->kind == SYNTAX_CONDITIONAL) {
+        follow(search, node->left, depth);
+        follow(search, node->right, depth);
+    } else if (split_division(node, &dividend, &divisor)) {
+        const struct syntax *cores = cores_behind_share(divisor);
+
+        if (cores) {
+            follow(search, cores, depth);
+            if (counts_rows(dividend))
+                note(&search->bounds.axis, dividend);
+        } else {
+            note(counts_rows(node) ? &search->bounds.axis : &search->bounds.grain, node);
+        }
+    } else if (reads_axis(node) || node->kind == SYNTAX_BINARY) {
+        note(counts_rows(node) ? &search->bounds.axis : &search->bounds.other, node);
+    } else if (is_api_call(node->kind == SYNTAX_UNARY ? flow_origin(node->left) : node,
+                           "GetAttrPointer GetInt")) {
+        note(&search->bounds.argument, node);
+    } else {
+        follow_name(search, node, depth);
+    }
+}
+
+struct core_bounds core_bounds_of(const struct source_model *source)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    struct search search = {.seen = seen};
+
+    EACH (const struct launch, launch, source_launches(source))
+        follow(&search, launch->block_dim, 0);
+    return search.bounds;
+}

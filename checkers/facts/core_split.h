@@ -1,0 +1,30 @@
+/* How a launch's core count comes about, and how the kernel shares its work between cores. */
+#pragma once
+
+#include "checkers/subject.h"
+
+/* Does device code ask which core it is on? */
+bool kernel_knows_its_core(const struct source_model *source);
+/* Is it the core's index itself, through names and casts? */
+bool is_core_index(const struct syntax *value);
+/* Is it the number of cores of a launch, likewise? */
+bool is_core_count(const struct syntax *value);
+
+/* How many cores a launch can keep busy at once: cube cores if it has cube work. */
+int cores_available(const struct subject *subject);
+/* Does a matmul's tiling decide how many cores work? */
+bool matmul_sets_cores(const struct source_model *source);
+
+/* What blockDim is the least of, besides constants (fixed_numbers.h). Each is the first of its
+ * kind, or NULL. */
+struct core_bounds {
+    const struct syntax *query;    /* the platform's count */
+    const struct syntax *argument; /* a number that the caller passes */
+    const struct syntax *axis;     /* a count of rows, batches or the like */
+    const struct syntax *grain;    /* the work over the least that a core should get */
+    const struct syntax *other;
+};
+struct core_bounds core_bounds_of(const struct source_model *source);
+
+/* Does it count rows, batches or the like, and not a tensor's elements? */
+bool counts_rows(const struct syntax *value);

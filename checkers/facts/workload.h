@@ -1,0 +1,19 @@
+/* How much work a kernel has, and whether cores could share it, as far as the source shows. */
+#pragma once
+
+#include "checkers/subject.h"
+
+/* Is it computed from a tensor's shape, or from anything else that the caller chooses? */
+bool is_caller_sized(const struct syntax *value);
+
+enum workload {
+    WORKLOAD_UNKNOWN,
+    WORKLOAD_SMALL, /* the source fixes it, at a few microseconds of a core */
+    WORKLOAD_LARGE, /* it is fixed at more, or grows with the input */
+};
+/* That of one core. */
+enum workload workload_of(const struct subject *subject);
+
+/* The outermost loop that stores to GM, if each of its turns has outputs of its own and no loop of
+ * the kernel carries a result from turn to turn; else NULL. */
+const struct syntax *independent_outer_loop(const struct subject *subject);

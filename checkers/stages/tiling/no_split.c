@@ -1,0 +1,64 @@
+/* Rule 1.4: the kernel never asks which core it is on. */
+#include "checkers/facts/core_split.h"
+#include "checkers/facts/cube.h"
+#include "checkers/facts/workload.h"
+#include "checkers/source/flow.h"
+#include "checkers/stages/tiling/core_count.h"
+
+static enum verdict review_runs(struct check *check)
+{
+    struct core_diagnosis found = core_diagnosis_of(check, CAUSE_NO_SPLIT);
+
+    if (found.at.file)
+        check_report(check, found.at, found.prospect.speedup,
+                     MESSAGE(check, found.used > 1 ? "repeated" : "alone",
+                             WITH("used", "%d", found.used),
+                             WITH("case", "%zu", found.prospect.best_index),
+                             WITH("core_us", "%.1f", found.prospect.best->core_us),
+                             WITH("available", "%d", cores_available(check->subject))));
+    return found.verdict;
+}
+
+/* The count that every launch has; 0 if it is computed, which suggests a split in a library. */
+static int64_t fixed_block_dim(const struct source_model *source)
+{
+    int64_t cores = 0;
+
+    EACH (const struct launch, launch, source_launches(source))
+        if (!flow_constant(launch->block_dim, &cores))
+            return 0;
+    return cores;
+}
+
+static enum verdict review_source(struct check *check)
+{
+    const struct subject *subject = check->subject;
+    int64_t cores = fixed_block_dim(subject->source);
+    enum verdict verdict = VERDICT_UNKNOWN;
+
+    if (!cores || !may_need_more_cores(subject, &verdict))
+        return verdict;
+
+    const struct syntax *loop = independent_outer_loop(subject);
+
+    if (loop)
+        check_report(check, syntax_location(loop), NAN,
+                     MESSAGE(check, cores == 1 ? "one_core" : "repeated",
+                             WITH("used", "%" G_GINT64_FORMAT, cores),
+                             WITH("available", "%d", cores_available(subject))));
+    return verdict;
+}
+
+static enum verdict review_split(struct check *check)
+{
+    const struct source_model *source = check->subject->source;
+
+    if (kernel_knows_its_core(source))
+        return VERDICT_CLEAN;
+    if (uses_cube(source))
+        return VERDICT_NOT_APPLICABLE;
+    return check->subject->evidence_count ? review_runs(check) : review_source(check);
+}
+
+const struct check_type no_split_check = {"no_split", review_split,
+                                          .messages = "alone one_core repeated"};

@@ -1,0 +1,101 @@
+/* Rule 1.1: a limit keeps the launch well below the chip's core count. */
+#include "checkers/facts/ascendc.h"
+#include "checkers/facts/core_split.h"
+#include "checkers/facts/fixed_numbers.h"
+#include "checkers/source/flow.h"
+#include "checkers/stages/tiling/core_count.h"
+
+static enum verdict review_runs(struct check *check)
+{
+    struct core_diagnosis found = core_diagnosis_of(check, CAUSE_LOW_LIMIT);
+
+    if (found.at.file)
+        check_report(check, found.at, found.prospect.speedup,
+                     MESSAGE(check, "idle", WITH("used", "%d", found.used),
+                             WITH("available", "%d", cores_available(check->subject)),
+                             WITH("case", "%zu", found.prospect.best_index),
+                             WITH("core_us", "%.1f", found.prospect.best->core_us),
+                             WITH("floor_us", "%.1f", found.prospect.best->floor_us)));
+    return found.verdict;
+}
+
+/* The most cores that any launch can start; INT64_MAX if the source sets no limit. */
+static int64_t launch_limit(const struct source_model *source)
+{
+    int64_t most = 0;
+    int64_t bound = 0;
+
+    EACH (const struct launch, launch, source_launches(source))
+        most = MAX(most, flow_upper_bound(launch->block_dim, &bound) ? bound : INT64_MAX);
+    return most;
+}
+
+/* The constant that no launch exceeds, or NULL. */
+static const struct fixed_number *highest_limit(const struct source_model *source,
+                                                const GArray *numbers)
+{
+    const struct fixed_number *highest = NULL;
+    struct core_bounds bounds = core_bounds_of(source);
+    int64_t limit = launch_limit(source);
+
+    EACH (const struct fixed_number, number, numbers)
+        if (number->value <= limit && (!highest || number->value > highest->value))
+            highest = number;
+    if (!highest || highest->value == limit)
+        return highest;
+    /* "share = total / 8; blockDim = total / share" has no bound that flow can see. A fallback of
+     * one core says nothing about the count that is computed otherwise. */
+    return highest->value > 1 && !bounds.query && !bounds.other && !bounds.argument && !bounds.axis
+               ? highest
+               : NULL;
+}
+
+/* The query of the cube cores in an operator that has only vector work, or NULL. */
+static const struct syntax *wrong_query(const struct subject *subject)
+{
+    struct core_bounds bounds = core_bounds_of(subject->source);
+    g_autoptr(GArray) buffers = ub_buffers(subject->source);
+
+    return is_api_call(bounds.query, "GetCoreNumAic") && buffers &&
+                   !source_calls(subject->source, "GetCoreNumAiv").count &&
+                   cores_available(subject) > subject->chip->cube_cores
+               ? bounds.query
+               : NULL;
+}
+
+static enum verdict review_source(struct check *check)
+{
+    const struct subject *subject = check->subject;
+    g_autoptr(GArray) numbers = fixed_core_counts(subject->source);
+    const struct fixed_number *limit = highest_limit(subject->source, numbers);
+    const struct syntax *query = limit ? NULL : wrong_query(subject);
+    int available = cores_available(subject);
+    int64_t used = limit ? limit->value : subject->chip->cube_cores;
+    enum verdict verdict = VERDICT_UNKNOWN;
+
+    if (!limit && !query)
+        return core_bounds_of(subject->source).query ? VERDICT_CLEAN : VERDICT_UNKNOWN;
+    if ((double)used >= check_threshold(check, "enough_share") * available)
+        return VERDICT_CLEAN;
+    if (may_need_more_cores(subject, &verdict))
+        check_report(check, syntax_location(limit ? limit->at : query), NAN,
+                     MESSAGE(check, limit ? "literal" : "cube_count",
+                             WITH("used", "%" G_GINT64_FORMAT, used),
+                             WITH("available", "%d", available)));
+    return verdict;
+}
+
+static enum verdict review_cores(struct check *check)
+{
+    const struct source_model *source = check->subject->source;
+
+    if (!LENGTH(source_launches(source)))
+        return VERDICT_UNKNOWN;
+    /* Without a split, more cores would only repeat the work. */
+    if (!kernel_knows_its_core(source) || matmul_sets_cores(source))
+        return VERDICT_NOT_APPLICABLE;
+    return check->subject->evidence_count ? review_runs(check) : review_source(check);
+}
+
+const struct check_type too_few_cores_check = {"too_few_cores", review_cores,
+                                               "idle literal cube_count", "enough_share"};
