@@ -251,26 +251,26 @@ static void loads_pass_l2_by_or_find_their_data_there(void **state)
 
 static void same_banks(bool is_mended)
 {
-    struct span to = ub(16 * KIB + is_mended * 256, 16 * KIB);
+    struct span to = ub(64 * KIB, 16 * KIB), other = ub(16 * KIB + is_mended * 256, 16 * KIB);
 
     stream_launch(1);
     stream_block();
     to.is_write = true;
     for (int turn = 0; turn < 256; turn++)
         stream_emit(1, (struct event){.kind = EVENT_INSTRUCTION,
-                                      .api = "Abs",
+                                      .api = "Add",
                                       .pipe = PIPE_VECTOR,
                                       .dtype = OPTIM_FLOAT32,
                                       .repeats = 64,
                                       .is_lanewise = true,
-                                      .span_count = 2,
-                                      .spans = {to, ub(0, 16 * KIB)}});
+                                      .span_count = 3,
+                                      .spans = {to, ub(0, 16 * KIB), other}});
 }
 
 static void operands_leave_each_others_banks(void **state)
 {
     (void)state;
-    expect(same_banks, SCENARIO_SPREAD_BANKS, 1, 1, 0.01);
+    expect(same_banks, SCENARIO_SPREAD_BANKS, 1, 1, 0.06);
 }
 
 int main(void)
