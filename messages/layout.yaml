@@ -38,7 +38,7 @@ title.verify_failed:
 heading.findings: {en: "Findings", zh: "排查发现"}
 heading.problems: {en: "Problems found, by expected gain", zh: "发现的问题（按预期收益排序）"}
 heading.clean: {en: "Rules without a finding", zh: "已确认无问题"}
-heading.notes: {en: "Design notes and guards", zh: "设计文档与禁止项"}
+heading.notes: {en: "Design and other notes", zh: "设计文档及其他说明"}
 heading.hypothesis: {en: "Bottleneck hypothesis", zh: "瓶颈假设"}
 heading.plan: {en: "Plan", zh: "优化计划"}
 heading.baseline: {en: "Baseline", zh: "优化前基线"}

@@ -16,13 +16,7 @@ opening.merge:
   zh: "采用：`optim apply {op}`，或 `git merge {branch}`"
 
 findings.none: {en: "No rule found anything.", zh: "所有规则均未发现问题。"}
-findings.item:
-  en: "[{rule}] {title}, at {where}. {message} {advice} Expected gain: {gain}."
-  zh: "[阶段 {rule}] {title}（{where}）。{message}{advice}预期收益：{gain}。"
 findings.state: {en: "State: {state}.", zh: "处理状态：{state}。"}
-findings.breach:
-  en: "Guard {guard} is already broken at {where}, which blocks nothing: {message}"
-  zh: "现有代码已违反禁止项 {guard}（{where}），不影响优化：{message}"
 state.fixed: {en: "fixed in round {round}", zh: "已在第 {round} 轮解决"}
 state.eased: {en: "eased in round {round}", zh: "已在第 {round} 轮缓解"}
 state.gone: {en: "no longer reported", zh: "结果中不再报告"}
@@ -32,9 +26,6 @@ state.new: {en: "open; new in the result", zh: "未解决，优化后新出现"}
 rules.clean: {en: "Checked and clean", zh: "检查通过"}
 rules.not_applicable: {en: "Not applicable", zh: "不适用"}
 rules.unknown: {en: "Cannot tell", zh: "无法判断"}
-review.fallback:
-  en: "The operator could not be simulated, so only its source was read: {why}"
-  zh: "该算子无法模拟运行，因此只审查了源码：{why}"
 
 hypothesis.fact:
   en: "Fact ({clock}): the baseline's largest cost is {limit}."

@@ -94,7 +94,7 @@ static bool choose_cases(struct session *session, const char *given, GError **er
     return true;
 }
 
-static bool check_start(const struct options *options, GError **err)
+bool command_check_start(const struct options *options, GError **err)
 {
     return path_is_folder(command_path(options, ".")) ||
            fail(err, STATUS_BAD_INPUT, "-C names %s, which is not a folder", options->folder);
@@ -117,7 +117,7 @@ bool command_open_settings(struct project *project, enum language *language,
 {
     g_autofree char *start = realpath(command_path(options, "."), NULL);
 
-    if (!check_start(options, err))
+    if (!command_check_start(options, err))
         return false;
     const char *folder = intern(start);
 
@@ -136,10 +136,14 @@ bool command_open(struct session *session, const struct options *options, GError
     if (!options->operand)
         return fail(err, STATUS_BAD_INPUT, "`optim %s` needs <op>, as in `%s`",
                     options->command->name, options->command->example);
-    if (!check_start(options, err) ||
-        !project_open(&session->project, &session->op, command_path(options, "."), options->operand,
-                      err))
-        return false;
+    return command_check_start(options, err) &&
+           project_open(&session->project, &session->op, command_path(options, "."),
+                        options->operand, err) &&
+           command_prepare(session, options, err);
+}
+
+bool command_prepare(struct session *session, const struct options *options, GError **err)
+{
     session->language = take_flags(&session->project.config, options);
     redact_add_project(session->project.root);
     session->choice = backend_choose(&session->project.config, session->op.recipe.layout);

@@ -14,6 +14,8 @@ command_function command_compare, command_env, command_confirm, command_calibrat
 /* Finds the operator, and lays the flags over its project's settings. Clear the session either way.
  */
 bool command_open(struct session *session, const struct options *options, GError **err);
+/* The second half of that, for a session whose project and operator are open. */
+bool command_prepare(struct session *session, const struct options *options, GError **err);
 /* For a command that needs no operator: the settings of the nearest optim.yaml, if there is one,
  * under the flags. Without one `project->root` is NULL. Clear the project either way. */
 bool command_open_settings(struct project *project, enum language *language,
@@ -34,6 +36,8 @@ void command_recall_conditions(struct session *session, const struct options *op
 bool command_measure(struct session *session, struct baseline *baseline, bool saves_cases,
                      GError **err);
 
+/* Fails unless -C, if it is given, names a folder. */
+bool command_check_start(const struct options *options, GError **err);
 /* A path from the command line, made absolute. */
 const char *command_path(const struct options *options, const char *path);
 /* From --lang, else from `configured` (may be NULL), else from the locale. */
@@ -51,6 +55,10 @@ bool command_apply_run(const struct session *session, const struct run *run, cJS
 /* bench_demo.c: `optim bench` on a torch operator or on --demo. profile_from.c: `optim profile
  * --from`. */
 command_function command_bench_demo, command_profile_from;
+/* Reads --from as card_profile_read() does. An error's place is from `root`. */
+struct card_profile;
+bool command_read_profile(struct card_profile *profile, const struct options *options,
+                          const char *focus, const char *root, GError **err);
 
 /* bench.c: the lines of --csv. A time that is not known is NaN. */
 void bench_print_csv_head(const struct session *session);

@@ -141,6 +141,8 @@ static bool check_whole(const struct options *options, const GPtrArray *given, G
     if (*command->operand != '[' && count_operands(options) < most_operands(command))
         return fail(err, STATUS_BAD_INPUT, "`optim %s` needs %s, as in `%s`", command->name,
                     command->operand, command->example);
+    if (options->json && options->sarif)
+        return fail(err, STATUS_BAD_INPUT, "--json and --sarif exclude each other");
     return !(options->json && options->csv) ||
            fail(err, STATUS_BAD_INPUT, "--json and --csv exclude each other");
 }

@@ -14,15 +14,14 @@ static const char *resolved(const struct options *options, const char *given)
     return real ? intern(real) : path;
 }
 
-static bool read_profile(struct card_profile *profile, const struct options *options,
-                         const char *root, GError **err)
+bool command_read_profile(struct card_profile *profile, const struct options *options,
+                          const char *focus, const char *root, GError **err)
 {
-    g_autofree char *name = options->operand ? g_path_get_basename(options->operand) : NULL;
     g_autoptr(GError) error = NULL;
 
     if (!*options->from)
         return fail(err, STATUS_BAD_INPUT, "--from needs a profiler's file or folder");
-    if (card_profile_read(profile, resolved(options, options->from), intern(name), &error))
+    if (card_profile_read(profile, resolved(options, options->from), focus, &error))
         return true;
     error_set(err, error_status(error), profile_report_place(root, error_location(error)), "%s",
               error->message);
@@ -50,8 +49,10 @@ bool command_profile_from(const struct options *options, cJSON *json, enum statu
         (project.config.soc && !(chip = chip_find(project.config.soc, err))))
         return false;
     const char *root = project.root ? project.root : resolved(options, ".");
-    struct rule_base *rules =
-        read_profile(&profile, options, root, err) ? rule_base_load(err) : NULL;
+    g_autofree char *name = options->operand ? g_path_get_basename(options->operand) : NULL;
+    struct rule_base *rules = command_read_profile(&profile, options, intern(name), root, err)
+                                  ? rule_base_load(err)
+                                  : NULL;
 
     if (!rules)
         return false;

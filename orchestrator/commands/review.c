@@ -1,140 +1,195 @@
-/* optim review */
-#include "orchestrator/review/review.h"
-#include "orchestrator/commands/commands.h"
-#include "orchestrator/gate/trial.h"
-#include "orchestrator/program/program.h"
-#include "orchestrator/report/json.h"
-#include "orchestrator/report/phrases.h"
-#include "orchestrator/report/sections.h"
+/* optim review [<op>] */
+#include "orchestrator/commands/review.h"
 
-/* What a run of the operator adds to its source. */
-struct observed {
-    GArray *evidence; /* struct evidence; NULL for a review of the source only */
-    GArray *faults;   /* struct fault */
-    struct text why_static;
-    const char *shrunk_from;
-    struct baseline baseline;
+#include "base/files.h"
+#include "base/process.h"
+#include "checkers/excerpt.h"
+#include "orchestrator/progress.h"
+#include "orchestrator/review/review.h"
+#include "workspace/layout.h"
+
+/* An operator that is to be reviewed. */
+struct target {
+    const char *name; /* as a command line has it */
+    struct session session;
+    GError *error; /* why it is not reviewed */
 };
 
-static void add_faults_of(struct observed *observed, const struct outcome *outcome)
+static void target_clear(void *item)
 {
-    EACH (const struct fault, fault, outcome->faults)
-        faults_add(&observed->faults, fault);
+    struct target *target = item;
+
+    session_clear(&target->session);
+    g_clear_error(&target->error);
+    *target = (struct target){0};
 }
 
-static bool gather_program_evidence(struct session *session, struct observed *observed,
-                                    GError **err)
+/* Guards that a run shows to be broken join those that the source does. */
+static void add_broken_guards(struct review *review, const struct session *session,
+                              const struct source_model *source, const GArray *faults)
 {
-    g_auto(ProgramExam) exam = {0};
-    g_autoptr(GError) error = NULL;
+    review_add_faults(review, session->rules, faults);
+    EACH (struct finding, breach, review->breaches)
+        if (!breach->excerpt)
+            breach->excerpt = excerpt_at(source, breach->at);
+}
 
-    if (program_examine(session, ON_TIMED_CHIP, &exam, &error)) {
-        add_faults_of(observed, &exam.outcome);
-        if (exam.outcome.status == CALL_FINISHED && exam.outcome.evidence.launches)
-            record_copy(&evidence_type, APPEND(&observed->evidence, &(struct evidence){0}),
-                        &exam.outcome.evidence);
-        else
-            observed->why_static = program_failure(&exam);
-    } else if (error_status(error) == STATUS_UNSUPPORTED) {
-        observed->why_static = say_at(error_location(error), text_plain(error->message));
-    } else {
-        g_propagate_error(err, g_steal_pointer(&error));
+static void give_review(struct review_output *output, const struct target *target,
+                        const struct review *review, const struct observed *observed,
+                        const struct profiled *profiled)
+{
+    const struct session *session = &target->session;
+    struct review_report report = {
+        .op = session->op.name,
+        .operand = target->name,
+        .rules = session->rules,
+        .review = review,
+        .shows_all = output->options->all,
+        .evidence = observed->evidence,
+        .cases = observed->cases,
+        .backend = &session->backend.facts,
+        .shrunk_from = observed->evidence ? baseline_shrunk_from(&observed->baseline) : NULL,
+        .why_static = observed->why_static,
+        .failure = observed->failure,
+        .profile_path = output->options->from,
+        .measured = profiled->is_found ? &profiled->report : NULL,
+    };
+
+    review_output_add(output, path_join(session->project.root, session->op.recipe.folder), &report);
+}
+
+static bool review_target(struct review_output *output, struct target *target, GError **err)
+{
+    const struct options *options = output->options;
+    struct session *session = &target->session;
+    g_autoptr(SourceModel) source = session_read_source(session, session->project.root, err);
+    g_auto(Profiled) profiled = {0};
+    g_auto(Observed) observed = {0};
+    struct review review = {0};
+
+    if (!source ||
+        (options->from && !review_read_profile(&profiled, session, source, options, err)) ||
+        (!options->is_static && !review_observe(&observed, session, err)))
         return false;
+    struct review_request request = {
+        .source = source,
+        .evidence = observed.evidence,
+        .card = profiled.is_found ? &profiled.counters : NULL,
+        .baseline = observed.cases ? &observed.baseline : NULL,
+        .build = observed.baseline.build,
+        .tree = session->project.root,
+    };
+    bool done = review_operator(session, &request, &review, err);
+
+    if (done) {
+        add_broken_guards(&review, session, source, observed.faults);
+        review_output_rebase(output, session->project.root, &review);
+        give_review(output, target, &review, &observed, &profiled);
     }
-    return true;
+    record_clear(&review_type, &review);
+    return done;
 }
 
-/* What the simulator refuses, or has no cases for, is reviewed from its source, and `why_static`
- * says so. */
-static bool gather_evidence(struct session *session, struct observed *observed, GError **err)
+static GArray *list_names(const struct options *options, const char *start, GError **err)
 {
-    struct baseline *baseline = &observed->baseline;
-    g_autoptr(GError) error = NULL;
+    GArray *names = NULL;
 
-    if (session->op.recipe.layout == LAYOUT_PROGRAM)
-        return gather_program_evidence(session, observed, err);
-    if (command_measure(session, baseline, false, &error)) {
-        observed->evidence = baseline_evidence(&baseline->perf);
-        observed->shrunk_from = baseline_shrunk_from(baseline);
-        EACH (const struct sample, sample, baseline->perf.samples)
-            add_faults_of(observed, &sample->baseline[0].outcome);
-        if (!observed->evidence)
-            baseline_check(baseline, &error);
-    } else if (error_status(error) != STATUS_UNSUPPORTED &&
-               !(error_status(error) == STATUS_BAD_INPUT && baseline->build && !baseline->cases)) {
-        g_propagate_error(err, g_steal_pointer(&error));
+    if (options->operand)
+        strings_add(&names, options->operand);
+    else
+        names = layout_operators_near(start);
+    if (!names)
+        (void)fail(err, STATUS_BAD_INPUT,
+                   "there is no operator to review: no folder in or around %s has op_host/ and "
+                   "op_kernel/; run optim inside the project, or point to it with -C",
+                   start);
+    return names;
+}
+
+/* struct target, each with its project open or with an error. */
+static GArray *open_targets(const struct options *options, const char *start, GError **err)
+{
+    g_autoptr(GArray) names = list_names(options, start, err);
+    GArray *targets = NULL;
+
+    EACH (const char *, name, names) {
+        struct target *target = APPEND(&targets, &(struct target){.name = *name});
+
+        project_open(&target->session.project, &target->session.op, start, *name, &target->error);
+    }
+    if (targets)
+        g_array_set_clear_func(targets, target_clear);
+    return targets;
+}
+
+/* What is wrong with the flags or the settings is wrong for all, and ends the command. A failure of
+ * the operator's own is left in `target`. */
+static bool take_turn(struct review_output *output, struct target *target, guint position,
+                      guint count, GError **err)
+{
+    if (target->error)
+        return true;
+    if (!command_prepare(&target->session, output->options, err))
         return false;
-    }
-    if (error)
-        observed->why_static = say_at(error_location(error), text_plain(error->message));
-    return true;
+    if (!output->options->operand && !output->options->is_static)
+        progress_note(SAY("project.progress", WITH("op", "%s", target->name),
+                          WITH("number", "%u", position + 1), WITH("count", "%u", count)));
+    review_target(output, target, &target->error);
+    return interrupt_check(err);
 }
 
-static void report_review(struct document *document, const struct session *session,
-                          const struct review *review, const GArray *evidence,
-                          struct text why_static)
+static bool review_targets(struct review_output *output, GArray *targets, GError **err)
 {
-    const struct backend_facts *backend = &session->backend.facts;
+    g_autoptr(GError) first_error = NULL;
+    guint failed = 0;
 
-    add_heading(document, 1,
-                SAY(evidence ? "title.review" : "title.static_review",
-                    WITH("op", "%s", session->op.name), WITH_TEXT("clock", say_clock(backend)),
-                    WITH_TEXT("soc", evidence ? say_chip(backend) : text_plain(""))));
-    if (why_static.in[0])
-        add_paragraph(document, SAY("review.fallback", WITH_TEXT("why", why_static)));
-    if (evidence)
-        add_paragraph(document,
-                      say_then(SAY("insight.limit", WITH_TEXT("limit", say_bottleneck(evidence))),
-                               say_floor(evidence)));
-    add_heading(document, 2, text_lookup("heading.problems"));
-    add_findings(document, review, NULL);
-    add_heading(document, 2, text_lookup("heading.clean"));
-    add_rule_states(document, session->rules, review);
-    if (review->notes || review->breaches) {
-        add_heading(document, 2, text_lookup("heading.notes"));
-        add_review_notes(document, review);
+    for (guint i = 0; i < targets->len; i++) {
+        struct target *target = AT(targets, struct target, i);
+
+        if (!take_turn(output, target, i, targets->len, err))
+            return false;
+        if (target->error && !output->options->operand)
+            review_output_add_failure(output, target->name, target->session.project.root,
+                                      target->error);
+        failed += target->error != NULL;
+        if (!first_error)
+            first_error = g_steal_pointer(&target->error);
+        target_clear(target);
     }
+    if (failed == targets->len)
+        g_propagate_error(err, g_steal_pointer(&first_error));
+    return failed < targets->len;
+}
+
+static void open_output(struct review_output *output, const struct options *options,
+                        const GArray *targets, cJSON *json)
+{
+    g_autoptr(GArray) roots = NULL;
+    const char *configured = NULL;
+
+    EACH (const struct target, target, targets) {
+        if (target->session.project.root)
+            strings_add_once(&roots, target->session.project.root);
+        configured = configured ? configured : target->session.project.config.lang;
+    }
+    review_output_open(output, options, command_language(options, configured), roots, json);
 }
 
 bool command_review(const struct options *options, cJSON *json, enum status *status, GError **err)
 {
-    g_auto(Session) session = {0};
-    g_auto(Document) document = {0};
-    struct observed observed = {0};
-    struct review review;
+    g_auto(ReviewOutput) output = {0};
 
-    if (!command_open(&session, options, err))
+    if (options->cases && !options->operand)
+        return fail(err, STATUS_BAD_INPUT, "--cases needs the <op> that the cases are for");
+    if (!command_check_start(options, err))
         return false;
-    if (!session_is_simulated(&session))
-        session.choice = (struct backend_choice){&sim_backend, "backend.trace"};
-    g_autoptr(SourceModel) source = session_read_source(&session, session.project.root, err);
+    g_autoptr(GArray) targets = open_targets(options, command_path(options, "."), err);
 
-    bool done = source && (options->is_static || gather_evidence(&session, &observed, err));
-    const struct build *build = observed.baseline.build;
-    struct review_request request = {source, observed.evidence,
-                                     NULL,   build ? &observed.baseline : NULL,
-                                     build,  session.project.root};
-
-    done = done && review_operator(&session, &request, &review, err);
-    baseline_clear(&observed.baseline);
-    if (!done)
+    if (!targets)
         return false;
-    review_add_faults(&review, session.rules, observed.faults);
-    if (options->strict && LENGTH(review.findings) > 0)
-        *status = STATUS_REJECTED;
-    json_add_string(json, "op", session.op.name);
-    cJSON_AddBoolToObject(json, "static", !observed.evidence);
-    json_add_string(json, "why_static", observed.why_static.in[session.language]);
-    if (observed.evidence)
-        json_add_backend(json, &session.backend.facts);
-    json_add_shrunk(json, observed.shrunk_from);
-    json_add_review(json, &review, session.language);
-    report_review(&document, &session, &review, observed.evidence, observed.why_static);
-    add_shrunk_note(&document, observed.shrunk_from);
-    if (!options->json)
-        command_print(&document, session.language);
-    record_clear(&review_type, &review);
-    record_list_free(&evidence_type, &observed.evidence);
-    g_clear_pointer(&observed.faults, g_array_unref);
+    open_output(&output, options, targets, json);
+    if (!review_targets(&output, targets, err))
+        return false;
+    review_output_finish(&output, status);
     return true;
 }

@@ -10,6 +10,11 @@
 const char *const limit_names[LIMIT_COUNT] = {"scalar", "vector", "mte2", "mte3",
                                               "memory", "launch", "host"};
 
+const char *limit_key(int limit)
+{
+    return limit < PIPE_COUNT ? pipe_names[limit] : limit_names[limit];
+}
+
 static double limit_time(const struct evidence *evidence, int limit)
 {
     if (limit < PIPE_COUNT)

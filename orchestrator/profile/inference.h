@@ -6,6 +6,7 @@
 /* What can bound a call: the pipes first, in the order of enum pipe. */
 enum { LIMIT_MEMORY = PIPE_COUNT, LIMIT_LAUNCH, LIMIT_HOST, LIMIT_COUNT };
 extern const char *const limit_names[LIMIT_COUNT];
+const char *limit_key(int limit); /* as JSON has it */
 
 /* The one that takes longest. */
 int limit_of(const struct evidence *evidence);

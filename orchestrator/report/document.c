@@ -2,6 +2,8 @@
 
 #include "base/redact.h"
 
+#include <string.h>
+
 void document_clear(struct document *document)
 {
     EACH (struct block, block, document->blocks) {
@@ -50,12 +52,38 @@ void add_bullet(struct document *document, struct text text)
     add_block(document, (struct block){BLOCK_ITEM, .text = text});
 }
 
-void add_numbered(struct document *document, struct text text)
+/* Of the item that the document ends in; else 0. */
+static int last_number(const struct document *document)
 {
     const struct block *last = last_block(document);
-    int number = last && last->kind == BLOCK_ITEM ? last->number + 1 : 1;
 
-    add_block(document, (struct block){BLOCK_ITEM, number, .text = text});
+    while (last && last->indent > 0)
+        last--;
+    return last && last->kind == BLOCK_ITEM ? last->number : 0;
+}
+
+void add_numbered(struct document *document, struct text text)
+{
+    add_block(document, (struct block){BLOCK_ITEM, last_number(document) + 1, .text = text});
+}
+
+static int item_indent(const struct document *document)
+{
+    int number = last_number(document);
+
+    return number ? (int)strlen(internf("%d. ", number)) : 0;
+}
+
+void add_item_paragraph(struct document *document, struct text text)
+{
+    add_block(document,
+              (struct block){BLOCK_PARAGRAPH, .indent = item_indent(document), .text = text});
+}
+
+void add_item_code(struct document *document, const char *syntax, const char *code)
+{
+    add_block(document, (struct block){BLOCK_CODE, .indent = item_indent(document),
+                                       .text = text_plain(code), .syntax = syntax});
 }
 
 void add_code(struct document *document, const char *syntax, const char *code)

@@ -25,6 +25,7 @@ struct column {
 struct block {
     enum block_kind kind;
     int number; /* a heading's level; an item's number, or 0 for a bullet */
+    int indent; /* in columns, of a paragraph or code that belongs to the item before it */
     struct text text;
     const char *syntax; /* of code */
     const char *path;   /* of an image */
@@ -46,6 +47,9 @@ void add_bullet(struct document *document, struct text text);
 /* Numbered on from the item before it. */
 void add_numbered(struct document *document, struct text text);
 void add_code(struct document *document, const char *syntax, const char *code);
+/* A further paragraph, or code, of the last numbered item. */
+void add_item_paragraph(struct document *document, struct text text);
+void add_item_code(struct document *document, const char *syntax, const char *code);
 /* `path` is from the document's own folder. A terminal leaves it out. */
 void add_image(struct document *document, struct text description, const char *path);
 

@@ -29,8 +29,7 @@ struct text say_bottleneck(const GArray *evidence)
                WITH("share", "%.0f", 100 * found.share), WITH("cores", "%s", cores));
 }
 
-/* Time over the bandwidth floor, or over that and the launch: a geometric mean, or NaN. */
-static double mean_above_floor(const GArray *evidence, bool with_launch)
+double mean_above_floor(const GArray *evidence, bool with_launch)
 {
     double logs = 0, count = 0;
 

@@ -35,5 +35,4 @@ void json_add_shrunk(cJSON *object, const char *shapes);
 void json_add_error(cJSON *object, const GError *error);
 void json_add_run(cJSON *object, const struct run *run, enum language language);
 void json_add_round(cJSON *object, const struct round *round, enum language language);
-void json_add_review(cJSON *object, const struct review *review, enum language language);
 void json_add_faults(cJSON *object, const GArray *faults);

@@ -100,8 +100,13 @@ static void write_code(GString *out, const struct block *block)
 
     while (strstr(code, fence->str))
         g_string_append_c(fence, '`');
-    g_string_append_printf(out, "%s%s\n%s%s%s\n", fence->str, block->syntax, code,
-                           g_str_has_suffix(code, "\n") ? "" : "\n", fence->str);
+    g_autoptr(GString) fenced = g_string_new("");
+    const char *indent = internf("%*s", block->indent, "");
+
+    g_string_printf(fenced, "%s%s\n%s%s%s", fence->str, block->syntax, code,
+                    g_str_has_suffix(code, "\n") ? "" : "\n", fence->str);
+    g_string_replace(fenced, "\n", internf("\n%s", indent), 0);
+    g_string_append_printf(out, "%s%s\n", indent, fenced->str);
 }
 
 /* Brackets would end the description early. */
@@ -124,7 +129,7 @@ static void write_words(GString *out, const struct block *block, enum language l
         g_string_append_printf(out, "%d. ", block->number);
     else if (block->kind == BLOCK_ITEM)
         g_string_append(out, "- ");
-    g_string_append_printf(out, "%s\n", words);
+    g_string_append_printf(out, "%*s%s\n", block->indent, "", words);
 }
 
 char *document_to_markdown(const struct document *document, enum language language)

@@ -102,6 +102,15 @@ static struct text say_subject(const struct card_profile *profile,
                WITH_TEXT("share", percent(kernel->total_us / profile->coverage.sum_us)));
 }
 
+void add_profile_clues(struct document *document, const struct profile_report *report)
+{
+    EACH (const struct clue, clue, report->clues) {
+        if (clue == array_begin(report->clues) || clue->kernel != clue[-1].kernel)
+            add_paragraph(document, say_subject(report->profile, clue->kernel));
+        add_bullet(document, say_clue(report, clue));
+    }
+}
+
 static void add_clues(struct document *document, const struct profile_report *report)
 {
     add_heading(
@@ -110,11 +119,7 @@ static void add_clues(struct document *document, const struct profile_report *re
             WITH_TEXT("kind",
                       say_named("profiler.kind",
                                 clue_types[AT(report->clues, struct clue, 0)->kind].name))));
-    EACH (const struct clue, clue, report->clues) {
-        if (clue == array_begin(report->clues) || clue->kernel != clue[-1].kernel)
-            add_paragraph(document, say_subject(report->profile, clue->kernel));
-        add_bullet(document, say_clue(report, clue));
-    }
+    add_profile_clues(document, report);
 }
 
 static void add_kernels(struct document *document, const struct card_profile *profile)

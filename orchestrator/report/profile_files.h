@@ -16,6 +16,8 @@ struct profile_report {
 };
 
 void report_profile_files(struct document *document, const struct profile_report *report);
+/* The part of it that tells what was measured of each leading kernel, and what that suggests. */
+void add_profile_clues(struct document *document, const struct profile_report *report);
 void json_add_profile_files(cJSON *object, const struct profile_report *report,
                             enum language language);
 

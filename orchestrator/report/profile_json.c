@@ -94,11 +94,6 @@ static void add_pipes(cJSON *object, const char *key, const double *figures, dou
         cJSON_AddNumberToObject(pipes, pipe_names[pipe], figures[pipe] / divisor);
 }
 
-static const char *limit_key(int limit)
-{
-    return limit < PIPE_COUNT ? pipe_names[limit] : limit_names[limit];
-}
-
 static void add_case(cJSON *object, const struct session *session, const struct profile_case *each)
 {
     const struct evidence *evidence = &each->evidence;

@@ -5,14 +5,23 @@
 #include "orchestrator/record/times.h"
 #include "orchestrator/report/document.h"
 
-/* findings.c. `run` may be NULL; with it, each finding says what became of it. */
+/* findings.c */
+/* struct finding, each as a numbered item. `op` is how a command line names their operator. */
+void add_finding_list(struct document *document, const GArray *findings, const char *op);
+/* Those of a run's first review, each with what became of it. */
 void add_findings(struct document *document, const struct review *review, const struct run *run);
 void add_findings_table(struct document *document, const struct run *run);
-/* The rules without a finding. */
+/* "1.23x" or "unknown"; and that as a sentence, with its basis. */
+struct text say_gain(const struct finding *finding);
+struct text say_finding_gain(const struct finding *finding);
+/* Where to read on. `page` may be NULL. */
+struct text say_page(const char *rule, const char *page);
+/* The rules without a finding in sight; with their titles, unless `rules` is NULL. */
 void add_rule_states(struct document *document, const struct rule_base *rules,
                      const struct review *review);
-/* What design.md says, and the guards that the code already breaks. */
-void add_review_notes(struct document *document, const struct review *review);
+/* The guards that the code already breaks, where it differs from design.md, and other notes: each
+ * under a heading of that level, if there are any. */
+void add_review_notes(struct document *document, const struct review *review, int level);
 
 /* times.c */
 /* The columns, and the cells, that say which case a struct time_row is. */
@@ -52,6 +61,8 @@ void add_checks_not_run(struct document *document, const GArray *ids);
 /* insights.c: what the evidence and the rounds add up to. */
 struct text say_bottleneck(const GArray *evidence);
 struct text say_pipe(enum pipe pipe);
+/* Time over the bandwidth floor, or over that and the launch: a geometric mean, or NaN. */
+double mean_above_floor(const GArray *evidence, bool with_launch);
 struct text say_floor(const GArray *evidence);
 /* How far the result is from the floor, and its largest loss; no text without evidence. */
 struct text say_outlook(const struct run *run);

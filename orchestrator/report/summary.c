@@ -123,10 +123,7 @@ static void add_findings_section(struct document *document, const struct rule_ba
     add_findings(document, review, run);
     add_heading(document, 3, text_lookup("heading.clean"));
     add_rule_states(document, rules, review);
-    if (review->notes || review->breaches) {
-        add_heading(document, 3, text_lookup("heading.notes"));
-        add_review_notes(document, review);
-    }
+    add_review_notes(document, review, 3);
     add_heading(document, 3, text_lookup("heading.hypothesis"));
     add_hypothesis(document, run);
     add_heading(document, 3, text_lookup("heading.plan"));

@@ -111,14 +111,14 @@ static void print_table(const struct terminal *terminal, const struct block *tab
 }
 
 /* Never wrapped, so that it can be copied. */
-static void print_code(const struct terminal *terminal, const char *code)
+static void print_code(const struct terminal *terminal, const char *code, int indent)
 {
     g_auto(GStrv) lines = g_strsplit(code, "\n", -1);
 
     for (char **line = lines; *line && (line[1] || **line); line++) {
         g_autofree char *clean = display_clean(*line);
 
-        fprintf(terminal->stream, "    %s\n", clean);
+        fprintf(terminal->stream, "%*s    %s\n", indent, "", clean);
     }
 }
 
@@ -133,7 +133,7 @@ static void print_block(const struct terminal *terminal, const struct block *blo
         fputs(terminal->plain, terminal->stream);
         break;
     case BLOCK_PARAGRAPH:
-        print_wrapped(terminal, "", words);
+        print_wrapped(terminal, internf("%*s", block->indent, ""), words);
         break;
     case BLOCK_ITEM:
         print_wrapped(terminal, block->number ? internf("%d. ", block->number) : "- ", words);
@@ -142,7 +142,7 @@ static void print_block(const struct terminal *terminal, const struct block *blo
         print_table(terminal, block);
         break;
     case BLOCK_CODE:
-        print_code(terminal, words);
+        print_code(terminal, words, block->indent);
         break;
     case BLOCK_IMAGE:
         break;
@@ -160,7 +160,7 @@ void document_print(const struct document *document, enum language language, FIL
 
         if (!is_first && block[-1].kind != BLOCK_HEADING &&
             (block->kind == BLOCK_HEADING || block->kind == BLOCK_TABLE ||
-             block[-1].kind == BLOCK_TABLE))
+             block[-1].kind == BLOCK_TABLE || block[-1].indent > block->indent))
             fputc('\n', stream);
         print_block(&terminal, block);
     }

@@ -5,7 +5,7 @@ load common
 
 @test "help lists the commands, and a command's help its own options" {
     optim 0 --help
-    assert_line --partial "review <op>"
+    assert_line --partial "review [<op>]"
     optim 0 try --help
     assert_line --partial "--patch FILE"
     refute_line --partial "--rounds"

@@ -1,0 +1,105 @@
+/* Runs an operator for its review, or says why that cannot be done. */
+#include "base/files.h"
+#include "orchestrator/commands/review.h"
+#include "orchestrator/gate/effort.h"
+#include "orchestrator/gate/trial.h"
+#include "orchestrator/program/program.h"
+#include "orchestrator/report/phrases.h"
+
+#include <string.h>
+
+static void add_faults_of(struct observed *observed, const struct outcome *outcome)
+{
+    EACH (const struct fault, fault, outcome->faults)
+        faults_add(&observed->faults, fault);
+}
+
+/* A compiler's words go on for pages, and its first line has the cause. */
+static struct text say_error(const GError *error)
+{
+    return say_at(error_location(error),
+                  text_plain(internf("%.*s", (int)strcspn(error->message, "\n"), error->message)));
+}
+
+static bool observe_program(struct observed *observed, struct session *session, GError **err)
+{
+    g_auto(ProgramExam) exam = {0};
+
+    if (!program_examine(session, ON_TIMED_CHIP, &exam, err))
+        return false;
+    add_faults_of(observed, &exam.outcome);
+    if (exam.outcome.status == CALL_FINISHED && exam.outcome.evidence.launches)
+        record_copy(&evidence_type, APPEND(&observed->evidence, &(struct evidence){0}),
+                    &exam.outcome.evidence);
+    else
+        observed->why_static = program_failure(&exam);
+    return true;
+}
+
+static bool observe_operator(struct observed *observed, struct session *session, GError **err)
+{
+    struct baseline *baseline = &observed->baseline;
+    g_autoptr(GError) failure = NULL;
+
+    if (!command_measure(session, baseline, false, err))
+        return false;
+    observed->evidence = baseline_evidence(&baseline->perf);
+    EACH (const struct sample, sample, baseline->perf.samples) {
+        struct run_case ran = {.shapes = sample_shapes(sample), .dtypes = sample_dtypes(sample)};
+
+        add_faults_of(observed, &sample->baseline[0].outcome);
+        if (grade_finished(&sample->baseline[0]))
+            APPEND(&observed->cases, &ran);
+    }
+    if (!baseline_check(baseline, &failure))
+        *(observed->evidence ? &observed->failure : &observed->why_static) = say_error(failure);
+    return true;
+}
+
+static bool has_oversized_case(const struct baseline *baseline)
+{
+    EACH (const struct case_spec, spec, baseline->cases)
+        if (case_size(spec) > CASE_ELEMENT_LIMIT)
+            return true;
+    EACH (const struct sample, sample, baseline->perf.samples)
+        if (outcome_is_too_large(&sample->baseline[0].outcome))
+            return true;
+    return false;
+}
+
+/* A mistake in a file that the user wrote for optim must not pass for a limit of the simulator. */
+static bool is_flawed_input(const struct observed *observed, const struct session *session,
+                            const GError *error)
+{
+    const char *file = error_location(error).file;
+
+    return error_status(error) == STATUS_BAD_INPUT && file &&
+           (file == session->op.cases_file || file == session->op.reference_file) &&
+           g_file_test(path_join(session->project.root, file), G_FILE_TEST_EXISTS) &&
+           !has_oversized_case(&observed->baseline);
+}
+
+bool review_observe(struct observed *observed, struct session *session, GError **err)
+{
+    bool is_program = session->op.recipe.layout == LAYOUT_PROGRAM;
+    g_autoptr(GError) error = NULL;
+
+    if (!session_is_simulated(session))
+        session->choice = (struct backend_choice){&sim_backend, "backend.trace"};
+    if ((is_program ? observe_program : observe_operator)(observed, session, &error))
+        return true;
+    if (error_status(error) == STATUS_INTERRUPTED || is_flawed_input(observed, session, error)) {
+        g_propagate_error(err, g_steal_pointer(&error));
+        return false;
+    }
+    observed->why_static = say_error(error);
+    return true;
+}
+
+void observed_clear(struct observed *observed)
+{
+    baseline_clear(&observed->baseline);
+    record_list_free(&evidence_type, &observed->evidence);
+    g_clear_pointer(&observed->cases, g_array_unref);
+    g_clear_pointer(&observed->faults, g_array_unref);
+}
