@@ -2,9 +2,9 @@
 
 #include "base/evidence.h"
 
-static const char *const kind_names[] = {"unaligned",     "read_once",  "evicted", "contested",
-                                         "parked",        "read_again", "reload",  "pure_move",
-                                         "bank_conflict", "held",       "covered", NULL};
+static const char *const kind_names[] = {
+    "unaligned", "read_once", "evicted",       "contested", "parked",  "read_again", "replaced",
+    "reload",    "pure_move", "bank_conflict", "held",      "covered", NULL};
 
 static const struct field habit_fields[] = {
     FIELD(struct habit, kind, ENUM, kind_names),

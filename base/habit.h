@@ -14,6 +14,7 @@ enum habit_kind {
     HABIT_CONTESTED,  /* a copy of lines that other cores copy at the same moment */
     HABIT_PARKED,     /* a load of bytes that `other` stored on the same core in this launch */
     HABIT_READ_AGAIN, /* a load of bytes that `other` loaded on the same core in this launch */
+    HABIT_REPLACED,   /* a store over bytes that `other` stored, and the same core loaded back */
 
     /* In UB. */
     HABIT_RELOAD,        /* a load or a fill of what that place in UB still held */

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
-static const struct watcher *const watchers[] = {NULL};
+extern const struct watcher gm_watcher;
+
+static const struct watcher *const watchers[] = {&gm_watcher, NULL};
 
 static GArray *habits;
 

@@ -3,12 +3,13 @@
 #include "simulator/timing/memory.h"
 
 #include "simulator/observe/address_map.h"
+#include "simulator/observe/gm_lines.h"
 #include "simulator/observe/spans.h"
 #include "simulator/replay/traffic.h"
 
 #include <string.h>
 
-enum { LINE_BYTES = 512, SECTOR_BYTES = 128 /* the smallest request */, WHOLE_LINE = UINT16_MAX };
+enum { SECTOR_BYTES = 128 }; /* the smallest request */
 
 /* One line of GM. The masks have a bit for each 32 B. */
 struct line {
@@ -51,7 +52,7 @@ void memory_begin(const struct chip *chip)
 {
     memory_end();
     memory.chip = chip;
-    memory.capacity = (uint64_t)chip->l2_bytes / LINE_BYTES;
+    memory.capacity = (uint64_t)chip->l2_bytes / GM_LINE_BYTES;
 }
 
 void memory_end(void)
@@ -88,25 +89,6 @@ static uint64_t round_up(uint64_t value, uint64_t unit)
     return round_down(value + unit - 1, unit);
 }
 
-/* The bits of the 32 B pieces that bytes [from, to) of a line lie in. */
-static uint16_t pieces(uint64_t from, uint64_t to)
-{
-    return (uint16_t)((1U << (round_up(to, CHIP_BLOCK_BYTES) / CHIP_BLOCK_BYTES)) -
-                      (1U << (from / CHIP_BLOCK_BYTES)));
-}
-
-static uint64_t piece_bytes(unsigned mask)
-{
-    /* Not the built-in count of bits, which is a call on a plain x86-64. */
-    uint64_t bytes = 0;
-
-    if (mask == WHOLE_LINE)
-        return LINE_BYTES;
-    for (; mask; mask &= mask - 1)
-        bytes += CHIP_BLOCK_BYTES;
-    return bytes;
-}
-
 /* Blocks are replayed in turn but run together: while this one brought in a line, so did each of
  * the others. */
 static bool is_evicted(const struct line *line)
@@ -129,27 +111,27 @@ static bool is_contested(struct line *line, uint16_t turn)
 /* Uses bytes [from, to) of a line. */
 static inline void use_line(struct line *line, uint64_t from, uint64_t to, struct visit *visit)
 {
-    uint16_t used = pieces(from, to);
-    uint16_t sectors = pieces(round_down(from, SECTOR_BYTES), round_up(to, SECTOR_BYTES));
+    uint16_t used = line_pieces(from, to);
+    uint16_t sectors = line_pieces(round_down(from, SECTOR_BYTES), round_up(to, SECTOR_BYTES));
 
     if (is_contested(line, visit->turn))
-        visit->contested_bytes += piece_bytes(sectors);
+        visit->contested_bytes += line_piece_bytes(sectors);
     if (visit->is_write)
         line->written |= used;
     else if (visit->is_argument)
-        memory.argument_bytes += piece_bytes(used & ~line->used);
+        memory.argument_bytes += line_piece_bytes(used & ~line->used);
     line->used |= used;
     if (visit->bypasses_l2) {
-        visit->missing_bytes += piece_bytes(sectors);
+        visit->missing_bytes += line_piece_bytes(sectors);
         line->cached = 0;
     } else {
         if (!line->cached)
-            memory.footprint_bytes += LINE_BYTES;
+            memory.footprint_bytes += GM_LINE_BYTES;
         if (!line->cached || is_evicted(line)) {
             line->cached = 0;
             memory.clock++;
         }
-        visit->missing_bytes += piece_bytes(sectors & ~line->cached);
+        visit->missing_bytes += line_piece_bytes(sectors & ~line->cached);
         line->cached |= sectors;
     }
     line->stamp = memory.clock;
@@ -157,15 +139,15 @@ static inline void use_line(struct line *line, uint64_t from, uint64_t to, struc
 
 static struct line *line_at(uint64_t address)
 {
-    return address_map_at(&memory.lines, address / LINE_BYTES, sizeof(struct line));
+    return address_map_at(&memory.lines, address / GM_LINE_BYTES, sizeof(struct line));
 }
 
 /* How many whole lines from `address` on lie before `end`, and in one piece of the map. */
 static uint64_t whole_lines(uint64_t address, uint64_t end)
 {
-    uint64_t in_chunk = MAP_CHUNK_ENTRIES - address / LINE_BYTES % MAP_CHUNK_ENTRIES;
+    uint64_t in_chunk = MAP_CHUNK_ENTRIES - address / GM_LINE_BYTES % MAP_CHUNK_ENTRIES;
 
-    return address % LINE_BYTES ? 0 : MIN((end - address) / LINE_BYTES, in_chunk);
+    return address % GM_LINE_BYTES ? 0 : MIN((end - address) / GM_LINE_BYTES, in_chunk);
 }
 
 /* use_line for the most common case by far: whole lines that nothing has used yet. It yields how
@@ -183,9 +165,9 @@ static uint64_t use_fresh_lines(struct line *lines, uint64_t limit, struct visit
         lines[count].stamp = clock += is_cached;
     }
     memory.clock = clock;
-    memory.footprint_bytes += is_cached * count * LINE_BYTES;
-    memory.argument_bytes += (visit->is_argument && !visit->is_write) * count * LINE_BYTES;
-    visit->missing_bytes += count * LINE_BYTES;
+    memory.footprint_bytes += is_cached * count * GM_LINE_BYTES;
+    memory.argument_bytes += (visit->is_argument && !visit->is_write) * count * GM_LINE_BYTES;
+    visit->missing_bytes += count * GM_LINE_BYTES;
     return count;
 }
 
@@ -194,13 +176,13 @@ static void use_run(uint64_t start, uint64_t end, struct visit *visit)
     while (start < end) {
         struct line *lines = line_at(start);
         uint64_t count = whole_lines(start, end);
-        uint64_t base = round_down(start, LINE_BYTES);
+        uint64_t base = round_down(start, GM_LINE_BYTES);
 
         if (count == 0)
-            use_line(lines, start - base, MIN(end - base, LINE_BYTES), visit);
+            use_line(lines, start - base, MIN(end - base, GM_LINE_BYTES), visit);
         for (uint64_t i = use_fresh_lines(lines, count, visit); i < count; i++)
-            use_line(&lines[i], 0, LINE_BYTES, visit);
-        start = base + MAX(count, 1) * LINE_BYTES;
+            use_line(&lines[i], 0, GM_LINE_BYTES, visit);
+        start = base + MAX(count, 1) * GM_LINE_BYTES;
     }
 }
 
@@ -214,9 +196,9 @@ static uint64_t covering_bytes(uint64_t start, uint64_t end, uint64_t unit)
 static uint64_t charged_bytes(uint64_t start, uint64_t end)
 {
     uint64_t sectors = covering_bytes(start, end, SECTOR_BYTES);
-    uint64_t lines = covering_bytes(start, end, LINE_BYTES);
+    uint64_t lines = covering_bytes(start, end, GM_LINE_BYTES);
 
-    return start % LINE_BYTES == 0 || lines == LINE_BYTES ? sectors : MIN(lines, 2 * sectors);
+    return start % GM_LINE_BYTES == 0 || lines == GM_LINE_BYTES ? sectors : MIN(lines, 2 * sectors);
 }
 
 static void move_burst(struct step_copy *copy, uint64_t start, uint64_t end, struct visit visit)
@@ -232,7 +214,7 @@ static void move_burst(struct step_copy *copy, uint64_t start, uint64_t end, str
 
     /* A line that is only partly there is fetched like one that is not. */
     uint64_t found = covering_bytes(start, end, SECTOR_BYTES) - visit.missing_bytes;
-    uint64_t hit = visit.missing_bytes ? round_down(found, LINE_BYTES) : charged;
+    uint64_t hit = visit.missing_bytes ? round_down(found, GM_LINE_BYTES) : charged;
 
     copy->missed += (uint32_t)(charged - hit);
     copy->hit += (uint32_t)hit;
@@ -271,7 +253,7 @@ struct step_copy memory_copy(const struct span *span, bool bypasses_l2)
 __attribute__((flatten)) void memory_move_scalar_line(uint64_t address, const struct span *span,
                                                       struct step_traffic *traffic)
 {
-    uint64_t from = address % LINE_BYTES;
+    uint64_t from = address % GM_LINE_BYTES;
     struct visit visit = visit_of(span);
 
     use_line(line_at(address), from, from + CHIP_CACHE_LINE_BYTES, &visit);
@@ -307,7 +289,7 @@ uint64_t memory_footprint_bytes(void)
 
 static void note_result(struct line *line, uint16_t result)
 {
-    memory.result_bytes += piece_bytes(result & line->written);
+    memory.result_bytes += line_piece_bytes(result & line->written);
     line->written &= (uint16_t)~result;
 }
 
@@ -323,13 +305,13 @@ void memory_note_result(const struct span *span)
         while (start < end) {
             struct line *lines = line_at(start);
             uint64_t count = whole_lines(start, end);
-            uint64_t base = round_down(start, LINE_BYTES);
+            uint64_t base = round_down(start, GM_LINE_BYTES);
 
             if (count == 0)
-                note_result(lines, pieces(start - base, MIN(end - base, LINE_BYTES)));
+                note_result(lines, line_pieces(start - base, MIN(end - base, GM_LINE_BYTES)));
             for (uint64_t i = 0; i < count; i++)
                 note_result(&lines[i], WHOLE_LINE);
-            start = base + MAX(count, 1) * LINE_BYTES;
+            start = base + MAX(count, 1) * GM_LINE_BYTES;
         }
     }
 }
