@@ -122,12 +122,6 @@ static bool intersect(uint64_t start, uint64_t end, uint64_t other_start, uint64
     return start < other_end && other_start < end;
 }
 
-bool spans_meet(const struct span *a, const struct span *b)
-{
-    return intersect(a->address, a->address + span_extent(a), b->address,
-                     b->address + span_extent(b));
-}
-
 /* Whether the repeats before some point write what those after it have still to read. */
 static bool overtakes(const struct span *to, const struct span *from, uint64_t count)
 {

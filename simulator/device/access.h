@@ -11,9 +11,6 @@
 #include "simulator/device/pool.h"
 #include "simulator/observe/spans.h"
 
-/* Whether their extents have a byte in common. */
-bool spans_meet(const struct span *a, const struct span *b);
-
 /* The slow halves of the two checks below, for an access that is not plainly within bounds. */
 struct allocation *access_gm_outside(const uint8_t *address, uint64_t bytes, bool is_write);
 void access_ub_outside(const struct optim_local *tensor, uint32_t address, uint64_t bytes,

@@ -23,7 +23,7 @@ enum event_kind {
     EVENT_BUFFER,       /* InitBuffer. spans[0]: the slots; number: 1 for a queue, 0 for a TBuf */
     EVENT_QUEUE_CALL,   /* AllocTensor, EnQue, DeQue or FreeTensor (api), on the slot spans[0];
                          * number: 1 for AllocTensor. Its flags follow as events of their own */
-    EVENT_INSTRUCTION,  /* a copy or a vector call, on `pipe` */
+    EVENT_INSTRUCTION,  /* a copy, or a vector call (number: its scalar's bits), on `pipe` */
     EVENT_SCALAR,       /* one element read or written by the scalar unit: spans[0]. See
                          * scalar_events.h */
     EVENT_SET_FLAG,     /* `pipe` signals `to_pipe` once its earlier work is done; number: flag */

@@ -179,7 +179,8 @@ struct event vector_event(const struct optim_vector *call, int64_t repeats)
     const struct operation *row = &operations[call->operation];
 
     return CORE_EVENT(EVENT_INSTRUCTION, .pipe = PIPE_VECTOR, .dtype = call->from_dtype,
-                      .cost = cost_of(call), .repeats = repeats * row->passes,
+                      .number = (int64_t)call->scalar, .cost = cost_of(call),
+                      .repeats = repeats * row->passes,
                       .is_counted = core->state.vector.mask.is_counter);
 }
 

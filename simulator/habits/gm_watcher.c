@@ -253,4 +253,4 @@ static void end(void)
     gm.seat = 0;
 }
 
-const struct watcher gm_watcher = {begin, observe, end};
+const struct watcher gm_watcher = {.begin = begin, .observe = observe, .end = end};

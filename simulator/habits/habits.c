@@ -1,23 +1,39 @@
 #include "simulator/habits/habits.h"
 
+#include "simulator/habits/watchers.h"
+
 #include <string.h>
 
-extern const struct watcher gm_watcher;
+static const struct watcher *const watchers[] = {
+    &gm_watcher, &contents_watcher, &banks_watcher, &holding_watcher, &barriers_watcher, NULL};
 
-static const struct watcher *const watchers[] = {&gm_watcher, NULL};
-
+bool habits_are_sought;
 static GArray *habits;
 
 void habits_begin(const struct chip *chip)
 {
+    habits_are_sought = true;
     for (const struct watcher *const *watcher = watchers; *watcher; watcher++)
-        (*watcher)->begin(chip);
+        if ((*watcher)->begin)
+            (*watcher)->begin(chip);
 }
 
 void habits_observe(const struct event *event, const struct step *step)
 {
     for (const struct watcher *const *watcher = watchers; *watcher; watcher++)
         (*watcher)->observe(event, step);
+}
+
+void habits_touch(const struct span *element)
+{
+    for (const struct watcher *const *watcher = watchers; *watcher; watcher++)
+        if ((*watcher)->touch)
+            (*watcher)->touch(element);
+}
+
+struct location habits_place(struct optim_site site)
+{
+    return (struct location){intern(site.file), site.line};
 }
 
 static bool is_same_place(struct location a, struct location b)
@@ -51,7 +67,9 @@ static int compare_habits(const void *left, const void *right)
 GArray *habits_end(void)
 {
     for (const struct watcher *const *watcher = watchers; *watcher; watcher++)
-        (*watcher)->end();
+        if ((*watcher)->end)
+            (*watcher)->end();
+    habits_are_sought = false;
     if (habits)
         g_array_sort(habits, compare_habits);
     return g_steal_pointer(&habits);

@@ -14,10 +14,17 @@ struct watcher {
     void (*observe)(const struct event *event, const struct step *step);
     /* Notes what only the whole call shows, and frees all. */
     void (*end)(void);
+    /* The scalar unit reads or writes an element of UB. All but `observe` may be NULL. */
+    void (*touch)(const struct span *element);
 };
+
+extern bool habits_are_sought; /* from habits_begin() to habits_end() */
 
 void habits_begin(const struct chip *chip);
 void habits_observe(const struct event *event, const struct step *step);
+void habits_touch(const struct span *element);
+/* A site as a habit names it. */
+struct location habits_place(struct optim_site site);
 /* For watchers. Adds the counts to those of the habit with the same kind, places and pipes. Files
  * are interned. */
 void habits_note(struct habit habit);

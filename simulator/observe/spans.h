@@ -22,6 +22,12 @@ static inline uint64_t span_end(const struct span *span)
     return span->address + span_extent(span);
 }
 
+/* Whether their extents have a byte in common. */
+static inline bool spans_meet(const struct span *a, const struct span *b)
+{
+    return a->address < span_end(b) && b->address < span_end(a);
+}
+
 /* The same bytes, as one run if there is no gap between the runs, and as none if it is empty. */
 static inline struct span span_joined(const struct span *span)
 {

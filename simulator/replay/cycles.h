@@ -9,6 +9,11 @@ struct cycles {
     double latency;
 };
 
+static inline double cycles_busy(struct cycles cycles)
+{
+    return cycles.work > cycles.least ? cycles.work : cycles.least;
+}
+
 /* How much of its costs a step is charged: each is 1, unless a scenario changes it. */
 struct weight {
     double fixed; /* what a call costs however little it does: its issue, `least` and `latency` */

@@ -4,6 +4,7 @@
  * Every allocation begins in the first set, so no time depends on where the tensors lie. */
 #include "simulator/timing/scalar_unit.h"
 
+#include "simulator/habits/habits.h"
 #include "simulator/timing/buffers.h"
 #include "simulator/timing/memory.h"
 #include "simulator/timing/tally.h"
@@ -145,6 +146,8 @@ void timing_observe_scalar_ub(const struct event *event)
         tally = await_results(event, tally->site);
     tally_count(tally);
     buffers_touch_element(span);
+    if (G_UNLIKELY(habits_are_sought))
+        habits_touch(span);
 }
 
 /* Unlike an eviction, this waits until a line that was stored to has arrived. */
