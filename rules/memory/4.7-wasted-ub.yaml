@@ -2,8 +2,17 @@ id: "4.7"
 stage: memory
 title: {en: Wasted UB, zh: UB 空间浪费}
 check: wasted_ub
+fix: mechanical
+priority: 25
+minor: true
+why:
+  en: UB limits the length of a tile. Space that is reserved and never used makes the tiles shorter, and so the copies and calls more numerous.
+  zh: tile 的长度受 UB 限制。预留却不使用的空间会让 tile 变短，搬运和调用的次数随之增多。
+not_when:
+  - {en: Another dtype or tiling key uses the buffer., zh: 其他数据类型或 tiling key 会用到该缓冲区。}
+  - {en: The input is smaller than a tile., zh: 输入不足一个 tile。}
+  - {en: The tiles are not short of UB., zh: tile 的长度并未受 UB 限制。}
 thresholds:
-  min_speedup: 1.005
   min_ub_share: 0.05 # less than this is not worth resizing a buffer that is in use
 messages:
   unused:
@@ -41,9 +50,10 @@ examples:
        buffers: [{at: (queue, is_queue: true, slots: 2, slot_bytes: 32768, touched_bytes: 32768,
                   turns: 50, copied_in: true},
                  {at: (spare, slots: 1, slot_bytes: 131072, touched_bytes: 0}]}
+    what_if: {larger_tiles: 1.2}
   match:
     - {why: a buffer that nothing uses, at: (spare}
-    - {why: the tiles could triple, run: {}, speedup: [1.1, 1.5]}
+    - {why: the tiles could triple, run: {}, speedup: [1.19, 1.21]}
     - why: a buffer that stays mostly empty
       edit: ["DataCopy(", "Use(spare.Get<float>()); DataCopy("]
       run:

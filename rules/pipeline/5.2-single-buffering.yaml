@@ -2,16 +2,30 @@ id: "5.2"
 stage: pipeline
 title: {en: Single buffering, zh: 未开启双缓冲}
 check: single_buffer
-thresholds:
-  min_speedup: 1.02
-  max_scalar_share: 0.8 # of a core's time; above it, overlapping the other pipes cannot help
+fix: knob
+priority: 55
+why:
+  en: With one buffer in a queue, the next tile cannot be loaded until this one is used up, so copying and computing take turns. With two they overlap. The gain is largest when both take about as long, and small when memory is the limit.
+  zh: 队列只有一块缓冲时，必须等当前 tile 用完才能搬入下一个，搬运与计算只能轮流进行；有两块就可以重叠。两者耗时相近时收益最大，瓶颈在内存带宽时收益很小。
+not_when:
+  - {en: A core has only one tile., zh: 每个核只有一个 tile。}
+  - {en: The queue holds a parameter that stays in UB., zh: 队列存放的是常驻 UB 的参数。}
+  - {en: The queue is scratch., zh: 队列只用作临时空间。}
+  - {en: "The scalar unit is the limit, or waits for a result before it issues the next load.", zh: 瓶颈在标量单元，或标量单元要等到计算结果才会发出下一次搬入。}
+  - {en: Narrower barriers (5.4) bring most of the gain., zh: 收窄同步屏障（5.4）就能获得大部分收益。}
 messages:
   run:
     en: "{name} has one buffer for {turns} tiles, so copying and computing take turns. In case {case} the busiest pipe works {percent}% of the time."
-    zh: "{name} 只有一块缓冲却要处理 {turns} 个 tile，搬运与计算只能轮流进行。用例 {case} 中最忙的流水也只有 {percent}% 的时间在工作。"
+    zh: "{name} 只有一块缓冲却要处理 {turns} 个 tile，搬运与计算只能轮流进行。用例 {case} 中最忙的流水有 {percent}% 的时间在工作。"
+  no_room:
+    en: "Two buffers would need {size} of UB, so the tiles must shrink, which costs some of the gain."
+    zh: "双缓冲需要 {size} 的 UB，因此必须缩短 tile，收益会打些折扣。"
+  barrier:
+    en: "The PIPE_ALL barrier at line {line} has to be narrowed too."
+    zh: "第 {line} 行的 PIPE_ALL 屏障也需要一并收窄。"
   single:
-    en: "{name} streams tiles through a single buffer, so copying and computing take turns."
-    zh: "{name} 只用一块缓冲逐个处理 tile，搬运与计算只能轮流进行。"
+    en: "The loop at line {line} streams its tiles through the one buffer of {name}, so copying and computing take turns."
+    zh: "第 {line} 行的循环只用 {name} 的一块缓冲逐个处理 tile，搬运与计算只能轮流进行。"
 advice:
   en: Pass 2 as the count in InitBuffer for each streaming queue, and shorten the tile if the UB is full. The depth in TQue's type is unrelated.
   zh: 把每个流式队列在 InitBuffer 中的缓冲块数改为 2；若 UB 已满，则相应缩短 tile。这与 TQue 模板参数中的深度无关。
@@ -29,25 +43,39 @@ examples:
               LocalTensor<float> local = queue.AllocTensor<float>();
               DataCopy(local, xGm[i * 2048], 2048);
               queue.EnQue(local);
+              local = queue.DeQue<float>();
+              Exp(local, local, 2048);
           }
       }
     run:
-      {time_us: 31, launch_us: 1, core_us: 30, memory_us: 2, floor_us: 2, scalar_us: 3, vector_us: 18, mte2_us: 10, mte3_us: 2,
-       buffers: [{at: InitBuffer, is_queue: true, slots: 1, slot_bytes: 8192, turns: 50, copied_in: true}]}
+      {time_us: 31, core_us: 30, cores_busy: 1, scalar_us: 3, vector_us: 18, mte2_us: 10, mte3_us: 2,
+       sites: [{at: DataCopy, api: DataCopy, kind: copy_in, calls: 50, bytes: 409600}],
+       buffers: [{at: InitBuffer, is_queue: true, slots: 1, slot_bytes: 8192, touched_bytes: 8192,
+                  turns: 50, copied_in: true}]}
+    what_if: {second_buffer: 1.55}
   match:
     - {why: "one buffer, whatever the depth of the queue", at: InitBuffer}
-    - {why: the busiest pipe bounds the gain, run: {}, speedup: [1.5, 1.67]}
+    - {why: a run gives the gain, run: {}, at: InitBuffer, speedup: [1.54, 1.56]}
+    - {why: the UB is full, run: {ub_peak_bytes: 196608}}
   no_match:
     - {why: "two buffers, in a queue of depth 1", edit: ["= 1", "= 2", "VECIN, 2", "VECIN, 1"], verdict: clean}
     - {why: a resident parameter, edit: ["for (int i = 0; i < n; i++)", "int i = 0;"]}
-    - why: a parameter beside a double queue
-      edit: ["for (", "pipe.InitBuffer(weights, 2, 8192); for ("]
-      verdict: unknown
+    - {why: a parameter that is loaded again is rule 4.6, edit: ["xGm[i * 2048]", xGm]}
     - {why: a queue that is scratch, edit: ["DataCopy(local, xGm[i * 2048]", "Duplicate(local, 0.0f"]}
+    - {why: a loop of one turn, edit: ["i < n", "i < BUFFER_NUM"]}
     - why: one tile for each core
-      run: {buffers: [{at: InitBuffer, is_queue: true, slots: 1, turns: 1, copied_in: true}]}
+      run: {buffers: [{at: InitBuffer, is_queue: true, slots: 1, touched_bytes: 409600, turns: 1, copied_in: true}]}
     - {why: the scalar unit is the limit, run: {scalar_us: 25, vector_us: 2, mte2_us: 2, mte3_us: 1}}
-    - why: the next load waits for a value that is read back late in every turn
-      edit: ["queue.EnQue(local);", "queue.EnQue(local);\nUse(local.GetValue(0));"]
-      run: {cores_busy: 1, sites: [{at: GetValue, api: GetValue, kind: scalar_ub, calls: 50}]}
-    - {why: memory is the limit, run: {time_us: 201, memory_us: 200, floor_us: 200}}
+    - why: a loop over elements
+      edit: ["Exp(local, local, 2048);", "Abs(local, local, 2048); for (int j = 0; j < 2048; j++) local.SetValue(j, 0);"]
+    - why: the next load waits for a value that is read back
+      edit: ["local, 2048);", "local, 2048); Use(local.GetValue(0));"]
+      verdict: unknown
+    - {why: memory is the limit, run: {}, what_if: 1.002, verdict: clean}
+    - why: the barrier is the cause
+      edit: ["Exp(", "PipeBarrier<PIPE_ALL>(); Exp("]
+      run:
+        sites: [{at: DataCopy, api: DataCopy, kind: copy_in, calls: 50, bytes: 409600},
+                {at: PIPE_ALL, api: PipeBarrier, kind: sync, calls: 50}]
+      what_if: {second_buffer: 1.55, exact_waits: 1.5}
+      verdict: not_applicable

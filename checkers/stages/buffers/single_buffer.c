@@ -1,139 +1,92 @@
-/* Stage 5, pipeline: whether copying and computing overlap. */
+/* Rule 5.2: a queue that tiles stream through, with one buffer. */
 #include "checkers/stages/checks.h"
 
-#include "checkers/facts/ascendc.h"
-#include "checkers/source/flow.h"
-#include "checkers/stages/estimate.h"
+#include "checkers/facts/evidence.h"
+#include "checkers/stages/buffers/overlap.h"
+#include "checkers/stages/buffers/streams.h"
 
-static bool streams_singly(const struct evidence *evidence, const struct buffer_stats *buffer)
+/* What else the fix has to change for its gain. */
+static struct text caveats(const struct check *check, const struct evidence *evidence)
 {
-    return buffer->is_queue && buffer->slots == 1 && buffer_streams(evidence, buffer);
-}
-
-/* The last place where the scalar unit reads a value from UB in every turn, or NULL. */
-static const struct site_stats *last_read_back(const struct evidence *evidence, int64_t turns)
-{
-    const struct site_stats *last = NULL;
-
-    EACH (const struct site_stats, site, evidence->sites)
-        if (site->kind == SITE_SCALAR_UB && name_is_in(site->api, "GetValue") &&
-            2 * per_core(evidence, site->calls) > (double)turns)
-            last = site;
-    return last;
-}
-
-/* A read-back holds up the scalar unit, and so the next load. That can then overlap only with the
- * vector work after it, less what the scalar unit takes to get there. */
-static double overlap_after_us(const struct evidence *evidence, const struct site_stats *read_back)
-{
-    double vector_us = 0;
-
-    EACH (const struct site_stats, site, evidence->sites)
-        if (site->kind == SITE_VECTOR && site > read_back)
-            vector_us += site->busy_us;
-    return fmax(vector_us - evidence->pipe_us[PIPE_SCALAR], 0);
-}
-
-/* Two tiles in flight at most halve the time, and the first and the last overlap with nothing. */
-static double double_buffer_speedup(const struct check *check, const struct evidence *evidence,
-                                    const void *context)
-{
-    const struct chip *chip = check->subject->chip;
+    g_autoptr(GArray) barriers = hot_barriers(check, evidence);
     int64_t needed_bytes = evidence->ub_peak_bytes;
-    int64_t turns = 0;
+    struct text room = {0}, barrier = {0};
 
-    (void)context;
-    EACH (const struct buffer_stats, buffer, evidence->buffers) {
-        if (streams_singly(evidence, buffer)) {
+    EACH (const struct buffer_stats, buffer, evidence->buffers)
+        if (buffer_streams_singly(evidence, buffer))
             needed_bytes += buffer->slot_bytes;
-            turns = MAX(turns, buffer->turns);
-        }
-    }
-    if (!turns || evidence->pipe_us[PIPE_SCALAR] >
-                      check_threshold(check, "max_scalar_share") * evidence->core_us)
-        return 1;
-    double steady_us = fmax(busiest_pipe_us(chip, evidence), evidence->core_us / 2);
-    double saved_us = fmax(evidence->core_us - steady_us, 0) * (1 - 1 / (double)turns);
-    const struct site_stats *read_back = last_read_back(evidence, turns);
-    if (read_back)
-        saved_us = fmin(saved_us, overlap_after_us(evidence, read_back));
-    /* Without room, the tiles must shrink, which costs some of the gain. */
-    if (needed_bytes > chip->ub_bytes)
-        saved_us *= (double)chip->ub_bytes / (double)needed_bytes;
-    return speedup_with_core(chip, evidence, evidence->core_us - saved_us, 0);
+    if (needed_bytes > check->subject->chip->ub_bytes)
+        room = MESSAGE(check, "no_room", WITH("size", "%s", text_bytes((double)needed_bytes)));
+    if (barriers)
+        barrier = MESSAGE(check, "barrier",
+                          WITH("line", "%d", AT(barriers, struct site_stats, 0)->at.line));
+    return text_join(room, (struct text){{" ", ""}}, barrier);
 }
 
-static enum verdict review_buffering_of_runs(struct check *check)
+static enum verdict review_runs(struct check *check)
 {
-    struct prospect prospect = prospect_of(check, double_buffer_speedup, NULL);
-    const struct evidence *best = prospect.best;
+    struct overlap overlap = overlap_of(check);
+    const struct evidence *best = overlap.prospect.best;
 
-    if (!prospect_is_worth_it(check, &prospect))
-        return prospect_verdict(&prospect);
-    EACH (const struct buffer_stats, buffer, best->buffers)
-        if (streams_singly(best, buffer))
-            check_report(
-                check, buffer->at, prospect.speedup,
-                MESSAGE(check, "run",
-                        WITH("name", "%s", ub_buffer_name_at(check->subject->source, buffer->at)),
-                        WITH("turns", "%" G_GINT64_FORMAT, buffer->turns),
-                        WITH("percent", "%.0f",
-                             100 * busiest_pipe_us(check->subject->chip, best) / best->core_us),
-                        WITH("case", "%zu", prospect.best_index)));
+    if (overlap.chief != OBSTACLE_SINGLE_QUEUE)
+        return overlap_verdict(&overlap, OBSTACLE_SINGLE_QUEUE);
+    EACH (const struct buffer_stats, buffer, best->buffers) {
+        if (!buffer_streams_singly(best, buffer))
+            continue;
+
+        struct text fact = MESSAGE(
+            check, "run", WITH("name", "%s", ub_buffer_name_at(check->subject->source, buffer->at)),
+            WITH("turns", "%" G_GINT64_FORMAT, buffer->turns),
+            WITH("percent", "%.0f", busiest_pipe_percent(best)),
+            WITH("case", "%zu", overlap.prospect.best_index));
+
+        check_report(check, buffer->at, overlap.prospect.speedup,
+                     text_join(fact, (struct text){{" ", ""}}, caveats(check, best)));
+    }
     return VERDICT_CLEAN;
 }
 
-static bool is_queued_in_loop(const struct symbol *queue)
+/* A tensor that is taken once, before the loop, would never get to a second buffer. */
+static bool is_taken_in_loop(const struct tile_stream *stream)
 {
-    for (size_t i = 0; queue && i < queue->uses.count; i++) {
-        const struct syntax *call = syntax_enclosing(queue->uses.items[i], SYNTAX_CALL);
-        if (is_api_call(call, "EnQue") && syntax_repeating_loop(call))
+    g_auto(LoopTurn) turn = turn_of(stream->loop);
+
+    for (guint i = 0; i < turn.calls->len; i++) {
+        const struct syntax *call = turn.calls->pdata[i];
+
+        if (is_api_call(call, "EnQue") && syntax_base_symbol(call->receiver) == stream->buffer)
             return true;
     }
     return false;
 }
 
-static bool is_copied_in_loop(const GArray *copies, const struct symbol *queue)
+static enum verdict review_source(struct check *check)
 {
-    EACH (const struct gm_copy, copy, copies)
-        if (tensor_buffer(copy->local) == queue && syntax_repeating_loop(copy->call))
-            return true;
-    return false;
+    g_autoptr(GArray) streams = tile_streams(check->subject);
+    enum verdict verdict = VERDICT_CLEAN;
+
+    EACH (const struct tile_stream, stream, streams) {
+        if (stream->slots > 1 || (stream->buffer && stream->buffer->type.kind == TYPE_BUFFER))
+            continue;
+        if (stream_is_single(streams, stream) && !stream->reads_back && is_taken_in_loop(stream))
+            check_report(check, syntax_location(stream->init), NAN,
+                         MESSAGE(check, "single", WITH("name", "%s", stream->buffer->name),
+                                 WITH("line", "%d", stream->loop->line)));
+        else
+            verdict = VERDICT_UNKNOWN;
+    }
+    return streams ? verdict : VERDICT_NOT_APPLICABLE;
 }
 
 static enum verdict review_buffering(struct check *check)
 {
     g_autoptr(GArray) buffers = ub_buffers(check->subject->source);
-    g_autoptr(GArray) copies = gm_copies(check->subject);
-    g_autoptr(GArray) singles = NULL;
-    size_t doubles = 0;
-    size_t queues = 0;
-    size_t unknowns = 0;
-    int64_t slots = 0;
 
-    EACH (const struct ub_buffer, buffer, buffers) {
-        if (!buffer->slots)
-            continue;
-        queues++;
-        if (!flow_constant(buffer->slots, &slots))
-            unknowns++;
-        else if (slots > 1)
-            doubles++;
-        else if (is_queued_in_loop(buffer->symbol) && is_copied_in_loop(copies, buffer->symbol))
-            APPEND(&singles, buffer);
-    }
-    if (!queues)
-        return VERDICT_NOT_APPLICABLE;
-    if (check->subject->evidence_count)
-        return review_buffering_of_runs(check);
-    /* Beside a double queue, a single one most likely holds a parameter. */
-    if (unknowns || (doubles && singles))
-        return VERDICT_UNKNOWN;
-    EACH (const struct ub_buffer, buffer, singles)
-        check_report(check, syntax_location(buffer->call), NAN,
-                     MESSAGE(check, "single", WITH("name", "%s", buffer->name)));
-    return VERDICT_CLEAN;
+    EACH (const struct ub_buffer, buffer, buffers)
+        if (buffer->slots)
+            return check->subject->evidence_count ? review_runs(check) : review_source(check);
+    return VERDICT_NOT_APPLICABLE;
 }
 
-const struct check_type single_buffer_check = {"single_buffer", review_buffering, "run single",
-                                               "min_speedup max_scalar_share"};
+const struct check_type single_buffer_check = {"single_buffer", review_buffering,
+                                               "run no_room barrier single", ""};

@@ -1,8 +1,9 @@
-/* Stage 4, memory: what the kernel keeps in UB. */
+/* Rule 4.7: UB that is reserved and not used, where longer tiles could have it. */
 #include "checkers/stages/checks.h"
 
 #include "checkers/facts/ascendc.h"
-#include "checkers/stages/estimate.h"
+#include "checkers/facts/evidence.h"
+#include "checkers/gain.h"
 
 enum waste { WASTE_NONE, WASTE_UNUSED, WASTE_OVERSIZED, WASTE_SPARE_SLOTS };
 
@@ -89,16 +90,18 @@ static enum waste waste_in_runs(const struct check *check, const struct syntax *
 static double freed_ub_speedup(const struct check *check, const struct evidence *evidence,
                                const void *context)
 {
-    const struct chip *chip = check->subject->chip;
     const GArray *wasted = context;
     int64_t kept_bytes = evidence->ub_peak_bytes;
 
     EACH (const struct wasted_buffer, buffer, wasted)
         kept_bytes -= wasted_bytes(stats_of(evidence, buffer->call), buffer->waste);
-    if (ub_headroom(chip, evidence) >= 2 || kept_bytes <= 0)
+    if (ub_headroom(check->subject->chip, evidence) >= 2 || tile_turns(evidence) < 2 ||
+        kept_bytes <= 0 || kept_bytes == evidence->ub_peak_bytes)
         return 1;
     double growth = (double)evidence->ub_peak_bytes / (double)kept_bytes;
-    return speedup_with_core(chip, evidence, core_us_with_larger_tiles(chip, evidence, growth), 0);
+    return what_if(check, evidence,
+                   (struct scenario){.kind = SCENARIO_LARGER_TILES,
+                                     .factor = fmin(growth, tile_turns(evidence))});
 }
 
 static struct text describe(const struct check *check, const struct wasted_buffer *buffer)
@@ -132,13 +135,10 @@ static enum verdict review_wasted_ub(struct check *check)
             APPEND(&wasted, &entry);
     }
     double speedup = has_run ? prospect_of(check, freed_ub_speedup, wasted).speedup : NAN;
-    /* UB that no tile is short of costs nothing. */
-    if (speedup < check_threshold(check, "min_speedup"))
-        return VERDICT_CLEAN;
     EACH (const struct wasted_buffer, buffer, wasted)
         check_report(check, syntax_location(buffer->call), speedup, describe(check, buffer));
     return has_run ? VERDICT_CLEAN : VERDICT_UNKNOWN;
 }
 
-const struct check_type wasted_ub_check = {
-    "wasted_ub", review_wasted_ub, "unused oversized spare_slots", "min_ub_share min_speedup"};
+const struct check_type wasted_ub_check = {"wasted_ub", review_wasted_ub,
+                                           "unused oversized spare_slots", "min_ub_share"};

@@ -1,0 +1,145 @@
+#include "checkers/facts/turns.h"
+
+#include "checkers/facts/ascendc.h"
+#include "checkers/facts/elements.h"
+#include "checkers/facts/values.h"
+
+enum { MAX_CALL_DEPTH = 8 };
+
+struct loop_turn turn_of(const struct syntax *loop)
+{
+    struct loop_turn turn = {loop, syntax_calls(loop, NULL, true), g_ptr_array_new()};
+
+    g_ptr_array_add(turn.roots, (void *)loop);
+    for (guint i = 0; i < turn.calls->len; i++) {
+        const struct symbol *function = ((const struct syntax *)turn.calls->pdata[i])->symbol;
+
+        if (function && !g_ptr_array_find(turn.roots, function->declaration, NULL))
+            g_ptr_array_add(turn.roots, (void *)function->declaration);
+    }
+    return turn;
+}
+
+void turn_clear(struct loop_turn *turn)
+{
+    g_clear_pointer(&turn->calls, g_ptr_array_unref);
+    g_clear_pointer(&turn->roots, g_ptr_array_unref);
+}
+
+bool turn_contains(const struct loop_turn *turn, const struct syntax *node)
+{
+    return syntax_contains(turn->loop, node) ||
+           g_ptr_array_find(turn->roots, function_of(node), NULL);
+}
+
+const struct syntax *turn_call(const struct loop_turn *turn, const char *names)
+{
+    for (guint i = 0; i < turn->calls->len; i++)
+        if (is_api_call(turn->calls->pdata[i], names))
+            return turn->calls->pdata[i];
+    return NULL;
+}
+
+/* A test that comes out the same in every turn picks a path for the whole loop. */
+static bool is_skipped_at_times(const struct loop_turn *turn, const struct syntax *node)
+{
+    for (; node->parent && node != turn->loop; node = node->parent) {
+        const struct syntax *parent = node->parent;
+
+        if (parent != turn->loop && syntax_is_loop(parent))
+            return true;
+        if (parent->condition && parent != turn->loop && turn_changes(turn, parent->condition))
+            return true;
+    }
+    return false;
+}
+
+bool turn_always_runs(const struct loop_turn *turn, const struct syntax *node)
+{
+    for (int depth = 0; node && depth < MAX_CALL_DEPTH; depth++) {
+        const struct syntax *function = function_of(node);
+
+        if (!function || is_skipped_at_times(turn, node))
+            return false;
+        if (syntax_contains(turn->loop, node))
+            return true;
+        node = NULL;
+        for (guint i = 0; !node && i < turn->calls->len; i++)
+            if (((const struct syntax *)turn->calls->pdata[i])->symbol == function->symbol)
+                node = turn->calls->pdata[i];
+    }
+    return false;
+}
+
+static bool is_pointed_anew(const struct loop_turn *turn, const struct symbol *tensor)
+{
+    for (guint i = 0; i < turn->calls->len; i++) {
+        const struct syntax *call = turn->calls->pdata[i];
+
+        if (is_api_call(call, "SetGlobalBuffer SetAddr") &&
+            syntax_base_symbol(call->receiver) == tensor)
+            return true;
+    }
+    return false;
+}
+
+static bool is_same_value(const struct syntax *a, const struct syntax *b)
+{
+    if (is_api_call(a, "AllocTensor DeQue") && is_api_call(b, "AllocTensor DeQue"))
+        return syntax_equal(a->receiver, b->receiver);
+    return syntax_equal(a, b);
+}
+
+/* With a single value it changes only as that does, which the slice shows. */
+static bool is_redefined(const struct loop_turn *turn, const struct symbol *symbol)
+{
+    bool is_tensor =
+        symbol->type.kind == TYPE_LOCAL_TENSOR || symbol->type.kind == TYPE_GLOBAL_TENSOR;
+    const struct syntax *first = NULL;
+    bool is_set_inside = false, has_several = false;
+
+    EACH (const struct definition, definition, symbol->definitions) {
+        bool is_inside = turn_contains(turn, definition->at);
+
+        if (definition->kind == DEFINITION_UPDATE || definition->kind == DEFINITION_OPAQUE) {
+            if (is_inside && !is_tensor)
+                return true;
+        } else if (is_inside || definition->kind != DEFINITION_ARGUMENT) {
+            first = first ? first : definition->value;
+            has_several = has_several || !is_same_value(first, definition->value);
+            is_set_inside = is_set_inside || is_inside;
+        }
+    }
+    return (is_set_inside && has_several) || (is_tensor && is_pointed_anew(turn, symbol));
+}
+
+bool turn_changes(const struct loop_turn *turn, const struct syntax *expression)
+{
+    g_autoptr(GPtrArray) slice = flow_slice(expression);
+    struct element_access access;
+
+    for (guint i = 0; i < slice->len; i++) {
+        const struct syntax *node = slice->pdata[i];
+
+        if (!turn_contains(turn, node))
+            continue;
+        if (node->kind == SYNTAX_UNKNOWN || element_access_of(node, &access) ||
+            (node->symbol && node->kind != SYNTAX_CALL && is_redefined(turn, node->symbol)))
+            return true;
+    }
+    return false;
+}
+
+bool loop_may_repeat(const struct syntax *loop)
+{
+    struct counted_loop counted;
+    int64_t limit = 0, step = 1;
+
+    if (!flow_counted_loop(loop, &counted))
+        return true;
+    if (counted.step && syntax_equal(flow_origin(counted.step), flow_origin(counted.limit)))
+        return false;
+    return !flow_upper_bound(counted.limit, &limit) ||
+           (counted.step && !flow_constant(counted.step, &step)) ||
+           limit > step - counted.is_inclusive;
+}

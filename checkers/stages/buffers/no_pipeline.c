@@ -1,0 +1,52 @@
+/* Rule 5.1: tiles that pass through one place in UB, and through no queue. */
+#include "checkers/stages/checks.h"
+
+#include "checkers/facts/evidence.h"
+#include "checkers/stages/buffers/overlap.h"
+#include "checkers/stages/buffers/streams.h"
+
+static const char *name_of(const struct tile_stream *stream)
+{
+    return stream->buffer ? stream->buffer->name : syntax_summary(stream->copy.local);
+}
+
+static enum verdict review_runs(struct check *check, const GArray *streams)
+{
+    struct overlap overlap = overlap_of(check);
+    const struct evidence *best = overlap.prospect.best;
+
+    if (overlap.chief != OBSTACLE_NO_QUEUE)
+        return overlap_verdict(&overlap, OBSTACLE_NO_QUEUE);
+    EACH (const struct tile_stream, stream, streams)
+        if (stream->copy.is_load && stream->keeps_place && site_of_call(best, stream->copy.call))
+            check_report(check, syntax_location(stream->copy.call), overlap.prospect.speedup,
+                         MESSAGE(check, "run", WITH("name", "%s", name_of(stream)),
+                                 WITH("turns", "%.0f", tile_turns(best)),
+                                 WITH("percent", "%.0f", busiest_pipe_percent(best)),
+                                 WITH("case", "%zu", overlap.prospect.best_index)));
+    return VERDICT_CLEAN;
+}
+
+static enum verdict review_staging(struct check *check)
+{
+    g_autoptr(GArray) streams = tile_streams(check->subject);
+    enum verdict verdict = VERDICT_CLEAN;
+
+    if (!streams)
+        return VERDICT_NOT_APPLICABLE;
+    if (check->subject->evidence_count)
+        return review_runs(check, streams);
+    EACH (const struct tile_stream, stream, streams) {
+        if (!stream->copy.is_load || (stream->buffer && stream->buffer->type.kind == TYPE_QUEUE))
+            continue;
+        if (stream_is_unstaged(streams, stream) && !stream->reads_back)
+            check_report(check, syntax_location(stream->copy.call), NAN,
+                         MESSAGE(check, "bare", WITH("name", "%s", name_of(stream)),
+                                 WITH("line", "%d", stream->loop->line)));
+        else if (stream->keeps_place)
+            verdict = VERDICT_UNKNOWN;
+    }
+    return verdict;
+}
+
+const struct check_type no_pipeline_check = {"no_pipeline", review_staging, "run bare", ""};

@@ -1,0 +1,29 @@
+/* The loops of a kernel that work through tiles, as the source shows them. */
+#pragma once
+
+#include "checkers/facts/ascendc.h"
+#include "checkers/facts/turns.h"
+
+/* A copy that moves another tile in each turn of a loop. That loop loads, and also computes or
+ * stores, so its pipes have work that could overlap. */
+struct tile_stream {
+    struct gm_copy copy;
+    const struct syntax *loop;
+    const struct symbol *buffer; /* the queue or TBuf that it passes through; may be NULL */
+    const struct syntax *init;   /* that one's InitBuffer; may be NULL */
+    int64_t slots;               /* of a queue; 0 if unknown, and for any other */
+    bool keeps_place;            /* it has one place in UB, and no other copy takes turns with it */
+    /* The scalar unit reads results in the loop. It then issues no load ahead of them, so only a
+     * run can tell how much would overlap. */
+    bool reads_back;
+};
+/* Every one outside the loops that work on single elements (struct tile_stream), in source order.
+ */
+GArray *tile_streams(const struct subject *subject);
+
+/* Rules 5.1 and 5.2 in the source: every stream of its loop has one buffer, a load among them. */
+bool stream_is_unstaged(const GArray *streams, const struct tile_stream *stream);
+bool stream_is_single(const GArray *streams, const struct tile_stream *stream);
+
+/* PipeBarrier<PIPE_ALL>(), in either spelling. */
+bool is_full_barrier(const struct syntax *call);
