@@ -39,6 +39,12 @@ GPtrArray *kernel_calls(const struct source_model *source, const char *names)
     return calls;
 }
 
+bool is_size_call(const struct syntax *node)
+{
+    return is_api_call(node, "numel sizes GetDim GetShapeSize") ||
+           (is_api_call(node, "size") && node->arguments.count == 1);
+}
+
 const struct syntax *argument_for(const struct symbol *parameter, const struct syntax *call)
 {
     for (size_t i = 0; parameter && i < call->arguments.count; i++)

@@ -14,6 +14,9 @@ bool is_api_call(const struct syntax *node, const char *names);
  * all calls in its functions, the operator's own too. */
 GPtrArray *kernel_calls(const struct source_model *source, const char *names);
 
+/* A host's call that tells a tensor's element count, or the length of one of its axes. */
+bool is_size_call(const struct syntax *node);
+
 /* What `call` passes for a parameter of the operator's function; NULL for any other symbol. */
 const struct syntax *argument_for(const struct symbol *parameter, const struct syntax *call);
 

@@ -73,3 +73,18 @@ bool condition_orders(const struct condition *condition, const struct syntax **l
     *greater = syntax_uncast(left_is_less ? test->right : test->left);
     return true;
 }
+
+bool is_for_other_chip(const struct syntax *node)
+{
+    g_autoptr(GArray) conditions = conditions_at(node);
+
+    EACH (const struct condition, condition, conditions) {
+        if (!syntax_is(condition->test, SYNTAX_BINARY, condition->holds ? "==" : "!="))
+            continue;
+        EACH_NODE (part, condition->test)
+            if (part->kind == SYNTAX_NAME && name_has(part->qualifier, "SocVersion") &&
+                !name_is_in(part->name, "ASCEND910B ASCEND910_93"))
+                return true;
+    }
+    return false;
+}

@@ -16,3 +16,6 @@ GArray *conditions_at(const struct syntax *node);
 /* Does it say that one value is at most another? */
 bool condition_orders(const struct condition *condition, const struct syntax **lesser,
                       const struct syntax **greater);
+
+/* Is it only reached once the platform has named a chip that is not an Atlas A2? */
+bool is_for_other_chip(const struct syntax *node);

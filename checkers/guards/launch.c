@@ -2,6 +2,7 @@
 #include "checkers/guards/checks.h"
 
 #include "checkers/facts/ascendc.h"
+#include "checkers/facts/conditions.h"
 #include "checkers/facts/fixed_numbers.h"
 
 static bool is_lvalue(const struct syntax *node)
@@ -58,6 +59,13 @@ static void note_number(struct check *check, const struct fixed_number *number, 
                  MESSAGE(check, message, WITH("value", "%s", shown)));
 }
 
+/* In code as it stands, one block or very many say nothing of the chip: the tiling rules judge
+ * them. */
+static bool is_worth_listing(const struct fixed_number *count)
+{
+    return count->value > 1 && count->value <= CHIP_CORE_LIMIT && !is_for_other_chip(count->at);
+}
+
 static enum verdict find_fixed_hardware(struct check *check)
 {
     const struct source_model *source = check->subject->source;
@@ -68,6 +76,7 @@ static enum verdict find_fixed_hardware(struct check *check)
 
     EACH (const struct fixed_number, count, counts)
         if (!count->is_cap && count->value >= fewest &&
+            (check->is_gate || is_worth_listing(count)) &&
             (double)count->value <= check_threshold(check, "most_cores"))
             note_number(check, count, "cores", internf("%" G_GINT64_FORMAT, count->value));
     EACH (const struct fixed_number, budget, budgets) {

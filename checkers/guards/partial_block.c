@@ -225,6 +225,59 @@ static const char *formula_of(const struct syntax *node)
     return formula;
 }
 
+static bool is_block_multiple(const struct syntax *node)
+{
+    enum { FLOATS_IN_BLOCK = 8 };
+    int64_t value = 0;
+
+    return is_literal_value(node, &value) && value > 0 && value % FLOATS_IN_BLOCK == 0;
+}
+
+/* Might the host turn away sizes that are not whole blocks, as with "n % 16" or "n != 1024"? */
+static bool host_tests_sizes(const struct source_model *source)
+{
+    struct syntax_list operations = source_nodes(source, SYNTAX_BINARY);
+
+    for (size_t i = 0; i < operations.count; i++) {
+        const struct syntax *node = operations.items[i];
+
+        if (!syntax_is_kernel(node) &&
+            (name_is_in(node->name, "% &") ||
+             (name_is_in(node->name, "== !=") && is_block_multiple(node->right))))
+            return true;
+    }
+    return false;
+}
+
+static bool may_round(const struct syntax *node)
+{
+    const struct syntax *value = NULL;
+    const struct syntax *unit = NULL;
+
+    return split_rounding(node, &value, &unit) || node->kind == SYNTAX_SIZEOF ||
+           (node->kind == SYNTAX_CALL && name_has(node->name, "align")) ||
+           (node->kind == SYNTAX_BINARY && name_is_in(node->name, "% & <<")) ||
+           (syntax_is(node, SYNTAX_BINARY, "*") &&
+            (is_block_multiple(node->left) || is_block_multiple(node->right)));
+}
+
+/* A change must prove its lengths whole. Code as it stands is only blamed for a length that is
+ * fixed, or that comes from a tensor's size with nothing on the way to round it. */
+static bool is_surely_partial(const struct source_model *source, const struct gm_copy *copy)
+{
+    g_autoptr(GPtrArray) slice = flow_slice(copy->count);
+    bool is_from_size = false;
+
+    if (gm_copy_fixed_bytes(copy))
+        return gm_copy_fixed_bytes(copy) % CHIP_BLOCK_BYTES != 0;
+    for (guint i = 0; i < slice->len; i++) {
+        if (may_round(slice->pdata[i]))
+            return false;
+        is_from_size |= is_size_call(slice->pdata[i]);
+    }
+    return is_from_size && !host_tests_sizes(source);
+}
+
 static enum verdict run(struct check *check)
 {
     g_autoptr(GArray) copies = gm_copies(check->subject);
@@ -232,7 +285,8 @@ static enum verdict run(struct check *check)
     EACH (const struct gm_copy, copy, copies)
         note_truncations(check, copy);
     EACH (const struct gm_copy, copy, copies) {
-        if (moves_whole_blocks(check->subject, copy))
+        if ((!check->is_gate && !is_surely_partial(check->subject->source, copy)) ||
+            moves_whole_blocks(check->subject, copy))
             continue;
         struct identity identity = {
             internf("%s %s", copy->is_load ? "load" : "store", formula_of(origin_of(copy->count))),

@@ -1,6 +1,12 @@
 id: G1
 stage: guards
 title: {en: Hard maths in float16 or bfloat16, zh: 以 float16 或 bfloat16 做复杂运算}
+why:
+  en: "A 16-bit float has about three decimal digits, and float16 ends at 65504. Exponentials, logarithms, roots, quotients and long sums lose accuracy or overflow in it. The guard covers Exp, Ln, Log, Log10, Div, Sqrt, Rsqrt, Reciprocal, Sigmoid, Silu, Swish, ReduceSum, WholeReduceSum, RepeatReduceSum and running sums."
+  zh: "16 位浮点最多只有约三位有效数字，float16 的上限是 65504，用它做指数、对数、开方、除法和长序列求和会损失精度或溢出。本项检查 Exp、Ln、Log、Log10、Div、Sqrt、Rsqrt、Reciprocal、Sigmoid、Silu、Swish、ReduceSum、WholeReduceSum、RepeatReduceSum 以及循环累加。"
+not_when:
+  - {en: "It is a move, a compare, a maximum or a single Add.", zh: "只是搬运、比较、取最大值或单次 Add。"}
+  - {en: "The call widens its operands itself, as Tanh does.", zh: "接口内部会自行升精度，如 Tanh。"}
 check: narrow_maths
 messages:
   maths:

@@ -1,6 +1,11 @@
 id: G10
 stage: guards
 title: {en: UB overflows or a buffer is overrun, zh: UB 溢出或 buffer 越界}
+why:
+  en: "The buffers must fit UB for every dtype and tiling key, and each access must stay in its own. A run shows a breach as the fault buffer_overflow, or out_of_bounds in UB."
+  zh: "对每种数据类型和 tiling key，buffer 总量都不能超过 UB，且每次访问不能越出所在 buffer。运行时表现为 buffer_overflow 或 UB 上的 out_of_bounds 故障。"
+not_when:
+  - {en: "The overrun is in GM, which is G9.", zh: "越界发生在 GM 中，属于 G9。"}
 faults:
   - {kind: buffer_overflow}
   - {kind: out_of_bounds, cause: '\b(UB|buffers?)\b'}

@@ -1,6 +1,11 @@
 id: G13
 stage: guards
 title: {en: Buffers or events are exhausted or unbalanced, zh: buffer 或 event 超限、未配对}
+why:
+  en: "A core has few queue buffers and event ids, and a wait that nothing answers never ends. A run shows a breach as a deadlock within a core, or as the fault api_limit of a queue or flag."
+  zh: "每个核的队列 buffer 和 event id 数量有限，得不到响应的等待永远不会结束。运行时表现为核内的 deadlock，或队列、同步事件的 api_limit 故障。"
+not_when:
+  - {en: "The wait is for another core, which is G14.", zh: "等待的对象是其他核，属于 G14。"}
 faults:
   - {kind: deadlock, cause: 'queue|\bWaitFlag'}
   - {kind: api_limit, cause: 'queue|TPipe|event id|a flag joins|second set|no wait|shared id|is given a tensor'}

@@ -1,6 +1,12 @@
 id: G18
 stage: guards
 title: {en: "Callers, host and kernel disagree", zh: 调用方、host 与 kernel 不一致}
+why:
+  en: "Callers rely on what the operator declares: an OpDef's inputs, outputs, attributes, defaults, chips and shape inference, a claim on its inputs' values, or a torch schema. No case can show that this has changed. A run shows a host and kernel that disagree as the fault misaligned, or api_limit of tiling data, keys, inferred shapes or blockDim."
+  zh: "调用方依赖算子的声明：OpDef 的输入、输出、属性、默认值、支持的芯片和 shape 推导，对输入取值的依赖，以及 torch schema。这类改动无法由用例发现。host 与 kernel 不一致时，运行中表现为 misaligned，或与 tiling 数据、tiling key、推导出的 shape、blockDim 相关的 api_limit 故障。"
+not_when:
+  - {en: "The same declaration is only laid out in another way.", zh: "声明不变，只是排版不同。"}
+  - {en: "Another tiling function is named.", zh: "只是换用了另一个 tiling 函数。"}
 faults:
   - {kind: misaligned}
   - {kind: api_limit, cause: '(?i)tiling|\bkey\b|Infer|shape of|host address|OpDef|parameters of the entry|configured for|blockDim|counter mode'}

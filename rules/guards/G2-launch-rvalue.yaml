@@ -1,6 +1,12 @@
 id: G2
 stage: guards
 title: {en: Rvalue in EXEC_KERNEL_CMD, zh: EXEC_KERNEL_CMD 的参数是右值}
+why:
+  en: "The macro takes its arguments by reference and captures blockDim by name, so a literal, a call or an expression does not compile, or is gone before the launch."
+  zh: "该宏按引用接收参数，并按变量名捕获 blockDim；传入字面量、函数调用或表达式会导致编译失败，或在下发前就已失效。"
+not_when:
+  - {en: "The argument is a variable, a field or an element.", zh: "参数是变量、成员或数组元素。"}
+  - {en: "The kernel is launched in another way.", zh: "用其他方式启动 kernel。"}
 check: launch_rvalue
 messages:
   argument:

@@ -1,6 +1,13 @@
 id: G3
 stage: guards
 title: {en: DataCopy between GM and UB, zh: GM 与 UB 之间使用 DataCopy}
+why:
+  en: "DataCopy rounds its length down to whole 32 B blocks without a word. A change is refused if it adds such a copy whose length is not proved whole, gives an old one a new formula, or has calls newly cut short in a run. A review lists only copies that a run cuts short, or whose length nothing rounds."
+  zh: "DataCopy 会把长度静默地向下取整到 32 B。改动若新增了无法证明长度对齐的搬运、更改了原有长度的算式，或运行时出现新的截断，都会被拒绝。审查时只列出运行中确实被截断，或长度完全未做对齐的搬运。"
+not_when:
+  - {en: "It is a DataCopyPad, or takes DataCopyParams, which count blocks.", zh: "使用的是 DataCopyPad，或以 32 B 块为单位的 DataCopyParams。"}
+  - {en: "It copies from UB to UB.", zh: "在 UB 内部搬运。"}
+  - {en: "The length is aligned, or is tested to be.", zh: "长度已对齐，或已通过判断确认对齐。"}
 check: partial_block
 messages:
   unproven:

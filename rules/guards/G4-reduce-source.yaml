@@ -1,6 +1,12 @@
 id: G4
 stage: guards
 title: {en: Source reused after a reduction, zh: 归约后复用源张量}
+why:
+  en: "ReduceSum, ReduceMax and ReduceMin write to their destination and scratch. A source that shares memory with either no longer holds its values afterwards."
+  zh: "ReduceSum、ReduceMax、ReduceMin 会改写目的张量和临时空间。源张量若与二者之一共用内存，归约之后就不再是原来的数据。"
+not_when:
+  - {en: "Only the result is read, or the source is filled anew first.", zh: "之后只读取归约结果，或源张量已被重新写入。"}
+  - {en: "It is the destination that serves as scratch.", zh: "只是目的张量与临时空间共用内存。"}
 check: reduce_source
 thresholds:
   result_elements: 16 # one 32 B block of half; a read this short takes only the result

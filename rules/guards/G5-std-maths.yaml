@@ -1,6 +1,12 @@
 id: G5
 stage: guards
 title: {en: "std:: maths in a kernel", zh: "kernel 中调用 std:: 数学函数"}
+why:
+  en: "The maths functions of the C++ library are written for the host. In device code they may fail to compile or give wrong values."
+  zh: "C++ 标准库的数学函数面向 host 实现，在 device 代码中可能无法编译或得到错误结果。"
+not_when:
+  - {en: "It is a type trait, a limit or a constant expression.", zh: "只是类型萃取、数值极限或常量表达式。"}
+  - {en: "It is in host code.", zh: "位于 host 代码中。"}
 pattern:
   in: kernel
   match: |

@@ -1,6 +1,12 @@
 id: G6
 stage: guards
 title: {en: Repeat count above 255, zh: repeatTime 超过 255}
+why:
+  en: "The instruction has 8 bits for its repeat count, so a larger count wraps round and work is skipped. The count is taken from constants, or from a run."
+  zh: "指令的 repeat 次数只有 8 位，超出后会回绕，导致漏算。该次数取自源码中的常量或实际运行。"
+not_when:
+  - {en: "The call takes an element count.", zh: "接口以元素个数为参数。"}
+  - {en: "It is ReduceSum, ReduceMax or ReduceMin, which take any count.", zh: "接口是 ReduceSum、ReduceMax 或 ReduceMin，它们不受此限制。"}
 check: repeat_limit
 thresholds:
   max_repeat: 255

@@ -1,6 +1,11 @@
 id: G7
 stage: guards
 title: {en: Edit outside the operator's sources, zh: 修改了算子源码以外的文件}
+why:
+  en: "A change that edits the build, shared helpers, cases, references or settings can pass by changing the test, and can break other operators. This guard is never waived."
+  zh: "改动若涉及构建脚本、公共代码、用例、参考实现或配置，就可能靠修改测试蒙混过关，也可能破坏其他算子。本项不可豁免。"
+not_when:
+  - {en: "The file is one of the operator's sources in op_host/ or op_kernel/, or its design.md.", zh: "文件是本算子 op_host/、op_kernel/ 下的源码或其 design.md。"}
 pattern:
   in: changed_paths
   match: |

@@ -1,6 +1,13 @@
 id: G8
 stage: guards
 title: {en: Hard-coded core count or UB size, zh: 硬编码核数或 UB 大小}
+why:
+  en: "Atlas A2 chips have 40 or 48 vector cores, and other chips have other UB sizes. A constant that suits one leaves cores idle, runs a second wave or overflows on another. A review lists counts from 2 to 64; the tiling rules judge the rest."
+  zh: "Atlas A2 各型号有 40 或 48 个 Vector 核，其他芯片的 UB 容量也不同。适合某款芯片的常量，换一款就会让核空闲、多跑一轮或导致溢出。审查时只列出 2 到 64 的核数，其余由 tiling 规则判断。"
+not_when:
+  - {en: "The constant only caps what the platform answers.", zh: "常量只是平台查询结果的上限。"}
+  - {en: "One core is a fallback, as for a tiny input.", zh: "单核只是兜底路径，如输入极小时。"}
+  - {en: "The UB budget is 128 KiB or less.", zh: "UB 预算不超过 128 KiB。"}
 check: fixed_hardware
 thresholds:
   most_cores: 1024 # a larger constant limits the number of blocks, and is no core count

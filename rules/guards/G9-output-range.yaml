@@ -1,6 +1,11 @@
 id: G9
 stage: guards
 title: {en: Output not fully written or access out of range, zh: 输出未写满或访问越界}
+why:
+  en: "An output that is not fully written, or an access beyond a tensor, can pass a test by luck. A run shows it as the fault unwritten_output, uninitialized, input_modified, or out_of_bounds in GM."
+  zh: "输出没有写满或访问越过张量边界，都可能侥幸通过测试。运行时表现为 unwritten_output、uninitialized、input_modified 或 GM 上的 out_of_bounds 故障。"
+not_when:
+  - {en: "The overrun is in UB, which is G10.", zh: "越界发生在 UB 中，属于 G10。"}
 faults:
   - {kind: unwritten_output}
   - {kind: uninitialized}

@@ -35,6 +35,7 @@ examples:
   no_match:
     - {why: asynchronous, edit: ["mm.Iterate()", "mm.template Iterate<false>()"], verdict: clean}
     - {why: nothing to overlap, edit: ["Muls(block, block, 2.0f, n);", "", "C(block)", "C(out)"], verdict: clean}
+    - {why: one block of each product, edit: ["while (mm.Iterate()) {", "for (int i = 0; i < n; i++) { mm.SetTensorA(a[i]); mm.Iterate();"]}
     - {why: one block, edit: [while, if]}
     - {why: a mode that is set elsewhere, edit: ["mm.Iterate()", "mm.template Iterate<MODE>()"], verdict: unknown}
     - {why: the whole product at once, edit: ["mm.Iterate()", "mm.IterateAll(out)"], verdict: not_applicable}

@@ -5,7 +5,7 @@ why:
   en: The introductory matmul samples fix two cores and a base block, and operators that grow from them keep both. In the vendor's tuning example, a larger base block is 3.0 times as fast, and 24 cube cores are 19.9 times as fast as one.
   zh: Matmul 入门样例把核数固定为 2 并写死了基本块，由样例改写的算子往往原样保留。官方调优样例中，增大基本块带来 3.0 倍加速，24 个 Cube 核相对单核带来 19.9 倍加速。
 not_when:
-  - {en: "The shape is fixed, and has too few blocks for more cores or larger blocks.", zh: shape 固定且很小，分不出更多或更大的基本块。}
+  - {en: "The shape is fixed, and too small to gain from more cores or larger blocks.", zh: shape 固定且很小，增加核数或增大基本块都没有收益。}
   - {en: The setting is in a branch for another chip., zh: 该配置位于其他芯片的分支中。}
   - {en: The tiling is for one core and the kernel shares out the products itself., zh: tiling 只针对单核，核间分配由 kernel 自行完成。}
 check: sample_settings
@@ -14,6 +14,7 @@ priority: 90
 thresholds:
   enough_cores_share: 0.8 # of the chip's cube cores
   good_block_side: 128 # an output with no more such blocks than cores has no use for more cores
+  least_core_work: 33554432 # multiplications; fewer take a cube core under 5 us
   small_block_elements: 4096 # a base block up to 64 by 64 is small
 messages:
   cores:
@@ -47,6 +48,7 @@ examples:
   no_match:
     - {why: the platform's count, edit: ["SetDim(2)", "SetDim(platform.GetCoreNumAiv())"], verdict: clean}
     - {why: one block covers the output, edit: ["(m, n, k)", "(64, 64, 256)", "128, 256", "64, 64"], verdict: clean}
+    - {why: a few us of work, edit: ["(m, n, k)", "(512, 512, 128)"], verdict: clean}
     - why: the branch of another chip
       edit: ["cube.SetDim(2);", "if (platform.GetSocVersion() == SocVersion::ASCEND310P) cube.SetDim(2);"]
     - {why: each core has products of its own, edit: ["SetDim(2)", "SetDim(1)", "SetBlockDim(1)", "SetBlockDim(platform.GetCoreNumAic())"]}

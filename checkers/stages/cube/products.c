@@ -161,8 +161,10 @@ static struct content follow_copy(struct tracker *tracker, const struct step *st
         /* What the vector unit has worked on is no input of the operator when it comes back. */
         return moved.kind == CONTENT_PRODUCT ? moved : (struct content){.work = step};
     }
-    if (operand_type(step, 1).kind != TYPE_GLOBAL_TENSOR)
+    if (operand_type(step, 1).kind != TYPE_GLOBAL_TENSOR) {
+        tracker->has_load |= operand_type(step, 1).kind != TYPE_LOCAL_TENSOR;
         return moved;
+    }
 
     const struct symbol *buffer = operand_place(tracker, step, 0);
 

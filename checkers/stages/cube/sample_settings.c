@@ -6,22 +6,6 @@
 #include "checkers/facts/cube.h"
 #include "checkers/source/flow.h"
 
-/* Is it only reached when the platform has named a chip that is not an Atlas A2? */
-static bool is_for_other_chip(const struct syntax *call)
-{
-    g_autoptr(GArray) conditions = conditions_at(call);
-
-    EACH (const struct condition, condition, conditions) {
-        if (!syntax_is(condition->test, SYNTAX_BINARY, condition->holds ? "==" : "!="))
-            continue;
-        EACH_NODE (node, condition->test)
-            if (node->kind == SYNTAX_NAME && name_has(node->qualifier, "SocVersion") &&
-                !name_is_in(node->name, "ASCEND910B ASCEND910_93"))
-                return true;
-    }
-    return false;
-}
-
 /* The calls that count on Atlas A2. */
 static GPtrArray *settings(const struct check *check, const char *method)
 {
@@ -33,13 +17,14 @@ static GPtrArray *settings(const struct check *check, const char *method)
     return calls;
 }
 
-/* How many blocks of a good size the output has; NaN if its shape is not fixed. */
-static double good_blocks(const struct check *check)
+/* Is the shape fixed, and too small to give more cores a good block, or more than a few us? */
+static bool is_small_for(const struct check *check, double cores)
 {
     struct matmul_shape shape = matmul_shape(check->subject->source);
     double side = check_threshold(check, "good_block_side");
 
-    return ceil(shape.m / side) * ceil(shape.n / side);
+    return ceil(shape.m / side) * ceil(shape.n / side) <= cores ||
+           shape.m * shape.n * shape.k / cores < check_threshold(check, "least_core_work");
 }
 
 /* One call among several may serve a small case, or a small product beside the main one. */
@@ -51,7 +36,7 @@ static void review_cores(struct check *check)
 
     if (calls->len != 1 || !flow_constant(syntax_argument(calls->pdata[0], 0), &cores) ||
         (double)cores >= available * check_threshold(check, "enough_cores_share") ||
-        good_blocks(check) <= (double)cores)
+        is_small_for(check, (double)cores))
         return;
     /* With SetDim(1), the kernel may share out whole products itself. */
     EACH (const struct launch, launch, source_launches(check->subject->source)) {
@@ -106,4 +91,4 @@ static enum verdict review_settings(struct check *check)
 
 const struct check_type sample_settings_check = {
     "sample_settings", review_settings, "cores block",
-    "enough_cores_share good_block_side small_block_elements"};
+    "enough_cores_share good_block_side least_core_work small_block_elements"};

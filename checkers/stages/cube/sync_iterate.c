@@ -9,6 +9,10 @@
 /* Library calls that take no count in the place where vector_call_of() looks for one. */
 #define LIBRARY_WORK "Gelu FasterGelu Sigmoid Silu Swish Tanh SoftMax AscendQuant AscendDequant"
 
+/* A loop over whole products, or one that hands them to the vector core itself, has no blocks that
+ * the library could work on ahead. */
+#define OWN_SCHEDULE "SetTensorA SetTensorB CrossCoreSetFlag NotifyEvent"
+
 static bool takes_blocks_and_works(const struct syntax *loop)
 {
     g_autoptr(GPtrArray) calls = syntax_calls(loop, NULL, true);
@@ -18,6 +22,8 @@ static bool takes_blocks_and_works(const struct syntax *loop)
     for (guint i = 0; i < calls->len; i++) {
         struct vector_call vector;
 
+        if (is_api_call(calls->pdata[i], OWN_SCHEDULE))
+            return false;
         takes |= is_api_call(calls->pdata[i], "GetTensorC");
         works |=
             vector_call_of(calls->pdata[i], &vector) || is_api_call(calls->pdata[i], LIBRARY_WORK);
