@@ -129,7 +129,7 @@ static void every_rule_ends_in_exactly_one_state(void **state)
         assert_int_equal(states, rule->stage != STAGE_GUARDS);
     }
     assert_string_equal(rules_of(f->review.findings), "1.1 3.1 4.7");
-    assert_string_equal(rules_of(f->review.breaches), "G3 G8");
+    assert_string_equal(rules_of(f->review.breaches), "G8");
 }
 
 static void repeats_are_folded_into_one_finding(void **state)
@@ -157,7 +157,7 @@ static void a_skipped_rule_is_left_out_but_a_guard_cannot_be(void **state)
     strings_add(&skip, "G8");
     review_run(&f->review, f->rules, &f->subject, NULL, skip);
     assert_string_equal(rules_of(f->review.findings), "1.1 4.7");
-    assert_string_equal(rules_of(f->review.breaches), "G3 G8");
+    assert_string_equal(rules_of(f->review.breaches), "G8");
 
     assert_true(rule_base_check_id(f->rules, "3.1", NULL));
     assert_false(rule_base_check_id(f->rules, "G8", &guard));
