@@ -10,15 +10,40 @@
 
 enum { MAX_DEPTH = 32 };
 
+/* "if (GetBlockIdx() != 0) return;" splits nothing. */
+static bool only_picks_first_core(const struct syntax *index, int depth)
+{
+    const struct syntax *target = target_of(index);
+
+    if (syntax_is(target, SYNTAX_VARIABLE, NULL) && target->symbol && depth < MAX_DEPTH) {
+        for (size_t i = 0; i < target->symbol->uses.count; i++)
+            if (!only_picks_first_core(target->symbol->uses.items[i], depth + 1))
+                return false;
+        return true;
+    }
+    while (syntax_is(index->parent, SYNTAX_CAST, NULL))
+        index = index->parent;
+
+    const struct syntax *test = index->parent;
+    int64_t value = 0;
+
+    return test->kind == SYNTAX_BINARY && name_is_in(test->name, "== != >") &&
+           is_literal_value(test->right, &value) && value == 0 &&
+           syntax_is(test->parent, SYNTAX_IF, NULL) && !test->parent->otherwise;
+}
+
 bool kernel_knows_its_core(const struct source_model *source)
 {
     g_autoptr(GPtrArray) calls = kernel_calls(source, INDEX_CALLS);
     struct syntax_list names = source_nodes(source, SYNTAX_NAME);
 
-    for (size_t i = 0; i < names.count && !calls->len; i++)
+    for (guint i = 0; i < calls->len; i++)
+        if (!only_picks_first_core(calls->pdata[i], 0))
+            return true;
+    for (size_t i = 0; i < names.count; i++)
         if (!names.items[i]->symbol && name_is_in(names.items[i]->name, "block_idx blockIdx"))
             return true;
-    return calls->len > 0;
+    return false;
 }
 
 bool is_core_index(const struct syntax *value)
@@ -53,9 +78,13 @@ int cores_available(const struct subject *subject)
 
 bool matmul_sets_cores(const struct source_model *source)
 {
-    g_autoptr(GPtrArray) settings = matmul_settings(source, "GetTiling");
+    g_autoptr(GPtrArray) settings = matmul_settings(source, "SetDim");
+    int64_t cores = 0;
 
-    return uses_cube(source) && settings->len > 0;
+    for (guint i = 0; i < settings->len; i++)
+        if (flow_constant(syntax_argument(settings->pdata[i], 0), &cores))
+            return true;
+    return false;
 }
 
 static bool reads_axis(const struct syntax *node)
@@ -64,14 +93,14 @@ static bool reads_axis(const struct syntax *node)
            (node->kind == SYNTAX_INDEX && is_api_call(flow_origin(node->left), "sizes"));
 }
 
-/* "n = 1; for (i = 0; i < rank; i++) n *= shape[i]" counts elements; a loop that stops short of the
- * rank does not. */
+/* "n = 1; for (i = 0; i < rank; i++) n *= shape[i]" counts elements; "i < rank - 1" does not. */
 static bool multiplies_every_axis(const struct syntax *axis)
 {
     struct counted_loop counted;
 
     return flow_counted_loop(syntax_enclosing_loop(axis), &counted) &&
-           is_api_call(flow_origin(counted.limit), "GetDimNum dim size");
+           syntax_mentions(axis, counted.counter) &&
+           !syntax_is(flow_origin(counted.limit), SYNTAX_BINARY, "-");
 }
 
 bool counts_rows(const struct syntax *value)

@@ -3,7 +3,7 @@
 
 #include "checkers/subject.h"
 
-/* Does device code ask which core it is on? */
+/* Does device code ask which core it is on, other than to stop all but the first? */
 bool kernel_knows_its_core(const struct source_model *source);
 /* Is it the core's index itself, through names and casts? */
 bool is_core_index(const struct syntax *value);
@@ -12,7 +12,7 @@ bool is_core_count(const struct syntax *value);
 
 /* How many cores a launch can keep busy at once: cube cores if it has cube work. */
 int cores_available(const struct subject *subject);
-/* Does a matmul's tiling decide how many cores work? */
+/* Does a matmul's tiling fix how many cores work? */
 bool matmul_sets_cores(const struct source_model *source);
 
 /* What blockDim is the least of, besides constants (fixed_numbers.h). Each is the first of its

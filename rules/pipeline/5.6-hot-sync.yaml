@@ -8,6 +8,7 @@ why:
 not_when:
   - {en: It happens once after the set-up and once before the results are combined., zh: 只在初始化之后和合并结果之前各做一次。}
   - {en: "Each atomic store goes to another place, as in a scatter.", zh: 每次原子写的地址都不同，例如 scatter。}
+  - {en: "The barrier hands a matmul's result to the next step, as in a recurrent network.", zh: 同步用于把 Matmul 的结果交给下一步，例如循环神经网络。}
 fix: agent
 priority: 50
 thresholds:
@@ -60,4 +61,5 @@ examples:
     - {why: only on some turns, edit: ["Combine()", "if (i == 0) SyncAll()"], verdict: unknown}
     - {why: each tile has its own place, edit: ["Combine()", "SetAtomicAdd<float>(); DataCopy(sumGm[i * 8], local, 8)"], verdict: clean}
     - {why: a plain store, edit: ["Combine()", "SetAtomicAdd<float>(); SetAtomicNone(); DataCopy(sumGm, local, 8)"]}
+    - {why: steps of a recurrence, edit: ["Combine()", "mm.IterateAll(sumGm); SyncAll()"], verdict: unknown}
     - {why: neither, edit: ["SyncAll();", ""], verdict: not_applicable}

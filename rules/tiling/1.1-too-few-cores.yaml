@@ -52,6 +52,7 @@ examples:
   match:
     - {why: a literal core count, at: blockDim = 8}
     - {why: a low cap on the platform's count, edit: ["= 8", "= std::min(platform->GetCoreNumAiv(), 8u)"]}
+    - {why: one core for rows that are split already, edit: ["= 8", "= 1", "local, xGm[row * 4096]", "xGm[row * 4096], local"]}
     - {why: a low cap on the rows, edit: ["= 8", "= rows < 16 ? rows : 16"]}
     - {why: the cube count for a vector kernel, edit: ["= 8", "= platform->GetCoreNumAic()"]}
     - {why: long work on few cores, run: {}, speedup: [4.9, 5.1], at: blockDim = 8}
@@ -70,6 +71,11 @@ examples:
     - why: a low count on one path only
       edit: ["= 8", "= rows < 64 ? 8 : platform->GetCoreNumAiv()"]
     - {why: a fallback of one core, edit: ["= 8", "= std::max<int64_t>(rows / 64, 1)"], verdict: unknown}
+    - why: the count is a size that the host insists on
+      edit: ["uint32_t blockDim = 8;", "constexpr uint32_t ROWS = 8; TORCH_CHECK(x.size(1) == ROWS); uint32_t blockDim = ROWS;"]
+    - why: a field's default, whose real value the source does not show
+      edit: ["void op(at::Tensor x)", "struct Info { uint32_t cores = 8; }; void op(at::Tensor x, Info *info)", "blockDim = 8", "blockDim = info->cores"]
+    - {why: one core and no outputs of a turn's own, edit: ["= 8", "= 1"], verdict: unknown}
     - {why: the source fixes a small input, edit: ["x.size(0)", "8"], verdict: clean}
     - why: fewer rows than cores
       edit: ["= 8", "= std::min<int64_t>(platform->GetCoreNumAiv(), rows)"]
@@ -81,5 +87,5 @@ examples:
     - {why: the kernel ignores its core index, edit: ["GetBlockIdx()", "0"], verdict: not_applicable}
     - {why: cube work counts cube cores, edit: ["= 8", "= 24", "DataCopy(local", "Mmad(c, a, b, p); DataCopy(local"], verdict: clean}
     - why: a matmul's tiling sets the count
-      edit: ["uint32_t blockDim", "MultiCoreMatmulTiling cube; cube.GetTiling(data); uint32_t blockDim", "DataCopy(local", "mm.IterateAll(z); DataCopy(local"]
+      edit: ["uint32_t blockDim", "MultiCoreMatmulTiling cube; cube.SetDim(2); uint32_t blockDim", "DataCopy(local", "mm.IterateAll(z); DataCopy(local"]
       verdict: not_applicable

@@ -13,14 +13,14 @@ fix: agent
 priority: 90
 messages:
   alone:
-    en: "The kernel never reads its core index. In case {case} one core of {available} works through this whole loop, for {core_us} us, though each turn has outputs of its own."
-    zh: "kernel 从不读取核号。用例 {case} 中 {available} 个核里只有一个核跑完整个循环，耗时 {core_us} us，而各次迭代的输出互不相干。"
+    en: "The work is not split by core index. In case {case} one core of {available} works through this whole loop, for {core_us} us, though each turn has outputs of its own."
+    zh: "没有按核号切分任务。用例 {case} 中 {available} 个核里只有一个核跑完整个循环，耗时 {core_us} us，而各次迭代的输出互不相干。"
   one_core:
-    en: "blockDim is {used} and the kernel never reads its core index, so one core of {available} runs this whole loop, though each turn has outputs of its own."
-    zh: "blockDim 为 {used}，且 kernel 从不读取核号，{available} 个核里只有一个核跑完整个循环，而各次迭代的输出互不相干。"
+    en: "blockDim is {used} and the work is not split by core index, so one core of {available} runs this whole loop, though each turn has outputs of its own."
+    zh: "blockDim 为 {used}，且没有按核号切分任务，{available} 个核里只有一个核跑完整个循环，而各次迭代的输出互不相干。"
   repeated:
-    en: "blockDim is {used}, of {available} cores, but the kernel never reads its core index, so each core repeats this whole loop."
-    zh: "blockDim 为 {used}（芯片有 {available} 个核），但 kernel 从不读取核号，每个核都在重复执行整个循环。"
+    en: "blockDim is {used}, of {available} cores, but this loop is not split by core index, so the further cores save no time."
+    zh: "blockDim 为 {used}（芯片有 {available} 个核），但该循环没有按核号切分，多出的核不能缩短耗时。"
 advice:
   en: Give each core a range of this loop by GetBlockIdx(), and launch as many cores as the platform has. If the loop has few turns, share it together with the next one inside. Keep the cores' scalar stores in separate 64 B lines.
   zh: 用 GetBlockIdx() 给每个核分配该循环的一段，并按平台的核数启动。循环次数较少时，与内一层循环合并后再切分。各核的标量写入不要落在同一个 64 B cache line 内。
@@ -53,6 +53,7 @@ examples:
     - {why: independent rows on one core, at: "for ("}
     - {why: the same in a run, run: {}, speedup: [19, 21], at: "for ("}
     - {why: every core does all rows, edit: ["blockDim = 1", "blockDim = 8"]}
+    - {why: all cores but the first leave, edit: ["float total", "if (GetBlockIdx() != 0) return; float total"]}
     - {why: scalar stores, edit: ["DataCopy(yGm[row * 4096], out, 4096)", "yGm.SetValue(row, out.GetValue(0))"]}
     - {why: a result that is reused within a turn, edit: ["Exp(out, in, 4096);", "Exp(out, in, 4096); Add(out, out, in, 4096);"]}
   no_match:

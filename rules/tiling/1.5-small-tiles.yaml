@@ -74,6 +74,7 @@ examples:
     - {why: the source fixes a small input, edit: ["share / tileNum", "1024"]}
     - why: a loop over bits is no loop over tiles
       edit: ["DataCopy(local, xGm[i * tile], tile)", "local.SetValue(i, 0)"]
+    - {why: a row in a buffer of fixed size, edit: ["share / tileNum", "given", "tile * sizeof", "512 * sizeof"]}
     - {why: the UB is full, run: {ub_peak_bytes: 150000}}
     - {why: short copies of a computed length, edit: ["share / tileNum", "given"], run: {}}
     - {why: short copies of a fixed length, edit: ["share / tileNum", "64", "i < tileNum", "i < share / tile"]}

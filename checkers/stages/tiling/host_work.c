@@ -54,7 +54,8 @@ static enum verdict review_runs(struct check *check)
 /* A cache, or an option that is seldom given, may keep a call from running. */
 static bool is_in_branch(const struct syntax *call)
 {
-    return syntax_enclosing(call, SYNTAX_IF) || syntax_enclosing(call, SYNTAX_CONDITIONAL);
+    return syntax_enclosing(call, SYNTAX_IF) || syntax_enclosing(call, SYNTAX_CONDITIONAL) ||
+           syntax_enclosing(call, SYNTAX_LAMBDA);
 }
 
 /* A view of some columns; the first axis can be cut without a copy. */

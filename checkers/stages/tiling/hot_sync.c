@@ -1,5 +1,6 @@
 /* Rule 5.6: cores meet at a barrier, or add into the same GM, tile after tile. */
 #include "checkers/facts/ascendc.h"
+#include "checkers/facts/cube.h"
 #include "checkers/facts/evidence.h"
 #include "checkers/facts/values.h"
 #include "checkers/facts/workload.h"
@@ -108,7 +109,9 @@ static enum verdict review_source(struct check *check)
         const struct syntax *loop =
             is_barrier ? syntax_enclosing_loop(call) : accumulating_loop(call);
 
-        if (loop && runs_for_every_tile(call, loop))
+        /* Between a matmul and its vector work, a barrier hands the result over. */
+        if (loop && runs_for_every_tile(call, loop) &&
+            !(is_barrier && uses_cube(check->subject->source)))
             check_report(check, syntax_location(call), NAN,
                          MESSAGE(check, is_barrier ? "barrier" : "atomic",
                                  WITH("call", "%s", call->name), WITH("line", "%d", loop->line)));

@@ -1,4 +1,5 @@
 /* Rule 1.5: tiles are far shorter than the UB allows. */
+#include "checkers/facts/arithmetic.h"
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/cube.h"
 #include "checkers/facts/elements.h"
@@ -14,7 +15,7 @@
     "Acos Atan Sinh Cosh Swish Silu SwiGLU GeGLU SoftMax LogSoftMax LayerNorm RmsNorm Floor "      \
     "Round Trunc Frac Fmod Sign Xor ClampMin ClampMax CumSum TopK Broadcast BroadCast Mean"
 
-enum { OVERLAPPING_TILES = 4 };
+enum { OVERLAPPING_TILES = 4, LEAST_TILE = 256 /* elements */ };
 
 static bool kernel_has_call(const struct source_model *source, const char *names)
 {
@@ -92,6 +93,18 @@ static double fixed_ub_bytes(const GArray *buffers)
     return total;
 }
 
+/* A copy whose length is a row's, or an index list's, would not grow with its buffer. */
+static bool has_fixed_limit(const struct gm_copy *copy)
+{
+    g_autoptr(GPtrArray) slice = flow_slice(syntax_argument(copy->call, 2));
+    int64_t length = 0;
+
+    for (guint i = 0; i < slice->len; i++)
+        if (is_literal_value(slice->pdata[i], &length) && length >= LEAST_TILE)
+            return true;
+    return false;
+}
+
 static enum verdict review_fixed_sizes(struct check *check, const GArray *buffers)
 {
     g_autoptr(GArray) copies = gm_copies(check->subject);
@@ -107,7 +120,8 @@ static enum verdict review_fixed_sizes(struct check *check, const GArray *buffer
     EACH (const struct gm_copy, copy, copies) {
         double bytes = (double)gm_copy_fixed_bytes(copy);
 
-        if (bytes > 0 && bytes < check_threshold(check, "min_static_copy_bytes"))
+        if ((bytes > 0 && bytes < check_threshold(check, "min_static_copy_bytes")) ||
+            !has_fixed_limit(copy))
             continue;
         EACH (const struct ub_buffer, buffer, buffers) {
             if (!syntax_repeating_loop(copy->call) || buffer->symbol != tensor_buffer(copy->local))

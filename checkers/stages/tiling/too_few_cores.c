@@ -2,7 +2,8 @@
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/core_split.h"
 #include "checkers/facts/fixed_numbers.h"
-#include "checkers/source/flow.h"
+#include "checkers/facts/values.h"
+#include "checkers/facts/workload.h"
 #include "checkers/stages/tiling/core_count.h"
 
 static enum verdict review_runs(struct check *check)
@@ -30,6 +31,33 @@ static int64_t launch_limit(const struct source_model *source)
     return most;
 }
 
+/* A field's default is seldom what it holds: the framework fills such structs. */
+static bool is_default(const struct fixed_number *number)
+{
+    const struct syntax *variable = syntax_enclosing(number->at, SYNTAX_VARIABLE);
+
+    return variable && variable->symbol && variable->symbol->kind == SYMBOL_MEMBER &&
+           !variable->symbol->type.is_const;
+}
+
+/* The host compares a tensor's size with it, so it counts work items and not cores. */
+static bool is_demanded_size(const struct fixed_number *number)
+{
+    const struct syntax *target = target_of(number->at);
+    struct syntax_list uses =
+        target && target->symbol ? target->symbol->uses : (struct syntax_list){0};
+
+    for (size_t i = 0; i < uses.count; i++) {
+        const struct syntax *test = uses.items[i]->parent;
+
+        while (syntax_is(test, SYNTAX_CAST, NULL))
+            test = test->parent;
+        if (test->kind == SYNTAX_BINARY && name_is_in(test->name, "== !=") && is_caller_sized(test))
+            return true;
+    }
+    return false;
+}
+
 /* The constant that no launch exceeds, or NULL. */
 static const struct fixed_number *highest_limit(const struct source_model *source,
                                                 const GArray *numbers)
@@ -38,9 +66,16 @@ static const struct fixed_number *highest_limit(const struct source_model *sourc
     struct core_bounds bounds = core_bounds_of(source);
     int64_t limit = launch_limit(source);
 
-    EACH (const struct fixed_number, number, numbers)
-        if (number->value <= limit && (!highest || number->value > highest->value))
+    EACH (const struct fixed_number, number, numbers) {
+        if (is_default(number) && !bounds.query)
+            return NULL;
+        if (number->value > 0 && number->value <= limit && !is_default(number) &&
+            (!highest || number->value > highest->value) && !is_demanded_size(number))
             highest = number;
+    }
+    if (highest && highest->value == 1 && !launches_one_core(source) &&
+        source_calls(source, "GetCoreNumAiv").count)
+        return NULL;
     if (!highest || highest->value == limit)
         return highest;
     /* "share = total / 8; blockDim = total / share" has no bound that flow can see. A fallback of
@@ -77,7 +112,8 @@ static enum verdict review_source(struct check *check)
         return core_bounds_of(subject->source).query ? VERDICT_CLEAN : VERDICT_UNKNOWN;
     if ((double)used >= check_threshold(check, "enough_share") * available)
         return VERDICT_CLEAN;
-    if (may_need_more_cores(subject, &verdict))
+    /* One core is often chosen because the result spans the whole tensor. */
+    if (may_need_more_cores(subject, &verdict) && (used > 1 || independent_outer_loop(subject)))
         check_report(check, syntax_location(limit ? limit->at : query), NAN,
                      MESSAGE(check, limit ? "literal" : "cube_count",
                              WITH("used", "%" G_GINT64_FORMAT, used),

@@ -8,6 +8,11 @@
 #include "checkers/facts/workload.h"
 #include "checkers/gain.h"
 
+enum {
+    FEW_CORES = 8,     /* so few leave a small remainder */
+    LEAST_TILE = 1024, /* in elements; a smaller divisor only rounds to blocks */
+};
+
 /* How the kernel deals out what is left over when the cores have had equal shares. */
 struct dealing {
     bool is_even;               /* one item more for some cores, or items in turn */
@@ -157,17 +162,29 @@ static void report_waves(struct check *check)
     }
 }
 
+static bool bounds_a_loop(const struct source_model *source, const struct syntax *value)
+{
+    struct syntax_list loops = source_nodes(source, SYNTAX_FOR);
+
+    for (size_t i = 0; i < loops.count; i++)
+        if (syntax_is_kernel(loops.items[i]) && depends_on(loops.items[i]->condition, value))
+            return true;
+    return false;
+}
+
 /* A remainder of fewer elements than there are cores is nothing; one of rows or tiles is not. */
-static bool piles_remainder(const struct dealing *dealing)
+static bool piles_remainder(const struct source_model *source, const struct dealing *dealing)
 {
     const struct syntax *total = dealing->floor ? dealing->floor->left : NULL;
     struct quotient tiles;
     int64_t length = 0;
 
-    if (!total || !dealing->last || dealing->is_even || !is_caller_sized(total))
+    if (!total || !dealing->last || dealing->is_even || !is_caller_sized(total) ||
+        (flow_upper_bound(dealing->floor->right, &length) && length <= FEW_CORES) ||
+        !bounds_a_loop(source, dealing->floor))
         return false;
     return counts_rows(total) || (idiom_quotient(origin_of(total), &tiles) &&
-                                  is_literal_value(tiles.divisor, &length) && length >= 1024);
+                                  is_literal_value(tiles.divisor, &length) && length >= LEAST_TILE);
 }
 
 static enum verdict review_source(struct check *check, const struct dealing *dealing)
@@ -181,7 +198,7 @@ static enum verdict review_source(struct check *check, const struct dealing *dea
         check_report(check, split_at(subject->source, dealing, false), NAN,
                      MESSAGE(check, "measured", WITH("ratio", "%.2f", measured)));
     report_waves(check);
-    if (piles_remainder(dealing))
+    if (piles_remainder(subject->source, dealing))
         check_report(
             check, syntax_location(dealing->floor), NAN,
             MESSAGE(check, "piled", WITH("total", "%s", syntax_summary(dealing->floor->left))));
