@@ -129,24 +129,52 @@ static bool read_document(struct reader *reader, struct node *root, GError **err
     return false;
 }
 
-struct node *yaml_file_load(const char *path, const char *shown_as, GError **err)
+static struct node *parse(const char *content, size_t size, const char *shown_as, GError **err)
 {
-    g_autoptr(GBytes) content = file_read(path, err);
-
-    if (!content)
-        return NULL;
-    struct reader reader = {.file = intern(shown_as), .content = g_bytes_get_data(content, NULL)};
+    struct reader reader = {.file = intern(shown_as), .content = content};
     g_autoptr(Node) root = g_new0(struct node, 1);
 
     *root = (struct node){.kind = NODE_MAP, .at = {reader.file, 1}};
     yaml_parser_initialize(&reader.parser);
-    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)reader.content,
-                                 g_bytes_get_size(content));
+    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)content, size);
     bool read = read_document(&reader, root, err);
 
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
     return read ? g_steal_pointer(&root) : NULL;
+}
+
+struct node *yaml_file_load(const char *path, const char *shown_as, GError **err)
+{
+    g_autoptr(GBytes) content = file_read(path, err);
+
+    return content
+               ? parse(g_bytes_get_data(content, NULL), g_bytes_get_size(content), shown_as, err)
+               : NULL;
+}
+
+struct node *yaml_file_load_except(const char *path, const char *shown_as, const char *key,
+                                   GError **err)
+{
+    g_autoptr(GBytes) content = file_read(path, err);
+
+    if (!content)
+        return NULL;
+    g_autoptr(GString) kept = g_string_sized_new(g_bytes_get_size(content));
+    size_t key_length = strlen(key);
+    bool is_left_out = false;
+
+    for (const char *line = g_bytes_get_data(content, NULL); *line;) {
+        const char *end = strchrnul(line, '\n');
+
+        if (g_ascii_isalpha(*line))
+            is_left_out = strncmp(line, key, key_length) == 0 && line[key_length] == ':';
+        if (!is_left_out)
+            g_string_append_len(kept, line, end - line);
+        g_string_append_c(kept, '\n');
+        line = *end ? end + 1 : end;
+    }
+    return parse(kept->str, kept->len, shown_as, err);
 }
 
 const struct node *node_get(const struct node *map, const char *key)

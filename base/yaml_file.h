@@ -19,6 +19,9 @@ struct node {
 
 /* Errors name the file as `shown_as`. An empty file, and a null value, is an empty map. */
 struct node *yaml_file_load(const char *path, const char *shown_as, GError **err);
+/* The same without the top-level entry `key`, which it spends no time on. */
+struct node *yaml_file_load_except(const char *path, const char *shown_as, const char *key,
+                                   GError **err);
 void node_free(struct node *root);
 typedef struct node Node; /* for g_autoptr */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Node, node_free)

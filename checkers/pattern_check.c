@@ -2,6 +2,7 @@
 #include "checkers/check.h"
 
 #include "base/files.h"
+#include "checkers/excerpt.h"
 #include "checkers/pattern.h"
 
 #include <string.h>
@@ -23,26 +24,36 @@ static char *code_only(const struct source_file *file)
     return code;
 }
 
-static int line_at(const char *code, size_t offset)
+static int count_lines(const char *from, const char *to)
 {
-    int line = 1;
-    for (size_t i = 0; i < offset; i++)
-        line += code[i] == '\n';
-    return line;
+    int count = 0;
+
+    for (; from < to; from++)
+        count += *from == '\n';
+    return count;
+}
+
+/* The innermost node around a byte. */
+static const struct syntax *node_at(const struct syntax *node, size_t offset)
+{
+    for (size_t i = 0; i < node->children.count; i++)
+        if (node->children.items[i]->start <= offset && offset < node->children.items[i]->end)
+            return node_at(node->children.items[i], offset);
+    return node;
 }
 
 /* A file may hold code of both sides; then the function around the match decides. */
-static bool is_on_side(const struct source_file *file, size_t offset, enum pattern_target target)
+static bool is_in_scope(const struct rule *rule, const struct source_file *file, size_t offset)
 {
-    struct syntax_list functions = source_nodes(file->model, SYNTAX_FUNCTION);
+    const struct syntax *node = node_at(file->tree, offset);
+    const struct syntax *function =
+        node->kind == SYNTAX_FUNCTION ? node : syntax_enclosing(node, SYNTAX_FUNCTION);
 
-    for (size_t i = 0; i < functions.count; i++) {
-        const struct syntax *function = functions.items[i];
-        if (function->file == file && function->body && function->start <= offset &&
-            offset < function->end)
-            return syntax_is_kernel(function->body) == (target == TARGET_KERNEL);
-    }
-    return target == TARGET_KERNEL ? file->is_kernel : file->is_host;
+    if (rule->only_in_loops && !syntax_repeating_loop(node))
+        return false;
+    if (function && function->body)
+        return syntax_is_kernel(function->body) == (rule->target == TARGET_KERNEL);
+    return rule->target == TARGET_KERNEL ? file->is_kernel : file->is_host;
 }
 
 /* The matched code, with blanks kept only between words, so that its layout does not matter. */
@@ -64,28 +75,39 @@ static const char *squeeze(const char *code, struct pattern_match match)
 static void note_match(struct check *check, struct location at, const char *match)
 {
     check_breach(check, at, (struct identity){.kind = match},
-                 MESSAGE(check, "match", WITH("match", "%s", match)));
+                 MESSAGE(check, "match", WITH("match", "%s", excerpt_of(match, strlen(match)))));
 }
 
+/* What a search found before it ran away is not trusted. */
 static GArray *find_matches(struct check *check, const char *text, size_t size, const char *path)
 {
-    GArray *matches = NULL;
+    const struct rule *rule = check->rule;
+    struct location at = node_get(node_get(rule->file, "pattern"), "match")->at;
+    g_autoptr(GArray) matches = NULL;
 
-    if (!pattern_find(check->rule->pattern, text, size, &matches))
-        check->trouble = SAY("review.pattern_limit", WITH("rule", "%s", check->rule->id),
-                             WITH("file", "%s", path));
-    return matches;
+    if (pattern_find(rule->pattern, text, size, &matches))
+        return g_steal_pointer(&matches);
+    check->trouble = SAY("review.pattern_limit", WITH("rule", "%s", rule->id),
+                         WITH("file", "%s", path), WITH("place", "%s:%d", at.file, at.line));
+    return NULL;
 }
 
 static void match_file(struct check *check, const struct source_file *file)
 {
     g_autofree char *code = code_only(file);
     g_autoptr(GArray) matches = find_matches(check, code, file->size, file->path);
+    struct location at = {file->path, 1};
+    size_t start = 0;
 
-    EACH (const struct pattern_match, match, matches)
-        if (is_on_side(file, match->offset, check->rule->target))
-            note_match(check, (struct location){file->path, line_at(code, match->offset)},
-                       squeeze(code, *match));
+    EACH (const struct pattern_match, match, matches) {
+        /* A pattern that opens with \s* would point at the line above. */
+        size_t blanks = MIN(strspn(code + match->offset, " \n"), match->length - 1);
+
+        at.line += count_lines(code + start, code + match->offset + blanks);
+        start = match->offset + blanks;
+        if (is_in_scope(check->rule, file, start))
+            note_match(check, at, squeeze(code, *match));
+    }
 }
 
 /* A pattern sees a path from the operator's folder, and one outside that as "/" and the path from
@@ -110,7 +132,7 @@ static enum verdict run(struct check *check)
         EACH (const char *, path, check->changed_paths)
             match_path(check, *path);
     } else {
-        for (size_t i = 0; i < source_file_count(source); i++)
+        for (size_t i = 0; i < source_file_count(source) && !check->trouble.in[LANGUAGE_EN]; i++)
             match_file(check, source_file_at(source, i));
     }
     return check->trouble.in[LANGUAGE_EN] ? VERDICT_UNKNOWN : VERDICT_CLEAN;

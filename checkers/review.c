@@ -5,6 +5,8 @@
 #include "checkers/design_review.h"
 #include "checkers/excerpt.h"
 #include "checkers/guards/guards.h"
+#include "checkers/suppression.h"
+#include "checkers/team.h"
 
 const char *const basis_names[] = {"none", "what_if", "screened", NULL};
 
@@ -19,6 +21,7 @@ static const struct field finding_fields[] = {
     FIELD(struct finding, excerpt, STRING, NULL),
     FIELD_LIST(struct finding, also, RECORD, &place_type),
     FIELD(struct finding, page, STRING, NULL),
+    FIELD(struct finding, waiver, STRING, NULL),
     FIELD(struct finding, is_fixable, BOOL, NULL),
 };
 static const struct record_type finding_type = RECORD_TYPE(struct finding, finding_fields);
@@ -40,7 +43,8 @@ static bool is_asked_for(const struct rule *rule, const GArray *only, const GArr
 {
     if (rule->stage == STAGE_GUARDS)
         return true;
-    return (!LENGTH(only) || strings_contain(only, rule->id)) && !strings_contain(skip, rule->id);
+    return (LENGTH(only) ? strings_contain(only, rule->id) : !rule->is_off) &&
+           !strings_contain(skip, rule->id);
 }
 
 static bool is_same_place(struct location a, struct location b)
@@ -66,8 +70,38 @@ static struct finding describe(const struct check *check)
     return finding;
 }
 
-static void apply_rule(struct review *review, const struct rule *rule,
-                       const struct subject *subject)
+/* Drops the sightings that a comment covers. If that is all of them, their finding is filed as
+ * suppressed, and the result is true. */
+static bool suppress(struct review *review, const struct rule_base *rules, struct check *check,
+                     const GArray *suppressions)
+{
+    const struct suppression *first = NULL;
+    g_autoptr(GArray) kept = NULL;
+
+    EACH (const struct sighting, sighting, check->sightings) {
+        const struct suppression *cover = suppression_of(suppressions, check->rule, sighting->at);
+
+        if (!cover)
+            APPEND(&kept, sighting);
+        first = first ? first : cover;
+    }
+    if (first && !kept) {
+        struct finding finding = describe(check);
+
+        finding.waiver = first->reason;
+        if (finding_weight(rules, &finding) == WEIGHT_NONE)
+            record_clear(&finding_type, &finding);
+        else
+            APPEND(&review->suppressed, &finding);
+    }
+    check_clear(check);
+    check->sightings = g_steal_pointer(&kept);
+    return first && !check->sightings;
+}
+
+static void apply_rule(struct review *review, const struct rule_base *rules,
+                       const struct rule *rule, const struct subject *subject,
+                       const GArray *suppressions)
 {
     GArray **lists[] = {
         [VERDICT_CLEAN] = &review->clean,
@@ -78,8 +112,12 @@ static void apply_rule(struct review *review, const struct rule *rule,
     enum verdict verdict = rule->check->run(&check);
     bool is_guard = rule->stage == STAGE_GUARDS;
 
-    if (check.trouble.in[LANGUAGE_EN])
+    if (suppress(review, rules, &check, suppressions))
+        verdict = VERDICT_CLEAN;
+    if (check.trouble.in[LANGUAGE_EN]) {
         APPEND(&review->notes, &check.trouble);
+        verdict = VERDICT_UNKNOWN;
+    }
     if (LENGTH(check.sightings)) {
         struct finding finding = describe(&check);
         APPEND(is_guard ? &review->breaches : &review->findings, &finding);
@@ -91,11 +129,14 @@ static void apply_rule(struct review *review, const struct rule *rule,
 void review_run(struct review *review, const struct rule_base *rules, const struct subject *subject,
                 const GArray *only, const GArray *skip)
 {
-    *review = (struct review){.notes = design_review(subject),
-                              .disagreements = design_disagreements(subject)};
+    *review = (struct review){.notes = design_review(subject)};
+    team_add_notes(rules, only, &review->notes);
+
+    g_autoptr(GArray) suppressions = suppressions_read(subject->source, rules, &review->notes);
+
     EACH (const struct rule, rule, rules->rules)
         if (is_asked_for(rule, only, skip))
-            apply_rule(review, rule, subject);
+            apply_rule(review, rules, rule, subject, suppressions);
     review_rank(review, rules);
 }
 
@@ -103,7 +144,10 @@ void review_run_one(struct review *review, const struct rule_base *rules, const 
                     const struct subject *subject)
 {
     *review = (struct review){0};
-    apply_rule(review, rule, subject);
+
+    g_autoptr(GArray) suppressions = suppressions_read(subject->source, rules, &review->notes);
+
+    apply_rule(review, rules, rule, subject, suppressions);
     review_rank(review, rules);
 }
 

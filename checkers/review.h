@@ -7,6 +7,10 @@
 struct rule_base;
 
 struct rule_base *rule_base_load(GError **err);
+/* With the team's own rules from the project at `root`, and tuned by `settings`: the `rules:` of
+ * its optim.yaml, or NULL. */
+struct node;
+struct rule_base *rule_base_load_for(const char *root, const struct node *settings, GError **err);
 void rule_base_free(struct rule_base *rules);
 /* Fails, suggesting near ids, unless `id` is a rule's. */
 bool rule_base_check_id(const struct rule_base *rules, const char *id, GError **err);
@@ -32,6 +36,7 @@ struct finding {
     const char *excerpt; /* the source at `at`: one to three whole lines of valid UTF-8; or NULL */
     GArray *also;        /* struct location: the other places that are folded into it */
     const char *page;    /* "docs/rules/<stage>.md#<anchor>", below paths_data(); or NULL */
+    const char *waiver;  /* if it is suppressed: the comment's reason, or "" */
     bool is_fixable;     /* one of optim's rewrites applies to it in this operator */
 };
 

@@ -6,8 +6,8 @@ review.also_many:
   en: "Also at {count} more lines, among them {places}."
   zh: "另有 {count} 处，包括 {places}。"
 review.pattern_limit:
-  en: "The pattern of {rule} hit its match limit on {file}, so that file was not checked. Simplify the pattern."
-  zh: "{rule} 的匹配模式在 {file} 上超出匹配上限，该文件未被检查。请简化该模式。"
+  en: "The pattern of {rule} hit its match limit on {file}, and the check stopped there. Simplify the pattern, at {place}."
+  zh: "{rule} 的匹配模式在 {file} 上超出匹配上限，检查就此中止。请简化 {place} 处的模式。"
 
 design.type.elementwise:
   en: "design.md: an element-wise operator."

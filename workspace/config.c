@@ -28,7 +28,7 @@ static const struct config defaults = {
 static const char *const top_keys[] = {
     "format_version", "backend",   "soc",    "lang",    "python", "compiler", "seed",
     "jobs",           "timeout",   "rounds", "budget",  "only",   "skip",     "gate",
-    "tolerance",      "operators", "npu",    "command", "timing", NULL};
+    "tolerance",      "operators", "npu",    "command", "timing", "rules",    NULL};
 static const char *const gate_keys[] = {"min_gain_percent", "tie_percent", "regression_percent",
                                         "regression_us", NULL};
 static const char *const operator_keys[] = {"schema",  "cases",     "reference", "include_dirs",
@@ -323,9 +323,10 @@ bool config_load(struct config *config, const char *root, GError **err)
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return true;
 
-    g_autoptr(Node) top = yaml_file_load(path, CONFIG_FILE, err);
-    if (!top || !read_settings(top, config, err))
+    config->file = yaml_file_load(path, CONFIG_FILE, err);
+    if (!config->file || !read_settings(config->file, config, err))
         return false;
+    config->rules = setting(config->file, "rules");
     config->python = anchor_program(root, config->python);
     config->compiler = anchor_program(root, config->compiler);
     if (config->soc && chip_names_file(config->soc))
@@ -355,5 +356,6 @@ void config_clear(struct config *config)
     g_clear_pointer(&config->npu.ssh_options, g_array_unref);
     g_clear_pointer(&config->only, g_array_unref);
     g_clear_pointer(&config->skip, g_array_unref);
+    node_free(config->file);
     *config = (struct config){0};
 }

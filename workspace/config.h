@@ -92,7 +92,9 @@ struct config {
     struct npu_settings npu;
     struct command_settings command;
     struct timing_settings timing;
-    bool yes; /* --yes; no setting answers for the user */
+    struct node *file;        /* all of optim.yaml, or NULL */
+    const struct node *rules; /* its `rules:`, which the rule base reads; or NULL */
+    bool yes;                 /* --yes; no setting answers for the user */
 };
 
 /* The defaults, then `root`/optim.yaml if there is one. An unknown key is bad input. */

@@ -148,7 +148,7 @@ bool command_prepare(struct session *session, const struct options *options, GEr
     redact_add_project(session->project.root);
     session->choice = backend_choose(&session->project.config, session->op.recipe.layout);
     session->command_line = options->command_line;
-    session->rules = rule_base_load(err);
+    session->rules = rule_base_load_for(session->project.root, session->project.config.rules, err);
     return session->rules && check_settings(session, err) &&
            (!options->cases || choose_cases(session, command_path(options, options->cases), err));
 }

@@ -9,7 +9,7 @@ typedef bool command_function(const struct options *options, cJSON *json, enum s
                               GError **err);
 command_function command_run, command_try, command_log, command_apply;
 command_function command_review, command_verify, command_bench, command_profile, command_example;
-command_function command_compare, command_env, command_confirm, command_calibrate;
+command_function command_compare, command_env, command_confirm, command_calibrate, command_rules;
 
 /* Finds the operator, and lays the flags over its project's settings. Clear the session either way.
  */

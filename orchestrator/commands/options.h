@@ -24,7 +24,7 @@ struct options {
     bool json, yes, quiet, verbose, help, version;
     bool until_gain, resume, apply, is_static, strict, csv, graph, self_test, redact, timing_only;
     bool layer, cross_check, dry_run;
-    bool all, sarif;
+    bool all, sarif, test, markdown;
 };
 
 struct command {
