@@ -31,10 +31,16 @@ void check_report(struct check *check, struct location at, double speedup, struc
     APPEND(&check->sightings, &sighting);
 }
 
+void check_report_minor(struct check *check, struct location at, struct text message)
+{
+    struct sighting sighting = {.at = at, .message = message, .speedup = NAN, .is_minor = true};
+    APPEND(&check->sightings, &sighting);
+}
+
 void check_breach(struct check *check, struct location at, struct identity identity,
                   struct text message)
 {
-    struct sighting sighting = {at, message, NAN, identity};
+    struct sighting sighting = {at, message, NAN, .identity = identity};
     APPEND(&check->sightings, &sighting);
 }
 
@@ -64,7 +70,10 @@ static struct text other_places(const GArray *sightings)
 struct finding check_fold(const struct check *check)
 {
     const struct sighting *first = AT(check->sightings, struct sighting, 0);
+    bool is_minor = true;
 
+    EACH (const struct sighting, sighting, check->sightings)
+        is_minor = is_minor && sighting->is_minor;
     return (struct finding){
         .rule = check->rule->id,
         .at = first->at,
@@ -75,6 +84,7 @@ struct finding check_fold(const struct check *check)
         .expected_speedup = first->speedup,
         .basis = isnan(first->speedup) ? BASIS_NONE : BASIS_WHAT_IF,
         .page = check->rule->page,
+        .is_minor = is_minor || check->rule->is_minor,
     };
 }
 

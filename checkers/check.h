@@ -23,6 +23,7 @@ struct sighting {
     struct text message;
     double speedup;           /* rules only; NaN if unknown */
     struct identity identity; /* guards only */
+    bool is_minor;
 };
 
 struct check {
@@ -58,6 +59,9 @@ double check_threshold(const struct check *check, const char *name);
 
 /* For rules. The first report is the one shown; the others are folded into it. */
 void check_report(struct check *check, struct location at, double speedup, struct text message);
+/* The same, of an unknown gain that is unlikely to matter in this operator. A finding that has only
+ * such places is minor, though its rule is not. */
+void check_report_minor(struct check *check, struct location at, struct text message);
 /* For guards. */
 void check_breach(struct check *check, struct location at, struct identity identity,
                   struct text message);

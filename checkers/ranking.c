@@ -9,11 +9,10 @@
 
 enum weight finding_weight(const struct rule_base *rules, const struct finding *finding)
 {
-    const struct rule *rule = rule_find(rules, finding->rule);
     double speedup = finding->expected_speedup;
 
     if (isnan(speedup))
-        return rule && rule->is_minor ? WEIGHT_NEGLIGIBLE : WEIGHT_SHOWN;
+        return finding->is_minor ? WEIGHT_NEGLIGIBLE : WEIGHT_SHOWN;
     if (speedup < 1 + CLEAN_PERCENT / 100)
         return WEIGHT_NONE;
     return speedup < 1 + rules->negligible_percent / 100 ? WEIGHT_NEGLIGIBLE : WEIGHT_SHOWN;

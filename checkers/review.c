@@ -22,6 +22,7 @@ static const struct field finding_fields[] = {
     FIELD_LIST(struct finding, also, RECORD, &place_type),
     FIELD(struct finding, page, STRING, NULL),
     FIELD(struct finding, waiver, STRING, NULL),
+    FIELD(struct finding, is_minor, BOOL, NULL),
     FIELD(struct finding, is_fixable, BOOL, NULL),
 };
 static const struct record_type finding_type = RECORD_TYPE(struct finding, finding_fields);
@@ -137,6 +138,8 @@ void review_run(struct review *review, const struct rule_base *rules, const stru
     EACH (const struct rule, rule, rules->rules)
         if (is_asked_for(rule, only, skip))
             apply_rule(review, rules, rule, subject, suppressions);
+    EACH (struct finding, finding, LENGTH(only) ? review->findings : NULL)
+        finding->is_minor = false;
     review_rank(review, rules);
 }
 

@@ -37,6 +37,7 @@ struct finding {
     GArray *also;        /* struct location: the other places that are folded into it */
     const char *page;    /* "docs/rules/<stage>.md#<anchor>", below paths_data(); or NULL */
     const char *waiver;  /* if it is suppressed: the comment's reason, or "" */
+    bool is_minor;       /* out of sight unless its gain is known */
     bool is_fixable;     /* one of optim's rewrites applies to it in this operator */
 };
 
@@ -55,7 +56,8 @@ struct review {
 };
 extern const struct record_type review_type;
 
-/* `only` and `skip` are lists of rule ids; an empty `only` means all. Overwrites `review`. */
+/* `only` and `skip` are lists of rule ids; an empty `only` means all, and no finding of a rule that
+ * it names is minor. Overwrites `review`. */
 void review_run(struct review *review, const struct rule_base *rules, const struct subject *subject,
                 const GArray *only, const GArray *skip);
 /* Sorts the findings, and moves each to where its gain now puts it: in `findings`, in `negligible`,
