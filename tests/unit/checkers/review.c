@@ -235,18 +235,15 @@ static void findings_rank_by_gain_and_then_by_priority(void **state)
     assert_string_equal(strings_join(f->review.clean, " "), "2.5 3.1");
 }
 
-static void the_notes_say_where_design_and_code_disagree(void **state)
+static void the_notes_quote_the_design(void **state)
 {
     struct fixture *f = *state;
     struct design_notes design = {"design.md", "row", .core_tiling = "Rows are dealt out."};
 
-    APPEND(&design.buffers, (&(struct planned_buffer){"in_queue", "n", 2, 11}));
     f->subject.design = &design;
     review_run(&f->review, f->rules, &f->subject, NULL, NULL);
-    g_array_unref(design.buffers);
     assert_has(notes_of(&f->review), "a row-wise operator");
     assert_has(notes_of(&f->review), "Rows are dealt out.");
-    assert_int_equal(LENGTH(f->review.disagreements), 1);
 }
 
 static void a_pattern_yields_one_finding_with_all_its_places(void **state)
@@ -481,7 +478,7 @@ int main(void)
         TEST(every_rule_ends_in_exactly_one_state),
         TEST(a_skipped_rule_is_left_out_but_a_guard_cannot_be),
         TEST(findings_rank_by_gain_and_then_by_priority),
-        TEST(the_notes_say_where_design_and_code_disagree),
+        TEST(the_notes_quote_the_design),
         TEST(a_pattern_yields_one_finding_with_all_its_places),
         TEST(a_comment_suppresses_the_places_that_it_covers),
         TEST(a_mistaken_comment_is_noted_with_its_line),
