@@ -148,6 +148,35 @@ GArray *layout_operators_near(const char *start)
     return walk.found;
 }
 
+static void survey(struct walk *walk, const char *folder, int depth)
+{
+    if (is_operator_folder(folder)) {
+        strings_add(&walk->found, folder);
+        return;
+    }
+
+    g_autoptr(GArray) names = folder_list(folder);
+    EACH (const char *, name, names) {
+        const char *path = path_join(folder, *name);
+
+        if (is_translation_unit(path) && path_is_file(path))
+            strings_add(&walk->found, path);
+        else if (depth > 0 && enter(walk, path))
+            survey(walk, path, depth - 1);
+    }
+}
+
+GArray *layout_survey(const char *folder)
+{
+    g_autoptr(GHashTable) entered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    struct walk walk = {.entered = entered};
+
+    (void)enter(&walk, folder);
+    survey(&walk, folder, DEPTH_IN_PROJECT);
+    strings_sort(walk.found);
+    return walk.found;
+}
+
 static void find_sources(struct walk *walk, const char *root, const char *folder, int depth)
 {
     g_autoptr(GArray) names = folder_list(path_join(root, folder));

@@ -16,6 +16,9 @@ const char *layout_root_of(const char *folder);
 /* The operator folders of the project around `start`, or else of the projects just below it. */
 GArray *layout_operators_near(const char *start);
 
+/* The operator folders at any depth below `folder`, and the C++ translation units outside them. */
+GArray *layout_survey(const char *folder);
+
 /* Whether an operator folder is msopgen's: its host declares an OpDef, and knows nothing of torch.
  */
 bool layout_is_opdef(const char *folder);

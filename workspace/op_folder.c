@@ -85,6 +85,33 @@ bool op_folder_holds(const struct op_folder *folder, const char *path)
     return strcmp(folder->path, ".") == 0 || path_below(folder->path, path);
 }
 
+/* Is `host` the source at `path`, or does it launch a kernel of that source? */
+static bool leads_to(const struct op_folder *folder, const struct outline *host, const char *path)
+{
+    EACH (const struct outline, kernel, folder->kernel)
+        EACH (const char *, entry, kernel->path == path ? kernel->entries : NULL)
+            if (outline_mentions(host, *entry))
+                return true;
+    return host->path == path;
+}
+
+const char *op_folder_operator_of(const struct op_folder *folder, const GArray *registrations,
+                                  const char *path)
+{
+    g_autoptr(GArray) owners = NULL;
+
+    EACH (const char *, type, folder->layout == LAYOUT_OPDEF ? folder->operators : NULL)
+        if (opdef_kernel(folder, *type) == path)
+            strings_add_once(&owners, *type);
+    EACH (const struct outline, host, folder->host)
+        EACH (const struct registration, registration,
+              leads_to(folder, host, path) ? registrations : NULL)
+            if (strings_contain(folder->operators, registration->name) &&
+                registration_binds(registration, host->functions))
+                strings_add_once(&owners, registration->name);
+    return LENGTH(owners) == 1 ? *AT(owners, const char *, 0) : NULL;
+}
+
 bool op_folder_recipe(const struct recipe_inputs *inputs, struct recipe *recipe, GError **err)
 {
     const struct op_folder *folder = inputs->folder;

@@ -21,6 +21,9 @@ void op_folder_read(struct op_folder *folder, const char *root, const char *path
                     struct registry *registry);
 void op_folder_clear(struct op_folder *folder);
 bool op_folder_holds(const struct op_folder *folder, const char *path);
+/* The one of its operators that a host or kernel source belongs to; NULL if none or several. */
+const char *op_folder_operator_of(const struct op_folder *folder, const GArray *registrations,
+                                  const char *path);
 
 /* What a recipe is worked out from. */
 struct recipe_inputs {

@@ -123,11 +123,23 @@ bool op_search(struct op_choice *choice, const char *start, const char *name, GE
     if (!search.start || !path_is_folder(search.start))
         return fail(err, STATUS_BAD_INPUT, "there is no folder %s to look for operators in", start);
     if (folder_at(search.start, name)) {
+        const char *path = layout_real_path(path_join(search.start, name));
+
         *choice = choice_for(folder_at(search.start, name));
+        choice->file = path_is_file(path) ? path_below(choice->root, path) : NULL;
         return true;
     }
 
-    g_autoptr(GArray) folders = layout_operators_near(search.start);
+    const char *holder =
+        strchr(name, '/') ? layout_real_path(path_join(search.start, path_parent(name))) : NULL;
+
+    if (holder && is_operator_folder(holder)) { /* FOLDER/NAME, for one of a folder's operators */
+        search.name = name_of(name);
+        offer_inner_names(&search, choice_for(holder));
+        search.name = name;
+    }
+
+    g_autoptr(GArray) folders = search.matches ? NULL : layout_operators_near(search.start);
     EACH (const char *, folder, folders) {
         struct op_choice candidate = choice_for(*folder);
 

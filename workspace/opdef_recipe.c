@@ -1,6 +1,7 @@
 #include "workspace/opdef_recipe.h"
 
 #include "base/files.h"
+#include "base/other_chips.h"
 #include "workspace/file_kinds.h"
 #include "workspace/layout.h"
 #include "workspace/op_side.h"
@@ -9,19 +10,10 @@
 
 #include <string.h>
 
-/* CANN's libraries mark a chip's own files by folder or by suffix. A2 is arch22, or arch32. */
-#define OTHER_CHIP "[/_](arch(?!22|32)\\d\\d|ascend(950|310\\w*|910_95)|kirin\\w+|apt|regbase)[/.]"
 /* The aclnn layer and the graph engine call the operator, and are no part of it. */
 #define CALLER_HEADER                                                                              \
     "^(?!.*_log\\.h)(opdev/|aclnn|.*/aclnn_|register/register\\.h|graph/operator_reg\\.h)"
 #define PROTOTYPE(name) "(?<!return|else)(?<=[\\w>&*])\\s+[&*]?" name "\\s*\\([^;{}]*\\)\\s*;"
-
-static bool is_for_other_chip(const struct op_folder *folder, const char *path)
-{
-    const char *inner = strcmp(folder->path, ".") == 0 ? path : path_below(folder->path, path);
-
-    return g_regex_match_simple(OTHER_CHIP, inner ? inner : path, REGEX_BYTES, 0);
-}
 
 static bool is_registering(const struct outline *source)
 {
@@ -54,7 +46,7 @@ static int kernel_rank(const struct op_folder *folder, const struct outline *sou
 
     EACH (const char *, entry, source->entries)
         rank |= is_spelling_of(*entry, type) ? 2 : 0;
-    if (is_for_other_chip(folder, source->path) && rank < 4)
+    if (path_is_for_other_chip(folder->path, source->path) && rank < 4)
         return 0;
     return rank + (source->entries && LENGTH(folder->operators) <= 1);
 }
@@ -110,7 +102,7 @@ static void choose_listed_outside(struct side *host, const struct cmake_target *
             continue;
         outline_read(&source, folder->root, path);
         APPEND(&outlines, &source);
-        if (!is_caller(&source) && !is_for_other_chip(folder, path))
+        if (!is_caller(&source) && !path_is_for_other_chip(folder->path, path))
             side_choose(host, path);
         outlines_free(&outlines);
     }
@@ -198,7 +190,7 @@ static void choose_host(struct side *host)
     static const struct cmake_target no_target;
 
     EACH (const struct outline, source, folder->host)
-        if (!is_caller(source) && !is_for_other_chip(folder, source->path) &&
+        if (!is_caller(source) && !path_is_for_other_chip(folder->path, source->path) &&
             is_own(host->inputs, source) && !is_left_out(host, source))
             side_choose(host, source->path);
     side_add_options(host, HOST_FOLDER, &no_target);

@@ -5,6 +5,7 @@
 #include "workspace/design_file.h"
 #include "workspace/file_kinds.h"
 #include "workspace/layout.h"
+#include "workspace/loose_sources.h"
 #include "workspace/op_folder.h"
 #include "workspace/op_search.h"
 #include "workspace/opdef.h"
@@ -251,9 +252,44 @@ bool project_open(struct project *project, struct op *op, const char *start, con
 
     g_auto(Registry) registry = {0};
     op_folder_read(&folder, choice.root, choice.folder, &registry);
+    if (choice.file && LENGTH(folder.operators) > 1)
+        choice.schema = op_folder_operator_of(&folder, registry.registrations, choice.file);
     bool described = describe(project, op, &folder, registry.registrations, choice.schema, err);
     op_folder_clear(&folder);
     return described;
+}
+
+bool project_open_source(struct project *project, struct op *op, const char *start,
+                         const char *name, GError **err)
+{
+    g_autoptr(GError) refusal = NULL;
+
+    if (project_open(project, op, start, name, &refusal))
+        return true;
+    const char *path = *name ? layout_real_path(path_join(start, name)) : NULL;
+    g_autoptr(GArray) sources = path ? loose_sources_at(path) : NULL;
+
+    if (!sources || error_location(refusal).file == intern(CONFIG_FILE)) {
+        g_propagate_error(err, g_steal_pointer(&refusal));
+        return false;
+    }
+    const char *folder = path_is_file(path) ? path_parent(path) : path;
+
+    op_clear(op);
+    project_clear(project);
+    project->root = layout_root_of(folder);
+    *op = (struct op){.name = path == folder ? intern(name_of(path)) : stem_of(path),
+                      .is_source_only = true};
+    if (!config_load(&project->config, project->root, err))
+        return false;
+    loose_sources_recipe(project->root, folder, sources,
+                         config_operator(&project->config, op->name), &op->recipe);
+    op->recipe.name = op->name;
+    find_test_files(project, op, NULL);
+    design_file_read(&op->design, project->root, op->recipe.folder);
+    return !fail(&op->uncallable, STATUS_UNSUPPORTED,
+                 "%s is not one whole operator or program, so optim can read it but not run it",
+                 op->name);
 }
 
 void project_clear(struct project *project)

@@ -25,6 +25,7 @@ struct op {
     struct design_notes design;
     struct program_plan plan; /* for LAYOUT_PROGRAM */
     GError *uncallable;       /* why there is no schema; see op_check_callable */
+    bool is_source_only;      /* it can be read but not built, and `uncallable` says why */
 };
 
 /* Finds the operator or program that the user calls `name` (a name or a path), starting from the
@@ -32,6 +33,10 @@ struct op {
  * unknown name the error suggests near ones. Clear both either way. */
 bool project_open(struct project *project, struct op *op, const char *start, const char *name,
                   GError **err);
+/* The same for one who only reads: it also takes a kernel's file or folder that is no whole
+ * operator or program, and sets `is_source_only`. */
+bool project_open_source(struct project *project, struct op *op, const char *start,
+                         const char *name, GError **err);
 void project_clear(struct project *project);
 void op_clear(struct op *op);
 

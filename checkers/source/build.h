@@ -1,9 +1,10 @@
 /* The inside of the model, and the stages that build it, in order:
  *
- *     lexer.c        bytes to tokens             declare.c       a symbol for each declaration
- *     preprocess.c   tokens to pieces            resolve.c       names to symbols
- *     parse_*.c      pieces to a tree            launch.c        launches
- *                                                definitions.c   definitions and uses */
+ *     lexer.c        bytes to tokens                 launch.c        launches
+ *     preprocess.c   tokens to pieces                definitions.c   definitions and uses
+ *     parse_*.c      pieces to a tree                live.c          what can run on Atlas A2
+ *     declare.c      a symbol for each declaration   gaps.c          what could not be read
+ *     resolve.c      names to symbols */
 #pragma once
 
 #include "checkers/source/model.h"
@@ -23,8 +24,33 @@ struct source_model {
     GPtrArray *symbols;                  /* struct symbol */
     GHashTable *symbols_by_name;         /* to a GPtrArray, in source order */
     GHashTable *calls_by_name;           /* likewise */
+    GHashTable *live_calls_by_name;
     GArray *launches;
+    GArray *gaps;     /* struct source_gap */
+    bool has_entry;   /* without one, every kernel function counts as reached */
+    bool has_guesses; /* one branch of a kernel's #if was read, and the build may take another */
 };
+
+struct span_of_text {
+    size_t start, end;
+};
+
+/* Text that an #if leaves out. */
+struct skipped {
+    struct span_of_text span;
+    bool may_be_built; /* the choice is the build's, as of a dtype */
+};
+
+struct file_inside {
+    struct source_file file;
+    GArray *skipped;        /* struct skipped */
+    bool is_for_other_chip; /* by its path */
+};
+
+static inline struct file_inside *file_inside(const struct source_file *file)
+{
+    return (struct file_inside *)file;
+}
 
 /* What the words around a type or a declared name say. */
 enum trait {
@@ -47,6 +73,7 @@ struct syntax_inside {
     size_t last_order; /* of the last node below it */
     int height;
     unsigned traits;
+    bool is_dead;
 };
 
 struct symbol_inside {
@@ -54,6 +81,7 @@ struct symbol_inside {
     const struct syntax *scope;     /* the block or function outside which it is invisible */
     const struct syntax *prototype; /* a function's other declaration, with the default values */
     bool is_ambiguous;              /* a function with an overload that takes as many arguments */
+    bool runs_on_device;            /* a function that an entry leads to */
     GPtrArray *uses;
 };
 
@@ -134,6 +162,16 @@ const struct symbol *accessed_field(const struct syntax *call, const char *prefi
 /* launch.c, definitions.c */
 void find_launches(struct source_model *model);
 void find_definitions(struct source_model *model);
+
+/* live.c. Marks dead code, and takes it out of the nodes, launches and definitions. */
+void find_live_code(struct source_model *model);
+
+/* chips.c. Is the condition always true, or always false, on Atlas A2? */
+bool condition_is_settled(const struct syntax *condition, bool *holds);
+
+/* gaps.c */
+void gap_add(const struct source_file *file, int line, struct text why);
+void find_gaps(struct source_model *model);
 
 /* flow.c */
 /* The variable that a name, a member or a tiling getter reads; else NULL. */

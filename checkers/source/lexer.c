@@ -5,6 +5,7 @@ struct lexer {
     const char *text; /* a NUL follows, so looking one byte ahead is always safe */
     size_t size;
     size_t at;
+    bool ends_in_comment;
 };
 
 /* Longest first. None starts with ">", which may close a template. */
@@ -32,12 +33,13 @@ static bool skip_continuation(struct lexer *lexer)
     return true;
 }
 
-static void skip_past(struct lexer *lexer, const char *closer)
+static bool skip_past(struct lexer *lexer, const char *closer)
 {
     const char *found =
         memmem(lexer->text + lexer->at, lexer->size - lexer->at, closer, strlen(closer));
 
     lexer->at = found ? (size_t)(found - lexer->text) + strlen(closer) : lexer->size;
+    return found;
 }
 
 /* Returns whether a logical line ended. */
@@ -57,7 +59,7 @@ static bool skip_blanks(struct lexer *lexer)
                     lexer->at++;
         } else if (sees(lexer, "/*")) {
             lexer->at += 2;
-            skip_past(lexer, "*/");
+            lexer->ends_in_comment = !skip_past(lexer, "*/");
         } else if (sees(lexer, "\xEF\xBB\xBF")) {
             lexer->at += 3;
         } else if (!skip_continuation(lexer)) {
@@ -161,7 +163,7 @@ static enum token_kind scan_token(struct lexer *lexer)
 /* The token's bytes without line continuations. */
 static void spell(GString *spelling, const struct lexer *lexer, size_t start)
 {
-    struct lexer reader = {lexer->text, lexer->size, start};
+    struct lexer reader = {lexer->text, lexer->size, .at = start};
 
     g_string_truncate(spelling, 0);
     while (reader.at < lexer->at)
@@ -171,7 +173,7 @@ static void spell(GString *spelling, const struct lexer *lexer, size_t start)
 
 void lex_file(struct source_model *model, struct source_file *file)
 {
-    struct lexer lexer = {file->text, file->size, 0};
+    struct lexer lexer = {file->text, .size = file->size};
     g_autoptr(GArray) tokens = g_array_new(false, false, sizeof(struct token));
     g_autoptr(GString) spelling = g_string_new(NULL);
     struct token token = {.line = 1};
@@ -189,4 +191,7 @@ void lex_file(struct source_model *model, struct source_file *file)
 
     file->tokens = model_copy(model, tokens->data, tokens->len * sizeof token);
     file->token_count = tokens->len - 1;
+    if (lexer.ends_in_comment)
+        gap_add(file, file->token_count ? file->tokens[file->token_count - 1].line : 1,
+                text_lookup("reading.open_comment"));
 }

@@ -1,5 +1,6 @@
 /* Loading a model, and its indexes. */
 #include "base/files.h"
+#include "base/other_chips.h"
 #include "checkers/source/build.h"
 
 static GHashTable *index_new(void)
@@ -19,6 +20,7 @@ static struct source_model *model_new(void)
     model->symbols = g_ptr_array_new();
     model->symbols_by_name = index_new();
     model->calls_by_name = index_new();
+    model->live_calls_by_name = index_new();
     return model;
 }
 
@@ -33,6 +35,10 @@ void source_model_free(struct source_model *model)
         g_clear_pointer(&symbol->uses, g_ptr_array_unref);
     }
     g_clear_pointer(&model->launches, g_array_unref);
+    g_clear_pointer(&model->gaps, g_array_unref);
+    for (guint i = 0; i < model->files->len; i++)
+        g_clear_pointer(&file_inside(model->files->pdata[i])->skipped, g_array_unref);
+    g_hash_table_unref(model->live_calls_by_name);
     g_hash_table_unref(model->calls_by_name);
     g_hash_table_unref(model->symbols_by_name);
     g_ptr_array_unref(model->symbols);
@@ -53,11 +59,12 @@ static void add_file(struct source_model *model, struct source_text text, size_t
         if (same(source_file_at(model, i)->path, text.path))
             file = model->files->pdata[i];
     if (!file) {
-        file = model_allocate(model, sizeof *file);
+        file = model_allocate(model, sizeof(struct file_inside));
         file->model = model;
         file->path = intern(text.path);
         file->text = model_copy(model, text.text, size);
         file->size = size;
+        file->is_kernel = text.is_kernel;
         lex_file(model, file);
         g_ptr_array_add(model->files, file);
     }
@@ -82,12 +89,22 @@ static void index_nodes(struct source_model *model, const struct syntax *root)
     }
 }
 
-static struct source_model *analyse(struct source_model *model, const GArray *host_defines,
-                                    const GArray *kernel_defines)
+static void index_live_calls(struct source_model *model)
+{
+    struct syntax_list calls = source_nodes(model, SYNTAX_CALL);
+
+    for (size_t i = 0; i < calls.count; i++)
+        index_add(model->live_calls_by_name, calls.items[i]->name, calls.items[i]);
+}
+
+static struct source_model *analyse(struct source_model *model, const struct recipe *recipe)
 {
     size_t order = 0;
 
-    read_files(model, host_defines, kernel_defines);
+    for (guint i = 0; i < model->files->len; i++)
+        file_inside(source_file_at(model, i))->is_for_other_chip = path_is_for_other_chip(
+            recipe->folder ? recipe->folder : ".", source_file_at(model, i)->path);
+    read_files(model, recipe->host.defines, recipe->kernel.defines);
     for (guint i = 0; i < model->files->len; i++)
         number_nodes(source_file_at(model, i)->tree, &order);
     declare_symbols(model);
@@ -96,6 +113,9 @@ static struct source_model *analyse(struct source_model *model, const GArray *ho
         index_nodes(model, source_file_at(model, i)->tree);
     find_launches(model);
     find_definitions(model);
+    find_live_code(model);
+    index_live_calls(model);
+    find_gaps(model);
     return model;
 }
 
@@ -124,7 +144,7 @@ struct source_model *source_model_load(const char *root, const struct recipe *re
         !load_files(model, root, recipe->kernel.sources, true, err) ||
         !load_files(model, root, recipe->kernel.headers, true, err))
         return NULL;
-    return analyse(g_steal_pointer(&model), recipe->host.defines, recipe->kernel.defines);
+    return analyse(g_steal_pointer(&model), recipe);
 }
 
 struct source_model *source_model_parse(const struct source_text *texts, size_t count)
@@ -133,7 +153,7 @@ struct source_model *source_model_parse(const struct source_text *texts, size_t 
 
     for (size_t i = 0; i < count; i++)
         add_file(model, texts[i], strlen(texts[i].text));
-    return analyse(model, NULL, NULL);
+    return analyse(model, &(struct recipe){0});
 }
 
 size_t source_file_count(const struct source_model *model)
@@ -153,13 +173,15 @@ struct syntax_list source_nodes(const struct source_model *model, enum syntax_ki
 
 struct syntax_list source_calls(const struct source_model *model, const char *name)
 {
-    return list_of(g_hash_table_lookup(model->calls_by_name, name));
+    return list_of(g_hash_table_lookup(model->live_calls_by_name, name));
 }
 
 const struct syntax *source_call_at(const struct source_model *model, struct location at,
                                     const char *name)
 {
-    struct syntax_list calls = name ? source_calls(model, name) : (struct syntax_list){0};
+    /* What has run is live, whatever the model thinks. */
+    struct syntax_list calls =
+        list_of(name ? g_hash_table_lookup(model->calls_by_name, name) : NULL);
 
     for (size_t i = 0; i < calls.count; i++) {
         const struct syntax *call = calls.items[i];

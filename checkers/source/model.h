@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/recipe.h"
+#include "base/text.h"
 #include "checkers/source/symbol.h"
 
 struct source_model;
@@ -31,13 +32,26 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SourceModel, source_model_free)
 size_t source_file_count(const struct source_model *model);
 const struct source_file *source_file_at(const struct source_model *model, size_t index);
 
-/* Every node of a kind, by file and then in source order. */
+/* Every live node (see syntax_is_live) of a kind, by file and then in source order. */
 struct syntax_list source_nodes(const struct source_model *model, enum syntax_kind kind);
-/* Every call of a function, method or framework macro with that unqualified name, likewise. */
+/* Every live call of a function, method or framework macro with that unqualified name, likewise. */
 struct syntax_list source_calls(const struct source_model *model, const char *name);
 /* The call named `name` that covers a line of the evidence, or NULL. */
 const struct syntax *source_call_at(const struct source_model *model, struct location at,
                                     const char *name);
+
+/* The same as syntax_is_live for a byte of a file; false too where an #if leaves it out. */
+bool source_is_live(const struct source_file *file, size_t offset);
+
+struct source_gap {
+    struct location at;
+    bool is_kernel;
+    struct text why; /* a clause, without a full stop */
+};
+/* Live code that could not be read (struct source_gap; may be NULL). */
+const GArray *source_gaps(const struct source_model *model);
+/* What shows that the whole operator is written for another chip; `at.file` is NULL if nothing. */
+struct source_gap source_other_chip(const struct source_model *model);
 
 enum launch_style {
     LAUNCH_EXEC_KERNEL_CMD, /* EXEC_KERNEL_CMD(entry, blockDim, arguments...) */

@@ -285,6 +285,9 @@ const struct syntax *parse_file(const struct source_file *file, GArray *pieces,
     struct syntax_list items = parse_items(&parser, parser.count, parse_declaration);
     struct syntax_list macros = list_of(constants);
 
+    EACH (const struct piece, piece, pieces)
+        if (piece->partner == parser.count)
+            gap_add(file, piece->first->line, text_lookup("reading.open_brace"));
     for (size_t i = 0, m = 0; i < items.count || m < macros.count;) {
         bool macro_is_next = i == items.count ||
                              (m < macros.count && macros.items[m]->start < items.items[i]->start);

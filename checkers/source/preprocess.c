@@ -6,16 +6,30 @@ enum { EXPANSION_BUDGET = 400000, MAX_INCLUDE_DEPTH = 32 };
 
 /* What the vendor's compiler defines for an Atlas A2 vector core. */
 static const char *const kernel_predefines[] = {"__CCE_AICORE__=220", "__NPU_ARCH__=2201",
-                                                "__DAV_C220_VEC__"};
+                                                "__DAV_C220_VEC__", "__DAV_VEC__"};
+/* It compiles a kernel once more for the cube core, with these. */
+static const char cube_macros[] = "__DAV_C220_CUBE__ __DAV_CUBE__";
 
-/* The state of one open #if. */
-enum branch { BRANCH_ACTIVE, BRANCH_WAITING, BRANCH_DONE };
+enum branch_state {
+    BRANCH_ACTIVE,
+    BRANCH_CUBE, /* active, and the vector core's branch is still to come */
+    BRANCH_WAITING,
+    BRANCH_DONE,
+};
+
+/* One open #if. */
+struct branch {
+    enum branch_state state;
+    bool is_guess; /* a branch was taken whose condition could not be told */
+    int line;
+};
 
 struct reader {
     struct macros *macros;
     GHashTable *started; /* files */
+    GHashTable *unused;  /* files that a branch for another chip includes */
     struct source_file *file;
-    GByteArray *branches; /* enum branch, innermost last */
+    GArray *branches;     /* struct branch, innermost last */
     GPtrArray *constants; /* SYNTAX_MACRO */
     int include_depth;
 };
@@ -42,6 +56,10 @@ static bool evaluate(const struct syntax *node, int64_t *value, int depth)
         return false;
     if (node->kind == SYNTAX_LITERAL)
         return integer_parse(node->name, value);
+    if (node->kind == SYNTAX_NAME && is_among(node->name, "__CCE_AICORE__ __NPU_ARCH__"))
+        return integer_parse(node->name[2] == 'C' ? "220" : "2201", value); /* in a shared header */
+    if (node->kind == SYNTAX_NAME && !node->symbol && g_str_has_prefix(node->name, "__DAV_"))
+        return integer_parse("0", value);
     if (node->kind == SYNTAX_NAME) /* a long step, since constants may double at each level */
         return node->symbol && evaluate(node->symbol->declaration->right, value, depth + 100);
     bool knows_left = evaluate(node->left, &left, depth + 1);
@@ -58,9 +76,9 @@ static bool evaluate(const struct syntax *node, int64_t *value, int depth)
     return knows_left && knows_right && integer_binary(node->name, left, right, value);
 }
 
-/* A condition that cannot be told holds. */
+/* A condition that cannot be told holds, as a guess. */
 static bool condition_holds(struct reader *reader, const struct token *directive,
-                            const struct token *end)
+                            const struct token *end, bool *is_guess)
 {
     static const struct token truth[] = {{TOKEN_NUMBER, .text = "0"}, {TOKEN_NUMBER, .text = "1"}};
     const struct token *token = directive + 1;
@@ -85,37 +103,58 @@ static bool condition_holds(struct reader *reader, const struct token *directive
         g_array_append_val(pieces, piece);
         token = stop + MIN(end - stop, has_brackets ? 4 : 2);
     }
-    return !evaluate(parse_lone_expression(reader->file, pieces), &value, 0) || value;
+    *is_guess = !evaluate(parse_lone_expression(reader->file, pieces), &value, 0);
+    return *is_guess || value;
+}
+
+static struct branch *innermost(const struct reader *reader)
+{
+    return reader->branches->len ? AT(reader->branches, struct branch, reader->branches->len - 1)
+                                 : NULL;
 }
 
 static bool is_active(const struct reader *reader)
 {
-    const GByteArray *branches = reader->branches;
-
-    return !branches->len || branches->data[branches->len - 1] == BRANCH_ACTIVE;
+    return !innermost(reader) || innermost(reader)->state <= BRANCH_CUBE;
 }
 
-/* An #else or #endif without its #if is passed over. */
+static bool asks_for_cube(const struct token *directive, const struct token *end)
+{
+    for (const struct token *token = directive + 1; token < end; token++)
+        if (is_among(token->text, cube_macros))
+            return !g_str_has_suffix(directive->text, "ndef") && !same(token[-1].text, "!") &&
+                   !(token - directive > 3 && same(token[-3].text, "!"));
+    return false;
+}
+
+static void open_branch(struct reader *reader, int line)
+{
+    struct branch branch = {BRANCH_WAITING, .line = line};
+
+    if (!is_active(reader))
+        branch = (struct branch){BRANCH_DONE, innermost(reader)->is_guess, line};
+    g_array_append_val(reader->branches, branch);
+}
+
 static void follow_condition(struct reader *reader, const struct token *directive,
                              const struct token *end)
 {
-    GByteArray *branches = reader->branches;
+    if (g_str_has_prefix(directive->text, "if"))
+        open_branch(reader, directive->line);
+    struct branch *branch = innermost(reader);
 
-    if (g_str_has_prefix(directive->text, "if")) {
-        guint8 state = is_active(reader) ? BRANCH_WAITING : BRANCH_DONE;
-
-        g_byte_array_append(branches, &state, 1);
-    }
-    if (!branches->len)
-        return;
-    guint8 *state = &branches->data[branches->len - 1];
-
-    if (same(directive->text, "endif"))
-        g_byte_array_set_size(branches, branches->len - 1);
-    else if (*state != BRANCH_WAITING)
-        *state = BRANCH_DONE;
-    else if (same(directive->text, "else") || condition_holds(reader, directive, end))
-        *state = BRANCH_ACTIVE;
+    if (!branch)
+        gap_add(reader->file, directive->line,
+                SAY("reading.stray_directive", WITH("directive", "%s", directive->text)));
+    else if (same(directive->text, "endif"))
+        g_array_set_size(reader->branches, reader->branches->len - 1);
+    else if (branch->state == BRANCH_ACTIVE || branch->state == BRANCH_DONE)
+        branch->state = BRANCH_DONE;
+    else if (same(directive->text, "else") ||
+             condition_holds(reader, directive, end, &branch->is_guess))
+        branch->state = BRANCH_ACTIVE;
+    else
+        branch->state = asks_for_cube(directive, end) ? BRANCH_CUBE : BRANCH_WAITING;
 }
 
 /* Registers the macro whose name is at `name`. */
@@ -173,19 +212,68 @@ static void define(struct reader *reader, const struct token *name, const struct
 
 static void read_file(struct reader reader, struct source_file *file);
 
+/* How well a header's path fits what `from` includes; 0 if not at all. */
+static int include_fit(const struct source_file *from, const char *written,
+                       const struct source_file *header)
+{
+    g_autofree char *name = g_path_get_basename(written);
+    const char *slash = strrchr(header->path, '/');
+
+    if (header == from || !same(slash ? slash + 1 : header->path, name))
+        return 0;
+    g_autofree char *path = g_canonicalize_filename(header->path, "/");
+    g_autofree char *from_path = g_canonicalize_filename(from->path, "/");
+    g_autofree char *folder = g_path_get_dirname(from_path);
+    g_autofree char *beside = g_canonicalize_filename(written, folder);
+
+    if (same(path, beside))
+        return 16;
+    return 1 + 4 * g_str_has_suffix(path, written) + 2 * !file_inside(header)->is_for_other_chip +
+           (header->is_kernel == from->is_kernel);
+}
+
+static struct source_file *included_file(const struct source_file *from, const struct token *quoted)
+{
+    const GPtrArray *files = from->model->files;
+    g_autofree char *written = g_strndup(quoted->text + 1, strcspn(quoted->text + 1, "\""));
+    struct source_file *best = NULL;
+    int best_fit = 0;
+
+    for (guint i = 0; i < files->len; i++) {
+        int fit = file_is_header(files->pdata[i]) ? include_fit(from, written, files->pdata[i]) : 0;
+
+        if (fit > best_fit) {
+            best = files->pdata[i];
+            best_fit = fit;
+        }
+    }
+    return best;
+}
+
+static bool is_include(const struct token *directive)
+{
+    return same(directive->text, "include") && directive[1].kind == TOKEN_STRING;
+}
+
+/* Notes the header as one that may be for another chip only, and likewise those that it includes.
+ */
+static void set_aside(const struct reader *reader, struct source_file *header)
+{
+    if (!header || !g_hash_table_add(reader->unused, header))
+        return;
+    for (const struct token *token = header->tokens; token->kind != TOKEN_END; token++)
+        if (is_include(token))
+            set_aside(reader, included_file(header, token + 1));
+}
+
 static void include(const struct reader *reader, const struct token *quoted)
 {
-    const GPtrArray *files = reader->macros->model->files;
-    g_autofree char *path = g_strndup(quoted->text + 1, strcspn(quoted->text + 1, "\""));
-    g_autofree char *wanted = g_path_get_basename(path);
+    struct source_file *header = included_file(reader->file, quoted);
 
-    for (guint i = 0; i < files->len && reader->include_depth < MAX_INCLUDE_DEPTH; i++) {
-        struct source_file *file = files->pdata[i];
-        const char *slash = strrchr(file->path, '/');
-
-        if (file_is_header(file) && same(slash ? slash + 1 : file->path, wanted))
-            read_file(*reader, file);
-    }
+    if (!is_active(reader) && !innermost(reader)->is_guess)
+        set_aside(reader, header);
+    else if (header && reader->include_depth < MAX_INCLUDE_DEPTH)
+        read_file(*reader, header);
 }
 
 /* `directive` is the token after "#". */
@@ -197,14 +285,14 @@ static void obey(struct reader *reader, const struct token *directive, const str
         return;
     if (is_among(directive->text, "if ifdef ifndef elif elifdef elifndef else endif"))
         follow_condition(reader, directive, end);
+    else if (is_include(directive))
+        include(reader, operand);
     else if (operand == end || !is_active(reader))
         return;
     else if (same(directive->text, "define"))
         define(reader, operand, end);
     else if (same(directive->text, "undef"))
         add_macro(reader->macros, reader->file, operand, end)->is_undefined = true;
-    else if (same(directive->text, "include") && operand->kind == TOKEN_STRING)
-        include(reader, operand);
 }
 
 static bool starts_directive(const struct token *token)
@@ -212,16 +300,35 @@ static bool starts_directive(const struct token *token)
     return token->starts_line && same(token->text, "#");
 }
 
+static void skip(const struct source_file *file, size_t start, size_t end, bool may_be_built)
+{
+    APPEND(&file_inside(file)->skipped, (&(struct skipped){{start, end}, may_be_built}));
+}
+
+static void read_code(const struct reader *reader, const struct token *first,
+                      const struct token *end, GArray *pieces)
+{
+    bool had_budget = reader->macros->budget > 0;
+
+    if (!is_active(reader)) {
+        skip(reader->file, first->start, end->start, innermost(reader)->is_guess);
+        return;
+    }
+    macros_expand(reader->macros, first, end, pieces);
+    if (had_budget && !reader->macros->budget)
+        gap_add(reader->file, first->line, text_lookup("reading.macro_limit"));
+}
+
 static void read_file(struct reader reader, struct source_file *file)
 {
     if (!g_hash_table_add(reader.started, file))
         return;
-    g_autoptr(GByteArray) branches = g_byte_array_new();
+    g_autoptr(GArray) branches = g_array_new(false, false, sizeof(struct branch));
     g_autoptr(GPtrArray) constants = g_ptr_array_new();
     g_autoptr(GArray) pieces = pieces_new();
     const struct source_file *includer = reader.macros->unit;
 
-    reader = (struct reader){reader.macros, reader.started, file,
+    reader = (struct reader){reader.macros, reader.started, reader.unused,           file,
                              branches,      constants,      reader.include_depth + 1};
     if (!includer || file->is_host != file->is_kernel)
         reader.macros->unit = includer && includer->is_host == file->is_host ? includer : file;
@@ -233,11 +340,21 @@ static void read_file(struct reader reader, struct source_file *file)
             end++;
         if (is_directive)
             obey(&reader, token + 1, end);
-        else if (is_active(&reader))
-            macros_expand(reader.macros, token, end, pieces);
+        else
+            read_code(&reader, token, end, pieces);
     }
+    if (innermost(&reader))
+        gap_add(file, innermost(&reader)->line, text_lookup("reading.open_if"));
     reader.macros->unit = includer;
     file->tree = parse_file(file, pieces, constants);
+}
+
+static void leave_out(struct source_file *file)
+{
+    g_autoptr(GArray) no_pieces = pieces_new();
+
+    skip(file, 0, file->size, false);
+    file->tree = parse_file(file, no_pieces, NULL);
 }
 
 /* Takes "NAME" or "NAME=VALUE", as a compiler's -D does. */
@@ -261,7 +378,9 @@ void read_files(struct source_model *model, const GArray *host_defines,
     g_autoptr(GHashTable) by_name =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) started = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) unused = g_hash_table_new(NULL, NULL);
     struct macros macros = {model, by_name, .budget = EXPANSION_BUDGET};
+    struct reader reader = {&macros, started, .unused = unused};
 
     predefine(&macros, "__cplusplus=201703L", false);
     predefine(&macros, "__cplusplus=201703L", true);
@@ -272,5 +391,12 @@ void read_files(struct source_model *model, const GArray *host_defines,
     EACH (const char *, definition, kernel_defines)
         predefine(&macros, *definition, true);
     for (guint i = 0; i < model->files->len; i++)
-        read_file((struct reader){&macros, .started = started}, model->files->pdata[i]);
+        if (!file_is_header(model->files->pdata[i]))
+            read_file(reader, model->files->pdata[i]);
+    for (guint i = 0; i < model->files->len; i++)
+        if (!g_hash_table_contains(unused, model->files->pdata[i]))
+            read_file(reader, model->files->pdata[i]);
+    for (guint i = 0; i < model->files->len; i++)
+        if (!source_file_at(model, i)->tree)
+            leave_out(model->files->pdata[i]);
 }

@@ -96,7 +96,8 @@ const struct syntax *syntax_repeating_loop(const struct syntax *node)
         if (!function || function->symbol->is_entry || !g_hash_table_add(seen, (void *)function))
             continue;
         for (size_t j = 0; j < function->symbol->uses.count; j++)
-            g_ptr_array_add(places, (void *)function->symbol->uses.items[j]);
+            if (syntax_is_live(function->symbol->uses.items[j]) || !syntax_is_live(node))
+                g_ptr_array_add(places, (void *)function->symbol->uses.items[j]);
     }
     return NULL;
 }
@@ -143,9 +144,14 @@ bool syntax_is_kernel(const struct syntax *node)
     const struct syntax *function =
         syntax_is(node, SYNTAX_FUNCTION, NULL) ? node : syntax_enclosing(node, SYNTAX_FUNCTION);
 
-    if (function)
-        return function->symbol->is_device || (!node->file->is_host && !launches_kernels(function));
-    return node && node->file->is_kernel;
+    if (!function)
+        return node && node->file->is_kernel;
+    if (function->symbol->is_device || node->file->is_host)
+        return function->symbol->is_device;
+    /* In a program's file, what only main() leads to is the host's. */
+    if (node->file->model->has_entry && syntax_is_live(function))
+        return symbol_inside(function->symbol)->runs_on_device;
+    return !launches_kernels(function);
 }
 
 GPtrArray *syntax_calls(const struct syntax *root, const char *name, bool follow)
@@ -159,6 +165,10 @@ GPtrArray *syntax_calls(const struct syntax *root, const char *name, bool follow
         if (!node) {
             node = g_ptr_array_steal_index(stack, stack->len - 1);
             root = g_ptr_array_steal_index(stack, stack->len - 1);
+            continue;
+        }
+        if (!syntax_is_live(node) && syntax_is_live(root)) {
+            node = syntax_skip(node, root);
             continue;
         }
         bool is_call = node->kind == SYNTAX_CALL;

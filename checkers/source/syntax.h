@@ -128,6 +128,10 @@ const struct syntax *syntax_repeating_loop(const struct syntax *node);
 const struct syntax *syntax_statement(const struct syntax *node);
 bool syntax_contains(const struct syntax *root, const struct syntax *node); /* or is it */
 bool syntax_mentions(const struct syntax *root, const struct symbol *symbol);
+/* Can it run on Atlas A2? Not in a function that nothing leads to, or in a branch that is for
+ * another chip. A tree and a symbol's uses hold dead code too; the lists of model.h and definitions
+ * do not. */
+bool syntax_is_live(const struct syntax *node);
 /* Does it run on the device? Its function says so, else its file. */
 bool syntax_is_kernel(const struct syntax *node);
 
