@@ -1,6 +1,7 @@
 #include "orchestrator/review/review.h"
 
 #include "base/parallel.h"
+#include "orchestrator/gate/grade.h"
 #include "orchestrator/profile/what_if.h"
 #include "orchestrator/program/program.h"
 #include "orchestrator/progress.h"
@@ -29,6 +30,17 @@ static void take_answers(struct evidence *evidence, struct evidence *replayed)
         evidence->habits = g_steal_pointer(&replayed->habits);
 }
 
+/* A case that did not finish has no evidence. */
+static guint sample_of(const struct sample_set *set, size_t evidence_index)
+{
+    guint index = 0;
+
+    while (!grade_finished(&AT(set->samples, struct sample, index)->baseline[0]) ||
+           evidence_index-- > 0)
+        index++;
+    return index;
+}
+
 /* A replay that does not finish leaves its gains unknown. */
 static bool replay_case(void *context, size_t index, GError **err)
 {
@@ -44,10 +56,11 @@ static bool replay_case(void *context, size_t index, GError **err)
         return true;
 
     struct timing_request timing = {.habits = inquiry->pass == 0, .scenarios = scenarios};
-    bool ran = request->baseline
-                   ? what_if_replay(inquiry->session, request->build, &request->baseline->perf,
-                                    (guint)index, timing, &outcome, err)
-                   : program_time(inquiry->session, timing, &outcome, err);
+    bool ran =
+        request->baseline
+            ? what_if_replay(inquiry->session, request->build, &request->baseline->perf,
+                             sample_of(&request->baseline->perf, index), timing, &outcome, err)
+            : program_time(inquiry->session, timing, &outcome, err);
 
     if (ran && outcome.status == CALL_FINISHED)
         take_answers(AT(inquiry->evidence, struct evidence, index), &outcome.evidence);
