@@ -8,7 +8,7 @@ why:
 not_when:
   - {en: The case is long and uses every core., zh: 用例耗时较长，且已用满所有核。}
   - {en: A fixed limit holds a long case back (1.1)., zh: 耗时较长的用例受限于写死的核数（见 1.1）。}
-  - {en: No other count is faster in a replay., zh: 回放显示换用其他核数并不会更快。}
+  - {en: No other count saves a quarter of a microsecond in a replay., zh: 回放显示换用其他核数节省不到 0.25 微秒。}
 fix: knob
 priority: 20
 minor: true
@@ -55,4 +55,5 @@ examples:
     - {why: a least amount for a core, edit: ["platform->GetCoreNumAiv()", "std::min(platform->GetCoreNumAiv(), length / 4096)"], verdict: unknown}
     - {why: a long case on every core, run: {time_us: 100, core_us: 97}, verdict: clean}
     - {why: a fixed limit, edit: ["platform->GetCoreNumAiv()", "8"], run: {time_us: 100, core_us: 99, block_dim: 8, cores_busy: 8}}
+    - {why: a saving within a launch's noise, run: {}, what_if: 1.05, verdict: clean}
     - {why: the count is the best one, run: {}, what_if: 0.9, verdict: clean}

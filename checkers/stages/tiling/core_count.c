@@ -9,6 +9,8 @@
 
 /* A shorter row does not pay for a barrier and a second pass to combine its parts. */
 #define LONG_ROW_US 15.0
+/* Launches on a card vary by more than this. */
+#define LEAST_SAVING_US 0.25
 
 /* What the source says about the launch. */
 struct launch_plan {
@@ -139,8 +141,9 @@ static struct trial best_count(const struct check *check, const struct evidence 
             continue;
         double speedup =
             what_if(check, evidence, (struct scenario){.kind = SCENARIO_CORES, .factor = cores});
+        double saved_us = evidence->time_us * (1 - 1 / speedup);
 
-        if (isnan(speedup) || speedup > best.speedup)
+        if (isnan(speedup) || (speedup > best.speedup && saved_us >= LEAST_SAVING_US))
             best = (struct trial){cores, speedup};
     }
     return best;
