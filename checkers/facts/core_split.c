@@ -4,6 +4,7 @@
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/cube.h"
 #include "checkers/facts/values.h"
+#include "checkers/facts/workload.h"
 
 #define INDEX_CALLS "GetBlockIdx get_block_idx"
 #define ELEMENT_COUNTS "numel nbytes GetShapeSize GetOriginShapeSize"
@@ -44,6 +45,18 @@ bool kernel_knows_its_core(const struct source_model *source)
         if (!names.items[i]->symbol && name_is_in(names.items[i]->name, "block_idx blockIdx"))
             return true;
     return false;
+}
+
+bool work_may_be_split(const struct subject *subject)
+{
+    int64_t cores = 0;
+
+    if (kernel_knows_its_core(subject->source))
+        return true;
+    EACH (const struct launch, launch, source_launches(subject->source))
+        if (!flow_constant(launch->block_dim, &cores))
+            return true;
+    return cores > 1 && !independent_outer_loop(subject);
 }
 
 bool is_core_index(const struct syntax *value)

@@ -5,6 +5,9 @@
 
 /* Does device code ask which core it is on, other than to stop all but the first? */
 bool kernel_knows_its_core(const struct source_model *source);
+/* Also if the split is in a header that the source model lacks: a computed core count suggests one,
+ * and so do several cores for a kernel whose loops are not seen to cover all the work. */
+bool work_may_be_split(const struct subject *subject);
 /* Is it the core's index itself, through names and casts? */
 bool is_core_index(const struct syntax *value);
 /* Is it the number of cores of a launch, likewise? */

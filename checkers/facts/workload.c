@@ -243,6 +243,25 @@ static bool is_own_place(const struct syntax *place, const struct symbol *counte
     return moves;
 }
 
+/* A function that the source does not show may well have cut the range to a core's share. */
+static bool comes_from_library(const struct syntax *value)
+{
+    g_autoptr(GPtrArray) slice = flow_slice(value);
+
+    for (guint i = 0; i < slice->len; i++) {
+        const struct syntax *node = slice->pdata[i];
+        const struct syntax *call =
+            syntax_is(node, SYNTAX_MEMBER, NULL) ? flow_origin(node->left) : node;
+
+        if (call->kind == SYNTAX_CALL && !call->symbol && !call->receiver &&
+            syntax_is_kernel(call) && !is_min_call(call) && !is_max_call(call) &&
+            !name_has(call->name, "Ceil") && !name_has(call->name, "Align") &&
+            !name_has(call->name, "GET_TILING") && !is_api_call(call, "GetBlockNum GetBlockIdx"))
+            return true;
+    }
+    return false;
+}
+
 static bool is_stored_in(const GArray *accesses, const struct syntax *tensor,
                          const struct syntax *loop)
 {
@@ -271,5 +290,5 @@ const struct syntax *independent_outer_loop(const struct subject *subject)
             return NULL;
         first = earlier(first, loop);
     }
-    return first;
+    return first && !comes_from_library(first->condition) ? first : NULL;
 }

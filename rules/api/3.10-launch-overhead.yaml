@@ -11,6 +11,7 @@ not_when:
 fix: agent
 priority: 10
 minor: true
+relies_on_absence: true
 thresholds:
   many_launches: 4 # of one kernel in one call
   short_us: 30 # in a longer kernel, the start does not matter

@@ -65,8 +65,12 @@ examples:
     - why: the caller asks for few cores
       edit: ["Tensor x)", "Tensor x, int64_t cores)", "= 8", "= std::min(cores, rows)"]
       run: {}
+    - why: the split and the count are in a header that is not at hand
+      edit: ["GetBlockIdx()", "FirstRow()", "= 8", "= CoresFor(rows)"]
+      run: {}
   no_match:
     - {why: the platform is asked, edit: ["= 8", "= platform->GetCoreNumAiv()"], verdict: clean}
+    - {why: a card shows a short kernel, card: {time_us: 3}, verdict: clean}
     - {why: nearly all cores, edit: ["= 8", "= 40"], verdict: clean}
     - why: a low count on one path only
       edit: ["= 8", "= rows < 64 ? 8 : platform->GetCoreNumAiv()"]
@@ -84,7 +88,7 @@ examples:
       run: {sites: [{at: DataCopy, api: DataCopy, kind: copy_in, calls: 8, bytes: 131072}]}
     - {why: a case of a few microseconds, run: {time_us: 3, core_us: 2, memory_us: 0.1, floor_us: 0.1}}
     - {why: bandwidth is the limit already, run: {}, what_if: 1, verdict: clean}
-    - {why: the kernel ignores its core index, edit: ["GetBlockIdx()", "0"], verdict: not_applicable}
+    - {why: the kernel ignores its core index, edit: ["GetBlockIdx()", "0", "= 8", "= 1"], verdict: not_applicable}
     - {why: cube work counts cube cores, edit: ["= 8", "= 24", "DataCopy(local", "Mmad(c, a, b, p); DataCopy(local"], verdict: clean}
     - why: a matmul's tiling sets the count
       edit: ["uint32_t blockDim", "MultiCoreMatmulTiling cube; cube.SetDim(2); uint32_t blockDim", "DataCopy(local", "mm.IterateAll(z); DataCopy(local"]

@@ -63,7 +63,9 @@ examples:
     - why: no gain beyond what whole tiles allow
       run: {core_us: 4, mean_core_us: 1.0625, sites: [{at: DataCopy, api: DataCopy, kind: copy_in, calls: 51, bytes: 835584}]}
       speedup: [1.9, 2.1]
+    - {why: a card shows it, edit: ["x.size(0)", "x.numel()"], card: {slowest_over_mean: 1.8}, says: 1.80 times}
   no_match:
+    - {why: a card shows equal cores, card: {slowest_over_mean: 1.02}, verdict: clean}
     - why: the remainder is dealt out
       edit: ["== GetBlockNum() - 1 ? rows - first", "< rows % GetBlockNum() ? share + 1"]
       verdict: clean

@@ -11,6 +11,7 @@ not_when:
   - {en: The case takes a few microseconds., zh: 用例只需几微秒。}
 fix: agent
 priority: 90
+relies_on_absence: true
 messages:
   alone:
     en: "The work is not split by core index. In case {case} one core of {available} works through this whole loop, for {core_us} us, though each turn has outputs of its own."
@@ -59,6 +60,7 @@ examples:
   no_match:
     - {why: the rows are split, edit: ["row = 0", "row = GetBlockIdx()"], verdict: clean}
     - {why: a computed count suggests a split elsewhere, edit: ["blockDim = 1", "blockDim = Cores(rows)"], verdict: unknown}
+    - {why: a library gives the range, edit: ["blockDim = 1", "blockDim = 8", "row < rows", "row < ShareOf(rows).count"], verdict: unknown}
     - {why: a scan in UB, edit: ["Exp(out, in, 4096)", "Add(out, out, in, 4096)"], verdict: unknown}
     - {why: a running scalar, edit: ["Exp(out, in, 4096)", "total += in.GetValue(0); Adds(out, in, total, 4096)"]}
     - {why: a recurrence through GM, edit: ["xGm[row * 4096]", "yGm[(row - 1) * 4096]"]}

@@ -36,7 +36,7 @@ static struct launch_plan plan_of(const struct subject *subject)
     const struct source_model *source = subject->source;
     g_autoptr(GArray) buffers = ub_buffers(source);
     struct launch_plan plan = {.available = cores_available(subject),
-                               .is_split = kernel_knows_its_core(source),
+                               .is_split = work_may_be_split(subject),
                                .numbers = fixed_core_counts(source),
                                .bounds = core_bounds_of(source)};
 
@@ -175,7 +175,7 @@ static bool is_outdone(const struct check *check, struct launch_plan plan, doubl
 static enum verdict verdict_without_gain(const struct launch_plan *plan)
 {
     if (plan->asked == CAUSE_NO_SPLIT)
-        return plan->is_split || plan->free_loop ? VERDICT_CLEAN : VERDICT_UNKNOWN;
+        return plan->free_loop ? VERDICT_CLEAN : VERDICT_UNKNOWN;
     return plan->is_split ? VERDICT_CLEAN : VERDICT_NOT_APPLICABLE;
 }
 

@@ -19,7 +19,7 @@ static enum verdict review_axis(struct check *check)
 {
     const struct source_model *source = check->subject->source;
 
-    if (!kernel_knows_its_core(source) || matmul_sets_cores(source))
+    if (!work_may_be_split(check->subject) || matmul_sets_cores(source))
         return VERDICT_NOT_APPLICABLE;
     /* How long an axis is, only a case shows. */
     return check->subject->evidence_count ? review_runs(check) : VERDICT_UNKNOWN;

@@ -128,9 +128,11 @@ static enum verdict review_cores(struct check *check)
     if (!LENGTH(source_launches(source)))
         return VERDICT_UNKNOWN;
     /* Without a split, more cores would only repeat the work. */
-    if (!kernel_knows_its_core(source) || matmul_sets_cores(source))
+    if (!work_may_be_split(check->subject) || matmul_sets_cores(source))
         return VERDICT_NOT_APPLICABLE;
-    return check->subject->evidence_count ? review_runs(check) : review_source(check);
+    if (check->subject->evidence_count)
+        return review_runs(check);
+    return kernel_knows_its_core(source) ? review_source(check) : VERDICT_UNKNOWN;
 }
 
 const struct check_type too_few_cores_check = {"too_few_cores", review_cores,

@@ -211,7 +211,7 @@ static enum verdict review_load(struct check *check)
 
     if (!LENGTH(source_launches(source)))
         return VERDICT_UNKNOWN;
-    if (!kernel_knows_its_core(source) || launches_one_core(source))
+    if (!work_may_be_split(check->subject) || launches_one_core(source))
         return VERDICT_NOT_APPLICABLE;
 
     struct dealing dealing = dealing_of(source);
