@@ -80,41 +80,95 @@ const struct syntax *element_loop_around(const struct syntax *node)
     return NULL;
 }
 
-static bool is_looped_access(const struct syntax *node, struct element_access *access)
+static bool is_looped(const struct element_access *access)
 {
     int64_t index = 0;
 
-    return element_access_of(node, access) && syntax_is_kernel(node) && element_loop_around(node) &&
+    return element_loop_around(access->node) &&
            (access->tensor->kind == SYNTAX_INDEX || !is_literal_value(access->index, &index));
+}
+
+static int compare_places(const void *left, const void *right)
+{
+    size_t a = ((const struct element_access *)left)->node->order;
+    size_t b = ((const struct element_access *)right)->node->order;
+    return (a > b) - (a < b);
 }
 
 GArray *looped_accesses(const struct source_model *source)
 {
+    static const enum syntax_kind kinds[] = {SYNTAX_CALL, SYNTAX_INDEX, SYNTAX_UNARY};
     GArray *accesses = NULL;
     struct element_access access;
 
-    for (size_t i = 0; i < source_file_count(source); i++) {
-        const struct source_file *file = source_file_at(source, i);
+    for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
+        struct syntax_list nodes = source_nodes(source, kinds[kind]);
 
-        EACH_NODE (node, file->tree)
-            if (is_looped_access(node, &access))
+        for (size_t i = 0; i < nodes.count; i++)
+            if (syntax_is_kernel(nodes.items[i]) && element_access_of(nodes.items[i], &access) &&
+                is_looped(&access))
                 APPEND(&accesses, &access);
     }
+    if (accesses)
+        g_array_sort(accesses, compare_places);
+    return accesses;
+}
+
+GArray *loop_accesses(const struct syntax *loop)
+{
+    g_autoptr(GPtrArray) calls = syntax_calls(loop, NULL, true);
+    g_autoptr(GPtrArray) roots = g_ptr_array_new();
+    GArray *accesses = NULL;
+    struct element_access access;
+
+    g_ptr_array_add(roots, (void *)loop);
+    for (guint i = 0; i < calls->len; i++) {
+        const struct symbol *callee = ((const struct syntax *)calls->pdata[i])->symbol;
+
+        if (callee && !g_ptr_array_find(roots, callee->declaration, NULL))
+            g_ptr_array_add(roots, (void *)callee->declaration);
+    }
+    for (guint i = 0; i < roots->len; i++)
+        EACH_NODE (node, roots->pdata[i])
+            if (element_access_of(node, &access))
+                APPEND(&accesses, &access);
     return accesses;
 }
 
 bool has_element_loop(const struct syntax *loop)
 {
-    g_autoptr(GPtrArray) calls = syntax_calls(loop, NULL, true);
-    struct element_access access;
+    g_autoptr(GArray) accesses = loop_accesses(loop);
 
-    for (guint i = 0; i < calls->len; i++)
-        if (is_looped_access(calls->pdata[i], &access))
-            return true;
-    EACH_NODE (node, loop)
-        if (node->kind != SYNTAX_CALL && is_looped_access(node, &access))
+    EACH (const struct element_access, access, accesses)
+        if (is_looped(access))
             return true;
     return false;
+}
+
+bool loop_accesses_gm(const struct syntax *loop)
+{
+    g_autoptr(GArray) accesses = loop_accesses(loop);
+
+    EACH (const struct element_access, access, accesses)
+        if (access->is_global)
+            return true;
+    return false;
+}
+
+/* An access through "tensor(i)" or a pointer has no call of the site's name. */
+const struct syntax *site_loop(const struct source_model *source, const struct site_stats *site)
+{
+    const struct syntax *call = source_call_at(source, site->at, site->api);
+    struct element_access access;
+
+    for (size_t i = 0; !call && i < source_file_count(source); i++) {
+        const struct source_file *file = source_file_at(source, i);
+
+        EACH_NODE (node, file->path == site->at.file ? file->tree : NULL)
+            if (node->line == site->at.line && element_access_of(node, &access))
+                return syntax_repeating_loop(node);
+    }
+    return syntax_repeating_loop(call);
 }
 
 static bool is_bulk_site(const struct site_stats *site)
@@ -122,17 +176,22 @@ static bool is_bulk_site(const struct site_stats *site)
     return site->kind <= SITE_VECTOR && site->bytes > site->calls * CHIP_BLOCK_BYTES;
 }
 
-bool is_element_site(const struct evidence *evidence, const struct site_stats *site)
+bool runs_for_each_element(const struct evidence *evidence, const struct site_stats *site)
 {
     int64_t bulk_calls = 0;
 
-    if (site->kind != SITE_SCALAR_GM && site->kind != SITE_SCALAR_UB)
-        return false;
     EACH (const struct site_stats, other, evidence->sites)
         if (is_bulk_site(other))
             bulk_calls = MAX(bulk_calls, other->calls);
     return site->calls > (int64_t)FEW_TURNS * MAX(evidence->cores_busy, 1) &&
            site->calls > ACCESSES_PER_CALL * bulk_calls;
+}
+
+bool is_element_site(const struct evidence *evidence, const struct site_stats *site)
+{
+    return (site->kind == SITE_SCALAR_GM || site->kind == SITE_SCALAR_UB ||
+            (site->kind == SITE_VECTOR && site->max_bytes <= CHIP_BLOCK_BYTES)) &&
+           runs_for_each_element(evidence, site);
 }
 
 bool is_element_case(const struct evidence *evidence)

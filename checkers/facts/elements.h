@@ -24,7 +24,16 @@ GArray *looped_accesses(const struct source_model *source);
 /* Is it, or has it inside, a loop that goes over elements with the scalar unit? NULL is not. */
 bool has_element_loop(const struct syntax *loop);
 
-/* Does the site make far more accesses to elements than the case makes copies and vector calls? */
+/* Does it, or a function that it calls, read or write an element of GM? */
+bool loop_accesses_gm(const struct syntax *loop);
+/* Every access that it makes, itself or in those functions (struct element_access). */
+GArray *loop_accesses(const struct syntax *loop);
+
+/* The nearest loop that repeats a site's line, or NULL. */
+const struct syntax *site_loop(const struct source_model *source, const struct site_stats *site);
+/* Does the site run far more often than any copy or vector call of more than a block? */
+bool runs_for_each_element(const struct evidence *evidence, const struct site_stats *site);
+/* Is it also an access to one element, or a vector call on a block at most? */
 bool is_element_site(const struct evidence *evidence, const struct site_stats *site);
 /* Do such sites take most of a core's time? */
 bool is_element_case(const struct evidence *evidence);

@@ -14,7 +14,3 @@ bool loop_copies(const struct syntax *loop);
 /* Is the call all that a counted loop does, copying rows of one length that do not overlap, with
  * both addresses moving by a fixed step? */
 bool is_strided_copy_loop(const struct syntax *copy);
-
-/* Does the access run once for each element: in an innermost for loop, which neither copies nor
- * calls the vector unit, in a nest that may take more than `few_turns`? */
-bool runs_per_element(const struct syntax *access, int64_t few_turns);

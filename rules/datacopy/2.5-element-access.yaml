@@ -1,19 +1,26 @@
 id: "2.5"
 stage: datacopy
 title: {en: Element-wise GM access, zh: 逐元素访问 GM}
+why:
+  en: GetValue, SetValue and raw pointers reach GM through the scalar unit, which fetches 64 B at a time and waits for each fetch. The copy engines and the vector unit stand idle meanwhile. An Add of two large tensors is 179 times faster with vector calls than with a scalar loop.
+  zh: GetValue、SetValue 和裸指针都通过标量单元访问 GM，每次只取 64 B 且必须等待返回，其间搬运单元和矢量单元都在空闲。两个大张量的 Add 改用矢量指令后，比标量循环快 179 倍。
+not_when:
+  - {en: "There is one access for a row, a tile or a launch.", zh: 每行、每个 tile 或每次启动只访问一次。}
+  - {en: "The loop reads a shape, a tiling struct or the tail after the whole blocks.", zh: 循环读取的是 shape、tiling 结构体或整块之后的尾部。}
+  - {en: The loop is a search., zh: 循环是一次查找。}
 check: element_access
-thresholds:
-  min_speedup: 1.02
-  few_turns: 32 # a loop this short reads a shape or a tail
-  accesses_per_copy: 4 # up to this many for each copy are per row, not per element
-  assumed_bulk_gain: 10 # on the loop itself: an Add gains 179x, but few loops are that simple
+fix: agent
+priority: 95
 messages:
   run:
     en: "{api} reaches GM one element at a time: {calls} times in case {case}, which keeps a core busy for {busy_us} of {time_us} us."
     zh: "{api} 逐个元素访问 GM：用例 {case} 中共 {calls} 次，单核因此耗时 {busy_us} us（总耗时 {time_us} us）。"
-  loop:
-    en: "A loop reads or writes {tensor} in GM one element at a time, on the scalar unit."
-    zh: "循环通过标量单元逐个元素读写 GM 上的 {tensor}。"
+  read:
+    en: "The loop at line {line} reads {tensor} from GM one element at a time, on the scalar unit."
+    zh: "第 {line} 行的循环通过标量单元逐个元素读取 GM 上的 {tensor}。"
+  write:
+    en: "The loop at line {line} writes {tensor} to GM one element at a time, on the scalar unit."
+    zh: "第 {line} 行的循环通过标量单元逐个元素写入 GM 上的 {tensor}。"
 advice:
   en: Move a tile into UB with DataCopyPad, work on it with vector calls, and copy the result out. Order the copies with a queue or with flags.
   zh: 用 DataCopyPad 把一个 tile 搬入 UB，用矢量指令计算后再整体搬出，并用队列或同步标志保证先后顺序。
@@ -28,18 +35,23 @@ examples:
           }
       }
     run:
-      {time_us: 101, launch_us: 1, core_us: 100, mean_core_us: 100, memory_us: 1, floor_us: 1, cores_busy: 8,
+      {time_us: 101, mean_core_us: 100, cores_busy: 8,
        sites: [{at: GetValue, api: GetValue, kind: scalar_gm, calls: 80000, bytes: 320000, busy_us: 90}]}
+    what_if: {vectorised: 12}
   match:
-    - {why: GetValue on a global tensor, at: GetValue}
+    - {why: GetValue on a global tensor, at: GetValue, says: reads xGm}
     - {why: a raw pointer, edit: ["xGm.GetValue(i)", "raw[i]"]}
+    - {why: a store, edit: ["local.SetValue(i, xGm.GetValue(i))", "xGm(i) = 0"], says: writes xGm}
     - why: a short window inside a long loop
       edit: ["for (int i = 0; i < n; i++)", "for (int o = 0; o < n; o++) for (int i = 0; i < 3; i++)"]
-    - {why: most of the time goes there, run: {}, speedup: [4, 6]}
+    - why: a vector call on the one element is no bulk work
+      edit: ["local.SetValue(i, xGm.GetValue(i));", "local.SetValue(0, xGm.GetValue(i)); Exp(local, local, 1);"]
+    - {why: most of the time goes there, run: {}, speedup: [11.9, 12.1]}
   no_match:
     - {why: a local tensor, edit: ["xGm.GetValue(i)", "local.GetValue(i)"]}
     - {why: one read for a launch, edit: ["for (int i = 0; i < n; i++)", "int i = 0;"]}
     - {why: one read for a row, edit: ["local.SetValue(i, xGm.GetValue(i))", "Adds(local, local, xGm.GetValue(i), n)"]}
+    - {why: the same element every time, edit: ["xGm.GetValue(i)", "xGm.GetValue(0)"]}
     - why: lengths that are read beside the copies
       edit: ["Tensor<float> xGm", "Tensor<int32_t> xGm", "for (", "DataCopy(local, xGm, n); for ("]
       verdict: unknown

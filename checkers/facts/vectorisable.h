@@ -1,0 +1,18 @@
+/* Whether vector calls could do what a loop over elements does. */
+#pragma once
+
+#include "checkers/facts/elements.h"
+
+/* Can the vector unit work on one of these dtypes (as type_dtypes gives them), after a Cast if need
+ * be? Unknown ones may suit it. */
+bool dtypes_suit_vectors(unsigned dtypes);
+
+/* False for a scatter, a search, a sort, a scan, a move between unaligned places, and a loop over
+ * 64-bit elements only. */
+bool loop_is_vectorisable(const struct syntax *loop);
+
+/* Is the tensor sure to hold the operator's data, and not indices, a table or a few statistics? */
+bool is_tile_data(const struct element_access *access);
+
+/* Does rule 2.5 or 3.6 ask for the loop to be written afresh? */
+bool is_condemned_loop(const struct syntax *loop);
