@@ -46,6 +46,7 @@ add_subdirectory(orchestrator)
 
 optim_data(messages messages *.yaml)
 optim_data(rules rules *.yaml)
+optim_data(docs/rules docs/rules *.md)
 optim_data(examples examples *)
 optim_data(calibration calibration *)
 

@@ -49,6 +49,9 @@ static bool is_in_scope(const struct rule *rule, const struct source_file *file,
     const struct syntax *function =
         node->kind == SYNTAX_FUNCTION ? node : syntax_enclosing(node, SYNTAX_FUNCTION);
 
+    /* A guard sees dead code too: another build, or a later change, may bring it to life. */
+    if (rule->stage != STAGE_GUARDS && !source_is_live(file, offset))
+        return false;
     if (rule->only_in_loops && !syntax_repeating_loop(node))
         return false;
     if (function && function->body)

@@ -2,6 +2,7 @@
 #include "checkers/review.h"
 
 #include "checkers/check.h"
+#include "checkers/coverage.h"
 #include "checkers/design_review.h"
 #include "checkers/excerpt.h"
 #include "checkers/guards/guards.h"
@@ -100,6 +101,20 @@ static bool suppress(struct review *review, const struct rule_base *rules, struc
     return first && !check->sightings;
 }
 
+/* Runs a check, and takes back what it cannot know of code that was not read. */
+static enum verdict run_check(struct check *check)
+{
+    if (coverage_is_foreign(check->subject))
+        return VERDICT_NOT_APPLICABLE;
+    enum verdict verdict = check->rule->check->run(check);
+
+    if (!coverage_has_gap(check->subject, check->rule))
+        return verdict;
+    if (check->rule->relies_on_absence)
+        check_clear(check);
+    return VERDICT_UNKNOWN;
+}
+
 static void apply_rule(struct review *review, const struct rule_base *rules,
                        const struct rule *rule, const struct subject *subject,
                        const GArray *suppressions)
@@ -110,7 +125,7 @@ static void apply_rule(struct review *review, const struct rule_base *rules,
         [VERDICT_UNKNOWN] = &review->unknown,
     };
     g_auto(Check) check = {.rule = rule, .subject = subject};
-    enum verdict verdict = rule->check->run(&check);
+    enum verdict verdict = run_check(&check);
     bool is_guard = rule->stage == STAGE_GUARDS;
 
     if (suppress(review, rules, &check, suppressions))
@@ -131,6 +146,7 @@ void review_run(struct review *review, const struct rule_base *rules, const stru
                 const GArray *only, const GArray *skip)
 {
     *review = (struct review){.notes = design_review(subject)};
+    coverage_add_notes(subject, &review->notes);
     team_add_notes(rules, only, &review->notes);
 
     g_autoptr(GArray) suppressions = suppressions_read(subject->source, rules, &review->notes);

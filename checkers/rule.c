@@ -296,6 +296,7 @@ static bool read_rule(struct rule *rule, const char *const *keys, GError **err)
            read_entries(rule, "thresholds", rule->check->thresholds, add_threshold, err) &&
            read_entries(rule, "messages", rule->check->messages, read_message, err) &&
            read_explanation(rule, err) && rule_read_rank(rule, file, err) &&
+           rule_read_switch(node_get(file, "reads_host"), &rule->reads_host, err) &&
            rule_read_switch(node_get(file, "relies_on_absence"), &rule->relies_on_absence, err);
 }
 
@@ -305,8 +306,8 @@ static bool read_rule(struct rule *rule, const char *const *keys, GError **err)
 
 bool rule_load(struct rule *rule, const char *path, enum stage stage, GError **err)
 {
-    static const char *const keys[] = {COMMON_KEYS,         "check", "thresholds", "faults",
-                                       "relies_on_absence", NULL};
+    static const char *const keys[] = {
+        COMMON_KEYS, "check", "thresholds", "faults", "reads_host", "relies_on_absence", NULL};
 
     /* Examples are half of every file, and a review has no use for them. */
     *rule = (struct rule){.stage = stage,

@@ -266,6 +266,24 @@ static void a_pattern_yields_one_finding_with_all_its_places(void **state)
     assert_string_equal(lines_found(f, "printf(1);"), "");
 }
 
+static void code_that_was_not_read_is_never_called_clean(void **state)
+{
+    struct fixture *f = *state;
+
+    assert_true(load_team_rule(f, "", ""));
+    assert_string_equal(lines_found(f, "\n#if 0\nprintf(1);\n#endif"), "");
+    assert_string_equal(strings_join(f->review.clean, " "), "T1");
+    assert_string_equal(lines_found(f, "\n@ ) ? ;"), "");
+    assert_string_equal(strings_join(f->review.unknown, " "), "T1");
+    assert_has(notes_of(&f->review), "op_kernel/op.cpp:2 was not read");
+    assert_string_equal(lines_found(f, "\n@ ) ? ;\nprintf(1);"), "3");
+
+    ((struct rule *)rule_find(f->rules, "T1"))->relies_on_absence = true;
+    assert_string_equal(lines_found(f, "\nprintf(1);"), "2");
+    assert_string_equal(lines_found(f, "\n@ ) ? ;\nprintf(1);"), "");
+    assert_string_equal(strings_join(f->review.unknown, " "), "T1");
+}
+
 static void a_comment_suppresses_the_places_that_it_covers(void **state)
 {
     static const struct {
@@ -480,6 +498,7 @@ int main(void)
         TEST(findings_rank_by_gain_and_then_by_priority),
         TEST(the_notes_quote_the_design),
         TEST(a_pattern_yields_one_finding_with_all_its_places),
+        TEST(code_that_was_not_read_is_never_called_clean),
         TEST(a_comment_suppresses_the_places_that_it_covers),
         TEST(a_mistaken_comment_is_noted_with_its_line),
         TEST(a_teams_guard_holds_in_the_gate_whatever_the_change_says),
