@@ -8,8 +8,8 @@ static const struct field buffer_fields[] = {
 };
 static const struct record_type buffer_type = RECORD_TYPE(struct planned_buffer, buffer_fields);
 
-static const char *const claim_names[] = {"signature", "dtype", "cores",    "slots",
-                                          "widening",  "call",  "constant", NULL};
+static const char *const claim_names[] = {"signature", "dtype",    "cores", "slots", "widening",
+                                          "call",      "constant", "tile",  "row",   NULL};
 
 static const struct field claim_fields[] = {
     FIELD(struct design_claim, kind, ENUM, claim_names),

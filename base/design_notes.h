@@ -21,6 +21,8 @@ enum claim_kind {
     CLAIM_WIDENING,  /* 16-bit floats are computed in float32 */
     CLAIM_CALL,      /* words: a function that its code samples call */
     CLAIM_CONSTANT,  /* words: a name; number: a value given for it */
+    CLAIM_TILE,      /* number: the elements of a tile */
+    CLAIM_ROW,       /* words: the first cell of a row of any table, which may name a buffer */
 };
 
 /* Something else that it says, which the code can bear out. */

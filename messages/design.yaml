@@ -49,3 +49,6 @@ design.not_row:
 design.not_cube:
   en: "it describes a cube operator, but the kernel never uses the cube unit."
   zh: "文档称其为 Cube 算子，但 kernel 没有使用 Cube 单元。"
+design.tile:
+  en: "it plans tiles of {planned} elements, but {name} holds {coded}."
+  zh: "文档规划每个 tile 为 {planned} 个元素，而 {name} 的容量是 {coded} 个。"

@@ -26,6 +26,12 @@
     "(?:float|fp)32|(?:转换?[为成到]|提升[为到至])\\s*(?:float|fp)32"
 #define DTYPES_LABEL                                                                               \
     "支持的?\\s*(?:数据类型|dtype)|supported (?:data ?|d)?types|^d?types\\b|^data types\\b"
+#define CORE_COUNT                                                                                 \
+    "(?<![a-z\\d.])(\\d{1,3})\\s*(?:(?:vector |AI ?|AIV )?cores\\b|个?\\s*(?:AI ?Core|核))"
+#define TILE_LENGTH                                                                                       \
+    "(?:(?:tiles?|chunks?) "                                                                              \
+    "(?:of|is|holds|has)|每(?:次|块|个\\s*tile)\\s*(?:处理|搬运)?)\\s*(\\d{1,7})\\s*(?:elements|" \
+    "个?元素)"
 
 enum { LONGEST_SIGNATURE = 2000 };
 
@@ -77,6 +83,8 @@ static void read_table_row(struct reader *reader, const char *line)
     g_auto(GStrv) cells = g_strsplit(line + 1, "|", -1);
     int row = reader->table_row++;
 
+    if (row >= FIRST)
+        claim(reader, CLAIM_ROW, cells[0] ? g_strstrip(cells[0]) : "", 0);
     if (row == HEADER) {
         bool is_parameters = design_find("参数|parameter|argument", cells[0]);
 
@@ -146,10 +154,18 @@ static void read_code(struct reader *reader, const char *line)
     claim_each(reader, CLAIM_CALL, "(?-i)(?<![\\w.])([A-Z][A-Za-z\\d]+)(?:<[^<>()]*>)?\\(", line);
 }
 
+/* A number in the sentence that the notes quote on a level of tiling, if this is its line. */
+static void read_figure(struct reader *reader, enum claim_kind kind, const char *pattern,
+                        const char *sentence, const char *line)
+{
+    const char *digits = sentence && strstr(line, sentence) ? design_find(pattern, sentence) : NULL;
+
+    if (digits)
+        claim(reader, kind, NULL, number_in(digits));
+}
+
 static void read_prose(struct reader *reader, const char *line)
 {
-    const char *core_tiling = reader->notes->core_tiling;
-
     if (design_find(DOUBT, line))
         return;
     if (design_find(
@@ -166,15 +182,8 @@ static void read_prose(struct reader *reader, const char *line)
             : design_find(DTYPES_LABEL, design_find("^[-*\\s]*([^:：|]+)[:：]", line)) != NULL)
         read_dtypes(reader, line);
     read_constants(reader, line);
-
-    const char *cores = core_tiling && strstr(line, core_tiling)
-                            ? design_find("(?<![a-z\\d.])(\\d{1,3})\\s*(?:(?:vector |AI ?|AIV "
-                                          ")?cores\\b|个?\\s*(?:AI ?Core|核))",
-                                          core_tiling)
-                            : NULL;
-
-    if (cores)
-        claim(reader, CLAIM_CORES, NULL, number_in(cores));
+    read_figure(reader, CLAIM_CORES, CORE_COUNT, reader->notes->core_tiling, line);
+    read_figure(reader, CLAIM_TILE, TILE_LENGTH, reader->notes->ub_tiling, line);
 }
 
 static void read_line(struct reader *reader, const char *line, bool is_code)

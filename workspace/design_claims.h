@@ -3,5 +3,5 @@
 
 #include "base/design_notes.h"
 
-/* Fills `notes->claims` from the document, which is valid UTF-8. `notes->core_tiling` is read. */
+/* Fills `notes->claims` from the document, which is valid UTF-8. Its other fields are read. */
 void design_claims_read(struct design_notes *notes, const char *text);

@@ -178,10 +178,15 @@ static bool is_in_code(const struct planned_buffer *row, const GArray *buffers)
     return false;
 }
 
-static bool is_planned(const struct ub_buffer *buffer, const GArray *rows)
+/* Another dtype's buffers often have a table of their own. */
+static bool is_planned(const struct ub_buffer *buffer, const struct design_notes *design)
 {
-    EACH (const struct planned_buffer, row, rows)
+    EACH (const struct planned_buffer, row, design->buffers)
         if (row_names(row, buffer))
+            return true;
+    EACH (const struct design_claim, claim, design->claims)
+        if (claim->kind == CLAIM_ROW &&
+            row_names(&(struct planned_buffer){.name = claim->words}, buffer))
             return true;
     return false;
 }
@@ -223,7 +228,7 @@ void compare_buffers(struct design_comparison *comparison)
                      SAY("design.buffer_not_in_code", WITH("name", "%s", row->name)));
     }
     EACH (const struct ub_buffer, buffer, buffers) {
-        if (is_planned(buffer, rows))
+        if (is_planned(buffer, comparison->design))
             continue;
         strings_add_once(&unplanned, buffer->name);
         first_unplanned = first_unplanned ? first_unplanned : buffer->call;
@@ -232,4 +237,28 @@ void compare_buffers(struct design_comparison *comparison)
         disagree(
             comparison, "buffer", AT(rows, struct planned_buffer, 0)->line, first_unplanned,
             SAY("design.buffer_not_in_plan", WITH("names", "%s", strings_join(unplanned, ", "))));
+}
+
+void compare_tile(struct design_comparison *comparison, const struct design_claim *claim)
+{
+    g_autoptr(GArray) buffers = ub_buffers(comparison->source);
+    const struct ub_buffer *first = NULL;
+    int64_t length = 0;
+
+    /* Every queue must be a fixed number of elements, and none of them the plan's. */
+    EACH (const struct ub_buffer, buffer, buffers) {
+        struct size size = {.factor = 1};
+
+        if (!buffer->slots)
+            continue;
+        if (!read_coded_size(&size, buffer->bytes, NULL) || size.element_sizes != 1 ||
+            size.factor == claim->number)
+            return;
+        length = first ? length : size.factor;
+        first = first ? first : buffer;
+    }
+    if (first)
+        disagree(comparison, "size", claim->line, first->call,
+                 SAY("design.tile", WITH("planned", "%d", claim->number),
+                     WITH("name", "%s", first->name), WITH("coded", "%" G_GINT64_FORMAT, length)));
 }

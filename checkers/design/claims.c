@@ -337,13 +337,19 @@ static void compare_type(struct design_comparison *comparison)
 void compare_claims(struct design_comparison *comparison)
 {
     static void (*const compare[])(struct design_comparison *, const struct design_claim *) = {
-        [CLAIM_SIGNATURE] = compare_signature, [CLAIM_DTYPE] = compare_dtypes,
-        [CLAIM_CORES] = compare_cores,         [CLAIM_SLOTS] = compare_slots,
-        [CLAIM_WIDENING] = compare_widening,   [CLAIM_CALL] = compare_call,
+        [CLAIM_SIGNATURE] = compare_signature,
+        [CLAIM_DTYPE] = compare_dtypes,
+        [CLAIM_CORES] = compare_cores,
+        [CLAIM_SLOTS] = compare_slots,
+        [CLAIM_WIDENING] = compare_widening,
+        [CLAIM_CALL] = compare_call,
         [CLAIM_CONSTANT] = compare_constant,
+        [CLAIM_TILE] = compare_tile,
+        [CLAIM_ROW] = NULL,
     };
 
     compare_type(comparison);
     EACH (const struct design_claim, claim, comparison->design->claims)
-        compare[claim->kind](comparison, claim);
+        if (compare[claim->kind])
+            compare[claim->kind](comparison, claim);
 }

@@ -15,4 +15,6 @@ void disagree(struct design_comparison *comparison, const char *topic, int line,
               const struct syntax *code, struct text fact);
 
 void compare_buffers(struct design_comparison *comparison); /* buffers.c */
-void compare_claims(struct design_comparison *comparison);  /* claims.c */
+void compare_tile(struct design_comparison *comparison,
+                  const struct design_claim *claim);       /* buffers.c */
+void compare_claims(struct design_comparison *comparison); /* claims.c */
