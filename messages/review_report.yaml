@@ -11,6 +11,12 @@ basis.screened: {en: "simulated, by timing optim's own fix", zh: "模拟，对 o
 findings.fixable:
   en: "optim can fix it: `optim run {op} --only {rule}`."
   zh: "optim 可以自动修改：`optim run {op} --only {rule}`。"
+findings.fix_untried:
+  en: "optim has a fix to try: `optim run {op} --only {rule}`."
+  zh: "optim 有可尝试的自动修改：`optim run {op} --only {rule}`。"
+findings.fix_blocked:
+  en: "optim has a fix, but cannot try it until the operator runs."
+  zh: "optim 有对应的自动修改，但须等算子能够正常运行后才能尝试。"
 findings.by_hand: {en: "optim cannot fix it for you.", zh: "optim 无法自动修改。"}
 findings.page: {en: "More: `optim rules {rule}`, or {page}", zh: "详见 `optim rules {rule}` 或 {page}"}
 findings.no_page: {en: "More: `optim rules {rule}`", zh: "详见 `optim rules {rule}`"}
@@ -51,7 +57,7 @@ review.nothing_shown: {en: "Nothing worth changing was found.", zh: "未发现�
 review.hidden:
   en: "Not shown: {negligible} negligible, {suppressed} suppressed. `--all` shows them."
   zh: "未显示：影响很小的 {negligible} 项，已屏蔽的 {suppressed} 项。加 `--all` 可查看。"
-review.waiver: {en: "Reason given: {reason}", zh: "屏蔽理由：{reason}"}
+findings.waiver: {en: "Reason given: {reason}", zh: "屏蔽理由：{reason}"}
 review.pages: {en: "The rules' pages are below {folder}.", zh: "规则文档位于 {folder} 之下。"}
 
 project.progress: {en: "Reviewing {op} ({number} of {count})", zh: "正在排查 {op}（第 {number} 个，共 {count} 个）"}

@@ -6,7 +6,7 @@
 #include "checkers/excerpt.h"
 #include "orchestrator/progress.h"
 #include "orchestrator/review/review.h"
-#include "workspace/layout.h"
+#include "workspace/inventory.h"
 
 /* An operator that is to be reviewed. */
 struct target {
@@ -62,7 +62,8 @@ static bool review_target(struct review_output *output, struct target *target, G
 {
     const struct options *options = output->options;
     struct session *session = &target->session;
-    g_autoptr(SourceModel) source = session_read_source(session, session->project.root, err);
+    g_autoptr(SourceModel) source =
+        source_model_load(session->project.root, &session->op.recipe, err);
     g_auto(Profiled) profiled = {0};
     g_auto(Observed) observed = {0};
     struct review review = {0};
@@ -97,12 +98,13 @@ static GArray *list_names(const struct options *options, const char *start, GErr
     if (options->operand)
         strings_add(&names, options->operand);
     else
-        names = layout_operators_near(start);
+        names = project_list_operators(start);
     if (!names)
-        (void)fail(err, STATUS_BAD_INPUT,
-                   "there is no operator to review: no folder in or around %s has op_host/ and "
-                   "op_kernel/; run optim inside the project, or point to it with -C",
-                   start);
+        (void)fail(
+            err, STATUS_BAD_INPUT,
+            "there is no operator to review: %s holds no folder with op_host/ and "
+            "op_kernel/, and no kernel; run optim inside the project, or point to it with -C",
+            start);
     return names;
 }
 
@@ -115,7 +117,8 @@ static GArray *open_targets(const struct options *options, const char *start, GE
     EACH (const char *, name, names) {
         struct target *target = APPEND(&targets, &(struct target){.name = *name});
 
-        project_open(&target->session.project, &target->session.op, start, *name, &target->error);
+        project_open_source(&target->session.project, &target->session.op, start, *name,
+                            &target->error);
     }
     if (targets)
         g_array_set_clear_func(targets, target_clear);

@@ -84,6 +84,10 @@ bool review_observe(struct observed *observed, struct session *session, GError *
     bool is_program = session->op.recipe.layout == LAYOUT_PROGRAM;
     g_autoptr(GError) error = NULL;
 
+    if (session->op.is_source_only) {
+        observed->why_static = say_error(session->op.uncallable);
+        return true;
+    }
     if (!session_is_simulated(session))
         session->choice = (struct backend_choice){&sim_backend, "backend.trace"};
     if ((is_program ? observe_program : observe_operator)(observed, session, &error))

@@ -97,15 +97,23 @@ struct text say_page(const char *rule, const char *page)
                WITH("page", "%s", page ? page : ""));
 }
 
-void add_finding_list(struct document *document, const GArray *findings, const char *op)
+void add_finding_list(struct document *document, const GArray *findings, const char *op,
+                      enum fix_standing standing)
 {
+    static const char *const keys[] = {[FIXES_TRIED] = "findings.fixable",
+                                       [FIXES_UNTRIED] = "findings.fix_untried",
+                                       [FIXES_BLOCKED] = "findings.fix_blocked"};
+
     EACH (const struct finding, finding, findings) {
         struct text fix =
-            SAY(finding->is_fixable ? "findings.fixable" : "findings.by_hand",
+            SAY(finding->is_fixable ? keys[standing] : "findings.by_hand",
                 WITH("op", "%s", say_argument(op)), WITH("rule", "%s", finding->rule));
 
         start_item(document, finding);
         add_item_paragraph(document, say_then(say_finding_gain(finding), fix));
+        if (finding->waiver && *finding->waiver)
+            add_item_paragraph(document,
+                               SAY("findings.waiver", WITH("reason", "%s", finding->waiver)));
         add_item_paragraph(document, say_page(finding->rule, finding->page));
     }
 }

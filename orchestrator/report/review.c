@@ -82,6 +82,19 @@ static void add_simulated(struct document *document, const struct review_report 
         add_pipes_table(document, report->cases, report->evidence);
 }
 
+static enum fix_standing standing_of(const struct review_report *report, const GArray *findings)
+{
+    if (report->why_static.in[0] || report->failure.in[0])
+        return FIXES_BLOCKED;
+    return report->evidence && findings == report->review->findings ? FIXES_TRIED : FIXES_UNTRIED;
+}
+
+static void add_list(struct document *document, const struct review_report *report,
+                     const GArray *findings)
+{
+    add_finding_list(document, findings, report->operand, standing_of(report, findings));
+}
+
 static void add_shown(struct document *document, const struct review_report *report, bool is_brief)
 {
     const struct review *review = report->review;
@@ -93,7 +106,7 @@ static void add_shown(struct document *document, const struct review_report *rep
         add_paragraph(document, text_lookup(has_hidden ? "review.nothing_shown" : "findings.none"));
     else if (!report->evidence && !is_brief)
         add_paragraph(document, text_lookup("review.static"));
-    add_finding_list(document, review->findings, report->operand);
+    add_list(document, report, review->findings);
     if (!report->shows_all)
         add_paragraph(document, say_hidden(LENGTH(review->negligible), LENGTH(review->suppressed)));
 }
@@ -104,10 +117,10 @@ static void add_hidden(struct document *document, const struct review_report *re
 
     if (LENGTH(review->negligible))
         add_heading(document, 2, text_lookup("heading.negligible"));
-    add_finding_list(document, review->negligible, report->operand);
+    add_list(document, report, review->negligible);
     if (LENGTH(review->suppressed))
         add_heading(document, 2, text_lookup("heading.suppressed"));
-    add_finding_list(document, review->suppressed, report->operand);
+    add_list(document, report, review->suppressed);
 }
 
 void add_pages_note(struct document *document)

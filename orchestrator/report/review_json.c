@@ -26,6 +26,8 @@ static void add_finding(cJSON *entry, const struct finding *finding, enum langua
     json_add_string(entry, "advice", finding->advice.in[language]);
     json_add_prospect(entry, finding);
     json_add_string(entry, "page", finding->page);
+    if (finding->waiver)
+        json_add_string(entry, "reason", finding->waiver);
     cJSON *also = cJSON_AddArrayToObject(entry, "also");
 
     EACH (const struct location, place, finding->also)

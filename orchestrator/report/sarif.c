@@ -61,7 +61,7 @@ static guint add_rule(struct sarif *sarif, const struct rule_base *rules, const 
 
     json_add_string(entry, "id", id);
     add_message(sarif, entry, "shortDescription", rule->title);
-    add_message(sarif, entry, "fullDescription", rule->title);
+    add_message(sarif, entry, "fullDescription", rule->why.in[0] ? rule->why : rule->title);
     add_message(sarif, entry, "help", say_then(rule->advice, say_page(id, rule->page)));
     json_add_string(cJSON_AddObjectToObject(entry, "defaultConfiguration"), "level", "warning");
     const char *tags[] = {stage_names[rule->stage], "performance"};
@@ -162,6 +162,8 @@ static void add_suppressed(struct sarif *sarif, const struct review_report *repo
     cJSON *suppression = json_append(cJSON_GetObjectItem(result, "suppressions"));
 
     json_add_string(suppression, "kind", "inSource");
+    if (finding->waiver && *finding->waiver)
+        json_add_string(suppression, "justification", finding->waiver);
 }
 
 static cJSON *notify(struct sarif *sarif, const char *level, const char *op, struct text text)

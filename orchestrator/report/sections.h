@@ -7,7 +7,13 @@
 
 /* findings.c */
 /* struct finding, each as a numbered item. `op` is how a command line names their operator. */
-void add_finding_list(struct document *document, const GArray *findings, const char *op);
+enum fix_standing {
+    FIXES_TRIED,   /* optim's own have been built and timed */
+    FIXES_UNTRIED, /* so one that applies may yet come to nothing */
+    FIXES_BLOCKED, /* the operator does not run */
+};
+void add_finding_list(struct document *document, const GArray *findings, const char *op,
+                      enum fix_standing standing);
 /* Those of a run's first review, each with what became of it. */
 void add_findings(struct document *document, const struct review *review, const struct run *run);
 void add_findings_table(struct document *document, const struct run *run);

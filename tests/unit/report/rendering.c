@@ -45,6 +45,23 @@ static void users_words_never_become_markup(void **state)
     }
 }
 
+static void an_item_keeps_its_code_and_paragraphs(void **state)
+{
+    g_auto(Document) document = {0};
+
+    (void)state;
+    add_numbered(&document, text_plain("first"));
+    add_item_code(&document, "text", "7 | a | b; // ```\n8 | <i>\n");
+    add_item_paragraph(&document, text_plain("- a | <b>"));
+    add_numbered(&document, text_plain("second"));
+    assert_string_equal(markdown(&document, LANGUAGE_EN),
+                        "1. first\n\n   ````text\n   7 | a | b; // ```\n   8 | <i>\n   ````\n\n"
+                        "   \\- a \\| \\<b>\n\n2. second\n");
+    assert_string_equal(printed(&document, LANGUAGE_EN),
+                        "1. first\n       7 | a | b; // ```\n       8 | <i>\n   - a | <b>\n\n"
+                        "2. second\n");
+}
+
 static void code_cannot_close_its_fence(void **state)
 {
     g_auto(Document) document = {0};
@@ -97,6 +114,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(users_words_never_become_markup),
         cmocka_unit_test(code_cannot_close_its_fence),
+        cmocka_unit_test(an_item_keeps_its_code_and_paragraphs),
         cmocka_unit_test(tables_line_up_with_chinese_and_keep_their_cells),
         cmocka_unit_test(lines_break_at_spaces_and_between_chinese_characters),
     };
