@@ -145,7 +145,8 @@ static void apply_rule(struct review *review, const struct rule_base *rules,
 void review_run(struct review *review, const struct rule_base *rules, const struct subject *subject,
                 const GArray *only, const GArray *skip)
 {
-    *review = (struct review){.notes = design_review(subject)};
+    *review = (struct review){.notes = design_review(subject),
+                              .disagreements = design_disagreements(subject)};
     coverage_add_notes(subject, &review->notes);
     team_add_notes(rules, only, &review->notes);
 
