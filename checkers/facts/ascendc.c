@@ -111,38 +111,79 @@ GArray *gm_copies(const struct subject *subject)
     return copies;
 }
 
-/* The list {bursts, length, ...} that a copy's parameters are, if nothing changes them; or NULL. */
-static const struct syntax *parameter_list(const struct syntax *call)
+/* "{bursts, length, ...}" itself, as a constructor's call, or as all that a function returns. */
+static const struct syntax *parameter_list(const struct syntax *value)
 {
-    const struct syntax *list = syntax_argument(call, 2);
-    const struct symbol *variable = list->kind == SYNTAX_NAME ? list->symbol : NULL;
+    if (syntax_is(value, SYNTAX_CALL, NULL) && value->symbol &&
+        value->symbol->kind == SYMBOL_FUNCTION) {
+        g_autoptr(GArray) results = value_definitions(value);
+        value = LENGTH(results) == 1 ? AT(results, struct definition, 0)->value : NULL;
+    }
+    return value && value->kind != SYNTAX_NAME && is_parameter_struct(value) ? value : NULL;
+}
 
-    for (size_t i = 0; variable && i < variable->uses.count; i++)
-        if (!is_api_call(variable->uses.items[i]->parent, "DataCopy DataCopyPad"))
+/* The one value that a field of a copy's parameters has; NULL if it may have others. */
+static const struct syntax *parameter_field(const struct syntax *call, size_t index,
+                                            const char *name)
+{
+    const struct syntax *given = syntax_argument(call, 2);
+    const struct symbol *variable = given->kind == SYNTAX_NAME ? given->symbol : NULL;
+    const struct syntax *field = NULL;
+
+    if (!variable)
+        return syntax_argument(parameter_list(given), index);
+    if (variable->kind == SYMBOL_PARAMETER)
+        return NULL;
+    for (size_t i = 0; i < variable->uses.count; i++) {
+        const struct syntax *user = variable->uses.items[i]->parent;
+
+        if (user->kind != SYNTAX_MEMBER && !is_api_call(user, "DataCopy DataCopyPad"))
             return NULL;
-    list = variable ? variable->declaration->right : list;
-    return syntax_is(list, SYNTAX_LIST, NULL) ? list : NULL;
+        if (!syntax_is(user, SYNTAX_MEMBER, name) || !is_assigned_to(user))
+            continue;
+        if (field || !syntax_is(user->parent, SYNTAX_ASSIGN, "="))
+            return NULL;
+        field = user->parent->right;
+    }
+
+    const struct syntax *initial =
+        syntax_argument(parameter_list(variable->declaration->right), index);
+    return field && initial ? NULL : field ? field : initial;
 }
 
 bool gm_copy_is_one_burst(const struct gm_copy *copy)
 {
     int64_t bursts = 0;
     return copy->count ||
-           (flow_constant(syntax_argument(parameter_list(copy->call), 0), &bursts) && bursts == 1);
+           (flow_constant(parameter_field(copy->call, 0, "blockCount"), &bursts) && bursts == 1);
 }
 
-int64_t gm_copy_fixed_bytes(const struct gm_copy *copy)
+const struct syntax *gm_copy_length(const struct gm_copy *copy)
 {
-    const struct syntax *length =
-        copy->count ? copy->count : syntax_argument(parameter_list(copy->call), 1);
-    int64_t units = 0;
+    if (!gm_copy_is_one_burst(copy))
+        return NULL;
+    return copy->count ? copy->count : parameter_field(copy->call, 1, "blockLen");
+}
 
-    if (!gm_copy_is_one_burst(copy) || !flow_constant(length, &units) || units < 0 ||
-        units > INT32_MAX)
+static int64_t length_bytes(const struct gm_copy *copy, int64_t units)
+{
+    if (units < 0 || units > INT32_MAX)
         return 0;
     if (copy->count)
         return units * tensor_smallest_element(copy->global);
     return is_api_call(copy->call, "DataCopyPad") ? units : units * CHIP_BLOCK_BYTES;
+}
+
+int64_t gm_copy_fixed_bytes(const struct gm_copy *copy)
+{
+    int64_t units = 0;
+    return flow_constant(gm_copy_length(copy), &units) ? length_bytes(copy, units) : 0;
+}
+
+int64_t gm_copy_most_bytes(const struct gm_copy *copy)
+{
+    int64_t units = 0;
+    return flow_upper_bound(gm_copy_length(copy), &units) ? length_bytes(copy, units) : 0;
 }
 
 struct ub_buffer ub_buffer_of(const struct syntax *call)

@@ -33,6 +33,10 @@ GArray *gm_copies(const struct subject *subject);
 bool gm_copy_is_one_burst(const struct gm_copy *copy);
 /* The size of that run, if the source fixes it; else 0. */
 int64_t gm_copy_fixed_bytes(const struct gm_copy *copy);
+/* The same of a size that it never exceeds, as with "min(left, TILE)". */
+int64_t gm_copy_most_bytes(const struct gm_copy *copy);
+/* That run's length, in elements, bytes or blocks as the call takes it; NULL if unknown. */
+const struct syntax *gm_copy_length(const struct gm_copy *copy);
 
 /* One InitBuffer call. */
 struct ub_buffer {

@@ -77,8 +77,7 @@ bool is_caller_sized(const struct syntax *value)
     return false;
 }
 
-/* INFINITY if the caller decides; NaN if the source does not show. */
-static double turns_of(const struct syntax *loop)
+double loop_turns(const struct syntax *loop)
 {
     struct counted_loop counted;
     int64_t limit = 0;
@@ -99,7 +98,7 @@ static double bytes_of(const struct gm_access *access)
     if (!access->bytes)
         bytes = is_caller_sized(syntax_argument(access->node, 2)) ? INFINITY : NAN;
     for (int depth = 0; loop && depth < MAX_DEPTH && !isinf(bytes); depth++) {
-        double turns = turns_of(loop);
+        double turns = loop_turns(loop);
 
         bytes = isinf(turns) ? turns : bytes * turns;
         loop = syntax_repeating_loop(loop);
@@ -213,7 +212,7 @@ static bool carries_tensor(const struct syntax *code, GHashTable *read, GHashTab
     return false;
 }
 
-static bool carries_state(const struct syntax *loop)
+bool loop_carries_state(const struct syntax *loop)
 {
     g_autoptr(GPtrArray) code = code_of(loop);
     g_autoptr(GHashTable) read = g_hash_table_new(NULL, NULL);
@@ -282,7 +281,7 @@ const struct syntax *independent_outer_loop(const struct subject *subject)
     EACH (const struct gm_access, access, accesses) {
         const struct syntax *loop = outermost_loop(access->node);
 
-        if (loop && g_hash_table_add(judged, (void *)loop) && carries_state(loop))
+        if (loop && g_hash_table_add(judged, (void *)loop) && loop_carries_state(loop))
             return NULL;
         if (!loop || !is_stored_in(accesses, access->tensor, loop))
             continue;

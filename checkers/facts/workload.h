@@ -6,6 +6,9 @@
 /* Is it computed from a tensor's shape, or from anything else that the caller chooses? */
 bool is_caller_sized(const struct syntax *value);
 
+/* The most that a loop makes. INFINITY if the caller decides; NaN if the source does not show. */
+double loop_turns(const struct syntax *loop);
+
 enum workload {
     WORKLOAD_UNKNOWN,
     WORKLOAD_SMALL, /* the source fixes it, at a few microseconds of a core */
@@ -13,6 +16,9 @@ enum workload {
 };
 /* That of one core. */
 enum workload workload_of(const struct subject *subject);
+
+/* Does a turn go on from a result of the one before, as in a running sum? */
+bool loop_carries_state(const struct syntax *loop);
 
 /* The outermost loop that stores to GM, if each of its turns has outputs of its own and no loop of
  * the kernel carries a result from turn to turn; else NULL. */

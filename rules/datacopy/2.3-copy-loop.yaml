@@ -2,8 +2,19 @@ id: "2.3"
 stage: datacopy
 title: {en: Loop of copies instead of one strided copy, zh: 用循环搬运代替了一次带间隔的搬运}
 check: copy_loop
+fix: mechanical
+priority: 65
+why:
+  en: One copy can move thousands of rows at a fixed pitch. A loop pays for an instruction, and for its scalar work, on every row.
+  zh: 一条搬运指令就能按固定间隔搬运数千行；改用循环，则每一行都要付出一次指令下发和标量计算的开销。
+not_when:
+  - {en: The addresses come from an index tensor., zh: 地址来自索引张量。}
+  - {en: The rows overlap., zh: 各行之间有重叠。}
+  - {en: The loop also computes or synchronises., zh: 循环体内还有计算或同步。}
+  - {en: "There are only a few rows, or each is long enough to move at full speed.", zh: 行数很少，或每行已长到可以全速搬运。}
 thresholds:
-  min_speedup: 1.02
+  min_rows: 4 # without a run, a loop with fewer turns is left alone
+  long_bytes: 16384 # and so are rows of this size or more
 messages:
   run:
     en: "A loop issues {api} row by row, at steady steps: {calls} copies of {size} in case {case}, which hold the pipe for {busy_us} of {time_us} us."
@@ -26,8 +37,9 @@ examples:
               DataCopy(local[i * 32], xGm[offset], 32);
           }
       }
+    what_if: {merged_calls: 2.4}
     run:
-      {time_us: 14, launch_us: 1, core_us: 13, memory_us: 1, floor_us: 1, cores_busy: 8,
+      {time_us: 14, cores_busy: 8,
        sites: [{at: DataCopy, api: DataCopy, kind: copy_in, calls: 8192, bursts: 8192,
                 stepped_calls: 8184, bytes: 1048576, busy_us: 11.6}]}
   match:
@@ -43,7 +55,6 @@ examples:
     - {why: the body computes, edit: ["32);", "32); Relu(local, local, 32);"]}
     - {why: the body synchronises, edit: ["32);", "32); PipeBarrier<PIPE_ALL>();"]}
     - {why: one place is written again and again, edit: ["local[i * 32]", "local"]}
-    - why: rows long enough to run at full speed
-      run:
-        sites: [{at: DataCopy, api: DataCopy, kind: copy_in, calls: 512, bursts: 512,
-                 stepped_calls: 500, bytes: 8388608, busy_us: 10.9}]
+    - {why: two rows, edit: ["i < rows", "i < 2"]}
+    - {why: rows long enough to run at full speed, edit: ["], 32)", "], 8192)", "i * 32", "i * 8192"]}
+    - {why: a run in which merging gains nothing, run: {}, what_if: 1.001, verdict: clean}
