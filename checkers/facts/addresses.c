@@ -191,7 +191,9 @@ enum makeup { MAKEUP_UNITS, MAKEUP_AXES, MAKEUP_OTHER };
 
 static enum makeup makeup_of(const struct syntax *length, int depth)
 {
+    const struct syntax *value = NULL;
     const struct syntax *unit = NULL;
+    struct quotient blocks;
     enum makeup makeup = MAKEUP_UNITS;
     int64_t constant = 0;
 
@@ -203,8 +205,9 @@ static enum makeup makeup_of(const struct syntax *length, int depth)
     if ((is_api_call(length, "GetDim size") && length->arguments.count) ||
         (length->kind == SYNTAX_INDEX && is_api_call(origin_of(length->left), "sizes")))
         return MAKEUP_AXES;
-    if (split_rounding(length, &length, &unit))
-        return makeup_of(length, depth + 1);
+    if (split_rounding(length, &value, &unit))
+        return makeup_of(idiom_quotient(origin_of(length->left), &blocks) ? blocks.dividend : value,
+                         depth + 1);
     if (syntax_is(length, SYNTAX_BINARY, "*")) {
         enum makeup left = makeup_of(length->left, depth + 1);
         enum makeup right = makeup_of(length->right, depth + 1);
