@@ -2,7 +2,8 @@
 #include "checkers/facts/round_trips.h"
 
 #include "checkers/facts/addresses.h"
-#include "checkers/facts/values.h"
+#include "checkers/facts/loops.h"
+#include "checkers/source/flow.h"
 
 #define MEETINGS "SyncAll IBSet IBWait CrossCoreSetFlag CrossCoreWaitFlag WaitPreBlock WaitEvent"
 
@@ -142,7 +143,7 @@ static void visit_call(struct walk *walk, const struct syntax *call)
     }
 }
 
-/* What a branch or a loop stores is not sure after it. */
+/* What a branch or a loop stores is not sure after it, and a loop of copies needs the UB. */
 static void visit(struct walk *walk, const struct syntax *node)
 {
     if (!node || ++walk->nodes > MAX_NODES)
@@ -159,6 +160,8 @@ static void visit(struct walk *walk, const struct syntax *node)
             g_array_set_size(walk->stores, stored);
     }
     walk->first = first;
+    if (syntax_is_loop(node) && stored && loop_copies(node))
+        forget_stores(walk, NULL);
     if (node->kind == SYNTAX_CALL)
         visit_call(walk, node);
     else if (node->kind == SYNTAX_LABEL)

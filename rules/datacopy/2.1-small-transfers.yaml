@@ -53,6 +53,7 @@ examples:
       edit: ["DataCopy(local, xGm[i * 64], 64)",
              "DataCopyExtParams p; p.blockCount = 1; p.blockLen = 256; DataCopyPad(local, xGm[i * 64], p, pad)"]
     - {why: hundreds of short copies, run: {}, speedup: [5.9, 6.1]}
+    - {why: a UB that is mostly taken by something else, run: {ub_peak_bytes: 150000}}
     - why: 8 KiB is still short of the knee
       what_if: 1.15
       run:
@@ -68,7 +69,9 @@ examples:
     - {why: two turns in all, edit: ["i < n", "i < 2"]}
     - why: a core whose whole share is small
       run: {sites: [{at: DataCopy, api: DataCopy, kind: copy_in, calls: 16, bytes: 4096}]}
-    - {why: a full UB, run: {ub_peak_bytes: 150000}}
+    - {why: a full UB, run: {ub_peak_bytes: 196352}}
+    - why: a loop that takes its time over single elements
+      edit: ["64);\n    }", "64);\n for (int j = 0; j < n; j++) local.SetValue(j, xGm.GetValue(j)); }"]
     - {why: a loop that only copies, edit: ["Relu(local, local, 64);", "", "DataCopy(local,", "DataCopy(local[i * 64],"]}
     - {why: the caller's rows, edit: ["], 64)", "], shape.GetDim(1))"], run: {}}
     - {why: no copies, edit: ["DataCopy(local, xGm[i * 64], 64);", ""], verdict: not_applicable}

@@ -14,7 +14,7 @@ not_when:
 thresholds:
   min_burst_bytes: 1024 # shorter bursts are a matter for 2.1
   min_core_bytes: 8192 # a smaller share cannot be rounded to lines without idling cores
-  long_bytes: 16384 # without a run, longer copies are not reported, as one more line costs them little
+  long_bytes: 16384 # without a run, longer copies are minor, as one more line costs them little
 messages:
   run:
     en: "{percent}% of what {api} moves in case {case} ({bytes}) is in bursts that start inside a 512 B line."
@@ -22,6 +22,9 @@ messages:
   step:
     en: "The GM address of {api} moves in steps of {step} B, which is no multiple of 512 B."
     zh: "{api} 的 GM 地址以 {step} B 为步长递增，不是 512 B 的整数倍。"
+  blocks:
+    en: "The offsets of {api} are rounded to 32 B but not to 512 B, so cores and tiles may start inside a line."
+    zh: "{api} 的偏移只按 32 B 取整，未按 512 B 取整，各核和各 tile 的起始地址可能不对齐。"
 advice:
   en: Round each core's share and the tile to a multiple of 512 B, and leave the rest to the last one. Where long rows are cut into pieces, shorten the first piece so that the others start on a line, or pad the rows.
   zh: 把每个核的数据量和 tile 长度都取为 512 B 的整数倍，余量留给最后一块。若是把长行切成多段，可缩短第一段使后续各段对齐，或对行做填充。
@@ -50,6 +53,7 @@ examples:
     - {why: tiles of 4000 B, at: DataCopy}
     - {why: a counter that moves by a tile, edit: ["i++", "i += TILE", "i * TILE", "i"]}
     - {why: a core's share that is only whole blocks, edit: ["1000", "1024", "131072", "131080"]}
+    - {why: a share that is rounded to blocks, edit: ["1000", "1024", "131072", "((n + 7) / 8 * 8)"], says: rounded to 32 B}
     - {why: most bursts start inside a line, run: {}, speedup: [1.11, 1.13]}
   no_match:
     - {why: tiles and shares of whole lines, edit: ["1000", "1024"], verdict: clean}

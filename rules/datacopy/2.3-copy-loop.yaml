@@ -12,6 +12,7 @@ not_when:
   - {en: The rows overlap., zh: 各行之间有重叠。}
   - {en: The loop also computes or synchronises., zh: 循环体内还有计算或同步。}
   - {en: "There are only a few rows, or each is long enough to move at full speed.", zh: 行数很少，或每行已长到可以全速搬运。}
+  - {en: "The loop stands in for a single copy, where that cannot take the stride.", zh: 循环只是单次搬运无法表达该间隔时的后备分支。}
 thresholds:
   min_rows: 4 # without a run, a loop with fewer turns is left alone
   long_bytes: 16384 # and so are rows of this size or more
@@ -55,6 +56,7 @@ examples:
     - {why: the body computes, edit: ["32);", "32); Relu(local, local, 32);"]}
     - {why: the body synchronises, edit: ["32);", "32); PipeBarrier<PIPE_ALL>();"]}
     - {why: one place is written again and again, edit: ["local[i * 32]", "local"]}
+    - {why: a fallback, edit: ["for (", "if (pitch < 65536) DataCopy(local, xGm, {rows, 4, pitch, 0}); else for ("]}
     - {why: two rows, edit: ["i < rows", "i < 2"]}
     - {why: rows long enough to run at full speed, edit: ["], 32)", "], 8192)", "i * 32", "i * 8192"]}
     - {why: a run in which merging gains nothing, run: {}, what_if: 1.001, verdict: clean}

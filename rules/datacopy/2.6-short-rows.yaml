@@ -64,4 +64,4 @@ examples:
     - {why: rows picked by an index, edit: ["row * columns", "index.GetValue(row) * columns"], run: {}}
     - why: two rows for a core
       run: {sites: [{at: DataCopyPad, api: DataCopyPad, kind: copy_in, calls: 16, bytes: 8192}]}
-    - {why: a full UB, run: {ub_peak_bytes: 150000}}
+    - {why: a full UB, run: {ub_peak_bytes: 196352}}

@@ -70,6 +70,7 @@ examples:
     - {why: other cores come between, edit: ["Park(i);", "Park(i); SyncAll();"]}
     - {why: an atomic sum, edit: ["Park(i);", "SetAtomicAdd<float>(); Park(i); SetAtomicNone();"]}
     - {why: two passes that may not fit UB, edit: ["Park(i);", "Park(i); } for (int i = 0; i < n; i++) {"], verdict: unknown}
+    - {why: other tiles come between, edit: ["Park(i);", "Park(i); for (int j = 0; j < n; j++) DataCopy(local, xGm[j * 1024], 1024);"]}
     - {why: a matmul's result, edit: ["Park(i);", "mm.IterateAll(yGm[i * 1024]);"]}
     - {why: one block of statistics, edit: ["1024", "8"]}
     - {why: a run in which nothing that fits UB comes back, run: {habits: []}, verdict: clean}

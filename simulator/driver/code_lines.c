@@ -147,6 +147,10 @@ static void visit_outcome(struct pass *pass, struct outcome *outcome)
     }
     EACH (struct site_stats, site, outcome->evidence.sites)
         visit_site(pass, &site->at);
+    EACH (struct habit, habit, outcome->evidence.habits) {
+        visit_location(pass, &habit->at);
+        visit_location(pass, &habit->other);
+    }
     EACH (struct timeline_site, site, outcome->timeline.sites)
         visit_location(pass, &site->at);
 }
@@ -275,14 +279,20 @@ bool code_lines_resolve(struct code_lines *lines, struct outcome *outcome, GErro
     return true;
 }
 
-void code_lines_add_spellings(struct code_lines *lines, GArray **places)
+void code_lines_add_spellings(struct code_lines *lines, struct scenario *scenario)
 {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lines->lock);
-    guint count = LENGTH(*places);
+    guint count = LENGTH(scenario->lines);
 
-    for (guint i = 0; i < count; i++)
-        EACH (const struct spelling, known, lines->spellings)
-            if (known->at.line == AT(*places, struct location, i)->line &&
-                known->at.file == intern(AT(*places, struct location, i)->file))
-                APPEND(places, &known->spelt);
+    for (guint i = 0; i < count; i++) {
+        struct location at = *AT(scenario->lines, struct location, i);
+
+        EACH (const struct spelling, known, lines->spellings) {
+            if (known->at.line != at.line || known->at.file != intern(at.file))
+                continue;
+            APPEND(&scenario->lines, &known->spelt);
+            if (i < LENGTH(scenario->shares))
+                APPEND(&scenario->shares, &(double){*AT(scenario->shares, double, i)});
+        }
+    }
 }

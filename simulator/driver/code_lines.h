@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/outcome.h"
+#include "base/scenario.h"
 
 /* The addresses that have been looked up so far. Safe on any thread. */
 struct code_lines;
@@ -13,6 +14,6 @@ void code_lines_free(struct code_lines *lines);
  * address outside the user's code becomes an unknown location. */
 bool code_lines_resolve(struct code_lines *lines, struct outcome *outcome, GError **err);
 
-/* The way back: adds to `places` (struct location) each other name under which a site on one of
- * them has come from the runner so far. */
-void code_lines_add_spellings(struct code_lines *lines, GArray **places);
+/* The way back: adds to the scenario's lines each other name under which a site on one of
+ * them has come from the runner so far, with the same share. */
+void code_lines_add_spellings(struct code_lines *lines, struct scenario *scenario);

@@ -11,7 +11,7 @@ static guint spell(struct code_lines *lines, const struct timing_request *asked,
     record_clear(&timing_request_type, spelt);
     record_copy(&timing_request_type, spelt, asked);
     EACH (struct scenario, scenario, spelt->scenarios) {
-        code_lines_add_spellings(lines, &scenario->lines);
+        code_lines_add_spellings(lines, scenario);
         count += LENGTH(scenario->lines);
     }
     return count;

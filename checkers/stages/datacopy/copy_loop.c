@@ -6,6 +6,26 @@
 
 enum { MOST_BURSTS = 4095 };
 
+/* Does the other branch of an "if" around it copy the same tensor? Then the loop is for the cases
+ * that the single copy there cannot take, such as a stride too large for its field. */
+static bool is_fallback(const struct syntax *copy)
+{
+    for (const struct syntax *part = copy; part->parent; part = part->parent) {
+        const struct syntax *test = part->parent;
+        const struct syntax *other = part == test->body ? test->otherwise : test->body;
+        g_autoptr(GPtrArray) calls =
+            syntax_calls(test->kind == SYNTAX_IF ? other : NULL, NULL, false);
+
+        for (guint i = 0; i < calls->len; i++)
+            if (is_api_call(calls->pdata[i], "DataCopy DataCopyPad") &&
+                !is_strided_copy_loop(calls->pdata[i]) &&
+                syntax_base_symbol(syntax_argument(calls->pdata[i], 0)) ==
+                    syntax_base_symbol(syntax_argument(copy, 0)))
+                return true;
+    }
+    return false;
+}
+
 /* The run shows steady steps for one input; the source must show that they always are. */
 bool is_row_by_row_site(const struct check *check, const struct evidence *evidence,
                         const struct site_stats *site)
@@ -41,16 +61,34 @@ static void prescribe(const struct check *check, const struct evidence *evidence
                                   .bytes = site->bytes}));
 }
 
+/* It runs for every tile, or is all that the kernel repeats, and under no condition. */
+static bool is_on_main_path(const struct syntax *loop, const GArray *copies)
+{
+    if (syntax_enclosing(loop, SYNTAX_IF))
+        return false;
+    EACH (const struct gm_copy, copy, syntax_repeating_loop(loop) ? NULL : copies)
+        if (syntax_repeating_loop(copy->call) && !is_row_by_row_copy(copy))
+            return false;
+    return true;
+}
+
 static enum verdict read_source(struct check *check, const GArray *copies)
 {
     EACH (const struct gm_copy, copy, copies) {
         const struct syntax *loop = syntax_enclosing_loop(copy->call);
 
-        if (is_row_by_row_copy(copy) && !(loop_turns(loop) < check_threshold(check, "min_rows")) &&
-            (double)gm_copy_fixed_bytes(copy) < check_threshold(check, "long_bytes"))
-            check_report(check, syntax_location(copy->call), NAN,
-                         MESSAGE(check, "loop", WITH("api", "%s", copy->call->name),
-                                 WITH("line", "%d", loop->line)));
+        if (!is_row_by_row_copy(copy) || is_fallback(copy->call) ||
+            loop_turns(loop) < check_threshold(check, "min_rows") ||
+            (double)gm_copy_fixed_bytes(copy) >= check_threshold(check, "long_bytes"))
+            continue;
+
+        struct text message = MESSAGE(check, "loop", WITH("api", "%s", copy->call->name),
+                                      WITH("line", "%d", loop->line));
+
+        if (is_on_main_path(loop, copies) && !may_be_sideline(check))
+            check_report(check, syntax_location(copy->call), NAN, message);
+        else
+            check_report_minor(check, syntax_location(copy->call), message);
     }
     return VERDICT_CLEAN;
 }

@@ -2,7 +2,6 @@
  * most applies to a case: 2.6 if the pieces are the caller's rows, else 2.1. */
 #include "checkers/stages/datacopy/traffic.h"
 
-#include "checkers/facts/cube.h"
 #include "checkers/facts/loops.h"
 #include "checkers/facts/tile_count.h"
 #include "checkers/facts/workload.h"
@@ -25,11 +24,27 @@ static bool is_short_site(const struct check *check, const struct evidence *evid
            !(copy_of_site(check, site, &copy) && address_comes_from_data(copy.global));
 }
 
+/* The UB that grows with the site's copies. A far larger buffer holds something else. Where the
+ * kernel places its tensors by hand, each copy is taken to need two buffers and two temporaries. */
+static double tile_bytes(const struct evidence *evidence, const struct site_stats *site)
+{
+    int64_t bytes = 0;
+
+    EACH (const struct buffer_stats, buffer, evidence->buffers)
+        if (buffer->slot_bytes <= 8 * site->max_bytes)
+            bytes += buffer->slots * buffer->slot_bytes;
+    EACH (const struct site_stats, copy, evidence->buffers ? NULL : evidence->sites)
+        if (site_is_gm_copy(copy))
+            bytes += 4 * copy->max_bytes;
+    return (double)(bytes ? MIN(bytes, evidence->ub_peak_bytes) : evidence->ub_peak_bytes);
+}
+
 /* How many times as long the site's copies could be: as the UB allows, or their own buffer. */
 static double room_for(const struct check *check, const struct evidence *evidence,
                        const struct site_stats *site)
 {
-    double room = ub_headroom(check->subject->chip, evidence);
+    double free_bytes = (double)(check->subject->chip->ub_bytes - evidence->ub_peak_bytes);
+    double room = 1 + free_bytes / fmax(tile_bytes(evidence, site), 1);
 
     EACH (const struct buffer_stats, buffer, evidence->buffers)
         if ((buffer->copied_in || buffer->copied_out) && buffer->touched_bytes == site->max_bytes)
@@ -63,8 +78,7 @@ static void prescribe(const struct check *check, const struct evidence *evidence
 
 static bool is_streamed(const struct gm_copy *copy)
 {
-    const struct syntax *loop = syntax_repeating_loop(copy->call);
-    return loop && !is_row_by_row_copy(copy);
+    return syntax_repeating_loop(copy->call) != NULL;
 }
 
 /* The most that a copy in a loop may move; 0 if that is not known of each. Only where all are short
@@ -92,6 +106,14 @@ static double turns_around(const struct syntax *node)
     return turns;
 }
 
+static bool has_copy_loop(const GArray *copies)
+{
+    EACH (const struct gm_copy, copy, copies)
+        if (is_row_by_row_copy(copy))
+            return true;
+    return false;
+}
+
 static enum verdict read_source(struct check *check, const GArray *copies, bool of_rows)
 {
     int64_t longest = longest_repeated(copies);
@@ -101,12 +123,12 @@ static enum verdict read_source(struct check *check, const GArray *copies, bool 
         (!of_rows && has_fixed_tile_count(check)))
         return VERDICT_CLEAN;
     EACH (const struct gm_copy, copy, copies) {
-        if (!is_streamed(copy) || address_comes_from_data(copy->global) ||
-            of_rows != gm_copy_is_row(copy) ||
+        if (!is_streamed(copy) || is_row_by_row_copy(copy) ||
+            address_comes_from_data(copy->global) || of_rows != gm_copy_is_row(copy) ||
             turns_around(copy->call) < check_threshold(check, "min_calls_per_core"))
             continue;
         if (!longest || (double)longest >= check_threshold(check, "urgent_bytes") ||
-            uses_cube(check->subject->source))
+            has_copy_loop(copies) || may_be_sideline(check))
             verdict = VERDICT_UNKNOWN;
         else if (gm_copy_most_bytes(copy) == longest)
             check_report(check, syntax_location(copy->call), NAN,

@@ -139,3 +139,9 @@ bool copy_of_site(const struct check *check, const struct site_stats *site, stru
     }
     return false;
 }
+
+bool may_be_sideline(const struct check *check)
+{
+    g_autoptr(GArray) accesses = looped_accesses(check->subject->source);
+    return accesses || uses_cube(check->subject->source);
+}

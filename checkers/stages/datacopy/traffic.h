@@ -34,6 +34,9 @@ int64_t habit_bytes(const struct evidence *evidence, const struct site_stats *si
 bool is_main_copy(const struct evidence *evidence, const struct site_stats *site);
 /* The site as the source has it. False if that does not show. */
 bool copy_of_site(const struct check *check, const struct site_stats *site, struct gm_copy *copy);
+/* Without a run: may the kernel's time be in a matmul or in loops over elements, so that how it
+ * copies matters little? */
+bool may_be_sideline(const struct check *check);
 
 /* Rule 2.3 owns these, however short they are. */
 bool is_row_by_row_site(const struct check *check, const struct evidence *evidence,

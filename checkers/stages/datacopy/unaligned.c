@@ -32,26 +32,42 @@ static void prescribe(const struct check *check, const struct evidence *evidence
     }
 }
 
+/* False if the source does not show where the copy starts. */
+static bool read_copy(struct check *check, const struct gm_copy *copy)
+{
+    double bytes = (double)gm_copy_most_bytes(copy);
+
+    if ((bytes > 0 && bytes < check_threshold(check, "min_burst_bytes")) || is_forced(copy))
+        return true;
+    if (!gm_copy_is_one_burst(copy))
+        return false;
+    if (address_is_aligned(copy->global, LINE_BYTES))
+        return true;
+
+    struct location at = syntax_location(copy->call);
+    int64_t step = address_odd_step(copy->global, LINE_BYTES);
+    struct text message =
+        MESSAGE(check, step ? "step" : "blocks", WITH("api", "%s", copy->call->name),
+                WITH("step", "%" G_GINT64_FORMAT, step));
+
+    if (step && bytes > 0 && bytes <= check_threshold(check, "long_bytes") &&
+        !may_be_sideline(check))
+        check_report(check, at, NAN, message);
+    else if (step || (address_is_aligned(copy->global, CHIP_BLOCK_BYTES) &&
+                      address_follows_core(copy->global)))
+        check_report_minor(check, at, message);
+    else
+        return false;
+    return true;
+}
+
 static enum verdict read_source(struct check *check, const GArray *copies)
 {
     enum verdict verdict = VERDICT_CLEAN;
 
-    EACH (const struct gm_copy, copy, copies) {
-        double bytes = (double)gm_copy_most_bytes(copy);
-
-        if ((bytes > 0 && bytes < check_threshold(check, "min_burst_bytes")) || is_forced(copy) ||
-            (gm_copy_is_one_burst(copy) && address_is_aligned(copy->global, LINE_BYTES)))
-            continue;
-
-        int64_t step = address_odd_step(copy->global, LINE_BYTES);
-
-        if (!step || bytes == 0 || bytes > check_threshold(check, "long_bytes"))
+    EACH (const struct gm_copy, copy, copies)
+        if (!read_copy(check, copy))
             verdict = VERDICT_UNKNOWN;
-        else
-            check_report(check, syntax_location(copy->call), NAN,
-                         MESSAGE(check, "step", WITH("api", "%s", copy->call->name),
-                                 WITH("step", "%" G_GINT64_FORMAT, step)));
-    }
     return verdict;
 }
 
@@ -60,5 +76,5 @@ static enum verdict review(struct check *check)
     return review_traffic(check, &(struct traffic_rule){prescribe, read_source});
 }
 
-const struct check_type unaligned_copies_check = {"unaligned_copies", review, "run step",
+const struct check_type unaligned_copies_check = {"unaligned_copies", review, "run step blocks",
                                                   "min_burst_bytes min_core_bytes long_bytes"};
