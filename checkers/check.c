@@ -44,7 +44,7 @@ void check_breach(struct check *check, struct location at, struct identity ident
     APPEND(&check->sightings, &sighting);
 }
 
-static const char *place_name(struct location at)
+const char *place_name(struct location at)
 {
     const char *slash = strrchr(at.file, '/');
     return at.line ? internf("%s:%d", slash ? slash + 1 : at.file, at.line) : at.file;

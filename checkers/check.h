@@ -57,6 +57,9 @@ extern const struct check_type pattern_check;
 
 double check_threshold(const struct check *check, const char *name);
 
+/* "a.cpp:7", for a message. */
+const char *place_name(struct location at);
+
 /* For rules. The first report is the one shown; the others are folded into it. */
 void check_report(struct check *check, struct location at, double speedup, struct text message);
 /* The same, of an unknown gain that is unlikely to matter in this operator. A finding that has only

@@ -4,6 +4,7 @@ title: {en: Pure move through two queues, zh: 纯搬运经过两个队列}
 check: pure_move
 fix: mechanical
 priority: 45
+relies_on_absence: true
 why:
   en: A kernel that only moves data needs no vector unit. A copy from an input queue to an output queue adds a pass over every tile and two waits, and takes twice the UB.
   zh: 只搬运数据的 kernel 用不到向量单元。从输入队列复制到输出队列，会让每个 tile 多一遍向量操作和两次等待，UB 占用也翻倍。
@@ -59,7 +60,7 @@ examples:
     - {why: a part of the tile, edit: ["(y, x, n)", "(y, x[64], n)"]}
     - {why: another layout, edit: ["(y, x, n)", "(y, x, {4, 1, 1, 0})"]}
     - why: a stub that never reads its weights
-      edit: ["in.EnQue", "weightGm.SetGlobalBuffer(weights); in.EnQue"]
+      edit: ["weightGm;\n};", "weightGm;\n};\n__global__ void op(GM_ADDR w) { Kernel k; k.weightGm.SetGlobalBuffer(w); k.Tile(0, 8); }"]
       verdict: not_applicable
     - {why: the copies hide the move, run: {}, what_if: 1.001, verdict: clean}
     - why: the line mostly does other work

@@ -4,6 +4,7 @@ title: {en: Loop-invariant load or fill, zh: 循环内重复搬入或填充相�
 check: invariant_load
 fix: mechanical
 priority: 45
+relies_on_absence: true
 why:
   en: Weights, biases and constants do not change from one tile to the next. Loading or filling them in every turn takes a pipe's time, and makes the turn wait for it.
   zh: 权重、偏置和常量不会随 tile 变化。每轮都重新搬入或填充，既占用流水时间，又让这一轮等它完成。
@@ -22,11 +23,11 @@ messages:
     en: "In case {case}, {repeats} of these {calls} fills write what the buffer still holds: {size} in all."
     zh: "用例 {case} 中，此处 {calls} 次填充有 {repeats} 次写的是缓冲区里已有的值，共 {size}。"
   load:
-    en: "Every turn of the loop at line {line} loads the same bytes of {name}, and nothing overwrites them in between."
-    zh: "第 {line} 行的循环每轮都搬入 {name} 的同一段数据，而其间并没有代码改写它。"
+    en: "Every turn of the loop at {loop} loads the same bytes of {name}, and nothing overwrites them in between."
+    zh: "{loop} 的循环每轮都搬入 {name} 的同一段数据，而其间并没有代码改写它。"
   fill:
-    en: "Every turn of the loop at line {line} fills {name} with the same value, and nothing overwrites it in between."
-    zh: "第 {line} 行的循环每轮都用同一个值填充 {name}，而其间并没有代码改写它。"
+    en: "Every turn of the loop at {loop} fills {name} with the same value, and nothing overwrites it in between."
+    zh: "{loop} 的循环每轮都用同一个值填充 {name}，而其间并没有代码改写它。"
 advice:
   en: Load or fill it once before the loop, and keep the tensor until the loop ends. A queue then needs only one buffer.
   zh: 在循环之前搬入或填充一次，并保留该张量直到循环结束。这样对应的队列只需一块缓冲。
@@ -61,7 +62,9 @@ examples:
     what_if: {rarer_lines: 1.13}
   match:
     - {why: the same weights for each row, at: "(w, wGm"}
-    - {why: the same numerator for each row, edit: ["DataCopy(w, wGm", "Duplicate(w, 1.0f"], at: Duplicate}
+    - {why: the same numerator for each row, edit: ["DataCopy(w, wGm", "Duplicate(w, 1.0f", "TQue<TPosition::VECIN, 1>", "TBuf<>"], at: Duplicate}
+    - why: a helper only reads them
+      edit: ["Div(x, w, x, n)", "Scale(x, w)", "int n;", "void Scale(LocalTensor<float> a, LocalTensor<float> b) { Mul(a, a, b, n); } int n;"]
     - {why: a run gives the gain, run: {}, at: "(w, wGm", speedup: [1.12, 1.14]}
   no_match:
     - {why: other weights for each row, edit: ["(w, wGm", "(w, wGm[at]"], verdict: unknown}
@@ -77,7 +80,10 @@ examples:
     - {why: only the first turn loads, edit: ["DataCopy(w", "if (at == 0) DataCopy(w"]}
     - {why: a loop of one turn, edit: ["row < rows", "row < 1"]}
     - why: a constant that Muls could take is rule 3.7
-      edit: ["DataCopy(w, wGm", "Duplicate(w, 2.0f", "Div(", "Mul("]
+      edit: ["DataCopy(w, wGm", "Duplicate(w, 2.0f", "Div(", "Mul(", "TQue<TPosition::VECIN, 1>", "TBuf<>"]
+    - {why: a fill of a queue's slot, edit: ["DataCopy(w, wGm", "Duplicate(w, 1.0f"]}
+    - why: a helper overwrites them
+      edit: ["Div(x, w, x, n)", "Scale(x, w)", "int n;", "void Scale(LocalTensor<float> a, LocalTensor<float> b) { Mul(b, a, b, n); } int n;"]
     - why: a repeat now and then
       run: {habits: [{kind: reload, at: "(w, wGm", calls: 2, bytes: 16384}]}
       verdict: clean

@@ -5,6 +5,7 @@ check: wasted_ub
 fix: mechanical
 priority: 25
 minor: true
+relies_on_absence: true
 why:
   en: UB limits the length of a tile. Space that is reserved and never used makes the tiles shorter, and so the copies and calls more numerous.
   zh: tile 的长度受 UB 限制。预留却不使用的空间会让 tile 变短，搬运和调用的次数随之增多。

@@ -40,8 +40,14 @@ examples:
        habits: [{kind: bank_conflict, at: Add, calls: 50, bytes: 409600}]}
     what_if: {spread_banks: 1.2}
   match:
-    - {why: two sources in the same groups, run: {}, at: Add, speedup: [1.19, 1.21]}
+    - {why: two sources in the same groups, run: {}, at: Add, says: 50%, speedup: [1.19, 1.21]}
+    - why: a card's profile says so
+      card: {time_us: 30, bank_conflict_share: 0.3, pipe_share: [0.1, 0.9, 0.3, 0.2]}
+      says: 30%
   no_match:
+    - why: on the card, the copies are the limit
+      card: {time_us: 30, bank_conflict_share: 0.15, pipe_share: [0.1, 0.4, 0.9, 0.2]}
+      verdict: clean
     - {why: the copies are the limit, run: {}, what_if: 1.002, verdict: clean}
     - why: a slow call in place loses next to nothing
       run: {habits: [{kind: bank_conflict, at: Exp, calls: 50, bytes: 8192}]}

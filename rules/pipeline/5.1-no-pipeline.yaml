@@ -17,8 +17,8 @@ messages:
     en: "In case {case} a core loads {turns} tiles into the one place {name}, so copying and computing take turns. The busiest pipe works {percent}% of the time."
     zh: "用例 {case} 中，每个核把 {turns} 个 tile 都搬入同一个位置 {name}，搬运与计算只能轮流进行。最忙的流水有 {percent}% 的时间在工作。"
   bare:
-    en: "The loop at line {line} loads every tile into the TBuf {name}, so no load can overlap with the work on the tile before."
-    zh: "第 {line} 行的循环把每个 tile 都搬入 TBuf {name}，搬入无法与上一个 tile 的处理重叠。"
+    en: "The loop at {loop} loads every tile into the TBuf {name}, with no queue, so a load cannot safely overlap with the work on the tile before."
+    zh: "{loop} 的循环把每个 tile 都搬入 TBuf {name}，且没有使用队列，搬入无法安全地与上一个 tile 的处理重叠。"
 advice:
   en: Split the loop's body into CopyIn, Compute and CopyOut, joined by TQue queues of two buffers each. The queues order the pipes, so take out the barriers and flags that did.
   zh: 把循环体拆成 CopyIn、Compute、CopyOut 三级，用各有两块缓冲的 TQue 队列连接。队列会保证流水间的顺序，原先为此设置的屏障和标志应一并删除。
@@ -50,6 +50,9 @@ examples:
     - {why: halves that alternate, edit: ["(x, xGm", "(x[i % 2 * 2048], xGm"], verdict: clean}
     - {why: "halves that alternate, in a run", edit: ["DataCopy(x, xGm", "DataCopy(/*(x, xGm*/x[i % 2 * 2048], xGm"], run: {}}
     - {why: two halves in each turn, edit: ["Exp(", "DataCopy(x[2048], xGm[i * 2048 + n], 2048); Exp("]}
+    - why: flags that are set early and waited for late
+      edit: ["DataCopy(x,", "WaitFlag<HardEvent::V_MTE2>(id); DataCopy(x,", "DataCopy(yGm", "SetFlag<HardEvent::V_MTE2>(id); DataCopy(yGm"]
+      verdict: unknown
     - {why: one tile, edit: ["i < n", "i < 1"], verdict: not_applicable}
     - why: one tile in the case
       run: {sites: [{at: "(x, xGm", api: DataCopy, kind: copy_in, calls: 1, bytes: 8192}]}

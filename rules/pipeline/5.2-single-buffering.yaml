@@ -24,8 +24,8 @@ messages:
     en: "The PIPE_ALL barrier at line {line} has to be narrowed too."
     zh: "第 {line} 行的 PIPE_ALL 屏障也需要一并收窄。"
   single:
-    en: "The loop at line {line} streams its tiles through the one buffer of {name}, so copying and computing take turns."
-    zh: "第 {line} 行的循环只用 {name} 的一块缓冲逐个处理 tile，搬运与计算只能轮流进行。"
+    en: "The loop at {loop} streams its tiles through the one buffer of {name}, so copying and computing take turns."
+    zh: "{loop} 的循环只用 {name} 的一块缓冲逐个处理 tile，搬运与计算只能轮流进行。"
 advice:
   en: Pass 2 as the count in InitBuffer for each streaming queue, and shorten the tile if the UB is full. The depth in TQue's type is unrelated.
   zh: 把每个流式队列在 InitBuffer 中的缓冲块数改为 2；若 UB 已满，则相应缩短 tile。这与 TQue 模板参数中的深度无关。
@@ -56,7 +56,7 @@ examples:
   match:
     - {why: "one buffer, whatever the depth of the queue", at: InitBuffer}
     - {why: a run gives the gain, run: {}, at: InitBuffer, speedup: [1.54, 1.56]}
-    - {why: the UB is full, run: {ub_peak_bytes: 196608}}
+    - {why: the UB is full, run: {ub_peak_bytes: 196608}, says: must shrink}
   no_match:
     - {why: "two buffers, in a queue of depth 1", edit: ["= 1", "= 2", "VECIN, 2", "VECIN, 1"], verdict: clean}
     - {why: a resident parameter, edit: ["for (int i = 0; i < n; i++)", "int i = 0;"]}

@@ -19,8 +19,8 @@ messages:
     en: "In case {case} a core drains all its pipes here {passes} times. Queues, flags or other barriers already order the copies and vector calls around it."
     zh: "用例 {case} 中，每个核在此处排空全部流水 {passes} 次，而它前后的搬运与向量计算已由队列、标志或其他屏障保证顺序。"
   in_loop:
-    en: "Every turn of the loop at line {line} drains all pipes here, so the second buffer of {name} brings little overlap."
-    zh: "第 {line} 行的循环每轮都在此处排空全部流水，{name} 的第二块缓冲因此很难带来重叠。"
+    en: "Every turn of the loop at {loop} drains all pipes here, so the second buffer of {name} brings little overlap."
+    zh: "{loop} 的循环每轮都在此处排空全部流水，{name} 的第二块缓冲因此很难带来重叠。"
 advice:
   en: Narrow the barrier to SetFlag and WaitFlag between the two pipes that share data, or leave that order to a queue. Never just delete it, since it may be all that orders a copy and its use.
   zh: 把屏障收窄为共享数据的两条流水之间的 SetFlag 和 WaitFlag，或交给队列保证顺序。不要直接删除，它可能是搬运与使用之间唯一的同步。
@@ -50,8 +50,8 @@ examples:
   match:
     - {why: it undoes a double buffer, at: PIPE_ALL}
     - {why: the older spelling, edit: ["PipeBarrier<PIPE_ALL>()", "pipe_barrier(PIPE_ALL)"], at: PIPE_ALL}
-    - {why: a run names what it orders, run: {}, at: PIPE_ALL, speedup: [1.49, 1.51]}
-    - {why: it orders nothing, run: {habits: []}}
+    - {why: a run names what it orders, run: {}, at: PIPE_ALL, says: MTE2_V, speedup: [1.49, 1.51]}
+    - {why: it orders nothing, run: {habits: []}, says: already order}
   no_match:
     - {why: one pipe, edit: [PIPE_ALL, PIPE_V], verdict: clean}
     - {why: outside the loop, edit: ["PipeBarrier<PIPE_ALL>();", "", "for (", "PipeBarrier<PIPE_ALL>(); for ("], verdict: clean}

@@ -82,15 +82,19 @@ static const struct syntax *whole_view(const struct syntax *node)
     }
 }
 
-static bool only_reads(const struct syntax *view)
+static bool only_reads(const struct syntax *view, const struct symbol *buffer)
 {
     const struct syntax *user = view->parent;
+    const struct symbol *parameter = symbol_for_argument(view);
     struct vector_call vector;
 
     if (user->kind == SYNTAX_MEMBER)
         return is_api_call(user->parent, "GetValue GetSize EnQue FreeTensor");
     if (target_of(view) || is_assigned_to(view) || is_api_call(user, "EnQue FreeTensor"))
         return true;
+    /* A parameter's uses are looked at in their turn, if they can be told to be the buffer's. */
+    if (parameter)
+        return parameter->uses.count && tensor_buffer(parameter->uses.items[0]) == buffer;
     if (view == syntax_argument(user, 0))
         return false;
     /* Reductions and the library's routines may use their other tensors as scratch. */
@@ -115,9 +119,10 @@ static GPtrArray *readers_of(const struct loop_turn *turn, const struct symbol *
 
             if (view->parent == writer)
                 continue;
-            if (!only_reads(view))
+            if (!only_reads(view, buffer))
                 return NULL;
-            if (view->parent->kind == SYNTAX_CALL && !is_api_call(view->parent, "EnQue FreeTensor"))
+            if (view->parent->kind == SYNTAX_CALL && !view->parent->symbol &&
+                !is_api_call(view->parent, "EnQue FreeTensor"))
                 g_ptr_array_add(readers, (void *)view);
         }
     }
@@ -158,7 +163,8 @@ static const struct syntax *idle_loop(const struct syntax *call, bool is_load)
     const struct syntax *loop = syntax_repeating_loop(call);
     const struct symbol *buffer = tensor_buffer(syntax_argument(call, 0));
 
-    if (!loop || !buffer || buffer->kind == SYMBOL_PARAMETER || !loop_may_repeat(loop))
+    if (!loop || !buffer || (!is_load && buffer->type.kind == TYPE_QUEUE) ||
+        buffer->kind == SYMBOL_PARAMETER || !loop_may_repeat(loop))
         return NULL;
 
     g_auto(LoopTurn) turn = turn_of(loop);
@@ -183,7 +189,7 @@ static void review_call(struct check *check, const struct syntax *call, bool is_
         check_report(check, syntax_location(call), NAN,
                      MESSAGE(check, is_load ? "load" : "fill",
                              WITH("name", "%s", syntax_summary(syntax_argument(call, is_load))),
-                             WITH("line", "%d", loop->line)));
+                             WITH("loop", "%s", place_name(syntax_location(loop)))));
 }
 
 static enum verdict review_invariants(struct check *check)

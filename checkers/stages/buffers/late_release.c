@@ -5,30 +5,6 @@
 #include "checkers/stages/buffers/overlap.h"
 #include "checkers/stages/buffers/streams.h"
 
-/* The events by which a later stage lets an earlier one go on with the next tile. */
-static const char backward_events[] = "V_MTE2 MTE3_MTE2 MTE3_V";
-
-static const char *event_of(const struct syntax *call)
-{
-    return call->template_arguments.count ? call->template_arguments.items[0]->name : NULL;
-}
-
-/* The SetFlag in the statement before, if this waits for just that; else NULL. */
-static const struct syntax *set_just_before(const struct syntax *wait)
-{
-    const struct syntax *statement = syntax_statement(wait);
-
-    if (!statement || !statement->position || !name_is_in(event_of(wait), backward_events))
-        return NULL;
-
-    const struct syntax *set = statement->parent->children.items[statement->position - 1]->left;
-
-    return is_api_call(set, "SetFlag") && g_strcmp0(event_of(set), event_of(wait)) == 0 &&
-                   syntax_equal(syntax_argument(set, 0), syntax_argument(wait, 0))
-               ? set
-               : NULL;
-}
-
 static bool is_hasty_wait(const struct check *check, const struct evidence *evidence,
                           const struct site_stats *site)
 {
@@ -93,8 +69,9 @@ static enum verdict review_runs(struct check *check)
                              WITH("turns", "%.0f", per_core(prospect.best, release->calls))));
     EACH (const struct site_stats, wait, waits)
         check_report(check, wait->at, prospect.speedup,
-                     MESSAGE(check, "hasty", WITH("event", "%s", event_of(site_call(check, wait))),
-                             which, WITH("turns", "%.0f", per_core(prospect.best, wait->calls))));
+                     MESSAGE(check, "hasty",
+                             WITH("event", "%s", flag_event(site_call(check, wait))), which,
+                             WITH("turns", "%.0f", per_core(prospect.best, wait->calls))));
     return VERDICT_CLEAN;
 }
 

@@ -27,6 +27,17 @@ static enum verdict review_runs(struct check *check, const GArray *streams)
     return VERDICT_CLEAN;
 }
 
+/* Flags that are set early and waited for late let the stages overlap in part. */
+static bool is_staged_by_hand(const struct tile_stream *stream)
+{
+    g_auto(LoopTurn) turn = turn_of(stream->loop);
+
+    for (guint i = 0; i < turn.calls->len; i++)
+        if (is_backward_wait(turn.calls->pdata[i]) && !set_just_before(turn.calls->pdata[i]))
+            return true;
+    return false;
+}
+
 static enum verdict review_staging(struct check *check)
 {
     g_autoptr(GArray) streams = tile_streams(check->subject);
@@ -39,10 +50,9 @@ static enum verdict review_staging(struct check *check)
     EACH (const struct tile_stream, stream, streams) {
         if (!stream->copy.is_load || (stream->buffer && stream->buffer->type.kind == TYPE_QUEUE))
             continue;
-        if (stream_is_unstaged(streams, stream) && !stream->reads_back)
-            check_report(check, syntax_location(stream->copy.call), NAN,
-                         MESSAGE(check, "bare", WITH("name", "%s", name_of(stream)),
-                                 WITH("line", "%d", stream->loop->line)));
+        if (stream_is_unstaged(streams, stream) && !stream->reads_back &&
+            !is_staged_by_hand(stream))
+            stream_report(check, stream, stream->copy.call, "bare");
         else if (stream->keeps_place)
             verdict = VERDICT_UNKNOWN;
     }

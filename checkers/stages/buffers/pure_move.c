@@ -6,19 +6,31 @@
 #include "checkers/facts/values.h"
 #include "checkers/gain.h"
 
+enum { MAX_HOPS = 4 };
+
+/* Is a pointer or a global tensor only passed on, or cast to void, and never read or written? */
+static bool is_ignored(const struct symbol *symbol, int hops)
+{
+    for (size_t i = 0; i < symbol->uses.count; i++) {
+        const struct syntax *use = symbol->uses.items[i];
+        const struct syntax *call = syntax_enclosing(use, SYNTAX_CALL);
+        const struct symbol *next = is_api_call(call, "SetGlobalBuffer")
+                                        ? syntax_base_symbol(call->receiver)
+                                        : symbol_for_argument(use);
+        bool is_voided =
+            use->parent->kind == SYNTAX_CAST && use->parent->parent->kind == SYNTAX_STATEMENT;
+
+        if (!is_voided && next != symbol && !(next && hops > 0 && is_ignored(next, hops - 1)))
+            return false;
+    }
+    return true;
+}
+
 /* A kernel that ignores an input does not do its operator's work yet, so its copy is a stand-in. */
 static bool is_stub(const struct source_model *source)
 {
-    g_autoptr(GPtrArray) calls = kernel_calls(source, "SetGlobalBuffer");
     struct syntax_list functions = source_nodes(source, SYNTAX_FUNCTION);
 
-    for (guint i = 0; i < calls->len; i++) {
-        const struct symbol *tensor =
-            syntax_base_symbol(((const struct syntax *)calls->pdata[i])->receiver);
-
-        if (tensor && tensor->uses.count == 1 && tensor->kind != SYMBOL_PARAMETER)
-            return true;
-    }
     for (size_t i = 0; i < functions.count; i++) {
         const struct syntax *entry = functions.items[i];
 
@@ -26,8 +38,8 @@ static bool is_stub(const struct source_model *source)
              j++) {
             const struct symbol *parameter = entry->arguments.items[j]->symbol;
 
-            if (parameter && parameter->type.is_gm && !parameter->uses.count &&
-                !name_has(parameter->name, "workspace") && !name_has(parameter->name, "tiling"))
+            if (parameter && parameter->type.is_gm && !name_has(parameter->name, "workspace") &&
+                !name_has(parameter->name, "tiling") && is_ignored(parameter, MAX_HOPS))
                 return true;
         }
     }
@@ -83,12 +95,11 @@ static const struct symbol *sole_queue(const struct syntax *tensor, const struct
 {
     const struct symbol *variable = tensor->kind == SYNTAX_NAME ? tensor->symbol : NULL;
     const struct syntax *origin = flow_origin(tensor);
-    const struct syntax *next = NULL;
 
     if (!variable || variable->kind != SYMBOL_LOCAL || !is_api_call(origin, taker))
         return NULL;
     for (size_t i = 0; i < variable->uses.count; i++) {
-        next = variable->uses.items[i];
+        const struct syntax *next = variable->uses.items[i];
         /* One variable often serves before the queue and after it. */
         bool is_gm_copy =
             is_api_call(next->parent, "DataCopy DataCopyPad") &&
@@ -102,7 +113,7 @@ static const struct symbol *sole_queue(const struct syntax *tensor, const struct
     return syntax_base_symbol(origin->receiver);
 }
 
-/* Is all that the queue's tensors are used for, outside the move's function, one kind of GM copy?
+/* Are the queue's tensors copied from GM, or to it, whole and with no other use?
  */
 static bool is_only_copied(const struct symbol *queue, const struct syntax *move,
                            const GArray *copies, bool is_load)

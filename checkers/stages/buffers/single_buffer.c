@@ -69,9 +69,7 @@ static enum verdict review_source(struct check *check)
         if (stream->slots > 1 || (stream->buffer && stream->buffer->type.kind == TYPE_BUFFER))
             continue;
         if (stream_is_single(streams, stream) && !stream->reads_back && is_taken_in_loop(stream))
-            check_report(check, syntax_location(stream->init), NAN,
-                         MESSAGE(check, "single", WITH("name", "%s", stream->buffer->name),
-                                 WITH("line", "%d", stream->loop->line)));
+            stream_report(check, stream, stream->init, "single");
         else
             verdict = VERDICT_UNKNOWN;
     }

@@ -1,5 +1,6 @@
 #include "checkers/stages/buffers/streams.h"
 
+#include "checkers/facts/cube.h"
 #include "checkers/facts/elements.h"
 #include "checkers/facts/vector_calls.h"
 #include "checkers/source/flow.h"
@@ -9,27 +10,56 @@ enum {
     LEAST_TILE_BYTES = 256, /* a shorter copy moves an index, a parameter or a result */
 };
 
-/* What a turn gives the pipes to do. */
+/* What a loop gives the pipes to do. */
 struct work {
-    bool loads, stores, computes, reads_back;
+    struct loop_turn turn;
+    int bulk_calls;
+    bool is_tile_loop, is_elementwise, reads_back;
 };
 
-static struct work work_of(const struct loop_turn *turn, const GArray *copies)
+struct survey {
+    GArray *copies;
+    GHashTable *works; /* by loop: many copies share one */
+    int most_calls;    /* of any loop over tiles */
+};
+
+static void work_free(void *work)
 {
-    struct work work = {0};
+    turn_clear(&((struct work *)work)->turn);
+    g_free(work);
+}
+
+static void measure(struct work *work, const GArray *copies)
+{
+    bool loads = false, stores = false, computes = false;
     struct element_access access;
 
     EACH (const struct gm_copy, copy, copies)
-        if (turn_contains(turn, copy->call))
-            *(copy->is_load ? &work.loads : &work.stores) = true;
-    for (guint i = 0; i < turn->calls->len; i++) {
-        const struct syntax *call = turn->calls->pdata[i];
+        if (turn_contains(&work->turn, copy->call))
+            *(copy->is_load ? &loads : &stores) = true;
+    for (guint i = 0; loads && i < work->turn.calls->len; i++) {
+        const struct syntax *call = work->turn.calls->pdata[i];
 
-        if (element_access_of(call, &access))
-            work.reads_back = work.reads_back || (!access.is_global && !access.is_write);
-        else if (is_bulk_call(call) && !is_api_call(call, "DataCopy DataCopyPad Duplicate"))
-            work.computes = true;
+        if (element_access_of(call, &access)) {
+            work->reads_back = work->reads_back || (!access.is_global && !access.is_write);
+        } else if (is_bulk_call(call)) {
+            work->bulk_calls++;
+            computes = computes || !is_api_call(call, "DataCopy DataCopyPad Duplicate");
+        }
     }
+    work->is_tile_loop = loads && (computes || stores) && loop_may_repeat(work->turn.loop);
+    work->is_elementwise = work->is_tile_loop && has_element_loop(work->turn.loop);
+}
+
+static const struct work *work_of(struct survey *survey, const struct syntax *loop)
+{
+    struct work *work = g_hash_table_lookup(survey->works, loop);
+
+    if (work)
+        return work;
+    work = g_memdup2(&(struct work){.turn = turn_of(loop)}, sizeof *work);
+    g_hash_table_insert(survey->works, (void *)loop, work);
+    measure(work, survey->copies);
     return work;
 }
 
@@ -45,21 +75,22 @@ static bool keeps_place(const struct loop_turn *turn, const struct gm_copy *copy
 }
 
 /* Passes over the inner loops that only gather a tile's rows, or scatter them. */
-static bool find_loop(struct tile_stream *stream, const GArray *copies)
+static bool find_loop(struct tile_stream *stream, struct survey *survey)
 {
     const struct syntax *loop = syntax_repeating_loop(stream->copy.call);
 
     for (int depth = 0; loop && depth < MAX_NESTING; depth++, loop = syntax_repeating_loop(loop)) {
-        g_auto(LoopTurn) turn = turn_of(loop);
-        struct work work = work_of(&turn, copies);
+        const struct work *work = work_of(survey, loop);
 
-        if (!work.loads || !(work.computes || work.stores) || !loop_may_repeat(loop))
+        if (!work->is_tile_loop)
             continue;
-        if (!turn_changes(&turn, stream->copy.global) || has_element_loop(loop))
+        survey->most_calls = MAX(survey->most_calls, work->bulk_calls);
+        if (work->is_elementwise || !turn_changes(&work->turn, stream->copy.global))
             return false;
         stream->loop = loop;
-        stream->reads_back = work.reads_back;
-        stream->keeps_place = keeps_place(&turn, &stream->copy, copies);
+        stream->bulk_calls = work->bulk_calls;
+        stream->reads_back = work->reads_back;
+        stream->keeps_place = keeps_place(&work->turn, &stream->copy, survey->copies);
         return true;
     }
     return false;
@@ -80,22 +111,52 @@ static void find_buffer(struct tile_stream *stream, const GArray *buffers)
     }
 }
 
+static int compare_streams(const void *left, const void *right)
+{
+    const struct tile_stream *a = left, *b = right;
+
+    return a->bulk_calls != b->bulk_calls ? b->bulk_calls - a->bulk_calls
+                                          : b->copy.is_load - a->copy.is_load;
+}
+
 GArray *tile_streams(const struct subject *subject)
 {
     g_autoptr(GArray) copies = gm_copies(subject);
     g_autoptr(GArray) buffers = ub_buffers(subject->source);
+    g_autoptr(GHashTable) works = g_hash_table_new_full(NULL, NULL, NULL, work_free);
+    struct survey survey = {copies, works, 0};
     GArray *streams = NULL;
 
     EACH (const struct gm_copy, copy, copies) {
         struct tile_stream stream = {.copy = *copy};
         int64_t bytes = gm_copy_fixed_bytes(copy);
 
-        if ((bytes && bytes < LEAST_TILE_BYTES) || !find_loop(&stream, copies))
+        if ((bytes && bytes < LEAST_TILE_BYTES) || !find_loop(&stream, &survey))
             continue;
         find_buffer(&stream, buffers);
         APPEND(&streams, &stream);
     }
+    if (!streams)
+        return NULL;
+
+    bool has_cube = uses_cube(subject->source);
+
+    EACH (struct tile_stream, stream, streams)
+        stream->is_aside = has_cube || 2 * stream->bulk_calls < survey.most_calls;
+    g_array_sort(streams, compare_streams);
     return streams;
+}
+
+void stream_report(struct check *check, const struct tile_stream *stream, const struct syntax *at,
+                   const char *message)
+{
+    struct text words = MESSAGE(check, message, WITH("name", "%s", stream->buffer->name),
+                                WITH("loop", "%s", place_name(syntax_location(stream->loop))));
+
+    if (stream->is_aside)
+        check_report_minor(check, syntax_location(at), words);
+    else
+        check_report(check, syntax_location(at), NAN, words);
 }
 
 static bool is_bare(const struct tile_stream *stream)
@@ -149,4 +210,29 @@ bool is_full_barrier(const struct syntax *call)
     struct syntax_list pipes = call->arguments.count ? call->arguments : call->template_arguments;
 
     return pipes.count == 1 && name_is_in(pipes.items[0]->name, "PIPE_ALL");
+}
+
+const char *flag_event(const struct syntax *call)
+{
+    return call->template_arguments.count ? call->template_arguments.items[0]->name : NULL;
+}
+
+bool is_backward_wait(const struct syntax *call)
+{
+    return is_api_call(call, "WaitFlag") && name_is_in(flag_event(call), "V_MTE2 MTE3_MTE2 MTE3_V");
+}
+
+const struct syntax *set_just_before(const struct syntax *wait)
+{
+    const struct syntax *statement = syntax_statement(wait);
+
+    if (!statement || !statement->position || !is_backward_wait(wait))
+        return NULL;
+
+    const struct syntax *set = statement->parent->children.items[statement->position - 1]->left;
+
+    return is_api_call(set, "SetFlag") && g_strcmp0(flag_event(set), flag_event(wait)) == 0 &&
+                   syntax_equal(syntax_argument(set, 0), syntax_argument(wait, 0))
+               ? set
+               : NULL;
 }

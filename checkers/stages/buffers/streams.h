@@ -1,6 +1,7 @@
 /* The loops of a kernel that work through tiles, as the source shows them. */
 #pragma once
 
+#include "checkers/check.h"
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/turns.h"
 
@@ -16,10 +17,15 @@ struct tile_stream {
     /* The scalar unit reads results in the loop. It then issues no load ahead of them, so only a
      * run can tell how much would overlap. */
     bool reads_back;
+    int bulk_calls; /* the copies and vector calls in the loop's code */
+    bool is_aside; /* most of the kernel's work seems to lie in another loop, or on the cube unit */
 };
-/* Every one outside the loops that work on single elements (struct tile_stream), in source order.
- */
+/* Every one outside the loops that work on single elements (struct tile_stream): those of the
+ * largest loop first, and its loads before its stores. */
 GArray *tile_streams(const struct subject *subject);
+/* A finding without a run, whose message has the blanks "name" and "loop". */
+void stream_report(struct check *check, const struct tile_stream *stream, const struct syntax *at,
+                   const char *message);
 
 /* Rules 5.1 and 5.2 in the source: every stream of its loop has one buffer, a load among them. */
 bool stream_is_unstaged(const GArray *streams, const struct tile_stream *stream);
@@ -27,3 +33,9 @@ bool stream_is_single(const GArray *streams, const struct tile_stream *stream);
 
 /* PipeBarrier<PIPE_ALL>(), in either spelling. */
 bool is_full_barrier(const struct syntax *call);
+/* The HardEvent of a SetFlag or WaitFlag: "MTE2_V". */
+const char *flag_event(const struct syntax *call);
+/* A WaitFlag by which a later stage lets an earlier one go on with the next tile. */
+bool is_backward_wait(const struct syntax *call);
+/* The SetFlag in the statement before such a wait, if that is what it waits for; else NULL. */
+const struct syntax *set_just_before(const struct syntax *wait);

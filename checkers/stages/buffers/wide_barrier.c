@@ -53,9 +53,7 @@ static enum verdict review_loop(struct check *check, const GArray *streams,
         if (!is_full_barrier(call))
             continue;
         if (load->slots > 1 && !load->reads_back && turn_always_runs(&turn, call))
-            check_report(check, syntax_location(call), NAN,
-                         MESSAGE(check, "in_loop", WITH("name", "%s", load->buffer->name),
-                                 WITH("line", "%d", load->loop->line)));
+            stream_report(check, load, call, "in_loop");
         verdict = is_shadowed ? VERDICT_NOT_APPLICABLE : VERDICT_UNKNOWN;
     }
     return verdict;
