@@ -2,6 +2,7 @@
 
 #include "checkers/facts/arithmetic.h"
 #include "checkers/facts/ascendc.h"
+#include "checkers/facts/turns.h"
 #include "checkers/facts/values.h"
 #include "checkers/facts/vector_calls.h"
 
@@ -38,9 +39,21 @@ bool element_access_of(const struct syntax *node, struct element_access *access)
            !syntax_is(node->parent, SYNTAX_UNARY, "&");
 }
 
-static bool does_bulk_work(const struct syntax *loop)
+const char *access_name(const struct element_access *access)
 {
-    g_autoptr(GPtrArray) calls = syntax_calls(loop->body, NULL, true);
+    const char *name = tensor_name(access->tensor);
+    return name ? name : syntax_summary(access->tensor);
+}
+
+const struct syntax *stored_value(const struct element_access *write)
+{
+    return is_assigned_to(write->node) ? write->node->parent->right
+                                       : syntax_argument(write->node, 1);
+}
+
+static bool does_bulk_work(const struct syntax *root)
+{
+    g_autoptr(GPtrArray) calls = syntax_calls(root, NULL, true);
 
     for (guint i = 0; i < calls->len; i++)
         if (is_bulk_call(calls->pdata[i]))
@@ -48,31 +61,55 @@ static bool does_bulk_work(const struct syntax *loop)
     return false;
 }
 
-/* It runs a few turns, or over a tail, which starts where the whole blocks end, or over the words
- * of a struct. */
+static bool is_rounding_of(const struct syntax *rounded, const struct syntax *exact)
+{
+    const struct syntax *value = NULL;
+    const struct syntax *unit = NULL;
+    struct quotient upwards;
+
+    rounded = flow_origin(rounded);
+    if (!split_rounding(rounded, &value, &unit))
+        return false;
+    if (idiom_quotient(rounded->left, &upwards))
+        value = upwards.dividend;
+    return syntax_equal(flow_origin(value), flow_origin(exact));
+}
+
+static bool is_within_a_unit(const struct syntax *a, const struct syntax *b)
+{
+    return is_rounding_of(a, b) || is_rounding_of(b, a);
+}
+
+/* A remainder, the words of a struct, or the number of cores. */
+static bool is_small_count(const struct syntax *count)
+{
+    const struct syntax *value = origin_of(count);
+    const struct syntax *dividend = NULL;
+    const struct syntax *divisor = NULL;
+
+    if (split_division(value, &dividend, &divisor))
+        value = origin_of(dividend);
+    return syntax_is(value, SYNTAX_SIZEOF, NULL) || syntax_is(value, SYNTAX_BINARY, "%") ||
+           is_api_call(value, "GetBlockNum") ||
+           (syntax_is(value, SYNTAX_BINARY, "-") && is_within_a_unit(value->left, value->right));
+}
+
+/* It runs a few turns, or between a length and that length in whole blocks. */
 static bool is_short(const struct syntax *loop)
 {
     struct counted_loop counted;
-    const struct syntax *value = NULL;
-    const struct syntax *unit = NULL;
     int64_t limit = 0;
 
-    if (!flow_counted_loop(loop, &counted))
-        return false;
-    if (flow_upper_bound(counted.limit, &limit) && limit <= FEW_TURNS)
-        return true;
-    if (split_division(flow_origin(counted.limit), &value, &unit) &&
-        syntax_is(flow_origin(value), SYNTAX_SIZEOF, NULL))
-        return true;
-    return split_rounding(flow_origin(counted.first), &value, &unit) &&
-           syntax_equal(flow_origin(value), flow_origin(counted.limit));
+    return flow_counted_loop(loop, &counted) &&
+           ((flow_upper_bound(counted.limit, &limit) && limit <= FEW_TURNS) ||
+            is_small_count(counted.limit) || is_within_a_unit(counted.first, counted.limit));
 }
 
 const struct syntax *element_loop_around(const struct syntax *node)
 {
     const struct syntax *loop = syntax_repeating_loop(node);
 
-    for (int depth = 0; loop && depth < MAX_DEPTH && !does_bulk_work(loop); depth++) {
+    for (int depth = 0; loop && depth < MAX_DEPTH && !does_bulk_work(loop->body); depth++) {
         if (loop->kind == SYNTAX_FOR && !is_short(loop))
             return loop;
         loop = syntax_repeating_loop(loop);
@@ -80,57 +117,107 @@ const struct syntax *element_loop_around(const struct syntax *node)
     return NULL;
 }
 
-static bool is_looped(const struct element_access *access)
+static bool may_move(const struct element_access *access)
 {
     int64_t index = 0;
 
-    return element_loop_around(access->node) &&
-           (access->tensor->kind == SYNTAX_INDEX || !is_literal_value(access->index, &index));
+    return access->tensor->kind == SYNTAX_INDEX || !is_literal_value(access->index, &index);
 }
 
-static int compare_places(const void *left, const void *right)
+int loop_depth(const struct syntax *node)
 {
-    size_t a = ((const struct element_access *)left)->node->order;
-    size_t b = ((const struct element_access *)right)->node->order;
-    return (a > b) - (a < b);
+    int depth = 0;
+
+    while (depth < MAX_DEPTH && (node = syntax_repeating_loop(node)))
+        depth++;
+    return depth;
+}
+
+static int compare_looped(const void *left, const void *right)
+{
+    const struct looped_access *a = left;
+    const struct looped_access *b = right;
+
+    if (a->depth != b->depth)
+        return b->depth - a->depth;
+    return (a->access.node->order > b->access.node->order) -
+           (a->access.node->order < b->access.node->order);
+}
+
+/* Neighbours share their loops, which take long to judge, so the last answer is kept. */
+static void add_looped(GArray **accesses, struct syntax_list nodes)
+{
+    const struct syntax *nearest = NULL;
+    struct looped_access looped = {0};
+
+    for (size_t i = 0; i < nodes.count; i++) {
+        const struct syntax *node = nodes.items[i];
+
+        if (!syntax_is_kernel(node) || !element_access_of(node, &looped.access) ||
+            !may_move(&looped.access))
+            continue;
+        if (syntax_repeating_loop(node) != nearest) {
+            nearest = syntax_repeating_loop(node);
+            looped.loop = element_loop_around(node);
+            looped.depth = loop_depth(node);
+        }
+        if (looped.loop)
+            APPEND(accesses, &looped);
+    }
 }
 
 GArray *looped_accesses(const struct source_model *source)
 {
-    static const enum syntax_kind kinds[] = {SYNTAX_CALL, SYNTAX_INDEX, SYNTAX_UNARY};
     GArray *accesses = NULL;
-    struct element_access access;
 
-    for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
-        struct syntax_list nodes = source_nodes(source, kinds[kind]);
-
-        for (size_t i = 0; i < nodes.count; i++)
-            if (syntax_is_kernel(nodes.items[i]) && element_access_of(nodes.items[i], &access) &&
-                is_looped(&access))
-                APPEND(&accesses, &access);
-    }
+    add_looped(&accesses, source_nodes(source, SYNTAX_CALL));
+    add_looped(&accesses, source_nodes(source, SYNTAX_INDEX));
+    add_looped(&accesses, source_nodes(source, SYNTAX_UNARY));
     if (accesses)
-        g_array_sort(accesses, compare_places);
+        g_array_sort(accesses, compare_looped);
     return accesses;
+}
+
+static bool follows_counter(const struct syntax *sum, const struct symbol *counter, int depth)
+{
+    sum = origin_of(sum);
+    if (!syntax_is(sum, SYNTAX_BINARY, "+") || depth > MAX_DEPTH)
+        return syntax_is(sum, SYNTAX_NAME, NULL) && sum->symbol == counter;
+    return flow_from_symbol(sum->left, counter) ? !flow_from_symbol(sum->right, counter) &&
+                                                      follows_counter(sum->left, counter, depth + 1)
+                                                : follows_counter(sum->right, counter, depth + 1);
+}
+
+bool walks_its_tensor(const struct element_access *access)
+{
+    const struct syntax *loop = syntax_repeating_loop(access->node);
+    struct counted_loop counted;
+
+    return loop && flow_counted_loop(loop, &counted) &&
+           follows_counter(access->index ? access->index : access->tensor, counted.counter, 0);
+}
+
+bool is_fallback(const struct syntax *node)
+{
+    const struct syntax *branch = syntax_enclosing(node, SYNTAX_IF);
+
+    return branch && branch->otherwise &&
+           does_bulk_work(syntax_contains(branch->body, node) ? branch->otherwise : branch->body);
 }
 
 GArray *loop_accesses(const struct syntax *loop)
 {
-    g_autoptr(GPtrArray) calls = syntax_calls(loop, NULL, true);
-    g_autoptr(GPtrArray) roots = g_ptr_array_new();
     GArray *accesses = NULL;
     struct element_access access;
 
-    g_ptr_array_add(roots, (void *)loop);
-    for (guint i = 0; i < calls->len; i++) {
-        const struct symbol *callee = ((const struct syntax *)calls->pdata[i])->symbol;
+    if (!loop)
+        return NULL;
 
-        if (callee && !g_ptr_array_find(roots, callee->declaration, NULL))
-            g_ptr_array_add(roots, (void *)callee->declaration);
-    }
-    for (guint i = 0; i < roots->len; i++)
-        EACH_NODE (node, roots->pdata[i])
-            if (element_access_of(node, &access))
+    g_auto(LoopTurn) turn = turn_of(loop);
+
+    for (guint i = 0; i < turn.roots->len; i++)
+        EACH_NODE (node, turn.roots->pdata[i])
+            if (element_access_of(node, &access) && syntax_is_live(node))
                 APPEND(&accesses, &access);
     return accesses;
 }
@@ -140,7 +227,7 @@ bool has_element_loop(const struct syntax *loop)
     g_autoptr(GArray) accesses = loop_accesses(loop);
 
     EACH (const struct element_access, access, accesses)
-        if (is_looped(access))
+        if (may_move(access) && element_loop_around(access->node))
             return true;
     return false;
 }
@@ -204,7 +291,7 @@ bool is_element_case(const struct evidence *evidence)
     return busy_us > evidence->mean_core_us / 2;
 }
 
-static bool computes_in_bulk(const struct source_model *source)
+bool computes_in_bulk(const struct source_model *source)
 {
     g_autoptr(GPtrArray) calls = kernel_calls(source, NULL);
 

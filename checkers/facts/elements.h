@@ -12,14 +12,29 @@ struct element_access {
     bool is_global, is_write;
 };
 bool element_access_of(const struct syntax *node, struct element_access *access);
+/* The name of its tensor, for a message. */
+const char *access_name(const struct element_access *access);
+/* What a write stores. */
+const struct syntax *stored_value(const struct element_access *write);
 
 /* The loop that takes `node` over the elements of a tensor, or NULL: the nearest around it, also in
  * a caller, that is neither short nor a tail, unless it or one inside it does bulk work. */
 const struct syntax *element_loop_around(const struct syntax *node);
 
-/* Those in live device code that such a loop moves along their tensors (struct element_access), in
- * source order. */
+/* An access in live device code that such a loop moves along its tensor. */
+struct looped_access {
+    struct element_access access;
+    const struct syntax *loop;
+    int depth; /* of the loops around it, those of callers too */
+};
+/* All of them: the deepest first, and then in source order. */
 GArray *looped_accesses(const struct source_model *source);
+int loop_depth(const struct syntax *node);
+
+/* Does the index of the access grow in step with the counter of the nearest loop? */
+bool walks_its_tensor(const struct element_access *access);
+/* Is it in a branch whose alternative does bulk work, as the code for a last tile often is? */
+bool is_fallback(const struct syntax *node);
 
 /* Is it, or has it inside, a loop that goes over elements with the scalar unit? NULL is not. */
 bool has_element_loop(const struct syntax *loop);
@@ -38,6 +53,8 @@ bool is_element_site(const struct evidence *evidence, const struct site_stats *s
 /* Do such sites take most of a core's time? */
 bool is_element_case(const struct evidence *evidence);
 
+/* Does some vector call or matmul compute anything? Copies and fills do not count. */
+bool computes_in_bulk(const struct source_model *source);
 /* Is the kernel's main work done that way? With a run, in most cases. Without one, it has such
- * loops, and no vector call or matmul computes anything. */
+ * loops, and computes nothing in bulk. */
 bool is_element_kernel(const struct subject *subject);

@@ -15,6 +15,14 @@ bool address_comes_from_data(const struct syntax *tensor)
     return false;
 }
 
+bool loop_is_innermost(const struct syntax *loop)
+{
+    EACH_NODE (node, loop ? loop->body : NULL)
+        if (syntax_is_loop(node))
+            return false;
+    return loop != NULL;
+}
+
 bool loop_copies(const struct syntax *loop)
 {
     g_autoptr(GPtrArray) calls = syntax_calls(loop ? loop->body : NULL, NULL, true);

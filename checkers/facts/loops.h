@@ -8,6 +8,9 @@
 /* Is the offset in a tensor expression read from a tensor, as in a gather? */
 bool address_comes_from_data(const struct syntax *tensor);
 
+/* Has its body no loop of its own? Those of the functions that it calls do not count. */
+bool loop_is_innermost(const struct syntax *loop);
+
 /* Does its body call DataCopy or DataCopyPad, itself or through the operator's functions? */
 bool loop_copies(const struct syntax *loop);
 

@@ -30,6 +30,15 @@ GPtrArray *reduction_calls(const struct source_model *source)
     return calls;
 }
 
+bool reduction_wants_index(const struct syntax *call)
+{
+    const struct syntax *last = syntax_argument(call, call->arguments.count - 1);
+
+    if (is_api_call(call, "ReduceMax ReduceMin"))
+        return call->template_arguments.count < 2 && syntax_is(last, SYNTAX_LITERAL, "true");
+    return last && name_has(last->name, "ORDER_") && name_has(last->name, "INDEX");
+}
+
 /* Adds the variables that a tensor expression may be a view of. */
 static void add_variables(GPtrArray *variables, const struct syntax *tensor, int hops)
 {

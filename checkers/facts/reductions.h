@@ -14,6 +14,9 @@ enum reduction reduction_named(const char *api);
 /* Every call of one in device code (const struct syntax *), in source order. */
 GPtrArray *reduction_calls(const struct source_model *source);
 
+/* Is the place of a maximum or minimum asked for? */
+bool reduction_wants_index(const struct syntax *call);
+
 /* Could two tensor expressions be views of one variable? A parameter stands for what is passed. */
 bool may_be_same_tensor(const struct syntax *a, const struct syntax *b);
 

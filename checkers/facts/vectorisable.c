@@ -17,13 +17,6 @@ static unsigned access_dtypes(const struct element_access *access)
     return type_dtypes(syntax_type(access->tensor));
 }
 
-/* What a write stores. */
-static const struct syntax *stored_value(const struct element_access *write)
-{
-    return is_assigned_to(write->node) ? write->node->parent->right
-                                       : syntax_argument(write->node, 1);
-}
-
 static bool is_changed_in(const struct syntax *loop, const struct symbol *variable,
                           bool only_in_branch)
 {
@@ -46,7 +39,8 @@ static bool is_carried(const struct syntax *loop, const struct syntax *value, bo
         const struct syntax *part = slice->pdata[i];
         const struct symbol *variable = part->kind == SYNTAX_NAME ? part->symbol : NULL;
 
-        if (variable && variable->kind == SYMBOL_LOCAL && syntax_contains(loop->body, part) &&
+        if (variable && (variable->kind == SYMBOL_LOCAL || variable->kind == SYMBOL_MEMBER) &&
+            variable->type.kind != TYPE_LOCAL_TENSOR && syntax_contains(loop->body, part) &&
             !syntax_contains(loop, variable->declaration) &&
             is_changed_in(loop, variable, only_in_branch))
             return true;
@@ -54,9 +48,9 @@ static bool is_carried(const struct syntax *loop, const struct syntax *value, bo
     return false;
 }
 
-static bool has_index_from(const struct element_access *access, const GArray *reads)
+static bool is_read_from(const struct syntax *index, const GArray *reads)
 {
-    g_autoptr(GPtrArray) slice = flow_slice(access->index);
+    g_autoptr(GPtrArray) slice = flow_slice(index);
 
     EACH (const struct element_access, read, reads)
         if (g_ptr_array_find(slice, read->node, NULL))
@@ -75,42 +69,41 @@ static bool is_scan(const struct syntax *loop, const struct element_access *writ
     return is_carried(loop, stored_value(write), false);
 }
 
-/* Is the index the loop's counter, but for an offset of whole blocks? */
-static bool is_in_step(const struct syntax *loop, const struct syntax *index)
+/* Is the index the loop's counter, but for an offset of whole blocks? A parameter may be a view
+ * that starts anywhere. */
+static bool is_aligned_walk(const struct element_access *access)
 {
-    struct counted_loop counted;
-    const struct syntax *sum = origin_of(index);
+    const struct symbol *tensor = access->tensor->symbol;
+    const struct syntax *sum = origin_of(access->index);
 
-    if (!flow_counted_loop(loop, &counted) || !flow_is_multiple(counted.first, BLOCK_FLOATS))
+    if (!tensor || tensor->kind == SYMBOL_PARAMETER || !walks_its_tensor(access))
         return false;
-    if (syntax_is(syntax_uncast(index), SYNTAX_NAME, counted.counter->name))
-        return true;
-    if (!syntax_is(sum, SYNTAX_BINARY, "+"))
-        return false;
-    return syntax_uncast(sum->right)->symbol == counted.counter
-               ? flow_is_multiple(sum->left, BLOCK_FLOATS)
-               : syntax_uncast(sum->left)->symbol == counted.counter &&
-                     flow_is_multiple(sum->right, BLOCK_FLOATS);
+    return sum->kind == SYNTAX_NAME || flow_is_multiple(sum->left, BLOCK_FLOATS) ||
+           flow_is_multiple(sum->right, BLOCK_FLOATS);
 }
 
 /* Vector operands start on a block, so elements that merely change places stay with the scalar
  * unit unless both places do. */
-static bool is_unaligned_move(const struct syntax *loop, const struct element_access *write)
+static bool is_unaligned_move(const struct element_access *write)
 {
     const struct syntax *value = origin_of(stored_value(write));
     struct element_access read;
 
     return value && element_access_of(value, &read) &&
-           !(is_in_step(loop, write->index) && is_in_step(loop, read.index));
+           type_dtypes(syntax_type(read.tensor)) == access_dtypes(write) &&
+           !(is_aligned_walk(write) && is_aligned_walk(&read));
 }
 
-static bool ends_early(const struct syntax *loop)
+/* A way out of the loop, a histogram on the stack, or an access to who knows what. */
+static bool is_irregular(const struct syntax *node, const GArray *accesses)
 {
-    EACH_NODE (node, loop->body)
-        if (syntax_is(node, SYNTAX_JUMP, "break") || node->kind == SYNTAX_RETURN ||
-            node->kind == SYNTAX_WHILE)
-            return true;
-    return loop->kind != SYNTAX_FOR;
+    struct element_access access;
+
+    return syntax_is(node, SYNTAX_JUMP, "break") || node->kind == SYNTAX_RETURN ||
+           node->kind == SYNTAX_WHILE ||
+           (node->kind == SYNTAX_INDEX && syntax_type(node->left).is_array &&
+            is_read_from(node->right, accesses)) ||
+           (is_api_call(node, "GetValue SetValue") && !element_access_of(node, &access));
 }
 
 bool loop_is_vectorisable(const struct syntax *loop)
@@ -121,20 +114,46 @@ bool loop_is_vectorisable(const struct syntax *loop)
     EACH (const struct element_access, access, accesses) {
         suits = suits || dtypes_suit_vectors(access_dtypes(access));
         if (access->is_write &&
-            (has_index_from(access, accesses) || is_carried(loop, access->index, true) ||
-             is_scan(loop, access, accesses) || is_unaligned_move(loop, access)))
+            (is_read_from(access->index, accesses) || is_carried(loop, access->index, true) ||
+             is_scan(loop, access, accesses) || is_unaligned_move(access)))
             return false;
     }
-    return suits && !ends_early(loop);
+    EACH_NODE (node, loop->body)
+        if (is_irregular(node, accesses))
+            return false;
+    return suits && loop->kind == SYNTAX_FOR;
 }
 
-bool is_tile_data(const struct element_access *access)
+/* One that starts further on does what vector calls have left. */
+static bool starts_at_the_front(const struct syntax *loop)
 {
+    struct counted_loop counted;
+    int64_t first = 0;
+
+    return flow_counted_loop(loop, &counted) && flow_constant(counted.first, &first) && first <= 1;
+}
+
+/* Tables of indices and weights are only written, and not with one value. */
+static bool is_tile_data(const struct looped_access *looped)
+{
+    const struct element_access *access = &looped->access;
     const struct symbol *buffer = tensor_buffer(access->tensor);
-    bool is_queued = buffer && buffer->type.kind == TYPE_QUEUE;
     bool is_integer = syntax_type(syntax_type(access->tensor).element).kind == TYPE_INTEGER;
 
-    return dtypes_suit_vectors(access_dtypes(access)) && (is_queued || !is_integer);
+    if (access->is_write)
+        return looped->depth > 1 &&
+               syntax_is(origin_of(stored_value(access)), SYNTAX_LITERAL, NULL) &&
+               syntax_is(origin_of(access->index), SYNTAX_NAME, NULL);
+    return !is_integer || (buffer && buffer->type.kind == TYPE_QUEUE);
+}
+
+bool walks_a_tile(const struct looped_access *looped)
+{
+    const struct element_access *access = &looped->access;
+
+    return dtypes_suit_vectors(access_dtypes(access)) && is_tile_data(looped) &&
+           starts_at_the_front(syntax_repeating_loop(access->node)) && walks_its_tensor(access) &&
+           !is_fallback(looped->loop);
 }
 
 bool is_condemned_loop(const struct syntax *loop)

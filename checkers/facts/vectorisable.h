@@ -11,8 +11,9 @@ bool dtypes_suit_vectors(unsigned dtypes);
  * 64-bit elements only. */
 bool loop_is_vectorisable(const struct syntax *loop);
 
-/* Is the tensor sure to hold the operator's data, and not indices, a table or a few statistics? */
-bool is_tile_data(const struct element_access *access);
+/* Is the access sure to read or fill a whole tile of the operator's data? Not so one that builds a
+ * table, pads, or stands in for vector calls in a special case. */
+bool walks_a_tile(const struct looped_access *looped);
 
 /* Does rule 2.5 or 3.6 ask for the loop to be written afresh? */
 bool is_condemned_loop(const struct syntax *loop);

@@ -51,7 +51,7 @@ examples:
     - {why: arithmetic on each element, at: GetValue}
     - {why: the call operator, edit: ["z.SetValue(i, x.GetValue(i) * 2)", "z(i) = x(i) * 2"]}
     - {why: a sum, edit: ["z.SetValue(i, x.GetValue(i) * 2)", "sum += x.GetValue(i)"]}
-    - {why: a fill, edit: ["x.GetValue(i) * 2", "0"]}
+    - {why: a fill for each row, edit: ["x.GetValue(i) * 2", "0", "for (", "while (k--) for ("]}
     - why: a vector call on one element
       edit: ["z.SetValue(i, x.GetValue(i) * 2)", "Exp(z[i * 8], x[i * 8], 1)"]
       says: calls Exp
@@ -65,6 +65,11 @@ examples:
       edit: ["z.SetValue(i, x.GetValue(i) * 2)", "Muls(z[i * k], z[i * k], x.GetValue(i), k)"]
       verdict: clean
     - {why: a tail, edit: ["int i = 0", "int i = n / 8 * 8"]}
+    - {why: padding, edit: ["int i = 0; i < n", "int i = n; i < (n + 7) / 8 * 8", "x.GetValue(i) * 2", "0"], verdict: clean}
+    - {why: what vector calls have left, edit: ["int i = 0", "int i = k"], verdict: unknown}
+    - {why: a table, edit: ["x.GetValue(i) * 2", "i * 0.5f"], verdict: unknown}
+    - {why: a special case, edit: ["for (", "if (k) Muls(z, x, 2.0f, n); else for ("], verdict: unknown}
+    - {why: a histogram, edit: ["float sum = 0", "int bins[9]", "z.SetValue(i, x.GetValue(i) * 2)", "bins[int(x.GetValue(i))]++"]}
     - {why: a move to an unaligned place, edit: ["(i, x.GetValue(i) * 2)", "(k + i, x.GetValue(i))"]}
     - {why: 64-bit integers, edit: ["Tensor<float>", "Tensor<int64_t>"]}
     - {why: a scatter, edit: ["(i, x.GetValue(i) * 2)", "(int(x.GetValue(i)), 1)"]}

@@ -7,6 +7,7 @@ why:
 not_when:
   - {en: It happens once in a launch., zh: 每次启动只发生一次。}
   - {en: Many rows are reduced before their results are read., zh: 先归约完多行，再统一读取结果。}
+  - {en: "The result decides what runs next, or its index is wanted.", zh: 结果决定后续执行哪条路径，或需要结果的下标。}
 check: round_trip
 fix: agent
 priority: 55
@@ -47,6 +48,8 @@ examples:
     - {why: another tensor, edit: ["sum.GetValue", "work.GetValue"], verdict: clean}
     - why: rows that are reduced together
       edit: ["ReduceSum(sum, x[row * n], work, n);", "", "for (", "WholeReduceSum(sum, x, n, rows, 1, 1, 8); for ("]
+    - {why: a result that steers, edit: ["Muls(", "if (total > 0) Muls("], verdict: clean}
+    - {why: the place of a maximum, edit: ["ReduceSum(sum, x[row * n], work, n", "ReduceMax(sum, x[row * n], work, n, true"]}
     - why: once for each core
       run: {sites: [{at: GetValue, api: GetValue, kind: scalar_ub, calls: 8, bytes: 32}]}
     - {why: no reduction, edit: [ReduceSum, Mul], verdict: not_applicable}

@@ -55,6 +55,12 @@ examples:
     - why: lengths that are read beside the copies
       edit: ["Tensor<float> xGm", "Tensor<int32_t> xGm", "for (", "DataCopy(local, xGm, n); for ("]
       verdict: unknown
+    - {why: a remainder, edit: ["i < n", "i < n % 64"]}
+    - {why: one value for each core, edit: ["i < n", "i < GetBlockNum()"]}
+    - {why: a diagonal, edit: ["local.SetValue(i, xGm.GetValue(i))", "xGm.SetValue(i * n + i, 1)"]}
+    - {why: a last tile, edit: ["for (", "if (n == 64) DataCopy(local, xGm, n); else for ("], verdict: unknown}
+    - why: results that one core gathers
+      edit: ["for (", "DataCopy(local, xGm, n); if (GetBlockIdx() == 0) for ("]
     - {why: a search, edit: ["for (int i = 0; i < n; i++)", "while (low < n)"]}
     - {why: the words of a tiling struct, edit: ["i < n", "i < sizeof(Tiling) / 4"]}
     - {why: the axes of a shape, edit: ["i < n", "i < 8"]}

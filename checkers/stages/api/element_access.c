@@ -1,6 +1,8 @@
 /* Rule 2.5: GM is read or written one element at a time. */
 #include "checkers/facts/ascendc.h"
+#include "checkers/facts/conditions.h"
 #include "checkers/facts/elements.h"
+#include "checkers/facts/values.h"
 #include "checkers/stages/api/site_fix.h"
 
 static bool is_gm_element_site(const struct check *check, const struct evidence *evidence,
@@ -10,54 +12,81 @@ static bool is_gm_element_site(const struct check *check, const struct evidence 
     return site->kind == SITE_SCALAR_GM && is_element_site(evidence, site);
 }
 
-/* Lengths, offsets and indices, which a kernel that copies its data in bulk reads on the side. */
+/* Lengths, offsets and indices. */
 static bool is_bookkeeping(const struct element_access *access)
 {
-    return syntax_type(access->node).kind == TYPE_INTEGER && !access->is_write;
+    return !access->is_write && syntax_type(access->node).kind == TYPE_INTEGER;
 }
 
-static int loop_depth(const struct syntax *node)
+static bool is_for_one_core(const struct syntax *node)
 {
-    enum { DEEPEST = 12 };
-    int depth = 0;
+    g_autoptr(GArray) conditions = conditions_at(node);
 
-    while (depth < DEEPEST && (node = syntax_repeating_loop(node)))
-        depth++;
-    return depth;
+    EACH (const struct condition, condition, conditions)
+        if (syntax_is(condition->test, SYNTAX_BINARY, condition->holds ? "==" : "!=") &&
+            syntax_is(condition->test->right, SYNTAX_LITERAL, "0") &&
+            is_api_call(origin_of(condition->test->left), "GetBlockIdx"))
+            return true;
+    return false;
 }
 
-static int compare_depths(const void *left, const void *right)
+/* The part of a tile that a copy has left, or a last tile that is not copied. */
+static bool is_leftover(const struct looped_access *looped)
 {
-    return loop_depth(((const struct element_access *)right)->node) -
-           loop_depth(((const struct element_access *)left)->node);
+    struct counted_loop counted;
+
+    if (syntax_enclosing_loop(looped->loop) &&
+        element_loop_around(looped->loop) == syntax_enclosing_loop(looped->loop))
+        return false;
+    return !flow_counted_loop(looped->loop, &counted) ||
+           (is_fallback(looped->loop) && walks_its_tensor(&looped->access));
 }
 
-static enum verdict review_element_access(struct check *check)
+/* What a kernel that copies its data in bulk may well do on the side. */
+static bool is_side_work(const struct looped_access *looped)
 {
-    enum verdict verdict = VERDICT_CLEAN;
+    const struct element_access *access = &looped->access;
 
-    if (check->subject->evidence_count) {
-        report_sites(check, &(struct site_fix){is_gm_element_site, gain_in_bulk, NULL});
-        return VERDICT_CLEAN;
-    }
+    return is_bookkeeping(access) || is_leftover(looped) || is_for_one_core(access->node) ||
+           (access->is_write && flow_from_call(access->index, "GetValue"));
+}
 
+/* A constant that is put here and there, as on a diagonal: no copy could do that. */
+static bool is_sparse_mark(const struct element_access *access)
+{
+    return access->is_write &&
+           syntax_is(syntax_uncast(stored_value(access)), SYNTAX_LITERAL, NULL) &&
+           !walks_its_tensor(access);
+}
+
+static enum verdict review_source(struct check *check)
+{
     g_autoptr(GArray) copies = gm_copies(check->subject);
     g_autoptr(GArray) accesses = looped_accesses(check->subject->source);
+    enum verdict verdict = VERDICT_CLEAN;
 
-    if (accesses)
-        g_array_sort(accesses, compare_depths);
-    EACH (const struct element_access, access, accesses) {
+    EACH (const struct looped_access, looped, accesses) {
+        const struct element_access *access = &looped->access;
+
         if (!access->is_global)
             continue;
-        if (LENGTH(copies) && is_bookkeeping(access))
+        if (is_sparse_mark(access) || (LENGTH(copies) && is_side_work(looped)))
             verdict = VERDICT_UNKNOWN;
         else
             check_report(check, syntax_location(access->node), NAN,
                          MESSAGE(check, access->is_write ? "write" : "read",
-                                 WITH("tensor", "%s", syntax_summary(access->tensor)),
-                                 WITH("line", "%d", element_loop_around(access->node)->line)));
+                                 WITH("tensor", "%s", access_name(access)),
+                                 WITH("line", "%d", looped->loop->line)));
     }
     return verdict;
+}
+
+static enum verdict review_element_access(struct check *check)
+{
+    if (!check->subject->evidence_count)
+        return review_source(check);
+    report_sites(check, &(struct site_fix){is_gm_element_site, gain_in_bulk, NULL});
+    return VERDICT_CLEAN;
 }
 
 const struct check_type element_access_check = {"element_access", review_element_access,

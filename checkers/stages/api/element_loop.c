@@ -1,6 +1,7 @@
 /* Rule 3.6: a tile in UB is worked on one element at a time. */
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/elements.h"
+#include "checkers/facts/loops.h"
 #include "checkers/facts/vector_calls.h"
 #include "checkers/facts/vectorisable.h"
 #include "checkers/stages/api/site_fix.h"
@@ -29,42 +30,64 @@ static const char *site_message(const struct check *check, const struct site_sta
     return site->kind == SITE_VECTOR ? "run_narrow" : "run";
 }
 
-static enum verdict review_accesses(struct check *check)
+/* Beside a deeper loop over GM, one over UB takes little of the time. */
+static int gm_depth(const GArray *accesses)
 {
-    g_autoptr(GArray) accesses = looped_accesses(check->subject->source);
-    enum verdict verdict = VERDICT_CLEAN;
-    const struct syntax *last = NULL;
-
-    EACH (const struct element_access, access, accesses) {
-        const struct syntax *loop = element_loop_around(access->node);
-
-        if (access->is_global || loop == last || !is_ub_loop(loop))
-            continue;
-        if (!is_tile_data(access)) {
-            verdict = VERDICT_UNKNOWN;
-            continue;
-        }
-        last = loop;
-        check_report(check, syntax_location(access->node), NAN,
-                     MESSAGE(check, "loop", WITH("tensor", "%s", syntax_summary(access->tensor)),
-                             WITH("line", "%d", loop->line)));
-    }
-    return verdict;
+    EACH (const struct looped_access, looped, accesses)
+        if (looped->access.is_global && syntax_type(looped->access.node).kind != TYPE_INTEGER)
+            return looped->depth;
+    return 0;
 }
 
-static void review_narrow_calls(struct check *check)
+static void report_loop(struct check *check, const struct syntax *node, bool matters,
+                        struct text message)
+{
+    if (matters)
+        check_report(check, syntax_location(node), NAN, message);
+    else
+        check_report_minor(check, syntax_location(node), message);
+}
+
+/* A call in a loop that has inner loops is made once for a row. */
+static void review_narrow_calls(struct check *check, int rival_depth)
 {
     g_autoptr(GPtrArray) calls = kernel_calls(check->subject->source, NULL);
 
     for (guint i = 0; i < calls->len; i++) {
         const struct syntax *call = calls->pdata[i];
-        const struct syntax *loop = is_narrow_vector_call(call) ? element_loop_around(call) : NULL;
+        bool computes = is_narrow_vector_call(call) && !is_api_call(call, "Duplicate");
+        const struct syntax *loop = computes ? element_loop_around(call) : NULL;
 
-        if (loop && is_ub_loop(loop))
-            check_report(check, syntax_location(call), NAN,
-                         MESSAGE(check, "narrow", WITH("api", "%s", call->name),
-                                 WITH("line", "%d", loop->line)));
+        if (loop && loop_is_innermost(loop) && is_ub_loop(loop))
+            report_loop(check, call, loop_depth(call) >= rival_depth,
+                        MESSAGE(check, "narrow", WITH("api", "%s", call->name),
+                                WITH("line", "%d", loop->line)));
     }
+}
+
+static enum verdict review_source(struct check *check)
+{
+    g_autoptr(GArray) accesses = looped_accesses(check->subject->source);
+    int rival_depth = gm_depth(accesses);
+    enum verdict verdict = VERDICT_CLEAN;
+    const struct syntax *settled = NULL;
+
+    EACH (const struct looped_access, looped, accesses) {
+        if (looped->access.is_global || looped->loop == settled)
+            continue;
+        if (!is_ub_loop(looped->loop)) {
+            settled = looped->loop;
+        } else if (!walks_a_tile(looped)) {
+            verdict = VERDICT_UNKNOWN;
+        } else {
+            settled = looped->loop;
+            report_loop(check, looped->access.node, looped->depth >= rival_depth,
+                        MESSAGE(check, "loop", WITH("tensor", "%s", access_name(&looped->access)),
+                                WITH("line", "%d", looped->loop->line)));
+        }
+    }
+    review_narrow_calls(check, rival_depth);
+    return verdict;
 }
 
 static enum verdict review_element_loops(struct check *check)
@@ -73,8 +96,7 @@ static enum verdict review_element_loops(struct check *check)
         report_sites(check, &(struct site_fix){is_ub_element_site, gain_in_bulk, site_message});
         return VERDICT_CLEAN;
     }
-    review_narrow_calls(check);
-    return review_accesses(check);
+    return review_source(check);
 }
 
 const struct check_type element_loop_check = {"element_loop", review_element_loops,

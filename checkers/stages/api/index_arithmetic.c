@@ -2,17 +2,10 @@
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/elements.h"
 #include "checkers/facts/evidence.h"
+#include "checkers/facts/loops.h"
 #include "checkers/facts/values.h"
 #include "checkers/facts/vectorisable.h"
 #include "checkers/gain.h"
-
-static bool is_innermost(const struct syntax *loop)
-{
-    EACH_NODE (node, loop->body)
-        if (syntax_is_loop(node))
-            return false;
-    return true;
-}
 
 /* The compiler turns a division by a constant into a product, and moves a steady one out. */
 static bool is_index_division(const struct syntax *node, const struct counted_loop *counted)
@@ -40,7 +33,7 @@ static GArray *dividing_loops(const struct check *check)
     for (size_t i = 0; i < loops.count; i++) {
         struct dividing_loop dividing = {.loop = loops.items[i]};
 
-        if (!syntax_is_kernel(dividing.loop) || !is_innermost(dividing.loop) ||
+        if (!syntax_is_kernel(dividing.loop) || !loop_is_innermost(dividing.loop) ||
             !flow_counted_loop(dividing.loop, &counted))
             continue;
         EACH_NODE (node, dividing.loop->body) {

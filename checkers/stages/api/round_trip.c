@@ -25,21 +25,37 @@ static const struct syntax *reduction_read_by(const struct source_model *source,
     return found;
 }
 
-static const struct syntax *reduction_of_site(const struct check *check,
-                                              const struct site_stats *site)
+/* A branch on the value that calls or leaves, and does not merely choose a number. */
+static bool steers(const struct syntax *read)
 {
-    const struct syntax *call = site->kind == SITE_SCALAR_UB ? site_call(check, site) : NULL;
-    struct element_access read;
+    EACH_NODE (branch, function_of(read)) {
+        if (branch->kind != SYNTAX_IF || !depends_on(branch->condition, read))
+            continue;
+        EACH_NODE (node, branch->body)
+            if (node->kind == SYNTAX_JUMP || node->kind == SYNTAX_RETURN || is_bulk_call(node) ||
+                is_api_call(node, "SetValue") || (node->kind == SYNTAX_CALL && node->symbol))
+                return true;
+    }
+    return false;
+}
 
-    return call && element_access_of(call, &read) ? reduction_read_by(check->subject->source, &read)
-                                                  : NULL;
+/* The reduction whose result `call` reads, though the scalar unit has no need of it; or NULL. */
+static const struct syntax *reduction_awaited(const struct check *check, const struct syntax *call)
+{
+    struct element_access read;
+    const struct syntax *reduction = call && element_access_of(call, &read)
+                                         ? reduction_read_by(check->subject->source, &read)
+                                         : NULL;
+
+    return reduction && !reduction_wants_index(reduction) && !steers(call) ? reduction : NULL;
 }
 
 static bool is_round_trip(const struct check *check, const struct evidence *evidence,
                           const struct site_stats *site)
 {
-    return per_core(evidence, site->calls) >= check_threshold(check, "min_trips_per_core") &&
-           !is_element_site(evidence, site) && reduction_of_site(check, site);
+    return site->kind == SITE_SCALAR_UB &&
+           per_core(evidence, site->calls) >= check_threshold(check, "min_trips_per_core") &&
+           !is_element_site(evidence, site) && reduction_awaited(check, site_call(check, site));
 }
 
 /* The wait is in the reduction itself, at a flag or at the read. The scenario lifts only waits of
@@ -73,14 +89,11 @@ static enum verdict review_source(struct check *check)
 {
     g_autoptr(GPtrArray) calls = kernel_calls(check->subject->source, "GetValue");
     enum verdict verdict = VERDICT_CLEAN;
-    struct element_access read;
 
     for (guint i = 0; i < calls->len; i++) {
         const struct syntax *call = calls->pdata[i];
         const struct syntax *loop = syntax_repeating_loop(call);
-        const struct syntax *reduction = loop && element_access_of(call, &read)
-                                             ? reduction_read_by(check->subject->source, &read)
-                                             : NULL;
+        const struct syntax *reduction = loop ? reduction_awaited(check, call) : NULL;
 
         if (!reduction)
             continue;

@@ -12,25 +12,11 @@ enum {
     SHORT_BYTES = REPEAT_BLOCKS * REPEAT_BYTES
 };
 
-static bool is_word(const struct syntax *node, const char *word)
-{
-    return node && g_strcmp0(node->name, word) == 0;
-}
-
-/* Folding with Max or Min loses the place of the result. */
-static bool wants_index(const struct syntax *call)
-{
-    const struct syntax *last = syntax_argument(call, call->arguments.count - 1);
-
-    if (is_api_call(call, "ReduceMax ReduceMin"))
-        return is_word(last, "true");
-    return is_api_call(call, "WholeReduceMax WholeReduceMin") && name_has(last->name, "ONLY_INDEX");
-}
-
-/* The results of many short rows are wanted as they are; only a chain works on one long row. */
+/* The results of many short rows are wanted as they are; only a chain works on one long row.
+ * Folding would lose the index of a result. */
 static bool starts_whole_chain(const struct syntax *call)
 {
-    return reduction_named(call->name) == REDUCTION_WHOLE && !wants_index(call) &&
+    return reduction_named(call->name) == REDUCTION_WHOLE && !reduction_wants_index(call) &&
            next_reduction(call, REDUCTION_WHOLE);
 }
 
@@ -38,7 +24,7 @@ static bool is_slow_generic(const struct syntax *call)
 {
     struct vector_call vector;
 
-    return vector_call_of(call, &vector) && !wants_index(call);
+    return vector_call_of(call, &vector) && !reduction_wants_index(call);
 }
 
 /* Each round reads an eighth of what the last did, so the bytes tell how many chains there were. */
