@@ -48,6 +48,7 @@ examples:
   match:
     - {why: row by row, at: Add(}
     - {why: loaded anew for each row, edit: ["Add(", "DataCopy(shift, shiftGm, n); Add("]}
+    - {why: a row that is spread first, edit: ["for (int i = 0; i < m; i++)", "Broadcast<float, 2, 0>(shift, shift, to, from); int i = 0;"]}
     - why: by instructions and a stride of 0
       edit: ["mm.IterateAll(out)", "Mmad(c, a, b, p); Fixpipe(out, c, q)", "for (int i = 0; i < m; i++)", "int i = 0;",
              "Add(row, row, shift, n)", "BinaryRepeatParams strides; strides.src1RepStride = 0; Add(row, row, shift, 64, m, strides)"]
@@ -55,5 +56,6 @@ examples:
     - {why: SetBias is used, edit: ["mm.IterateAll", "mm.SetBias(first); mm.IterateAll"], verdict: clean}
     - {why: the bias table is used, edit: ["mm.IterateAll(out)", "Mmad(c, a, b, table, p); Fixpipe(out, c, q)"]}
     - {why: a whole matrix, edit: ["Add(", "DataCopy(shift, shiftGm[i * n], n); Add("], verdict: clean}
+    - {why: a column that is spread first, edit: ["for (int", "Broadcast<float, 2, 1>(shift, shift, to, from); for (int"]}
     - {why: scaled first, edit: ["Add(", "Muls(row, row, 0.5f, n); Add("]}
     - {why: no cube work, edit: ["mm.IterateAll(out);", ""], verdict: not_applicable}

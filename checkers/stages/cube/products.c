@@ -28,6 +28,7 @@ struct content {
     const struct symbol *input; /* the GM tensor of an input, or of a sum's addend */
     const struct step *work;    /* the step that zeroed, scaled or added */
     bool is_integer;            /* the product was made in int32 */
+    bool is_spread;             /* the input is one row, copied into every row of a block */
 };
 
 struct tracker {
@@ -303,7 +304,7 @@ static bool is_row_addend(const struct tracker *tracker, const struct step *add,
     struct content addend = operand(tracker, add, index);
     struct content product = operand(tracker, add, 3 - index);
 
-    if (has_no_repeat_stride(add->call, index))
+    if (addend.is_spread || has_no_repeat_stride(add->call, index))
         return true;
     for (struct step_loop loop = step_innermost_loop(add);
          loop.loop && !step_is_in(product.maker, loop); loop = step_outer_loop(loop))
@@ -364,6 +365,20 @@ static struct content follow_fill(struct tracker *tracker, const struct step *st
     return (struct content){.kind = is_zero ? CONTENT_ZERO : CONTENT_OTHER};
 }
 
+/* Broadcast<T, dimensions, axis>: along axis 0 it repeats a row, and along 1 a column. */
+static struct content follow_broadcast(struct tracker *tracker, const struct step *step)
+{
+    struct syntax_list settings = step->call->template_arguments;
+    struct content row = operand(tracker, step, 1);
+    int64_t axis = 0;
+
+    if (row.kind != CONTENT_INPUT || settings.count < 3 ||
+        !flow_constant(settings.items[2], &axis) || axis != 0)
+        return (struct content){0};
+    row.is_spread = true;
+    return row;
+}
+
 /* What a call leaves in its first argument. */
 static struct content follow_call(struct tracker *tracker, const struct step *step)
 {
@@ -377,6 +392,7 @@ static struct content follow_call(struct tracker *tracker, const struct step *st
         {"Mul Muls AscendQuant AscendDequant", follow_scaling},
         {"Add", follow_add},
         {"Duplicate", follow_fill},
+        {"Broadcast BroadCast", follow_broadcast},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(followers); i++)
