@@ -32,3 +32,9 @@ reading.newer_api:
 reading.other_folder:
   en: "its kernel is in files that are named for another chip"
   zh: "其核函数位于以其他芯片命名的文件中"
+reading.absent:
+  en: "the kernel relies on {name}, which is defined outside the operator's folder"
+  zh: "核函数依赖 {name}，而它的定义不在算子目录中"
+reading.no_entry:
+  en: "no __global__ function is to be seen in the code that Atlas A2 compiles"
+  zh: "在 Atlas A2 编译的代码中找不到 __global__ 函数"

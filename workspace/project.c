@@ -235,10 +235,15 @@ bool project_open(struct project *project, struct op *op, const char *start, con
     struct program_choice program;
     struct op_folder folder;
     g_autoptr(GError) no_operator = NULL;
-    bool is_operator = op_search(&choice, start, name, &no_operator);
+    const char *path = strchr(name, '/') ? layout_real_path(path_join(start, name)) : NULL;
 
     *project = (struct project){0};
     *op = (struct op){0};
+    /* A search by name would walk the whole project for nothing. */
+    if (path && !layout_operator_around(path) && program_search(&program, path))
+        return open_program(project, op, &program, err);
+    bool is_operator = op_search(&choice, start, name, &no_operator);
+
     if ((!is_operator || program_is_main_file(path_join(start, name))) &&
         program_search(&program, path_join(start, name)))
         return open_program(project, op, &program, err);

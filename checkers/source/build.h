@@ -26,24 +26,21 @@ struct source_model {
     GHashTable *calls_by_name;           /* likewise */
     GHashTable *live_calls_by_name;
     GArray *launches;
-    GArray *gaps;     /* struct source_gap */
-    bool has_entry;   /* without one, every kernel function counts as reached */
-    bool has_guesses; /* one branch of a kernel's #if was read, and the build may take another */
+    GArray *gaps;   /* struct source_gap */
+    bool has_entry; /* without one, every kernel function counts as reached */
+    /* The words of those #if branches that were not read, and that a build may take, as for another
+     * dtype. */
+    GPtrArray *unread_words;
 };
 
 struct span_of_text {
     size_t start, end;
 };
 
-/* Text that an #if leaves out. */
-struct skipped {
-    struct span_of_text span;
-    bool may_be_built; /* the choice is the build's, as of a dtype */
-};
-
 struct file_inside {
     struct source_file file;
-    GArray *skipped;        /* struct skipped */
+    GArray *skipped;        /* struct span_of_text: what an #if leaves out */
+    bool is_included;       /* by another file, though it is named like a source */
     bool is_for_other_chip; /* by its path */
 };
 
@@ -172,6 +169,8 @@ bool condition_is_settled(const struct syntax *condition, bool *holds);
 /* gaps.c */
 void gap_add(const struct source_file *file, int line, struct text why);
 void find_gaps(struct source_model *model);
+/* For a whole operator: the parts of its kernel that are in none of its files. */
+void find_missing_code(struct source_model *model);
 
 /* flow.c */
 /* The variable that a name, a member or a tiling getter reads; else NULL. */

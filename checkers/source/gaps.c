@@ -27,13 +27,15 @@ static bool check_encoding(const struct source_file *file)
     return false;
 }
 
-/* Nothing is lost with "sizeof...(T)", or with a type that a library's template is given. */
+/* No statement is lost with a parameter, a template's argument, "sizeof...(T)" or a friend. */
 static bool hides_nothing(const struct syntax *unknown)
 {
     const struct syntax *parent = unknown->parent;
 
-    return same(token_from(unknown->file, unknown->start)->text, "sizeof") ||
-           parent->kind == SYNTAX_TYPE || parent->kind == SYNTAX_NAME;
+    return is_among(token_from(unknown->file, unknown->start)->text, "sizeof friend __asm__ asm") ||
+           parent->kind == SYNTAX_TYPE || parent->kind == SYNTAX_NAME ||
+           parent->kind == SYNTAX_FUNCTION ||
+           same(token_from(parent->file, parent->start)->text, "catch");
 }
 
 void find_gaps(struct source_model *model)
@@ -50,6 +52,62 @@ void find_gaps(struct source_model *model)
         if (!hides_nothing(node) && !g_ptr_array_find(unreadable, node->file, NULL))
             gap_add(node->file, node->line,
                     SAY("reading.syntax", WITH("code", "%s", syntax_summary(node))));
+    }
+}
+
+/* The class whose object an entry hands its work to, as in "op.Process()" or "op(x)", if that is
+ * not in the model. */
+static const char *absent_worker(const struct syntax *call)
+{
+    const struct syntax *object = call->receiver ? call->receiver : call->left;
+    const struct syntax *function = syntax_enclosing(call, SYNTAX_FUNCTION);
+
+    if (!function || !function->symbol->is_entry || call->symbol ||
+        (call->receiver && g_ascii_strcasecmp(call->name, "Process") != 0))
+        return NULL;
+    struct type type = syntax_type(object);
+
+    return type.kind == TYPE_OTHER ? type.name : NULL;
+}
+
+static bool has_live_method(const struct syntax *class_node)
+{
+    const GPtrArray *symbols = class_node->file->model->symbols;
+
+    for (guint i = 0; i < symbols->len; i++) {
+        const struct symbol *symbol = symbols->pdata[i];
+
+        if (symbol->owner == class_node->symbol && symbol_inside(symbol)->runs_on_device)
+            return true;
+    }
+    return false;
+}
+
+static void add_absent(const struct syntax *at, const char *name)
+{
+    gap_add(at->file, at->line, SAY("reading.absent", WITH("name", "%s", name)));
+}
+
+void find_missing_code(struct source_model *model)
+{
+    struct syntax_list calls = source_nodes(model, SYNTAX_CALL);
+    struct syntax_list classes = source_nodes(model, SYNTAX_CLASS);
+
+    for (size_t i = 0; i < source_file_count(model) && !model->has_entry; i++) {
+        if (source_file_at(model, i)->is_kernel) {
+            gap_add(source_file_at(model, i), 1, text_lookup("reading.no_entry"));
+            break;
+        }
+    }
+    for (size_t i = 0; i < calls.count; i++)
+        if (absent_worker(calls.items[i]))
+            add_absent(calls.items[i], absent_worker(calls.items[i]));
+    for (size_t i = 0; i < classes.count; i++) {
+        const struct syntax *base = syntax_argument(classes.items[i], 0);
+
+        if (syntax_is(base, SYNTAX_TYPE, NULL) && !symbols_named(model, base->name)->len &&
+            has_live_method(classes.items[i]))
+            add_absent(base, base->name);
     }
 }
 

@@ -63,7 +63,8 @@ static void note_use(struct tracer *tracer, const struct syntax *node)
         add_qualifier(tracer, node->qualifier);
     if (is_given_to_library(node))
         g_hash_table_add(tracer->methods, g_strconcat(node->name, "::", NULL));
-    if (symbol && symbol->kind == SYMBOL_FUNCTION && symbol->owner && !tracer->model->has_guesses) {
+    if (symbol && symbol->kind == SYMBOL_FUNCTION && symbol->owner &&
+        !tracer->model->unread_words->len) {
         add_name(tracer, symbol->owner->name);
         g_hash_table_add(tracer->methods, g_strconcat(symbol->owner->name, "::", node->name, NULL));
     } else if (!symbol || (symbol->kind != SYMBOL_LOCAL && symbol->kind != SYMBOL_PARAMETER)) {
@@ -215,16 +216,6 @@ static void drop_dead_code(struct source_model *model)
     }
 }
 
-/* A branch that the build may choose, though it was not read, keeps alive what it names. */
-static void add_unread_branches(struct tracer *tracer, const struct source_file *file)
-{
-    EACH (const struct skipped, skipped, file_inside(file)->skipped)
-        if (skipped->may_be_built && file->is_kernel) {
-            add_words(tracer, file, skipped->span);
-            tracer->model->has_guesses = true;
-        }
-}
-
 void find_live_code(struct source_model *model)
 {
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
@@ -237,10 +228,10 @@ void find_live_code(struct source_model *model)
 
         model->has_entry |= symbol->is_entry && symbol->declaration->body;
     }
-    for (size_t i = 0; i < source_file_count(model); i++) {
+    for (size_t i = 0; i < source_file_count(model); i++)
         gather_items(waiting, source_file_at(model, i)->tree);
-        add_unread_branches(&tracer, source_file_at(model, i));
-    }
+    for (guint i = 0; i < model->unread_words->len; i++)
+        add_name(&tracer, model->unread_words->pdata[i]);
     trace_side(&tracer, true);
     trace_side(&tracer, false);
     drop_dead_code(model);
@@ -253,8 +244,8 @@ bool syntax_is_live(const struct syntax *node)
 
 bool source_is_live(const struct source_file *file, size_t offset)
 {
-    EACH (const struct skipped, skipped, file_inside(file)->skipped)
-        if (skipped->span.start <= offset && offset < skipped->span.end)
+    EACH (const struct span_of_text, skipped, file_inside(file)->skipped)
+        if (skipped->start <= offset && offset < skipped->end)
             return false;
     const struct syntax *node = file->tree;
 

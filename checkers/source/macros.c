@@ -17,7 +17,7 @@ bool file_is_header(const struct source_file *file)
 {
     const char *dot = strrchr(file->path, '.');
 
-    return !is_among(dot, ".cpp .cc .cxx .c .asc .cce");
+    return file_inside(file)->is_included || !is_among(dot, ".cpp .cc .cxx .c .asc .cce");
 }
 
 struct macro *macro_find(const struct macros *macros, const char *name)

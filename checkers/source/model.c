@@ -18,6 +18,7 @@ static struct source_model *model_new(void)
     for (size_t kind = 0; kind < SYNTAX_KIND_COUNT; kind++)
         model->nodes[kind] = g_ptr_array_new();
     model->symbols = g_ptr_array_new();
+    model->unread_words = g_ptr_array_new();
     model->symbols_by_name = index_new();
     model->calls_by_name = index_new();
     model->live_calls_by_name = index_new();
@@ -42,6 +43,7 @@ void source_model_free(struct source_model *model)
     g_hash_table_unref(model->calls_by_name);
     g_hash_table_unref(model->symbols_by_name);
     g_ptr_array_unref(model->symbols);
+    g_ptr_array_unref(model->unread_words);
     for (size_t kind = 0; kind < SYNTAX_KIND_COUNT; kind++)
         g_ptr_array_unref(model->nodes[kind]);
     g_ptr_array_unref(model->files);
@@ -97,13 +99,21 @@ static void index_live_calls(struct source_model *model)
         index_add(model->live_calls_by_name, calls.items[i]->name, calls.items[i]);
 }
 
+static void place_file(struct file_inside *file, const struct recipe *recipe)
+{
+    const char *path = file->file.path;
+
+    file->is_for_other_chip = path_is_for_other_chip(recipe->folder ? recipe->folder : ".", path);
+    file->is_included = strings_contain(recipe->host.headers, path) ||
+                        strings_contain(recipe->kernel.headers, path);
+}
+
 static struct source_model *analyse(struct source_model *model, const struct recipe *recipe)
 {
     size_t order = 0;
 
     for (guint i = 0; i < model->files->len; i++)
-        file_inside(source_file_at(model, i))->is_for_other_chip = path_is_for_other_chip(
-            recipe->folder ? recipe->folder : ".", source_file_at(model, i)->path);
+        place_file(model->files->pdata[i], recipe);
     read_files(model, recipe->host.defines, recipe->kernel.defines);
     for (guint i = 0; i < model->files->len; i++)
         number_nodes(source_file_at(model, i)->tree, &order);
@@ -116,6 +126,8 @@ static struct source_model *analyse(struct source_model *model, const struct rec
     find_live_code(model);
     index_live_calls(model);
     find_gaps(model);
+    if (recipe->kernel.sources)
+        find_missing_code(model);
     return model;
 }
 

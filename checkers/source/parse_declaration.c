@@ -49,6 +49,12 @@ struct syntax *parse_parameter(struct parser *parser)
         return NULL;
     inside(node)->traits = parse_pointers(parser);
     take(parser, "...");
+    if (sees(parser, "(") && same(text_at(parser, parser->at + 1), "&") &&
+        same(text_at(parser, parser->at + 3), ")")) {
+        node->name = text_at(parser, parser->at + 2); /* "T (&name)[4]" */
+        inside(node)->traits |= TRAIT_REFERENCE;
+        parser->at += 4;
+    }
     take_identifier(parser, node);
     return finish_variable(parser, node);
 }
@@ -326,7 +332,8 @@ static struct syntax *parse_function_or_variable(struct parser *parser, struct s
 
     open = name ? scan_function_name(parser, name) : 0;
     if (open && token_at(parser, open + 1)->kind != TOKEN_NUMBER &&
-        token_at(parser, open + 1)->kind != TOKEN_STRING)
+        token_at(parser, open + 1)->kind != TOKEN_STRING &&
+        !is_among(text_at(parser, open + 1), "true false"))
         return parse_function(parser, node, true);
     return parse_local_declaration(parser);
 }

@@ -110,7 +110,7 @@ static struct syntax *parse_named(struct parser *parser)
 
     if (take(parser, "this")) {
         node->name = "this";
-        if (!take(parser, "->"))
+        if (same(text_at(parser, parser->at + 1), "*") || !take(parser, "->"))
             return node_finish(parser, node);
         inside(node)->traits = TRAIT_THIS;
     }
@@ -167,9 +167,11 @@ static bool parse_launch_settings(struct parser *parser, struct syntax *call)
     return call->init;
 }
 
-/* A framework macro may take a "return". */
+/* A framework macro may take a block, or a "return". */
 static struct syntax *parse_argument(struct parser *parser)
 {
+    if (sees(parser, "{") && same(text_at(parser, after_group(parser, parser->at) - 2), ";"))
+        return parse_block(parser);
     if (!sees(parser, "return"))
         return parse_assignment(parser);
     struct syntax *node = node_start(parser, SYNTAX_RETURN, parser->at++);
@@ -207,6 +209,13 @@ static struct syntax *parse_postfix(struct parser *parser)
         } else if (sees(parser, "[")) {
             node = node_over(parser, SYNTAX_INDEX, first, node);
             node->right = parse_bracketed(parser, parse_expression);
+            node = node->right ? node_finish(parser, node) : NULL;
+        } else if (is_among(text_at(parser, parser->at), ". ->") &&
+                   same(text_at(parser, parser->at + 1), "*")) {
+            node = node_over(parser, SYNTAX_BINARY, first, node);
+            node->name = "->*";
+            parser->at += 2;
+            node->right = parse_nested(parser, parse_unary);
             node = node->right ? node_finish(parser, node) : NULL;
         } else if (take(parser, ".") || take(parser, "->")) {
             node = node_over(parser, SYNTAX_MEMBER, first, node);

@@ -207,7 +207,7 @@ static struct syntax *parse_statement(struct parser *parser)
         parse_label(parser, label);
         return node_finish(parser, label);
     }
-    if (is_among(token->text, "GET_TILING_DATA GET_TILING_DATA_WITH_STRUCT"))
+    if (is_among(token->text, "GET_TILING_DATA GET_TILING_DATA_WITH_STRUCT GET_TILING_DATA_MEMBER"))
         return parse_tiling_variable(parser);
     if (is_among(token->text, "using typedef struct class union enum"))
         return parse_declaration(parser);

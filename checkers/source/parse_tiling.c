@@ -25,6 +25,8 @@ struct syntax *parse_tiling_variable(struct parser *parser)
 {
     bool has_type = sees(parser, "GET_TILING_DATA_WITH_STRUCT");
 
+    if (sees(parser, "GET_TILING_DATA_MEMBER"))
+        return parse_declaring_macro(parser, false, 2);
     return parse_declaring_macro(parser, has_type, has_type ? 1 : 0);
 }
 

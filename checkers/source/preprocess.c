@@ -26,8 +26,9 @@ struct branch {
 
 struct reader {
     struct macros *macros;
-    GHashTable *started; /* files */
-    GHashTable *unused;  /* files that a branch for another chip includes */
+    GHashTable *started;  /* files */
+    GHashTable *doubtful; /* names that a guessed branch, or one beside it, defines */
+    GHashTable *unused;   /* files that a branch for another chip includes */
     struct source_file *file;
     GArray *branches;     /* struct branch, innermost last */
     GPtrArray *constants; /* SYNTAX_MACRO */
@@ -43,7 +44,8 @@ static bool is_defined(const struct macros *macros, const char *name)
 {
     /* The operator's build defines these, once for each dtype. */
     return macro_find(macros, name) || g_str_has_prefix(name, "ORIG_DTYPE_") ||
-           g_str_has_prefix(name, "DTYPE_");
+           g_str_has_prefix(name, "DTYPE_") || g_str_has_prefix(name, "DT_") ||
+           g_str_has_prefix(name, "FORMAT_");
 }
 
 /* Fails if the value depends on a name that the model does not know. */
@@ -84,6 +86,8 @@ static bool condition_holds(struct reader *reader, const struct token *directive
     const struct token *token = directive + 1;
     int64_t value = 0;
 
+    for (const struct token *word = token; word < end; word++)
+        *is_guess |= g_hash_table_contains(reader->doubtful, word->text);
     if (g_str_has_suffix(directive->text, "def"))
         return is_defined(reader->macros, token->text) != g_str_has_suffix(directive->text, "ndef");
     g_autoptr(GArray) pieces = pieces_new();
@@ -103,8 +107,10 @@ static bool condition_holds(struct reader *reader, const struct token *directive
         g_array_append_val(pieces, piece);
         token = stop + MIN(end - stop, has_brackets ? 4 : 2);
     }
-    *is_guess = !evaluate(parse_lone_expression(reader->file, pieces), &value, 0);
-    return *is_guess || value;
+    bool is_known = evaluate(parse_lone_expression(reader->file, pieces), &value, 0);
+
+    *is_guess |= !is_known;
+    return !is_known || value;
 }
 
 static struct branch *innermost(const struct reader *reader)
@@ -276,6 +282,18 @@ static void include(const struct reader *reader, const struct token *quoted)
         read_file(*reader, header);
 }
 
+static void keep_words(const struct reader *reader, const struct token *first,
+                       const struct token *end)
+{
+    g_autoptr(GArray) pieces = pieces_new();
+
+    if (reader->file->is_kernel)
+        macros_expand(reader->macros, first, end, pieces);
+    EACH (const struct piece, piece, pieces)
+        if (piece->token->kind == TOKEN_WORD)
+            g_ptr_array_add(reader->macros->model->unread_words, (void *)piece->token->text);
+}
+
 /* `directive` is the token after "#". */
 static void obey(struct reader *reader, const struct token *directive, const struct token *end)
 {
@@ -283,6 +301,12 @@ static void obey(struct reader *reader, const struct token *directive, const str
 
     if (directive == end)
         return;
+    if (same(directive->text, "define") && operand < end && innermost(reader) &&
+        innermost(reader)->is_guess) {
+        g_hash_table_add(reader->doubtful, (void *)operand->text);
+        if (!is_active(reader))
+            keep_words(reader, operand + 1, end);
+    }
     if (is_among(directive->text, "if ifdef ifndef elif elifdef elifndef else endif"))
         follow_condition(reader, directive, end);
     else if (is_include(directive))
@@ -300,9 +324,9 @@ static bool starts_directive(const struct token *token)
     return token->starts_line && same(token->text, "#");
 }
 
-static void skip(const struct source_file *file, size_t start, size_t end, bool may_be_built)
+static void skip(const struct source_file *file, size_t start, size_t end)
 {
-    APPEND(&file_inside(file)->skipped, (&(struct skipped){{start, end}, may_be_built}));
+    APPEND(&file_inside(file)->skipped, (&(struct span_of_text){start, end}));
 }
 
 static void read_code(const struct reader *reader, const struct token *first,
@@ -311,7 +335,9 @@ static void read_code(const struct reader *reader, const struct token *first,
     bool had_budget = reader->macros->budget > 0;
 
     if (!is_active(reader)) {
-        skip(reader->file, first->start, end->start, innermost(reader)->is_guess);
+        skip(reader->file, first->start, end->start);
+        if (innermost(reader)->is_guess)
+            keep_words(reader, first, end);
         return;
     }
     macros_expand(reader->macros, first, end, pieces);
@@ -328,8 +354,10 @@ static void read_file(struct reader reader, struct source_file *file)
     g_autoptr(GArray) pieces = pieces_new();
     const struct source_file *includer = reader.macros->unit;
 
-    reader = (struct reader){reader.macros, reader.started, reader.unused,           file,
-                             branches,      constants,      reader.include_depth + 1};
+    reader.file = file;
+    reader.branches = branches;
+    reader.constants = constants;
+    reader.include_depth++;
     if (!includer || file->is_host != file->is_kernel)
         reader.macros->unit = includer && includer->is_host == file->is_host ? includer : file;
     for (const struct token *token = file->tokens, *end; token->kind != TOKEN_END; token = end) {
@@ -353,14 +381,14 @@ static void leave_out(struct source_file *file)
 {
     g_autoptr(GArray) no_pieces = pieces_new();
 
-    skip(file, 0, file->size, false);
+    skip(file, 0, file->size);
     file->tree = parse_file(file, no_pieces, NULL);
 }
 
 /* Takes "NAME" or "NAME=VALUE", as a compiler's -D does. */
 static void predefine(struct macros *macros, const char *definition, bool is_kernel)
 {
-    struct source_file *file = model_allocate(macros->model, sizeof *file);
+    struct source_file *file = model_allocate(macros->model, sizeof(struct file_inside));
     size_t length = strcspn(definition, "=");
     const char *text = internf("%.*s %s", (int)length, definition,
                                definition[length] ? definition + length + 1 : "1");
@@ -380,7 +408,8 @@ void read_files(struct source_model *model, const GArray *host_defines,
     g_autoptr(GHashTable) started = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) unused = g_hash_table_new(NULL, NULL);
     struct macros macros = {model, by_name, .budget = EXPANSION_BUDGET};
-    struct reader reader = {&macros, started, .unused = unused};
+    g_autoptr(GHashTable) doubtful = g_hash_table_new(g_str_hash, g_str_equal);
+    struct reader reader = {&macros, started, doubtful, .unused = unused};
 
     predefine(&macros, "__cplusplus=201703L", false);
     predefine(&macros, "__cplusplus=201703L", true);
