@@ -209,11 +209,11 @@ bool node_check_keys(const struct node *node, const char *const *keys, GError **
         return true;
     if (node->kind != NODE_MAP)
         return expected(node, "lines of the form 'key: value'", err);
-    for (; *keys; keys++)
-        strings_add(&known, *keys);
     EACH (const struct node, child, node->children) {
-        if (strings_contain(known, child->key))
+        if (g_strv_contains(keys, child->key))
             continue;
+        for (; *keys; keys++)
+            strings_add(&known, *keys);
         const char *near = text_near_misses(child->key, known);
 
         if (near)

@@ -35,7 +35,8 @@ bool rule_read_choice(const struct node *node, const char *const *names, int *ou
         if (name && g_ascii_strcasecmp(names[*out], name) == 0)
             return true;
     g_autofree char *choices = g_strjoinv(", ", (char **)names);
-    return fail_node(err, node, "'%s' must be one of %s", node->key, choices);
+    return fail_node(err, node, "'%s' must be one of %s, not '%s'", node->key, choices,
+                     name ? name : "");
 }
 
 bool rule_read_switch(const struct node *node, bool *out, GError **err)
