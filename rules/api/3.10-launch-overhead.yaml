@@ -2,6 +2,7 @@ id: "3.10"
 stage: api
 title: {en: Launch overhead, zh: 启动开销}
 check: launch_overhead
+reads_host: true
 why:
   en: Every launch starts its cores before any work is done, also cores of a kind that the kernel does not use. In a kernel of a few microseconds that is much of the time.
   zh: 每次启动都要先拉起各个核，其中也包括 kernel 用不到的那一类核。对只有几微秒的 kernel，这部分占比很大。

@@ -2,6 +2,7 @@ id: "4.9"
 stage: memory
 title: {en: Extra device work in the host code, zh: host 代码中有额外的 device 操作}
 check: host_work
+reads_host: true
 why:
   en: Padding, copying or uploading a tensor around the launch is another task on the device, with its own start and its own pass over memory. A profile of the kernel alone does not show it.
   zh: 在启动 kernel 前后对张量做填充、拷贝或上传，都是 device 上的额外任务，各有启动开销和一遍内存读写。只看 kernel 本身的 profile 发现不了。

@@ -2,6 +2,7 @@ id: "1.1"
 stage: tiling
 title: {en: Too few cores, zh: 使用的核数过少}
 check: too_few_cores
+reads_host: true
 why:
   en: Cores work in parallel, so a kernel on a few of them takes that many times longer, until memory bandwidth becomes the limit.
   zh: 各核并行工作，只用少数几个核时耗时会成倍增加，直到内存带宽成为瓶颈为止。

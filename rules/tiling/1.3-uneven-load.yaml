@@ -2,6 +2,7 @@ id: "1.3"
 stage: tiling
 title: {en: Uneven load, zh: 核间负载不均}
 check: uneven_load
+reads_host: true
 why:
   en: A launch lasts as long as its slowest core. Work that is piled on a few cores, or a last wave of blocks that fills only some, leaves the others idle.
   zh: 一次启动的耗时取决于最慢的核。任务堆在少数核上，或最后一轮 block 只占用部分核，其余的核就只能空等。

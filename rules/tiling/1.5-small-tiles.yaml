@@ -2,6 +2,7 @@ id: "1.5"
 stage: tiling
 title: {en: "Tile count fixed, or UB under-used", zh: tile 数量写死，或 UB 利用率低}
 check: small_tiles
+reads_host: true
 why:
   en: Every tile pays for its instructions, queue calls and copy latency. Longer tiles pay less often. A fixed number of tiles also makes their length follow the input, and not the UB.
   zh: 每个 tile 都要付出指令、队列调用和搬运延迟的固定开销，tile 越长，付出的次数越少。tile 数量写死时，tile 长度还会随输入变化，而不是由 UB 大小决定。

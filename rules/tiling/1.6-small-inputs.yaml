@@ -2,6 +2,7 @@ id: "1.6"
 stage: tiling
 title: {en: Wrong core count for small inputs, zh: 小输入时核数不合适}
 check: small_inputs
+reads_host: true
 why:
   en: Each core adds to the time that a launch takes to start. On a small input that can cost more than the core saves; yet an input that fits one tile can hold enough arithmetic for several cores.
   zh: 每多启动一个核，头开销就多一分。输入较小时，这部分开销可能超过该核带来的收益；反过来，一个 tile 就能放下的输入，其计算量也可能值得分给多个核。

@@ -2,6 +2,7 @@ id: "1.7"
 stage: tiling
 title: {en: Split on too short an axis, zh: 切分所用的轴太短}
 check: short_axis
+reads_host: true
 why:
   en: A split by rows or batches can use no more cores than there are rows. With few long rows, most of the chip is idle.
   zh: 按行或按 batch 切分时，能用上的核数不会超过行数。行少而长时，芯片的大部分核都处于空闲。

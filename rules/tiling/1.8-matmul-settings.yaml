@@ -9,6 +9,7 @@ not_when:
   - {en: The setting is in a branch for another chip., zh: 该配置位于其他芯片的分支中。}
   - {en: The tiling is for one core and the kernel shares out the products itself., zh: tiling 只针对单核，核间分配由 kernel 自行完成。}
 check: sample_settings
+reads_host: true
 fix: agent
 priority: 90
 thresholds:
