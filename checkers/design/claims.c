@@ -93,7 +93,7 @@ static void compare_signature(struct design_comparison *comparison,
 {
     g_autofree char *definition = g_strconcat(claim->words, " {}", NULL);
     g_autoptr(SourceModel) sample =
-        source_model_parse(&(struct source_text){"design.cpp", definition, .is_host = true}, 1);
+        source_model_parse(&(struct source_text){"definition.cpp", definition, .is_host = true}, 1);
     struct syntax_list planned = source_nodes(sample, SYNTAX_FUNCTION);
     struct syntax_list functions = source_nodes(comparison->source, SYNTAX_FUNCTION);
     const struct syntax *namesake = NULL;
