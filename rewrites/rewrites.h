@@ -36,4 +36,6 @@ struct idea {
 
 /* Every idea that applies (struct idea), the most promising first. They borrow from `subject`. */
 GArray *ideas_find(const struct subject *subject, const struct review *review);
+/* Whether one of them serves `rule`. Without evidence, any tiling constant counts as a knob. */
+bool ideas_exist(const struct subject *subject, const struct review *review, const char *rule);
 void ideas_free(GArray *ideas);

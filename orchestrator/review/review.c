@@ -8,7 +8,6 @@
 #include "orchestrator/propose/proposer.h"
 
 #include <math.h>
-#include <string.h>
 
 /* Habits come with the first, and raise the questions of the second. The third is for a rule that
  * asks by what it has heard. */
@@ -96,13 +95,6 @@ static bool review_with_replays(struct inquiry *inquiry, struct review *review, 
     }
 }
 
-static void mark_fixable(GArray *findings, const GArray *ideas)
-{
-    EACH (struct finding, finding, findings)
-        EACH (const struct idea, idea, ideas)
-            finding->is_fixable |= strcmp(idea->rule, finding->rule) == 0;
-}
-
 /* A fix that was built and timed shows that at least so much is there. The what-if stays where it
  * is higher: a rewrite may do only part of what the rule asks. */
 static bool screen_fixes(const struct inquiry *inquiry, const struct subject *subject,
@@ -140,15 +132,12 @@ static bool look_for_fixes(const struct inquiry *inquiry, struct review *review,
     struct subject subject = subject_of(inquiry);
 
     /* `optim run` does not take a stand-alone program. */
-    if ((!review->findings && !review->negligible) ||
-        inquiry->session->op.recipe.layout == LAYOUT_PROGRAM)
+    if (inquiry->session->op.recipe.layout == LAYOUT_PROGRAM)
         return true;
-
-    GArray *ideas = ideas_find(&subject, review);
-
-    mark_fixable(review->findings, ideas);
-    mark_fixable(review->negligible, ideas);
-    ideas_free(ideas);
+    EACH (struct finding, finding, review->findings)
+        finding->is_fixable = ideas_exist(&subject, review, finding->rule);
+    EACH (struct finding, finding, review->negligible)
+        finding->is_fixable = ideas_exist(&subject, review, finding->rule);
     return !request->evidence || !request->tree || screen_fixes(inquiry, &subject, review, err);
 }
 

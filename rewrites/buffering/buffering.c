@@ -1,7 +1,7 @@
 /* Finds the queues that data streams through with a single slot, and gives them two. */
 #include "rewrites/buffering/buffering.h"
 
-#include "checkers/stages/estimate.h"
+#include "rewrites/buffering/pipe_times.h"
 #include "rewrites/buffering/room.h"
 #include "rewrites/support/offer.h"
 #include "rewrites/support/style.h"

@@ -165,6 +165,17 @@ static void explore_all(struct search *search, const GArray *constants)
             explore(search, (struct move){{felt[i], felt[j]}, .count = 2}, MAX(gains[i], gains[j]));
 }
 
+bool knobs_exist(const struct subject *subject)
+{
+    struct tiling tiling;
+
+    tiling_find(&tiling, subject);
+    g_autoptr(GArray) constants = tiling_constants(&tiling);
+
+    tiling_clear(&tiling);
+    return LENGTH(constants) > 0;
+}
+
 void knobs_find(GArray **ideas, const struct subject *subject, const struct review *review)
 {
     g_autoptr(GPtrArray) families = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);

@@ -9,3 +9,5 @@
 /* Appends an idea (struct idea) for each constant or pair worth trying, the most promising first.
  */
 void knobs_find(GArray **ideas, const struct subject *subject, const struct review *review);
+/* Whether it has any constant to try. */
+bool knobs_exist(const struct subject *subject);
