@@ -63,6 +63,8 @@ examples:
   match:
     - {why: the same weights for each row, at: "(w, wGm"}
     - {why: the same numerator for each row, edit: ["DataCopy(w, wGm", "Duplicate(w, 1.0f", "TQue<TPosition::VECIN, 1>", "TBuf<>"], at: Duplicate}
+    - why: the last tile is shorter
+      edit: ["DataCopy(w, wGm, n", "Duplicate(w, 1.0f, min(n, total - at)", "TQue<TPosition::VECIN, 1>", "TBuf<>"]
     - why: a helper only reads them
       edit: ["Div(x, w, x, n)", "Scale(x, w)", "int n;", "void Scale(LocalTensor<float> a, LocalTensor<float> b) { Mul(a, a, b, n); } int n;"]
     - {why: a run gives the gain, run: {}, at: "(w, wGm", speedup: [1.12, 1.14]}

@@ -14,8 +14,11 @@ not_when:
   - {en: Narrower barriers (5.4) bring most of the gain., zh: 收窄同步屏障（5.4）就能获得大部分收益。}
 messages:
   run:
-    en: "In case {case} a core loads {turns} tiles into the one place {name}, so copying and computing take turns. The busiest pipe works {percent}% of the time."
-    zh: "用例 {case} 中，每个核把 {turns} 个 tile 都搬入同一个位置 {name}，搬运与计算只能轮流进行。最忙的流水有 {percent}% 的时间在工作。"
+    en: "A core loads {turns} tiles into the one place {name}, so copying and computing take turns."
+    zh: "每个核把 {turns} 个 tile 都搬入同一个位置 {name}，搬运与计算只能轮流进行。"
+  times:
+    en: "In case {case} a core takes {core} us, with loads under way for {load}, vector calls for {vector} and stores for {store}."
+    zh: "用例 {case} 中单核耗时 {core} us，其中搬入 {load} us、向量计算 {vector} us、搬出 {store} us。"
   bare:
     en: "The loop at {loop} loads every tile into the TBuf {name}, with no queue, so a load cannot safely overlap with the work on the tile before."
     zh: "{loop} 的循环把每个 tile 都搬入 TBuf {name}，且没有使用队列，搬入无法安全地与上一个 tile 的处理重叠。"

@@ -15,8 +15,11 @@ not_when:
   - {en: Narrower barriers (5.4) bring most of the gain., zh: 收窄同步屏障（5.4）就能获得大部分收益。}
 messages:
   run:
-    en: "{name} has one buffer for {turns} tiles, so copying and computing take turns. In case {case} the busiest pipe works {percent}% of the time."
-    zh: "{name} 只有一块缓冲却要处理 {turns} 个 tile，搬运与计算只能轮流进行。用例 {case} 中最忙的流水有 {percent}% 的时间在工作。"
+    en: "{name} has one buffer for {turns} tiles, so copying and computing take turns."
+    zh: "{name} 只有一块缓冲却要处理 {turns} 个 tile，搬运与计算只能轮流进行。"
+  times:
+    en: "In case {case} a core takes {core} us, with loads under way for {load}, vector calls for {vector} and stores for {store}."
+    zh: "用例 {case} 中单核耗时 {core} us，其中搬入 {load} us、向量计算 {vector} us、搬出 {store} us。"
   no_room:
     en: "Two buffers would need {size} of UB, so the tiles must shrink, which costs some of the gain."
     zh: "双缓冲需要 {size} 的 UB，因此必须缩短 tile，收益会打些折扣。"

@@ -169,7 +169,10 @@ static const struct syntax *idle_loop(const struct syntax *call, bool is_load)
 
     g_auto(LoopTurn) turn = turn_of(loop);
 
-    for (size_t i = 0; i < call->arguments.count; i++)
+    /* A fill's count may differ, as in a tail: one fill of the whole tile serves all. */
+    size_t fixed = !is_load && call->arguments.count == 3 ? 2 : call->arguments.count;
+
+    for (size_t i = 0; i < fixed; i++)
         if (turn_changes(&turn, call->arguments.items[i]))
             return NULL;
     if (!turn_always_runs(&turn, call) || has_element_loop(loop) ||

@@ -63,15 +63,16 @@ static enum verdict review_runs(struct check *check)
     g_autoptr(GArray) waits = sites_where(check, prospect.best, is_hasty_wait);
     struct blank which = WITH("case", "%zu", prospect.best_index);
 
-    EACH (const struct habit, release, releases)
-        check_report(check, release->at, prospect.speedup,
-                     MESSAGE(check, "held", WITH("line", "%d", release->other.line), which,
-                             WITH("turns", "%.0f", per_core(prospect.best, release->calls))));
+    /* Such a wait holds the next tile up however early its buffer is freed. */
     EACH (const struct site_stats, wait, waits)
         check_report(check, wait->at, prospect.speedup,
                      MESSAGE(check, "hasty",
                              WITH("event", "%s", flag_event(site_call(check, wait))), which,
                              WITH("turns", "%.0f", per_core(prospect.best, wait->calls))));
+    EACH (const struct habit, release, releases)
+        check_report(check, release->at, prospect.speedup,
+                     MESSAGE(check, "held", WITH("line", "%d", release->other.line), which,
+                             WITH("turns", "%.0f", per_core(prospect.best, release->calls))));
     return VERDICT_CLEAN;
 }
 

@@ -20,10 +20,9 @@ static enum verdict review_runs(struct check *check, const GArray *streams)
     EACH (const struct tile_stream, stream, streams)
         if (stream->copy.is_load && stream->keeps_place && site_of_call(best, stream->copy.call))
             check_report(check, syntax_location(stream->copy.call), overlap.prospect.speedup,
-                         MESSAGE(check, "run", WITH("name", "%s", name_of(stream)),
-                                 WITH("turns", "%.0f", tile_turns(best)),
-                                 WITH("percent", "%.0f", busiest_pipe_percent(best)),
-                                 WITH("case", "%zu", overlap.prospect.best_index)));
+                         text_join(MESSAGE(check, "run", WITH("name", "%s", name_of(stream)),
+                                           WITH("turns", "%.0f", tile_turns(best))),
+                                   (struct text){{" ", ""}}, pipe_times(check, &overlap.prospect)));
     return VERDICT_CLEAN;
 }
 
@@ -59,4 +58,4 @@ static enum verdict review_staging(struct check *check)
     return verdict;
 }
 
-const struct check_type no_pipeline_check = {"no_pipeline", review_staging, "run bare", ""};
+const struct check_type no_pipeline_check = {"no_pipeline", review_staging, "run times bare", ""};

@@ -35,13 +35,15 @@ GArray *hot_barriers(const struct check *check, const struct evidence *evidence)
     return sites_where(check, evidence, is_hot_barrier);
 }
 
-double busiest_pipe_percent(const struct evidence *evidence)
+struct text pipe_times(const struct check *check, const struct prospect *prospect)
 {
-    double busiest_us = 0;
+    const struct evidence *best = prospect->best;
 
-    for (int pipe = 0; pipe < PIPE_COUNT; pipe++)
-        busiest_us = fmax(busiest_us, evidence->pipe_us[pipe]);
-    return fmin(100 * busiest_us / evidence->core_us, 100);
+    return MESSAGE(check, "times", WITH("case", "%zu", prospect->best_index),
+                   WITH("core", "%.1f", best->core_us),
+                   WITH("load", "%.1f", best->pipe_us[PIPE_LOAD]),
+                   WITH("vector", "%.1f", best->pipe_us[PIPE_VECTOR]),
+                   WITH("store", "%.1f", best->pipe_us[PIPE_STORE]));
 }
 
 /* A queue whose one tensor is kept for all tiles is no more than a TBuf. */

@@ -28,5 +28,5 @@ bool buffer_streams_singly(const struct evidence *evidence, const struct buffer_
 /* The PIPE_ALL barriers that a core passes with every tile (struct site_stats), the busiest first.
  */
 GArray *hot_barriers(const struct check *check, const struct evidence *evidence);
-/* The part of the slowest core's time in which its busiest pipe works, in percent. */
-double busiest_pipe_percent(const struct evidence *evidence);
+/* The rule's message "times": how long the slowest core and its pipes work in the best case. */
+struct text pipe_times(const struct check *check, const struct prospect *prospect);

@@ -5,9 +5,12 @@
 #include "checkers/stages/buffers/overlap.h"
 #include "checkers/stages/buffers/streams.h"
 
-/* What else the fix has to change for its gain. */
-static struct text caveats(const struct check *check, const struct evidence *evidence)
+static const struct text space = {{" ", ""}};
+
+/* The pipes' times, and what else the fix has to change for its gain. */
+static struct text details(const struct check *check, const struct prospect *prospect)
 {
+    const struct evidence *evidence = prospect->best;
     g_autoptr(GArray) barriers = hot_barriers(check, evidence);
     int64_t needed_bytes = evidence->ub_peak_bytes;
     struct text room = {0}, barrier = {0};
@@ -20,7 +23,7 @@ static struct text caveats(const struct check *check, const struct evidence *evi
     if (barriers)
         barrier = MESSAGE(check, "barrier",
                           WITH("line", "%d", AT(barriers, struct site_stats, 0)->at.line));
-    return text_join(room, (struct text){{" ", ""}}, barrier);
+    return text_join(pipe_times(check, prospect), space, text_join(room, space, barrier));
 }
 
 static enum verdict review_runs(struct check *check)
@@ -36,12 +39,10 @@ static enum verdict review_runs(struct check *check)
 
         struct text fact = MESSAGE(
             check, "run", WITH("name", "%s", ub_buffer_name_at(check->subject->source, buffer->at)),
-            WITH("turns", "%" G_GINT64_FORMAT, buffer->turns),
-            WITH("percent", "%.0f", busiest_pipe_percent(best)),
-            WITH("case", "%zu", overlap.prospect.best_index));
+            WITH("turns", "%" G_GINT64_FORMAT, buffer->turns));
 
         check_report(check, buffer->at, overlap.prospect.speedup,
-                     text_join(fact, (struct text){{" ", ""}}, caveats(check, best)));
+                     text_join(fact, space, details(check, &overlap.prospect)));
     }
     return VERDICT_CLEAN;
 }
@@ -87,4 +88,4 @@ static enum verdict review_buffering(struct check *check)
 }
 
 const struct check_type single_buffer_check = {"single_buffer", review_buffering,
-                                               "run no_room barrier single", ""};
+                                               "run times no_room barrier single", ""};

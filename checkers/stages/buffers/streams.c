@@ -14,7 +14,7 @@ enum {
 struct work {
     struct loop_turn turn;
     int bulk_calls;
-    bool is_tile_loop, is_elementwise, reads_back;
+    bool is_tile_loop, is_elementwise, computes, reads_back;
 };
 
 struct survey {
@@ -29,9 +29,24 @@ static void work_free(void *work)
     g_free(work);
 }
 
+static bool is_computation(const struct syntax *call)
+{
+    return is_bulk_call(call) && !is_api_call(call, "DataCopy DataCopyPad Duplicate");
+}
+
+static bool computes_in_loops(const struct source_model *source)
+{
+    g_autoptr(GPtrArray) calls = kernel_calls(source, NULL);
+
+    for (guint i = 0; i < calls->len; i++)
+        if (is_computation(calls->pdata[i]) && syntax_repeating_loop(calls->pdata[i]))
+            return true;
+    return false;
+}
+
 static void measure(struct work *work, const GArray *copies)
 {
-    bool loads = false, stores = false, computes = false;
+    bool loads = false, stores = false;
     struct element_access access;
 
     EACH (const struct gm_copy, copy, copies)
@@ -44,10 +59,10 @@ static void measure(struct work *work, const GArray *copies)
             work->reads_back = work->reads_back || (!access.is_global && !access.is_write);
         } else if (is_bulk_call(call)) {
             work->bulk_calls++;
-            computes = computes || !is_api_call(call, "DataCopy DataCopyPad Duplicate");
+            work->computes = work->computes || is_computation(call);
         }
     }
-    work->is_tile_loop = loads && (computes || stores) && loop_may_repeat(work->turn.loop);
+    work->is_tile_loop = loads && (work->computes || stores) && loop_may_repeat(work->turn.loop);
     work->is_elementwise = work->is_tile_loop && has_element_loop(work->turn.loop);
 }
 
@@ -140,9 +155,10 @@ GArray *tile_streams(const struct subject *subject)
         return NULL;
 
     bool has_cube = uses_cube(subject->source);
+    bool computes = computes_in_loops(subject->source);
 
     EACH (struct tile_stream, stream, streams)
-        stream->is_aside = has_cube || 2 * stream->bulk_calls < survey.most_calls;
+        stream->is_aside = has_cube || 2 * stream->bulk_calls < survey.most_calls || (computes && !work_of(&survey, stream->loop)->computes);
     g_array_sort(streams, compare_streams);
     return streams;
 }
