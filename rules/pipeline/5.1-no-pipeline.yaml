@@ -56,6 +56,8 @@ examples:
     - why: flags that are set early and waited for late
       edit: ["DataCopy(x,", "WaitFlag<HardEvent::V_MTE2>(id); DataCopy(x,", "DataCopy(yGm", "SetFlag<HardEvent::V_MTE2>(id); DataCopy(yGm"]
       verdict: unknown
+    - why: single elements are no tiles
+      edit: ["DataCopy(x, xGm[i * 2048], 2048)", "DataCopyPad(x, xGm[i], {1, sizeof(T), 0, 0, 0}, {})"]
     - {why: one tile, edit: ["i < n", "i < 1"], verdict: not_applicable}
     - why: one tile in the case
       run: {sites: [{at: "(x, xGm", api: DataCopy, kind: copy_in, calls: 1, bytes: 8192}]}

@@ -126,6 +126,33 @@ static void find_buffer(struct tile_stream *stream, const GArray *buffers)
     }
 }
 
+static bool moves_a_tile(const struct gm_copy *copy)
+{
+    const struct syntax *length = syntax_argument(flow_origin(syntax_argument(copy->call, 2)), 1);
+    int64_t bytes = gm_copy_fixed_bytes(copy);
+
+    if (bytes)
+        return bytes >= LEAST_TILE_BYTES;
+    return !gm_copy_is_one_burst(copy) || !syntax_is(syntax_uncast(length), SYNTAX_SIZEOF, NULL);
+}
+
+static void mark_side_loops(GArray *streams, struct survey *survey,
+                            const struct source_model *source)
+{
+    bool has_cube = uses_cube(source);
+    bool computes = computes_in_loops(source);
+
+    EACH (struct tile_stream, stream, streams) {
+        const struct work *work = work_of(survey, stream->loop);
+
+        stream->is_aside =
+            has_cube || (computes && !work->computes) || 2 * work->bulk_calls < survey->most_calls;
+        EACH (const struct tile_stream, inner, streams)
+            stream->is_aside |=
+                inner->loop != stream->loop && turn_contains(&work->turn, inner->loop);
+    }
+}
+
 static int compare_streams(const void *left, const void *right)
 {
     const struct tile_stream *a = left, *b = right;
@@ -144,21 +171,15 @@ GArray *tile_streams(const struct subject *subject)
 
     EACH (const struct gm_copy, copy, copies) {
         struct tile_stream stream = {.copy = *copy};
-        int64_t bytes = gm_copy_fixed_bytes(copy);
 
-        if ((bytes && bytes < LEAST_TILE_BYTES) || !find_loop(&stream, &survey))
+        if (!moves_a_tile(copy) || !find_loop(&stream, &survey))
             continue;
         find_buffer(&stream, buffers);
         APPEND(&streams, &stream);
     }
     if (!streams)
         return NULL;
-
-    bool has_cube = uses_cube(subject->source);
-    bool computes = computes_in_loops(subject->source);
-
-    EACH (struct tile_stream, stream, streams)
-        stream->is_aside = has_cube || 2 * stream->bulk_calls < survey.most_calls || (computes && !work_of(&survey, stream->loop)->computes);
+    mark_side_loops(streams, &survey, subject->source);
     g_array_sort(streams, compare_streams);
     return streams;
 }
