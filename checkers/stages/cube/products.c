@@ -48,7 +48,7 @@ static const struct syntax *whole_view(const struct symbol *tensor)
     EACH (const struct definition, definition, tensor->definitions)
         if (!view && definition->kind != DEFINITION_UPDATE)
             view = syntax_uncast(definition->value);
-    while (is_api_call(view, "ReinterpretCast"))
+    while (view && is_api_call(view, "ReinterpretCast"))
         view = view->receiver;
     return is_api_call(view, TAKES) || syntax_is(view, SYNTAX_NAME, NULL) ? view : NULL;
 }
