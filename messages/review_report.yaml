@@ -69,6 +69,7 @@ project.column.op: {en: "Operator", zh: "算子"}
 project.column.how: {en: "Review", zh: "排查方式"}
 project.column.count: {en: "Findings", zh: "问题数"}
 project.column.guards: {en: "Guards", zh: "禁止项"}
+project.column.unknown: {en: "Cannot tell", zh: "无法判断"}
 project.column.first: {en: "First finding", zh: "首要问题"}
 project.column.gain: {en: "Its gain (simulated)", zh: "其收益（模拟）"}
 project.how.simulated: {en: "simulated", zh: "模拟"}

@@ -134,9 +134,10 @@ static bool take_turn(struct review_output *output, struct target *target, guint
         return true;
     if (!command_prepare(&target->session, output->options, err))
         return false;
-    if (!output->options->operand && !output->options->is_static)
-        progress_note(SAY("project.progress", WITH("op", "%s", target->name),
-                          WITH("number", "%u", position + 1), WITH("count", "%u", count)));
+    if (!output->options->operand) /* a simulation's own steps would replace a step */
+        (output->options->is_static ? progress_step : progress_note)(
+            SAY("project.progress", WITH("op", "%s", target->name),
+                WITH("number", "%u", position + 1), WITH("count", "%u", count)));
     review_target(output, target, &target->error);
     return interrupt_check(err);
 }

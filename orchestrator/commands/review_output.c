@@ -120,7 +120,7 @@ void review_output_add_failure(struct review_output *output, const char *op, con
 
     rebase(output, root, &at);
     error_set(&moved, error_status(error), at, "%s", error->message);
-    struct review_row row = {op, "failed", .failure = say_at(at, text_plain(error->message))};
+    struct review_row row = {op, op, "failed", .failure = say_at(at, text_plain(error->message))};
 
     APPEND(&output->rows, &row);
     output->says_no = true;

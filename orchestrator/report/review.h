@@ -41,10 +41,10 @@ void json_sum_up_reviews(cJSON *object);
 
 /* review_project.c: one line of the table that ends a review of several operators. */
 struct review_row {
-    const char *op;
+    const char *op, *operand;
     const char *how; /* a name of the catalogue's project.how */
     struct text failure;
-    guint findings, guards, negligible, suppressed;
+    guint findings, guards, negligible, suppressed, unknown;
     struct text first, gain;
 };
 struct review_row review_row_of(const struct review_report *report);

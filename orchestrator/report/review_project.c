@@ -7,6 +7,8 @@ struct review_row review_row_of(const struct review_report *report)
 {
     const struct review *review = report->review;
     struct review_row row = {.op = report->op,
+                             .operand = report->operand,
+                             .unknown = LENGTH(review->unknown),
                              .how = report->evidence ? "simulated" : "static",
                              .findings = LENGTH(review->findings),
                              .guards = LENGTH(review->breaches),
@@ -25,14 +27,24 @@ struct review_row review_row_of(const struct review_report *report)
     return row;
 }
 
-static void add_row(struct document *document, const struct review_row *row)
+/* Operators that share a name are told apart by their paths. */
+static const char *name_in(const GArray *rows, const struct review_row *row)
+{
+    EACH (const struct review_row, other, rows)
+        if (other != row && other->op == row->op)
+            return row->operand;
+    return row->op;
+}
+
+static void add_row(struct document *document, const GArray *rows, const struct review_row *row)
 {
     bool failed = row->failure.in[0];
 
-    add_cellf(document, "%s", row->op);
+    add_cellf(document, "%s", name_in(rows, row));
     add_cell(document, say_named("project.how", row->how));
     add_cellf(document, "%s", failed ? "-" : internf("%u", row->findings));
     add_cellf(document, "%s", failed ? "-" : internf("%u", row->guards));
+    add_cellf(document, "%s", failed ? "-" : internf("%u", row->unknown));
     add_cell(document, row->findings ? row->first : text_plain("-"));
     add_cell(document, row->findings ? row->gain : text_plain("-"));
 }
@@ -56,10 +68,11 @@ void report_review_rows(struct document *document, const GArray *rows, bool show
     add_text_column(document, "project.column.how");
     add_number_column(document, "project.column.count");
     add_number_column(document, "project.column.guards");
+    add_number_column(document, "project.column.unknown");
     add_text_column(document, "project.column.first");
     add_number_column(document, "project.column.gain");
     EACH (const struct review_row, row, rows)
-        add_row(document, row);
+        add_row(document, rows, row);
     EACH (const struct review_row, row, rows)
         if (row->failure.in[0])
             add_bullet(document, SAY("project.failure", WITH("op", "%s", row->op),

@@ -158,6 +158,10 @@ write_profile() {
     assert_line --regexp "^- .*third was not reviewed: optim.yaml:1: "
     review 0 --static --sarif
     sarif '.invocations[0] | .executionSuccessful == false and .toolExecutionNotifications[-1].level == "error"'
+    mkdir csrc/more
+    cp -r csrc/ops/other csrc/more/
+    review 0 --static
+    assert_line --regexp "^csrc/more/other +source only +1 "
     review 1 --static --skip 5.2 --strict
     optim 2 review --static --only 9.9
     optim 2 review --cases "$CASES"
