@@ -61,31 +61,41 @@ static void prescribe(const struct check *check, const struct evidence *evidence
                                   .bytes = site->bytes}));
 }
 
-/* It runs for every tile, or is all that the kernel repeats, and under no condition. */
-static bool is_on_main_path(const struct syntax *loop, const GArray *copies)
+static bool are_all_row_by_row(const GArray *copies)
 {
-    if (syntax_enclosing(loop, SYNTAX_IF))
-        return false;
-    EACH (const struct gm_copy, copy, syntax_repeating_loop(loop) ? NULL : copies)
+    EACH (const struct gm_copy, copy, copies)
         if (syntax_repeating_loop(copy->call) && !is_row_by_row_copy(copy))
             return false;
     return true;
 }
 
+static bool is_worth_merging(const struct check *check, const struct gm_copy *copy)
+{
+    return is_row_by_row_copy(copy) && !is_fallback(copy->call) &&
+           !(loop_turns(syntax_enclosing_loop(copy->call)) < check_threshold(check, "min_rows")) &&
+           (double)gm_copy_fixed_bytes(copy) < check_threshold(check, "long_bytes");
+}
+
+/* A loop is sure to matter if it runs under no condition, and for every tile or as all that the
+ * kernel repeats. */
 static enum verdict read_source(struct check *check, const GArray *copies)
 {
-    EACH (const struct gm_copy, copy, copies) {
+    g_autoptr(GArray) found = NULL;
+
+    EACH (const struct gm_copy, copy, copies)
+        if (is_worth_merging(check, copy))
+            APPEND(&found, copy);
+
+    bool may_matter = found && !may_be_sideline(check);
+    bool is_all = may_matter && are_all_row_by_row(copies);
+
+    EACH (const struct gm_copy, copy, found) {
         const struct syntax *loop = syntax_enclosing_loop(copy->call);
-
-        if (!is_row_by_row_copy(copy) || is_fallback(copy->call) ||
-            loop_turns(loop) < check_threshold(check, "min_rows") ||
-            (double)gm_copy_fixed_bytes(copy) >= check_threshold(check, "long_bytes"))
-            continue;
-
         struct text message = MESSAGE(check, "loop", WITH("api", "%s", copy->call->name),
                                       WITH("line", "%d", loop->line));
 
-        if (is_on_main_path(loop, copies) && !may_be_sideline(check))
+        if (may_matter && !syntax_enclosing(loop, SYNTAX_IF) &&
+            (is_all || syntax_repeating_loop(loop)))
             check_report(check, syntax_location(copy->call), NAN, message);
         else
             check_report_minor(check, syntax_location(copy->call), message);

@@ -18,6 +18,22 @@ static int64_t passing_bytes(const struct check *check, const struct evidence *e
     return MIN(bytes, store->bytes);
 }
 
+/* Where queues order all that happens in UB, the kernel's own flags are only there to make a store
+ * land before it is loaded. */
+static void drop_waits_for_stores(const struct evidence *evidence, struct remedy *remedy)
+{
+    g_autoptr(GArray) read_backs = sites_of_kind(evidence, SITE_SCALAR_UB);
+
+    if (read_backs || !evidence->buffers)
+        return;
+    EACH (const struct buffer_stats, buffer, evidence->buffers)
+        if ((buffer->copied_in || buffer->copied_out) && !buffer->is_queue)
+            return;
+    EACH (const struct site_stats, site, evidence->sites)
+        if (site->kind == SITE_SYNC && name_is_in(site->api, "WaitFlag"))
+            remedy_add_share(remedy, site->at, 0);
+}
+
 /* What fits UB is neither stored nor loaded after the fix. What does not fit is worked out again
  * from its input, whose load takes the place of its own. */
 static void prescribe(const struct check *check, const struct evidence *evidence,
@@ -47,6 +63,7 @@ static void prescribe(const struct check *check, const struct evidence *evidence
             APPEND(&remedy->culprits,
                    (&(struct culprit){.site = site, .message = "replaced", .bytes = bytes}));
     }
+    drop_waits_for_stores(evidence, remedy);
 }
 
 static bool loads_what_it_stores(const GArray *copies)

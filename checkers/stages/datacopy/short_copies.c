@@ -114,28 +114,35 @@ static bool has_copy_loop(const GArray *copies)
     return false;
 }
 
+static bool is_suspect(const struct check *check, const struct gm_copy *copy, bool of_rows)
+{
+    return is_streamed(copy) && of_rows == gm_copy_is_row(copy) && !is_row_by_row_copy(copy) &&
+           !address_comes_from_data(copy->global) &&
+           !(turns_around(copy->call) < check_threshold(check, "min_calls_per_core"));
+}
+
 static enum verdict read_source(struct check *check, const GArray *copies, bool of_rows)
 {
     int64_t longest = longest_repeated(copies);
-    enum verdict verdict = VERDICT_CLEAN;
 
     if ((double)longest >= check_threshold(check, "short_bytes") ||
         (!of_rows && has_fixed_tile_count(check)))
         return VERDICT_CLEAN;
+
+    bool is_sure = longest && (double)longest < check_threshold(check, "urgent_bytes") &&
+                   !has_copy_loop(copies) && !may_be_sideline(check);
+
     EACH (const struct gm_copy, copy, copies) {
-        if (!is_streamed(copy) || is_row_by_row_copy(copy) ||
-            address_comes_from_data(copy->global) || of_rows != gm_copy_is_row(copy) ||
-            turns_around(copy->call) < check_threshold(check, "min_calls_per_core"))
+        if (!is_suspect(check, copy, of_rows))
             continue;
-        if (!longest || (double)longest >= check_threshold(check, "urgent_bytes") ||
-            has_copy_loop(copies) || may_be_sideline(check))
-            verdict = VERDICT_UNKNOWN;
-        else if (gm_copy_most_bytes(copy) == longest)
+        if (!is_sure)
+            return VERDICT_UNKNOWN;
+        if (gm_copy_most_bytes(copy) == longest)
             check_report(check, syntax_location(copy->call), NAN,
                          MESSAGE(check, "fixed", WITH("api", "%s", copy->call->name),
                                  WITH("size", "%s", text_bytes((double)longest))));
     }
-    return verdict;
+    return VERDICT_CLEAN;
 }
 
 static void prescribe_tiles(const struct check *check, const struct evidence *evidence,

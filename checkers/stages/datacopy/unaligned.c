@@ -32,43 +32,47 @@ static void prescribe(const struct check *check, const struct evidence *evidence
     }
 }
 
-/* False if the source does not show where the copy starts. */
-static bool read_copy(struct check *check, const struct gm_copy *copy)
+static bool is_exempt(const struct check *check, const struct gm_copy *copy)
 {
     double bytes = (double)gm_copy_most_bytes(copy);
-
-    if ((bytes > 0 && bytes < check_threshold(check, "min_burst_bytes")) || is_forced(copy))
-        return true;
-    if (!gm_copy_is_one_burst(copy))
-        return false;
-    if (address_is_aligned(copy->global, LINE_BYTES))
-        return true;
-
-    struct location at = syntax_location(copy->call);
-    int64_t step = address_odd_step(copy->global, LINE_BYTES);
-    struct text message =
-        MESSAGE(check, step ? "step" : "blocks", WITH("api", "%s", copy->call->name),
-                WITH("step", "%" G_GINT64_FORMAT, step));
-
-    if (step && bytes > 0 && bytes <= check_threshold(check, "long_bytes") &&
-        !may_be_sideline(check))
-        check_report(check, at, NAN, message);
-    else if (step || (address_is_aligned(copy->global, CHIP_BLOCK_BYTES) &&
-                      address_follows_core(copy->global)))
-        check_report_minor(check, at, message);
-    else
-        return false;
-    return true;
+    return (bytes > 0 && bytes < check_threshold(check, "min_burst_bytes")) || is_forced(copy);
 }
 
+static void report_step(struct check *check, const struct gm_copy *copy, int64_t step)
+{
+    double bytes = (double)gm_copy_most_bytes(copy);
+    struct text message = MESSAGE(check, "step", WITH("api", "%s", copy->call->name),
+                                  WITH("step", "%" G_GINT64_FORMAT, step));
+
+    if (bytes > 0 && bytes <= check_threshold(check, "long_bytes") && !may_be_sideline(check))
+        check_report(check, syntax_location(copy->call), NAN, message);
+    else
+        check_report_minor(check, syntax_location(copy->call), message);
+}
+
+/* Proofs of alignment are slow, so they end with the first copy that has none. */
 static enum verdict read_source(struct check *check, const GArray *copies)
 {
-    enum verdict verdict = VERDICT_CLEAN;
+    const struct gm_copy *doubtful = NULL;
 
-    EACH (const struct gm_copy, copy, copies)
-        if (!read_copy(check, copy))
-            verdict = VERDICT_UNKNOWN;
-    return verdict;
+    EACH (const struct gm_copy, copy, copies) {
+        bool is_one_burst = gm_copy_is_one_burst(copy);
+        int64_t step = is_one_burst ? address_odd_step(copy->global, LINE_BYTES) : 0;
+
+        if ((!step && doubtful) || is_exempt(check, copy))
+            continue;
+        if (step)
+            report_step(check, copy, step);
+        else if (!is_one_burst || !address_is_aligned(copy->global, LINE_BYTES))
+            doubtful = copy;
+    }
+    if (!doubtful)
+        return VERDICT_CLEAN;
+    if (gm_copy_is_one_burst(doubtful) && address_follows_core(doubtful->global) &&
+        address_is_aligned(doubtful->global, CHIP_BLOCK_BYTES))
+        check_report_minor(check, syntax_location(doubtful->call),
+                           MESSAGE(check, "blocks", WITH("api", "%s", doubtful->call->name)));
+    return VERDICT_UNKNOWN;
 }
 
 static enum verdict review(struct check *check)
