@@ -50,12 +50,19 @@ static GArray *gm_accesses(const struct subject *subject)
     return accesses;
 }
 
+static bool launches_or_is_kernel(const struct symbol *function)
+{
+    EACH (const struct launch, launch, source_launches(function->declaration->file->model))
+        if (syntax_contains(function->declaration, launch->call))
+            return !name_is_in(function->name, "main");
+    return function->is_entry;
+}
+
+/* A number that the operator takes. That of a helper which nobody calls is none. */
 static bool is_free_parameter(const struct symbol *symbol)
 {
     if (!symbol || symbol->kind != SYMBOL_PARAMETER || symbol->type.kind != TYPE_INTEGER ||
-        symbol->type.is_pointer || !symbol->owner || symbol->owner->uses.count ||
-        (symbol->owner->is_device && !symbol->owner->is_entry) ||
-        name_is_in(symbol->owner->name, "main"))
+        symbol->type.is_pointer || !symbol->owner || !launches_or_is_kernel(symbol->owner))
         return false;
     EACH (const struct definition, definition, symbol->definitions)
         if (definition->kind == DEFINITION_ARGUMENT)

@@ -44,12 +44,14 @@ examples:
     - {why: padding, edit: ["x.contiguous()", "at::constant_pad_nd(x, {0, 3}, 0)"], at: constant_pad_nd}
     - {why: cutting it off again, edit: ["return input", "return input.narrow(-1, 0, n).contiguous()"], at: narrow}
     - {why: a transposed copy, edit: ["x.contiguous()", "x.transpose(0, 1).contiguous()"]}
+    - {why: a copy back, edit: ["return input", "if (is_padded) x.copy_(input); return x"], at: copy_}
     - {why: an upload, edit: ["EXEC", "auto tiling = TorchNpuHelper::CopyTensorHostToDevice(buffer); EXEC"]}
     - {why: work that a run shows, run: {}, speedup: [1.59, 1.61]}
   no_match:
     - {why: most inputs are contiguous, verdict: unknown}
     - {why: the first rows are contiguous too, edit: ["return input", "return input.narrow(0, 0, n).contiguous()"]}
     - {why: a cached upload, edit: ["EXEC", "if (!cache.count(key)) cache[key] = TorchNpuHelper::CopyTensorHostToDevice(buffer); EXEC"]}
+    - {why: filling that cache, edit: ["EXEC", "if (is_new) cached.copy_(Upload()); EXEC"]}
     - {why: no work in the run, run: {sites: []}, verdict: clean}
     - {why: zeros for atomic stores, edit: ["DataCopy(", "SetAtomicAdd<float>(); DataCopy("], run: {}, verdict: clean}
     - {why: a tiling function, edit: ["EXEC_KERNEL_CMD(op, blockDim, input)", "context->SetBlockDim(8)"], verdict: not_applicable}

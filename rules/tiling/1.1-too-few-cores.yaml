@@ -69,7 +69,17 @@ examples:
     - why: the split and the count are in a header that is not at hand
       edit: ["GetBlockIdx()", "FirstRow()", "= 8", "= CoresFor(rows)"]
       run: {}
+    - why: one tile for each core, as long as its share
+      edit: ["x, rows);", "x, rows / blockDim);", "1, 16384", "1, rows * 256"]
+      run: {sites: [{at: DataCopy, api: DataCopy, kind: copy_in, calls: 8, bytes: 131072}]}
+    - why: one copy for each core, beside work that is done element by element
+      run:
+        mean_core_us: 100
+        sites: [{at: DataCopy, api: DataCopy, kind: copy_in, calls: 8, bytes: 32768},
+                {at: "for (", api: GetValue, kind: scalar_gm, calls: 131072, busy_us: 95}]
   no_match:
+    - why: a size that only a helper without callers would set
+      edit: ["void op(at::Tensor x) {", "int64_t size; void Set(int64_t n) { size = n; } void op(at::Tensor x) {", "x.size(0)", "size"]
     - {why: the platform is asked, edit: ["= 8", "= platform->GetCoreNumAiv()"], verdict: clean}
     - {why: a card shows a short kernel, card: {time_us: 3}, verdict: clean}
     - {why: nearly all cores, edit: ["= 8", "= 40"], verdict: clean}

@@ -59,6 +59,7 @@ examples:
   match:
     - {why: the last core takes the rows that are left, at: rows / blockDim}
     - {why: the same in a run, run: {}, speedup: [3.9, 4.1], at: rows / blockDim}
+    - {why: another test for the last core, edit: ["== GetBlockNum() - 1", "+ 1 == GetBlockNum()"]}
     - {why: a second wave on a third of the cores, edit: ["platform->GetCoreNumAiv()", "64"], at: blockDim = 64}
     - {why: the same in a run, edit: ["platform->GetCoreNumAiv()", "64"], run: {block_dim: 64}, at: blockDim = 64}
     - why: no gain beyond what whole tiles allow
@@ -77,5 +78,9 @@ examples:
     - why: one core has a second tile
       run: {core_us: 2, mean_core_us: 1.02, sites: [{at: DataCopy, api: DataCopy, kind: copy_in, calls: 49, bytes: 802816}]}
       verdict: clean
+    - why: times that differ for no reason that the split shows
+      edit: ["rows / blockDim", "(rows + blockDim - 1) / blockDim", "GetBlockIdx() == GetBlockNum() - 1 ? rows - first : share", "share"]
+      run: {}
+      verdict: unknown
     - {why: the data decides, edit: ["row < count", "row < xGm.GetValue(first)"], run: {}, verdict: unknown}
     - {why: one core, edit: ["platform->GetCoreNumAiv()", "1"], verdict: not_applicable}

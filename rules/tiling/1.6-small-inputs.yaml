@@ -18,8 +18,8 @@ messages:
     en: "Case {case} spends {launch_us} us starting {used} cores, for {core_us} us of work on each. It is faster on {better}."
     zh: "用例 {case} 启动 {used} 个核花费 {launch_us} us，而每个核只工作 {core_us} us。改用 {better} 个核更快。"
   too_few:
-    en: "Case {case} is small enough to get a blockDim of {used}, but a core works for {core_us} us after a launch of {launch_us} us. It is faster on {better} cores."
-    zh: "用例 {case} 因输入较小，blockDim 只有 {used}；但启动只需 {launch_us} us，单核却要工作 {core_us} us。改用 {better} 个核更快。"
+    en: "Case {case} gets a blockDim of {used}, but a core works for {core_us} us after a launch of {launch_us} us. It is faster on {better} cores."
+    zh: "用例 {case} 的 blockDim 只有 {used}；但启动只需 {launch_us} us，单核却要工作 {core_us} us。改用 {better} 个核更快。"
   always_all:
     en: "All {used} cores are started, however small the input is."
     zh: "无论输入多小，都会启动全部 {used} 个核。"

@@ -2,10 +2,11 @@
 
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/core_split.h"
+#include "checkers/facts/elements.h"
 #include "checkers/facts/evidence.h"
 #include "checkers/facts/fixed_numbers.h"
+#include "checkers/facts/values.h"
 #include "checkers/facts/workload.h"
-#include "checkers/source/flow.h"
 
 /* A shorter row does not pay for a barrier and a second pass to combine its parts. */
 #define LONG_ROW_US 15.0
@@ -31,6 +32,14 @@ struct core_case {
     int most;
 };
 
+static bool follows_share(const struct ub_buffer *buffer, const GArray *core_counts)
+{
+    EACH (const struct fixed_number, count, core_counts)
+        if (count->value > 1 && depends_on(buffer->bytes, count->at))
+            return true;
+    return flow_from_call(buffer->bytes, "GetBlockNum") != NULL;
+}
+
 static struct launch_plan plan_of(const struct subject *subject)
 {
     const struct source_model *source = subject->source;
@@ -50,8 +59,7 @@ static struct launch_plan plan_of(const struct subject *subject)
             plan.block_dim = flow_origin(launch->block_dim);
     }
     EACH (const struct ub_buffer, buffer, buffers)
-        if (flow_from_call(buffer->bytes, "GetBlockNum"))
-            plan.tile_follows_share = true;
+        plan.tile_follows_share = plan.tile_follows_share || follows_share(buffer, plan.numbers);
     if (!plan.is_split)
         plan.free_loop = independent_outer_loop(subject);
     return plan;
@@ -76,8 +84,9 @@ static int tile_count(const struct launch_plan *plan, const struct evidence *evi
 {
     const struct site_stats *copy = heaviest_copy(evidence);
 
-    return copy && !plan->tile_follows_share ? (int)MIN(copy->calls, plan->available)
-                                             : plan->available;
+    if (!copy || plan->tile_follows_share || is_element_case(evidence))
+        return plan->available;
+    return (int)MIN(copy->calls, plan->available);
 }
 
 static struct core_case split_case_of(const struct launch_plan *plan,

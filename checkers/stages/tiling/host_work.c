@@ -67,6 +67,22 @@ static bool cuts_rows_short(const struct syntax *view)
            axis != 0;
 }
 
+/* Else it is the host's own data, such as a tiling. */
+static bool comes_from_argument(const struct syntax *tensor)
+{
+    g_autoptr(GPtrArray) slice = flow_slice(tensor);
+
+    for (guint i = 0; i < slice->len; i++) {
+        const struct syntax *node = slice->pdata[i];
+
+        if (is_api_call(node, "from_blob"))
+            return false;
+        if (node->symbol && node->symbol->kind == SYMBOL_PARAMETER)
+            return true;
+    }
+    return false;
+}
+
 /* Plain contiguous() and to() do nothing for most inputs, so only a run can blame them. */
 static const char *message_for(const struct syntax *call)
 {
@@ -77,7 +93,7 @@ static const char *message_for(const struct syntax *call)
         return NULL;
     if (is_api_call(call, TRANSFERS))
         return is_in_branch(call) ? NULL : "transfer";
-    if (is_api_call(call, "copy_") && flow_from_call(syntax_argument(call, 0), "from_blob"))
+    if (is_api_call(call, "copy_") && !comes_from_argument(syntax_argument(call, 0)))
         return is_in_branch(call) ? NULL : "transfer";
     if (is_api_call(call, "contiguous")) {
         const struct syntax *view = flow_origin(call->receiver);

@@ -17,6 +17,7 @@ enum {
 struct dealing {
     bool is_even;               /* one item more for some cores, or items in turn */
     bool follows_data;          /* a loop's length is read from a tensor */
+    bool singles_out;           /* some core takes a branch of its own */
     const struct syntax *last;  /* a test for the last core */
     const struct syntax *floor; /* "total / cores", rounded down */
 };
@@ -47,12 +48,21 @@ static const struct syntax *compared_with_index(const struct syntax *node)
     return is_core_index(node->right) ? node->left : NULL;
 }
 
+/* "GetBlockIdx() + 1 == cores" */
+static bool tests_next_index(const struct syntax *node)
+{
+    return name_is_in(node->name, "== != <") && syntax_is(node->left, SYNTAX_BINARY, "+") &&
+           is_core_index(node->left->left) && is_core_count(node->right);
+}
+
 static void read_operation(struct dealing *dealing, const struct syntax *node)
 {
     const struct syntax *other = compared_with_index(node);
     struct quotient quotient;
 
-    if (other && is_last_index(other))
+    if (other && name_is_in(node->name, "== !="))
+        dealing->singles_out = true;
+    if ((other && is_last_index(other)) || tests_next_index(node))
         dealing->last = earlier(dealing->last, node);
     else if (other && is_remainder(other))
         dealing->is_even = true;
@@ -98,12 +108,15 @@ static double balanced_speedup(const struct check *check, const struct evidence 
 {
     const struct dealing *dealing = context;
     double room = room_of(check, evidence);
+    bool has_waves = evidence->block_dim > cores_available(check->subject);
 
     if (isnan(room))
         return NAN;
-    if (room < check_threshold(check, "max_over_mean") ||
-        (dealing->is_even && evidence->block_dim <= cores_available(check->subject)))
+    if (room < check_threshold(check, "max_over_mean") || (dealing->is_even && !has_waves))
         return 1;
+    /* Equal shares differ in time too, as when one core's misses fill L2 for the others. */
+    if (!has_waves && !dealing->singles_out && !dealing->last && !dealing->floor)
+        return NAN;
 
     double speedup = what_if(
         check, evidence,
