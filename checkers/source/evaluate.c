@@ -30,6 +30,7 @@ struct open_definition {
 
 struct evaluator {
     int64_t factor;
+    bool wants_constant;    /* and nothing else, so the first part that is none ends the work */
     const char *sized_type; /* sizeof of the type with this name is `type_size` */
     int64_t type_size;
     int steps, depth, assumptions;
@@ -121,12 +122,14 @@ static struct facts convert(struct facts facts, struct type type)
         return type.kind == TYPE_UNKNOWN || type.kind == TYPE_PARAMETER || type.kind == TYPE_OTHER
                    ? facts
                    : nothing;
+    if (!facts.is_constant && !same(type.name, "bool"))
+        return facts;
     enum optim_dtype dtype = (enum optim_dtype)g_bit_nth_lsf(type_dtypes(type), -1);
     size_t bits = 8 * dtype_size(dtype);
 
     if (dtype == OPTIM_BOOL)
         return facts.is_constant ? constant(facts.bound != 0) : (struct facts){false, 1, 1};
-    if (!facts.is_constant || bits == 64)
+    if (bits == 64)
         return facts;
     int64_t value = facts.bound & ((INT64_C(1) << bits) - 1);
 
@@ -238,6 +241,8 @@ static struct facts evaluate_definitions(struct evaluator *evaluator, const stru
             all.is_constant &= facts.is_constant;
         }
         admit(&all, count++, convert(facts, symbol->type));
+        if (evaluator->wants_constant && !all.is_constant)
+            return nothing;
     }
     return all;
 }
@@ -315,6 +320,9 @@ static struct facts evaluate_conditional(struct evaluator *evaluator, const stru
     if (test.is_constant)
         return evaluate(evaluator, test.bound ? node->left : node->right, frame);
     struct facts a = evaluate(evaluator, node->left, frame);
+
+    if (evaluator->wants_constant && !a.is_constant)
+        return nothing;
     struct facts b = evaluate(evaluator, node->right, frame);
 
     if (syntax_equal(smaller_side(node->condition, &larger), syntax_uncast(node->left)) &&
@@ -328,6 +336,9 @@ static struct facts evaluate_binary(struct evaluator *evaluator, const struct sy
 {
     /* The right side first: it is the usual place of a unit, and the steps may run out. */
     struct facts right = evaluate(evaluator, node->right, frame);
+
+    if (evaluator->wants_constant && !right.is_constant)
+        return nothing;
     struct facts facts = combine(node->name, evaluate(evaluator, node->left, frame), right);
     const struct syntax *taken = syntax_uncast(node->right);
 
@@ -395,7 +406,7 @@ static struct facts facts_about(const struct syntax *expression, struct evaluato
 
 bool flow_constant(const struct syntax *expression, int64_t *value)
 {
-    struct facts facts = facts_about(expression, (struct evaluator){.factor = 1});
+    struct facts facts = facts_about(expression, (struct evaluator){1, .wants_constant = true});
 
     if (facts.is_constant)
         *value = facts.bound;
@@ -424,7 +435,8 @@ bool flow_bytes_are_multiple(const struct syntax *count, struct type tensor, int
 
     for (enum optim_dtype dtype = 0; count && factor > 0 && dtype < OPTIM_DTYPE_COUNT; dtype++) {
         int64_t size = (int64_t)dtype_size(dtype);
-        struct evaluator evaluator = {factor / gcd(factor, size), element.name, .type_size = size};
+        struct evaluator evaluator = {factor / gcd(factor, size), .sized_type = element.name,
+                                      .type_size = size};
 
         if ((!dtypes || dtypes & 1U << dtype) &&
             facts_about(count, evaluator).divisor % evaluator.factor)

@@ -27,11 +27,14 @@ static bool check_encoding(const struct source_file *file)
     return false;
 }
 
-/* No statement is lost with a parameter, a template's argument, "sizeof...(T)" or a friend. */
+/* No statement is lost with a parameter, an alias, a template's argument, "sizeof...(T)" or a
+ * friend. */
 static bool hides_nothing(const struct syntax *unknown)
 {
     const struct syntax *parent = unknown->parent;
 
+    if (is_among(token_from(unknown->file, unknown->start)->text, "using typedef"))
+        return !memchr(unknown->file->text + unknown->start, '{', unknown->end - unknown->start);
     return is_among(token_from(unknown->file, unknown->start)->text, "sizeof friend __asm__ asm") ||
            parent->kind == SYNTAX_TYPE || parent->kind == SYNTAX_NAME ||
            parent->kind == SYNTAX_FUNCTION ||

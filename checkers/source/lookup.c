@@ -151,10 +151,10 @@ const struct symbol *lookup_name(const struct syntax *node)
     if (!symbols_named(node->file->model, node->name)->len)
         return NULL;
     if (node->qualifier) {
-        const struct symbol *class_symbol = lookup_qualifier(node);
+        const struct symbol *member = symbol_member(lookup_qualifier(node), node->name);
 
-        return class_symbol ? symbol_member(class_symbol, node->name)
-                            : lookup_global(node, node->name, node->qualifier);
+        /* A namespace may have the name of a class. */
+        return member ? member : lookup_global(node, node->name, node->qualifier);
     }
     if (inside(node)->traits & TRAIT_THIS)
         return lookup_in_classes(node);

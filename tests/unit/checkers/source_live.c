@@ -75,6 +75,10 @@ static void only_code_that_can_run_is_listed(void **state G_GNUC_UNUSED)
          ENTRY("\n#if __CCE_AICORE__ == 220\nif (x) {\n#else\nif (!x) { Mark(1);\n#endif\nMark(2); "
                "}"),
          "2"},
+        {"",
+         "namespace A { struct A { " DEVICE "Process() { Mark(1); } }; }\nstruct B { " DEVICE
+         "Process() { Mark(2); } };\n" ENTRY("A::A a; B b; a.Process();"),
+         "1"},
         {"", ENTRY("CHECK(x, { Mark(1); }); (a->*f)(Mark(2));"), "1 2"},
     };
 
