@@ -2,6 +2,7 @@
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/conditions.h"
 #include "checkers/facts/elements.h"
+#include "checkers/facts/loops.h"
 #include "checkers/facts/values.h"
 #include "checkers/stages/api/site_fix.h"
 
@@ -39,6 +40,8 @@ static bool is_leftover(const struct looped_access *looped)
         element_loop_around(looped->loop) == syntax_enclosing_loop(looped->loop))
         return false;
     return !flow_counted_loop(looped->loop, &counted) ||
+           (counted.limit->symbol && flow_from_symbol(counted.first, counted.limit->symbol) &&
+            flow_is_multiple(counted.first, CHIP_BLOCK_BYTES / sizeof(float))) ||
            (is_fallback(looped->loop) && walks_its_tensor(&looped->access));
 }
 
@@ -47,7 +50,8 @@ static bool is_side_work(const struct looped_access *looped)
 {
     const struct element_access *access = &looped->access;
 
-    return is_bookkeeping(access) || is_leftover(looped) || is_for_one_core(access->node) ||
+    return is_bookkeeping(access) || !loop_is_innermost(syntax_repeating_loop(access->node)) ||
+           is_leftover(looped) || is_for_one_core(access->node) ||
            (access->is_write && flow_from_call(access->index, "GetValue"));
 }
 
