@@ -112,7 +112,8 @@ bool address_is_workspace(const struct syntax *global)
  * `node`. False if there may be others. */
 static bool add_offsets(GPtrArray *offsets, const struct syntax *node, int depth)
 {
-    if (!node || depth > MAX_DEPTH)
+    if (!node || depth > MAX_DEPTH ||
+        (node->kind == SYNTAX_INDEX && syntax_type(node->left).is_array))
         return false;
     if (node->kind == SYNTAX_INDEX || syntax_is(node, SYNTAX_BINARY, "+")) {
         g_ptr_array_add(offsets, (void *)node->right);

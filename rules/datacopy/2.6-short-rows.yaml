@@ -13,7 +13,6 @@ not_when:
   - {en: A core has only a few rows., zh: 单核只分到很少几行。}
   - {en: UB has no room for a second row., zh: UB 放不下第二行。}
 thresholds:
-  urgent_bytes: 2048 # without a run, only rows that the source keeps below this are reported
   short_bytes: 8193 # rows of this size or more are long enough
   good_bytes: 32768 # the gain is that of batches of this size, or as large as UB allows
   min_calls_per_core: 4 # with fewer rows, the core's whole share is small
@@ -21,9 +20,9 @@ messages:
   run:
     en: "Each turn of the loop takes one row of {size}: {api} runs {calls} times in case {case}, while UB has room for several rows."
     zh: "循环每次只处理一行（{size}）：{api} 在用例 {case} 中共执行 {calls} 次，而 UB 可以同时容纳多行。"
-  fixed:
-    en: "Each turn of the loop takes one row, and {api} moves at most {size}."
-    zh: "循环每次只处理一行，{api} 每次最多只搬运 {size}。"
+  row:
+    en: "{api} loads one row on each turn of a loop, which is slow for inputs whose rows are 8 KiB or less."
+    zh: "{api} 在循环中每次只载入一行；输入的行长不超过 8 KiB 时效率很低。"
 advice:
   en: Load as many rows as fit UB with one copy, work on them together (the repeat count of a vector call can run over rows), and store them with one copy.
   zh: 用一次搬运载入 UB 能容纳的多行，成批计算（矢量指令的 repeat 可以按行迭代），再用一次搬运写回。
@@ -53,11 +52,12 @@ examples:
       {time_us: 31, cores_busy: 8, ub_peak_bytes: 2048,
        sites: [{at: DataCopyPad, api: DataCopyPad, kind: copy_in, calls: 800, bursts: 800, bytes: 409600}]}
   match:
+    - {why: rows whose length only a case tells, at: DataCopyPad}
     - {why: rows of 512 B, run: {}, at: DataCopyPad, speedup: [2.9, 3.1]}
     - {why: a row that is rounded up to blocks, edit: ["x.size(-1)", "(x.size(-1) + 7) / 8 * 8"], run: {}}
     - {why: a row of several axes, edit: ["x.size(-1)", "x.size(2) * x.size(3)"], run: {}}
   no_match:
-    - {why: rows whose length only a case tells, verdict: unknown}
+    - {why: weights that are as long as a row, edit: ["xGm[row * columns]", "xGm"], verdict: clean}
     - {why: a tile and no row, edit: ["x.size(-1)", "128"], run: {}, verdict: clean}
     - why: long rows
       run: {sites: [{at: DataCopyPad, api: DataCopyPad, kind: copy_in, calls: 800, bytes: 9830400}]}

@@ -121,19 +121,18 @@ static bool is_suspect(const struct check *check, const struct gm_copy *copy, bo
            !(turns_around(copy->call) < check_threshold(check, "min_calls_per_core"));
 }
 
-static enum verdict read_source(struct check *check, const GArray *copies, bool of_rows)
+static enum verdict read_tiles(struct check *check, const GArray *copies)
 {
     int64_t longest = longest_repeated(copies);
 
-    if ((double)longest >= check_threshold(check, "short_bytes") ||
-        (!of_rows && has_fixed_tile_count(check)))
+    if ((double)longest >= check_threshold(check, "short_bytes") || has_fixed_tile_count(check))
         return VERDICT_CLEAN;
 
     bool is_sure = longest && (double)longest < check_threshold(check, "urgent_bytes") &&
                    !has_copy_loop(copies) && !may_be_sideline(check);
 
     EACH (const struct gm_copy, copy, copies) {
-        if (!is_suspect(check, copy, of_rows))
+        if (!is_suspect(check, copy, false))
             continue;
         if (!is_sure)
             return VERDICT_UNKNOWN;
@@ -142,6 +141,17 @@ static enum verdict read_source(struct check *check, const GArray *copies, bool 
                          MESSAGE(check, "fixed", WITH("api", "%s", copy->call->name),
                                  WITH("size", "%s", text_bytes((double)longest))));
     }
+    return VERDICT_CLEAN;
+}
+
+/* Only a case tells how long a row is. */
+static enum verdict read_rows(struct check *check, const GArray *copies)
+{
+    EACH (const struct gm_copy, copy, copies)
+        if (copy->is_load && is_suspect(check, copy, true) &&
+            address_moves_in(copy->global, syntax_repeating_loop(copy->call)))
+            check_report_minor(check, syntax_location(copy->call),
+                               MESSAGE(check, "row", WITH("api", "%s", copy->call->name)));
     return VERDICT_CLEAN;
 }
 
@@ -157,16 +167,6 @@ static void prescribe_rows(const struct check *check, const struct evidence *evi
     prescribe(check, evidence, remedy, true);
 }
 
-static enum verdict read_tiles(struct check *check, const GArray *copies)
-{
-    return read_source(check, copies, false);
-}
-
-static enum verdict read_rows(struct check *check, const GArray *copies)
-{
-    return read_source(check, copies, true);
-}
-
 static enum verdict review_tiles(struct check *check)
 {
     return review_traffic(check, &(struct traffic_rule){prescribe_tiles, read_tiles});
@@ -177,7 +177,7 @@ static enum verdict review_rows(struct check *check)
     return review_traffic(check, &(struct traffic_rule){prescribe_rows, read_rows});
 }
 
-#define THRESHOLDS "urgent_bytes short_bytes good_bytes min_calls_per_core"
+#define THRESHOLDS "short_bytes good_bytes min_calls_per_core"
 const struct check_type small_copies_check = {"small_copies", review_tiles, "run fixed",
-                                              THRESHOLDS};
-const struct check_type short_rows_check = {"short_rows", review_rows, "run fixed", THRESHOLDS};
+                                              "urgent_bytes " THRESHOLDS};
+const struct check_type short_rows_check = {"short_rows", review_rows, "run row", THRESHOLDS};

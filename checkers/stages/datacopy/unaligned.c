@@ -59,6 +59,9 @@ static enum verdict read_source(struct check *check, const GArray *copies)
         bool is_one_burst = gm_copy_is_one_burst(copy);
         int64_t step = is_one_burst ? address_odd_step(copy->global, LINE_BYTES) : 0;
 
+        if (step && (double)step < check_threshold(check, "min_burst_bytes") &&
+            !gm_copy_most_bytes(copy))
+            step = 0; /* the copies may be as short as their step */
         if ((!step && doubtful) || is_exempt(check, copy))
             continue;
         if (step)
