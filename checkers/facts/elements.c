@@ -99,10 +99,13 @@ static bool is_short(const struct syntax *loop)
 {
     struct counted_loop counted;
     int64_t limit = 0;
+    bool is_counted = flow_counted_loop(loop, &counted);
+    const struct syntax *end =
+        syntax_is(loop->condition, SYNTAX_BINARY, "<") ? loop->condition->right : NULL;
 
-    return flow_counted_loop(loop, &counted) &&
-           ((flow_upper_bound(counted.limit, &limit) && limit <= FEW_TURNS) ||
-            is_small_count(counted.limit) || is_within_a_unit(counted.first, counted.limit));
+    end = is_counted ? counted.limit : end;
+    return end && (is_small_count(end) || (flow_upper_bound(end, &limit) && limit <= FEW_TURNS) ||
+                   (is_counted && is_within_a_unit(counted.first, end)));
 }
 
 const struct syntax *element_loop_around(const struct syntax *node)
@@ -120,7 +123,10 @@ const struct syntax *element_loop_around(const struct syntax *node)
 static bool may_move(const struct element_access *access)
 {
     int64_t index = 0;
+    const struct symbol *pointer = access->index ? NULL : syntax_uncast(access->tensor)->symbol;
 
+    if (pointer && pointer->kind == SYMBOL_PARAMETER)
+        return false;
     return access->tensor->kind == SYNTAX_INDEX || !is_literal_value(access->index, &index);
 }
 

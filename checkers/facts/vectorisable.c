@@ -133,7 +133,8 @@ static bool starts_at_the_front(const struct syntax *loop)
     return flow_counted_loop(loop, &counted) && flow_constant(counted.first, &first) && first <= 1;
 }
 
-/* Tables of indices and weights are only written, and not with one value. */
+/* Tables of indices and weights are only written, and not with one value. What is read into an
+ * array on the stack is a shape or the like. */
 static bool is_tile_data(const struct looped_access *looped)
 {
     const struct element_access *access = &looped->access;
@@ -141,9 +142,11 @@ static bool is_tile_data(const struct looped_access *looped)
     bool is_integer = syntax_type(syntax_type(access->tensor).element).kind == TYPE_INTEGER;
 
     if (access->is_write)
-        return looped->depth > 1 &&
+        return looped->depth > 1 && !is_integer &&
                syntax_is(origin_of(stored_value(access)), SYNTAX_LITERAL, NULL) &&
                syntax_is(origin_of(access->index), SYNTAX_NAME, NULL);
+    if (syntax_is(target_of(access->node), SYNTAX_INDEX, NULL))
+        return false;
     return !is_integer || (buffer && buffer->type.kind == TYPE_QUEUE);
 }
 

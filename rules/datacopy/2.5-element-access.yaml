@@ -66,6 +66,10 @@ examples:
       edit: ["for (", "DataCopy(local, xGm, n); for (", "local.SetValue(i, xGm.GetValue(i));", "float bias = xGm.GetValue(i); for (int j = 0; j < n; j++) local(j) = bias;"]
     - {why: a search, edit: ["for (int i = 0; i < n; i++)", "while (low < n)"]}
     - {why: the words of a tiling struct, edit: ["i < n", "i < sizeof(Tiling) / 4"]}
+    - {why: the same with two counters, edit: ["i < n; i++", "i < sizeof(Tiling) / 4; i++, raw++"], verdict: clean}
+    - why: indices that are written beside vector work
+      edit: ["Tensor<float> xGm", "Tensor<int32_t> xGm", "for (", "Exp(local, local, n); for (", "local.SetValue(i, xGm.GetValue(i))", "xGm.SetValue(i, i)"]
+      verdict: unknown
     - {why: the axes of a shape, edit: ["i < n", "i < 8"]}
     - {why: the tail after the whole blocks, edit: ["int i = 0", "int i = n / 8 * 8"]}
     - why: as many reads as copies

@@ -1,6 +1,7 @@
 /* Rule 2.5: GM is read or written one element at a time. */
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/conditions.h"
+#include "checkers/facts/cube.h"
 #include "checkers/facts/elements.h"
 #include "checkers/facts/loops.h"
 #include "checkers/facts/values.h"
@@ -13,10 +14,14 @@ static bool is_gm_element_site(const struct check *check, const struct evidence 
     return site->kind == SITE_SCALAR_GM && is_element_site(evidence, site);
 }
 
-/* Lengths, offsets and indices. */
-static bool is_bookkeeping(const struct element_access *access)
+/* Lengths, offsets and indices. Where the data is computed on in bulk, those that are written too.
+ */
+static bool is_bookkeeping(const struct element_access *access, bool computes)
 {
-    return !access->is_write && syntax_type(access->node).kind == TYPE_INTEGER;
+    struct type element = syntax_type(access->tensor);
+
+    element = element.element ? syntax_type(element.element) : element;
+    return element.kind == TYPE_INTEGER && (computes || !access->is_write);
 }
 
 static bool is_for_one_core(const struct syntax *node)
@@ -46,12 +51,13 @@ static bool is_leftover(const struct looped_access *looped)
 }
 
 /* What a kernel that copies its data in bulk may well do on the side. */
-static bool is_side_work(const struct looped_access *looped)
+static bool is_side_work(const struct looped_access *looped, bool computes)
 {
     const struct element_access *access = &looped->access;
 
-    return is_bookkeeping(access) || !loop_is_innermost(syntax_repeating_loop(access->node)) ||
-           is_leftover(looped) || is_for_one_core(access->node) ||
+    return is_bookkeeping(access, computes) ||
+           !loop_is_innermost(syntax_repeating_loop(access->node)) || is_leftover(looped) ||
+           is_for_one_core(access->node) ||
            (access->is_write && flow_from_call(access->index, "GetValue"));
 }
 
@@ -67,6 +73,8 @@ static enum verdict review_source(struct check *check)
 {
     g_autoptr(GArray) copies = gm_copies(check->subject);
     g_autoptr(GArray) accesses = looped_accesses(check->subject->source);
+    bool computes =
+        accesses && (computes_in_bulk(check->subject->source) || uses_cube(check->subject->source));
     enum verdict verdict = VERDICT_CLEAN;
 
     EACH (const struct looped_access, looped, accesses) {
@@ -74,7 +82,8 @@ static enum verdict review_source(struct check *check)
 
         if (!access->is_global)
             continue;
-        if (is_sparse_mark(access) || (LENGTH(copies) && is_side_work(looped)))
+        if (is_sparse_mark(access) ||
+            ((computes || LENGTH(copies)) && is_side_work(looped, computes)))
             verdict = VERDICT_UNKNOWN;
         else
             check_report(check, syntax_location(access->node), NAN,

@@ -2,6 +2,7 @@
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/elements.h"
 #include "checkers/facts/loops.h"
+#include "checkers/facts/values.h"
 #include "checkers/facts/vector_calls.h"
 #include "checkers/facts/vectorisable.h"
 #include "checkers/stages/api/site_fix.h"
@@ -48,7 +49,17 @@ static void report_loop(struct check *check, const struct syntax *node, bool mat
         check_report_minor(check, syntax_location(node), message);
 }
 
-/* A call in a loop that has inner loops is made once for a row. */
+/* A loop with inner loops makes the call once for a row, and one that goes over no tensor works out
+ * a single number. */
+static bool is_for_each_element(const struct syntax *call, const struct syntax *loop)
+{
+    struct counted_loop counted;
+
+    return loop_is_innermost(loop) &&
+           (has_element_loop(loop) || (flow_counted_loop(loop, &counted) &&
+                                       syntax_mentions(syntax_argument(call, 1), counted.counter)));
+}
+
 static void review_narrow_calls(struct check *check, int rival_depth)
 {
     g_autoptr(GPtrArray) calls = kernel_calls(check->subject->source, NULL);
@@ -58,7 +69,7 @@ static void review_narrow_calls(struct check *check, int rival_depth)
         bool computes = is_narrow_vector_call(call) && !is_api_call(call, "Duplicate");
         const struct syntax *loop = computes ? element_loop_around(call) : NULL;
 
-        if (loop && loop_is_innermost(loop) && is_ub_loop(loop))
+        if (loop && is_for_each_element(call, loop) && is_ub_loop(loop))
             report_loop(check, call, loop_depth(call) >= rival_depth,
                         MESSAGE(check, "narrow", WITH("api", "%s", call->name),
                                 WITH("line", "%d", loop->line)));
