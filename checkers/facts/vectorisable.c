@@ -124,13 +124,15 @@ bool loop_is_vectorisable(const struct syntax *loop)
     return suits && loop->kind == SYNTAX_FOR;
 }
 
-/* One that starts further on does what vector calls have left. */
-static bool starts_at_the_front(const struct syntax *loop)
+/* One that starts further on does what vector calls have left, and one whose length is read from a
+ * tensor goes over a window. */
+static bool goes_over_all(const struct syntax *loop)
 {
     struct counted_loop counted;
     int64_t first = 0;
 
-    return flow_counted_loop(loop, &counted) && flow_constant(counted.first, &first) && first <= 1;
+    return flow_counted_loop(loop, &counted) && flow_constant(counted.first, &first) &&
+           first <= 1 && !is_api_call(origin_of(counted.limit), "GetValue");
 }
 
 /* Tables of indices and weights are only written, and not with one value. What is read into an
@@ -155,7 +157,7 @@ bool walks_a_tile(const struct looped_access *looped)
     const struct element_access *access = &looped->access;
 
     return dtypes_suit_vectors(access_dtypes(access)) && is_tile_data(looped) &&
-           starts_at_the_front(syntax_repeating_loop(access->node)) && walks_its_tensor(access) &&
+           goes_over_all(syntax_repeating_loop(access->node)) && walks_its_tensor(access) &&
            !is_fallback(looped->loop);
 }
 

@@ -71,6 +71,7 @@ examples:
     - {why: a special case, edit: ["for (", "if (k) Muls(z, x, 2.0f, n); else for ("], verdict: unknown}
     - {why: a shape, edit: ["float sum = 0", "float shape[9]", "z.SetValue(i, x.GetValue(i) * 2)", "shape[i] = x.GetValue(i)"]}
     - {why: steps towards one number, edit: ["z.SetValue(i, x.GetValue(i) * 2)", "Mul(z, z, x, 1)"]}
+    - {why: a window whose length is data, edit: ["i < n", "i < int(z.GetValue(k))"]}
     - {why: a histogram, edit: ["float sum = 0", "int bins[9]", "z.SetValue(i, x.GetValue(i) * 2)", "bins[int(x.GetValue(i))]++"]}
     - {why: a move to an unaligned place, edit: ["(i, x.GetValue(i) * 2)", "(k + i, x.GetValue(i))"]}
     - {why: 64-bit integers, edit: ["Tensor<float>", "Tensor<int64_t>"]}
