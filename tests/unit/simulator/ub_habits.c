@@ -140,15 +140,14 @@ static void sources_in_the_same_banks_lose_half_of_a_call(void **state)
     call(2, "Add", ub(Z, 16 * KIB), ub(X, 16 * KIB), ub(Y + 256, 16 * KIB), 0);
     call(3, "Abs", ub(X, 16 * KIB), ub(X, 16 * KIB), NONE, 0);
 
-    g_autoptr(GArray) conflicts = NULL;
     const GArray *habits = stream_end()->evidence.habits;
 
-    EACH (const struct habit, habit, habits)
-        if (habit->kind == HABIT_BANK_CONFLICT)
-            APPEND(&conflicts, habit);
-    assert_int_equal(LENGTH(conflicts), 1);
-    assert_int_equal(AT(conflicts, struct habit, 0)->at.line, 1);
-    assert_in_range(AT(conflicts, struct habit, 0)->bytes, 7 * KIB, 8 * KIB);
+    assert_int_equal(LENGTH(habits), 1);
+    EACH (const struct habit, habit, habits) {
+        assert_int_equal(habit->kind, HABIT_BANK_CONFLICT);
+        assert_int_equal(habit->at.line, 1);
+        assert_in_range(habit->bytes, 7 * KIB, 8 * KIB);
+    }
 }
 
 static const char *holds_of(int later_calls, bool is_read_last)
