@@ -74,6 +74,8 @@ examples:
     - {why: an offset in a member, edit: ["(w, wGm, n);", "(w, wGm[next], n); next += n;", "int n;", "int n, next;"]}
     - {why: it is overwritten, edit: ["Div(x, w", "Div(w, w"]}
     - {why: it is overwritten by another name, edit: ["Div(", "auto rest = w[8]; Exp(rest, x, n); Div("]}
+    - why: another dtype's branch overwrites it
+      edit: ["Div(x, w, x, n);", "\n#if ORIG_DTYPE_X == DT_FLOAT\nDiv(x, w, x, n);\n#else\nDiv(w, w, x, n);\n#endif\n"]
     - {why: it is a reduction's scratch, edit: ["Div(x, w, x", "ReduceSum(x, x, w"]}
     - why: other data rotates through the queue
       edit: ["FreeTensor(w);", "FreeTensor(w); auto b = weights.AllocTensor<float>(); DataCopy(b, xGm[at], n);"]

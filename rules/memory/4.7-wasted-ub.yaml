@@ -72,6 +72,8 @@ examples:
     - why: a dtype that no case has uses it
       edit: ["DataCopy(", "if (isHalf) Use(spare.Get<float>()); DataCopy("]
       run: {}
+    - why: "another dtype's #if branch uses it"
+      edit: ["DataCopy(", "\n#if ORIG_DTYPE_X == DT_FLOAT\n#else\nUse(spare.Get<float>());\n#endif\nDataCopy("]
     - why: the input is smaller than a tile
       edit: ["DataCopy(", "Use(spare.Get<float>()); DataCopy("]
       run:

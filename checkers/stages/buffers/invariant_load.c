@@ -2,6 +2,7 @@
 #include "checkers/stages/checks.h"
 
 #include "checkers/facts/ascendc.h"
+#include "checkers/facts/branches.h"
 #include "checkers/facts/elements.h"
 #include "checkers/facts/evidence.h"
 #include "checkers/facts/turns.h"
@@ -111,6 +112,8 @@ static GPtrArray *readers_of(const struct loop_turn *turn, const struct symbol *
     g_autoptr(GPtrArray) readers = g_ptr_array_new();
 
     for (guint i = 0; i < turn->roots->len; i++) {
+        if (has_other_branch(turn->roots->pdata[i]))
+            return NULL;
         EACH_NODE (node, turn->roots->pdata[i]) {
             if (node->kind != SYNTAX_NAME || !node->symbol || tensor_buffer(node) != buffer)
                 continue;

@@ -2,6 +2,7 @@
 #include "checkers/stages/checks.h"
 
 #include "checkers/facts/ascendc.h"
+#include "checkers/facts/branches.h"
 #include "checkers/facts/evidence.h"
 #include "checkers/gain.h"
 
@@ -36,7 +37,7 @@ static bool is_never_used(const struct ub_buffer *buffer)
     for (size_t i = 0; i < symbol->uses.count; i++)
         if (!is_api_call(syntax_enclosing(symbol->uses.items[i], SYNTAX_CALL), "InitBuffer"))
             return false;
-    return true;
+    return !is_named_in_other_branch(buffer->call->file->model, symbol->name);
 }
 
 /* Only then does a buffer's empty part show more than that the input was small. */
