@@ -40,6 +40,26 @@ const struct syntax *turn_call(const struct loop_turn *turn, const char *names)
     return NULL;
 }
 
+bool turn_has_hidden_call(const struct loop_turn *turn)
+{
+    struct syntax_list functions = source_nodes(turn->loop->file->model, SYNTAX_FUNCTION);
+
+    for (guint i = 0; i < turn->calls->len; i++) {
+        const struct syntax *call = turn->calls->pdata[i];
+        enum type_kind receiver = syntax_type(call->receiver).kind;
+
+        if (call->symbol && !call->symbol->declaration->body)
+            return true;
+        if (call->symbol || !call->receiver ||
+            (receiver >= TYPE_GLOBAL_TENSOR && receiver <= TYPE_PIPE))
+            continue;
+        for (size_t j = 0; j < functions.count; j++)
+            if (g_strcmp0(functions.items[j]->name, call->name) == 0)
+                return true;
+    }
+    return false;
+}
+
 /* A test that comes out the same in every turn picks a path for the whole loop. */
 static bool is_skipped_at_times(const struct loop_turn *turn, const struct syntax *node)
 {

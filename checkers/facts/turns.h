@@ -17,6 +17,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LoopTurn, turn_clear)
 bool turn_contains(const struct loop_turn *turn, const struct syntax *node);
 /* Its first call of the framework's function of one of those names, or NULL. */
 const struct syntax *turn_call(const struct loop_turn *turn, const char *names);
+/* Does it call a function of the operator whose body is not known, as through a derived class? */
+bool turn_has_hidden_call(const struct loop_turn *turn);
 /* Does every turn come to the node, with no branch and no other loop on the way? */
 bool turn_always_runs(const struct loop_turn *turn, const struct syntax *node);
 /* May the value differ between turns? That of a tensor is where it starts; a queue's slots count as

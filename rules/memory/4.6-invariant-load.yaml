@@ -76,6 +76,8 @@ examples:
     - {why: it is overwritten by another name, edit: ["Div(", "auto rest = w[8]; Exp(rest, x, n); Div("]}
     - why: another dtype's branch overwrites it
       edit: ["Div(x, w, x, n);", "\n#if ORIG_DTYPE_X == DT_FLOAT\nDiv(x, w, x, n);\n#else\nDiv(w, w, x, n);\n#endif\n"]
+    - why: a derived class may overwrite it
+      edit: ["Div(x, w, x, n);", "static_cast<Derived *>(this)->Mix();", "class Kernel", "struct Wide { void Mix() { Exp(w, w, 8); } };\ntemplate <class Derived> class Kernel"]
     - {why: it is a reduction's scratch, edit: ["Div(x, w, x", "ReduceSum(x, x, w"]}
     - why: other data rotates through the queue
       edit: ["FreeTensor(w);", "FreeTensor(w); auto b = weights.AllocTensor<float>(); DataCopy(b, xGm[at], n);"]

@@ -178,7 +178,7 @@ static const struct syntax *idle_loop(const struct syntax *call, bool is_load)
     for (size_t i = 0; i < fixed; i++)
         if (turn_changes(&turn, call->arguments.items[i]))
             return NULL;
-    if (!turn_always_runs(&turn, call) || has_element_loop(loop) ||
+    if (!turn_always_runs(&turn, call) || turn_has_hidden_call(&turn) || has_element_loop(loop) ||
         (is_load && may_change_gm(&turn, syntax_argument(call, 1))))
         return NULL;
 
