@@ -57,14 +57,15 @@ static GPtrArray *address_slice(const struct syntax *global)
     return slice;
 }
 
-/* A member may be changed in any function that the loop calls. */
+/* A member may be changed in any function that the loop calls. A parameter only hands a value on.
+ */
 static bool changes_in(const struct symbol *symbol, const struct syntax *loop)
 {
     if (!symbol || symbol->type.kind == TYPE_GLOBAL_TENSOR ||
         syntax_contains(loop->body, symbol->declaration))
         return false;
     EACH (const struct definition, definition, symbol->definitions)
-        if (syntax_contains(loop, definition->at) ||
+        if ((definition->kind != DEFINITION_ARGUMENT && syntax_contains(loop, definition->at)) ||
             (symbol->kind == SYMBOL_MEMBER && definition->kind == DEFINITION_UPDATE &&
              syntax_is_kernel(definition->at)))
             return true;

@@ -17,8 +17,8 @@ messages:
     en: "{api} fetches {bytes} from HBM again in case {case}: line {line} had loaded it, and L2 ({l2}) has lost it since."
     zh: "用例 {case} 中，{api} 从 HBM 重复读取了 {bytes}：第 {line} 行曾载入这些数据，但它们已被挤出 L2（{l2}）。"
   passes:
-    en: "Each turn of this loop loads the same {bytes} at line {line}, and L2 holds {l2}."
-    zh: "该循环的每次迭代都在第 {line} 行重新载入同样的 {bytes}，而 L2 只有 {l2}。"
+    en: "Each turn of this loop loads the same {bytes} at line {line}, if {cores} cores run it, and L2 holds {l2}."
+    zh: "按 {cores} 个核计，该循环的每次迭代都在第 {line} 行重新载入同样的 {bytes}，而 L2 只有 {l2}。"
 advice:
   en: Cut the data into blocks that fit L2 on all cores together, and make every pass over one block before the next. Take the size of L2 from the platform (GetCoreMemSize).
   zh: 把数据切成所有核合计能放进 L2 的块，对一块做完所有遍历后再处理下一块。L2 的大小请通过平台接口（GetCoreMemSize）获取。
@@ -52,6 +52,9 @@ examples:
        habits: [{kind: evicted, at: DataCopy, other: DataCopy, calls: 20480, bytes: 671088640}]}
   match:
     - {why: three passes over 320 MiB, at: "int pass"}
+    - why: the load is in a function
+      edit: ["DataCopy(local, xGm[i * TILE], TILE);", "Load(i);", "    GlobalTensor<float> xGm;\n", "",
+             "__global__", "GlobalTensor<float> xGm;\n__aicore__ void Load(int t) { DataCopy(ub, xGm[t * TILE], TILE); }\n__global__"]
     - {why: two thirds of the loads were in L2 before, run: {}, at: DataCopy, speedup: [1.9, 2.1]}
   no_match:
     - {why: one pass, edit: ["pass < 3", "pass < 1"], verdict: clean}

@@ -85,6 +85,7 @@ static enum verdict read_source(struct check *check, const GArray *copies)
             check_report(check, syntax_location(pass), NAN,
                          MESSAGE(check, "passes", WITH("line", "%d", copy->call->line),
                                  WITH("bytes", "%s", text_bytes(bytes)),
+                                 WITH("cores", "%.0f", launched_cores(check->subject)),
                                  WITH("l2", "%s", text_bytes(l2_bytes))));
     }
     return is_open ? VERDICT_UNKNOWN : VERDICT_CLEAN;

@@ -130,16 +130,23 @@ static enum verdict read_tiles(struct check *check, const GArray *copies)
 
     bool is_sure = longest && (double)longest < check_threshold(check, "urgent_bytes") &&
                    !has_copy_loop(copies) && !may_be_sideline(check);
+    bool is_small = is_sure && workload_of(check->subject) == WORKLOAD_SMALL;
 
     EACH (const struct gm_copy, copy, copies) {
         if (!is_suspect(check, copy, false))
             continue;
         if (!is_sure)
             return VERDICT_UNKNOWN;
-        if (gm_copy_most_bytes(copy) == longest)
-            check_report(check, syntax_location(copy->call), NAN,
-                         MESSAGE(check, "fixed", WITH("api", "%s", copy->call->name),
-                                 WITH("size", "%s", text_bytes((double)longest))));
+        if (gm_copy_most_bytes(copy) != longest)
+            continue;
+
+        struct text message = MESSAGE(check, "fixed", WITH("api", "%s", copy->call->name),
+                                      WITH("size", "%s", text_bytes((double)longest)));
+
+        if (is_small)
+            check_report_minor(check, syntax_location(copy->call), message);
+        else
+            check_report(check, syntax_location(copy->call), NAN, message);
     }
     return VERDICT_CLEAN;
 }
