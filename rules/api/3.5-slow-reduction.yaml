@@ -28,6 +28,9 @@ messages:
   chain:
     en: "{api} goes over all of the input, and its results are reduced the same way at line {line}. Only the last repeat needs this slow instruction."
     zh: "{api} 遍历了全部输入，其结果又在第 {line} 行以同样方式归约；实际上只有最后一次迭代需要这条较慢的指令。"
+  blocks:
+    en: "{api} runs three times in a row, up to line {line}, where one WholeReduce call could stand for the last two."
+    zh: "{api} 连续调用了三次（至第 {line} 行），而后两次可以用一次 WholeReduce 代替。"
 advice:
   en: Fold a long input in halves with Add, Max or Min until one repeat is left, and finish with one WholeReduce call. For up to 512 floats, use one BlockReduce call and one WholeReduce call. A sum then rounds differently.
   zh: 长输入先用 Add、Max 或 Min 逐次对半折叠到只剩一次迭代，再用一次 WholeReduce 收尾；不超过 512 个 float 时，用一次 BlockReduce 加一次 WholeReduce。注意求和的舍入结果会改变。
@@ -53,7 +56,12 @@ examples:
     - why: a long ReduceMax
       edit: ["WholeReduceSum(part, x, 64, n / 64, 1, 1, 8)", "ReduceMax(part, x, z, n, false)"]
       run: {sites: [{at: ReduceMax, api: ReduceMax, kind: vector, calls: 100, bytes: 3200000, max_bytes: 32000, busy_us: 50}]}
+    - why: two whole reductions in counter mode
+      edit: ["64, n / 64, 1, 1, 8", "MASK_PLACEHOLDER, 1, 1, 1, 8"]
     - why: three block reductions
+      edit: [Whole, Block, "BlockReduceSum(z,", "BlockReduceSum(part, part, 1, 32, 1, 1, 8); BlockReduceSum(z,"]
+      says: three times
+    - why: three block reductions in a run
       edit: [Whole, Block]
       run: {sites: [{at: Block, api: BlockReduceSum, kind: vector, calls: 300, bytes: 116800, max_bytes: 1024, busy_us: 50}]}
       says: three rounds

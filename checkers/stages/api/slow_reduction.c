@@ -107,6 +107,17 @@ static bool has_one_repeat(const struct syntax *call)
     return !is_placeholder && flow_constant(syntax_argument(call, 3), &repeats) && repeats == 1;
 }
 
+/* The last of three rounds of block reductions that start with `call`, or NULL. */
+static const struct syntax *third_block_round(const struct syntax *call)
+{
+    const struct syntax *second = reduction_named(call->name) == REDUCTION_BLOCK
+                                      ? next_reduction(call, REDUCTION_BLOCK)
+                                      : NULL;
+    const struct syntax *third = second != call ? next_reduction(second, REDUCTION_BLOCK) : NULL;
+
+    return third != second ? third : NULL;
+}
+
 /* Only a run shows whether a generic reduction is long, and whether copies hide it. */
 static enum verdict review_source(struct check *check, const GPtrArray *calls)
 {
@@ -115,12 +126,17 @@ static enum verdict review_source(struct check *check, const GPtrArray *calls)
     for (guint i = 0; i < calls->len; i++) {
         const struct syntax *call = calls->pdata[i];
         const struct syntax *next = next_reduction(call, REDUCTION_WHOLE);
+        const struct syntax *third = third_block_round(call);
         bool is_sure = next != call || syntax_is(syntax_enclosing_loop(call), SYNTAX_WHILE, NULL);
 
         if (starts_whole_chain(call) && is_sure && !has_one_repeat(call))
             check_report(check, syntax_location(call), NAN,
                          MESSAGE(check, "chain", WITH("api", "%s", call->name),
                                  WITH("line", "%d", next->line)));
+        else if (third && name_has(call->name, "Sum") && !next_reduction(third, REDUCTION_WHOLE))
+            check_report(check, syntax_location(call), NAN,
+                         MESSAGE(check, "blocks", WITH("api", "%s", call->name),
+                                 WITH("line", "%d", third->line)));
         else if (is_slow_generic(call) || next == call || next_reduction(call, REDUCTION_BLOCK))
             verdict = VERDICT_UNKNOWN;
     }
@@ -140,5 +156,5 @@ static enum verdict review_reductions(struct check *check)
 }
 
 const struct check_type slow_reduction_check = {"slow_reduction", review_reductions,
-                                                "run run_whole run_block chain",
+                                                "run run_whole run_block chain blocks",
                                                 "min_vector_share published_share"};

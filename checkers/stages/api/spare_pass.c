@@ -33,9 +33,9 @@ static bool is_identity(const struct syntax *call)
 static const struct syntax *next_call(const struct syntax *call)
 {
     const struct syntax *statement = call->parent;
-    const struct syntax *block = statement->kind == SYNTAX_STATEMENT ? statement->parent : NULL;
+    const struct syntax *block = statement->parent;
 
-    if (!syntax_is(block, SYNTAX_BLOCK, NULL))
+    if (statement->kind != SYNTAX_STATEMENT || block->kind != SYNTAX_BLOCK)
         return NULL;
     for (size_t i = statement->position + 1; i < block->children.count; i++) {
         const struct syntax *next = block->children.items[i];
