@@ -53,7 +53,7 @@ static void report_step(struct check *check, const struct gm_copy *copy, int64_t
 /* Proofs of alignment are slow, so they end with the first copy that has none. */
 static enum verdict read_source(struct check *check, const GArray *copies)
 {
-    const struct gm_copy *doubtful = NULL;
+    struct gm_copy doubtful = {0};
 
     EACH (const struct gm_copy, copy, copies) {
         bool is_one_burst = gm_copy_is_one_burst(copy);
@@ -62,19 +62,19 @@ static enum verdict read_source(struct check *check, const GArray *copies)
         if (step && (double)step < check_threshold(check, "min_burst_bytes") &&
             !gm_copy_most_bytes(copy))
             step = 0; /* the copies may be as short as their step */
-        if ((!step && doubtful) || is_exempt(check, copy))
+        if ((!step && doubtful.call) || is_exempt(check, copy))
             continue;
         if (step)
             report_step(check, copy, step);
         else if (!is_one_burst || !address_is_aligned(copy->global, LINE_BYTES))
-            doubtful = copy;
+            doubtful = *copy;
     }
-    if (!doubtful)
+    if (!doubtful.call)
         return VERDICT_CLEAN;
-    if (gm_copy_is_one_burst(doubtful) && address_follows_core(doubtful->global) &&
-        address_is_aligned(doubtful->global, CHIP_BLOCK_BYTES))
-        check_report_minor(check, syntax_location(doubtful->call),
-                           MESSAGE(check, "blocks", WITH("api", "%s", doubtful->call->name)));
+    if (gm_copy_is_one_burst(&doubtful) && address_follows_core(doubtful.global) &&
+        address_is_aligned(doubtful.global, CHIP_BLOCK_BYTES))
+        check_report_minor(check, syntax_location(doubtful.call),
+                           MESSAGE(check, "blocks", WITH("api", "%s", doubtful.call->name)));
     return VERDICT_UNKNOWN;
 }
 
