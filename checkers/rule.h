@@ -60,7 +60,6 @@ struct rule {
 struct rule_base {
     GArray *rules; /* struct rule: by stage, then by the numbers in the id */
     double negligible_percent;
-    GArray *team_folders; /* strings, from the project root: where a team's rules were sought */
 };
 
 /* The rule or guard with that id, in either case; or NULL. */

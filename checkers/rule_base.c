@@ -87,7 +87,6 @@ void rule_base_free(struct rule_base *rules)
     EACH (struct rule, rule, rules->rules)
         rule_clear(rule);
     g_clear_pointer(&rules->rules, g_array_unref);
-    g_clear_pointer(&rules->team_folders, g_array_unref);
     g_free(rules);
 }
 

@@ -65,23 +65,29 @@ static const char *id_at(const char *at)
     return internf("%.*s", length, at);
 }
 
+/* After the first id, the reason may start without a colon: "3.1, since it was measured". */
+static bool is_another_id(const struct reader *reader, const char *at, bool follows_comma)
+{
+    const char *id = id_at(at);
+    bool opens_prose = g_regex_match_simple("^[A-Za-z']+ +\\pL", at, 0, 0);
+
+    return rule_find(reader->rules, id) || (g_ascii_isdigit(*id) && strchr(id, '.')) ||
+           (*id && follows_comma && !opens_prose);
+}
+
 /* Reads "3.1, 4.7: why" into `ids`, and returns the reason. */
 static const char *read_ids(const struct reader *reader, const char *words, GArray **ids)
 {
     const char *at = skip_signs(words, ":：([（=");
 
-    for (bool is_expected = true;;) {
-        const char *id = id_at(at);
+    for (bool is_id = *id_at(at) != '\0'; is_id;) {
+        const char *end = skip_signs(at + strlen(id_at(at)), "");
 
-        if (!*id || !(is_expected || rule_find(reader->rules, id) ||
-                      (g_ascii_isdigit(*id) && strchr(id, '.'))))
-            return intern(skip_signs(at, ")]）:：;；.。-—"));
-        strings_add(ids, id);
-        const char *end = skip_signs(at + strlen(id), "");
-
+        strings_add(ids, id_at(at));
         at = skip_signs(end, ",，、");
-        is_expected = at != end;
+        is_id = is_another_id(reader, at, at != end);
     }
+    return intern(skip_signs(at, ")]）:：;；.。-—"));
 }
 
 /* `words` follow the mark, up to the end of its line or comment. */

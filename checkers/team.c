@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "checkers/examples/examples.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -22,13 +23,18 @@ static bool has_ending(const char *name, const char *pattern)
 }
 
 /* A folder that cannot be read is an error, or the team's guards would lapse in silence. */
-static bool load_folder(struct rule_base *rules, const char *root, const char *folder, GError **err)
+static bool load_folder(struct rule_base *rules, const char *root, const char *folder,
+                        GArray **seen, GError **err)
 {
-    const char *path = path_join(root, folder);
+    g_autofree char *path = realpath(path_join(root, folder), NULL);
 
-    if (!path_is_folder(path) || access(path, R_OK | X_OK) != 0)
+    if (!path || !path_is_folder(path) || access(path, R_OK | X_OK) != 0)
         return fail_at(err, STATUS_BAD_INPUT, folder, 0,
                        "this is not a folder that can be read. Keep the team's rule files in one");
+    if (strings_contain(*seen, intern(path))) /* by a link, or inside another of the folders */
+        return true;
+    strings_add(seen, path);
+
     g_autoptr(GArray) names = folder_list(path);
 
     EACH (const char *, name, names) {
@@ -40,7 +46,7 @@ static bool load_folder(struct rule_base *rules, const char *root, const char *f
             return fail_at(err, STATUS_BAD_INPUT, entry, 0,
                            "a rule file's name ends in .yaml. Remove the .txt");
         if (path_is_folder(path_join(root, entry))
-                ? !load_folder(rules, root, entry, err)
+                ? !load_folder(rules, root, entry, seen, err)
                 : has_ending(*name, "\\.ya?ml$") && !load_file(rules, root, entry, err))
             return false;
     }
@@ -51,26 +57,21 @@ static bool load_folders(struct rule_base *rules, const char *root, const struct
                          GError **err)
 {
     g_autoptr(GArray) folders = NULL;
-    const char *usual = path_join(root, TEAM_FOLDER);
+    g_autoptr(GArray) seen = NULL;
 
-    if (!node_strings(setting, &folders, err))
+    if (!node_strings(setting, &folders, err) ||
+        (g_file_test(path_join(root, TEAM_FOLDER), G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK) &&
+         !load_folder(rules, root, TEAM_FOLDER, &seen, err)))
         return false;
-    if (g_file_test(usual, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
-        strings_add(&rules->team_folders, TEAM_FOLDER);
     EACH (const char *, folder, folders) {
-        g_autofree char *path = g_canonicalize_filename(*folder, root);
-
-        if (!path_is_folder(path))
+        if (!path_is_folder(path_join(root, *folder)))
             return fail_node(err, setting,
                              "'folders' names %s, which is not a folder; paths start at the "
                              "project root",
                              *folder);
-        strings_add_once(&rules->team_folders,
-                         path_below(root, path) ? path_below(root, path) : *folder);
-    }
-    EACH (const char *, folder, rules->team_folders)
-        if (!load_folder(rules, root, *folder, err))
+        if (!load_folder(rules, root, *folder, &seen, err))
             return false;
+    }
     return true;
 }
 

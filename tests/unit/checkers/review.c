@@ -7,6 +7,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <string.h>
+#include <unistd.h>
 
 #include <cmocka.h>
 
@@ -296,6 +297,7 @@ static void a_comment_suppresses_the_places_that_it_covers(void **state)
         {"printf(1,\n2); // optim-ignore 3.1 T1\nprintf(3);", "3"},
         {"printf(1); // optim-ignore 3.1，T1：调试用\r\nprintf(2);", "2"},
         {"printf(1); // optim-ignore T1 \xb5\xf7\xca\xd4\nprintf(2);", "2"},
+        {"printf(1); // optim-ignore T1, since it was measured\nprintf(2);", "2"},
         {"printf(1);\nprintf(2);\n// optim-ignore-file all", ""},
         {"printf(1); // optim-ignore 3.1: T1 is another matter", "1"},
         {"printf(\"// optim-ignore T1\");", "1"},
@@ -404,6 +406,7 @@ static void a_rule_file_reads_alike_however_it_was_saved(void **state)
     }
     assert_true(file_write_text(path_join(f->root, "optim-rules/._print.yaml"), "\x01", NULL));
     assert_true(file_write_text(path_join(f->root, "more/sub/Twin.YML"), team_rule, NULL));
+    assert_int_equal(symlink(".", path_join(f->root, "optim-rules/again")), 0);
     assert_true(load(f, "folders: [./optim-rules/]"));
     assert_false(load(f, "folders: more"));
     assert_refused(f, "more/sub/Twin.YML", 1, "taken by " RULE_FILE);
