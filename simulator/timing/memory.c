@@ -229,7 +229,7 @@ static uint8_t parts_beyond(const struct step_copy *copy, uint64_t bytes)
 {
     uint64_t moved = (uint64_t)copy->missed + copy->hit + copy->written;
 
-    return moved > bytes ? (uint8_t)((moved - bytes) * COPY_PARTS / moved) : 0;
+    return (uint8_t)(moved > bytes ? (moved - bytes) * COPY_PARTS / moved : 0);
 }
 
 struct step_copy memory_copy(const struct span *span, bool bypasses_l2)

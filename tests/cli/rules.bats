@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # optim rules, and a team's own rules in a review and in the gate.
+# shellcheck disable=SC2154
 
 load common
 
