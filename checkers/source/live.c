@@ -134,6 +134,10 @@ static bool is_reached(const struct tracer *tracer, const struct syntax *item)
         return !item->name || is_named(tracer, item->name);
     if (item->symbol->is_device && !tracer->on_device)
         return false;
+    /* In a program's own file, a class without __aicore__ is the host's. */
+    if (tracer->on_device && item->symbol->owner && !item->symbol->is_device &&
+        !file_is_header(item->file))
+        return false;
     return item->symbol->owner ? is_method_reached(tracer, item->symbol)
                                : is_named(tracer, item->name) || same(item->name, "operator");
 }
