@@ -42,8 +42,8 @@ review.static:
   en: "Nothing was simulated, so gains are unknown. Findings are in the order in which they usually matter."
   zh: "未做模拟运行，收益未知；问题按通常的重要程度排序。"
 review.failing:
-  en: "Mend this first: {why} The figures below are of the cases that ran to their end, numbered from 0."
-  zh: "请先解决此问题：{why} 以下数据只包含运行完毕的用例，从 0 开始编号。"
+  en: "A case fails, so the figures are of those that ran to their end, numbered from 0. Mend this first: {why}"
+  zh: "有用例未通过，以下数据只包含运行完毕的用例，从 0 开始编号。请先解决此问题：{why}"
 review.measured:
   en: "From {path}: {kernel}. Launches: {launches}; median: {median} us; blocks: {blocks}."
   zh: "数据来自 {path}：{kernel}。调用 {launches} 次，耗时中位数 {median} us，Block 数 {blocks}。"

@@ -123,6 +123,16 @@ write_profile() {
     json ".error.file == \"$CASES\" and .error.line == 4"
 }
 
+@test "a case that fails is named, and one that is too large leaves the source" {
+    rm "$REFERENCE"
+    edit "$CASES" '1s/\[8,1024\]/[8,512]/'
+    review 0 blend --json
+    json '.static == false and (.failure | contains("refuses case 0")) and .bottleneck.cases == 2'
+    edit "$CASES" '1s/\[8,[0-9]*\]/[65536,65536]/g'
+    review 0 blend --json
+    json '.static and (.why_static | contains("size limit"))'
+}
+
 @test "a simulated review opens with its bottleneck, after a measured one if there is one" {
     write_profile blend
     review 0 blend --from ../kernel_details.csv --json
