@@ -7,8 +7,8 @@ load common
     optim 0 -C csrc/ops/blend/op_kernel review blend --json
     json ".findings[0] | .expected_speedup > 1.5 and .file == \"$KERNEL\""
     json '[.findings[].expected_speedup | select(.)] | . == (sort | reverse)'
-    json '[.findings[].rule, .clean[], .not_applicable[], .unknown[]] | unique
-        == ["1.1", "1.5", "2.1", "2.3", "2.5", "3.1", "4.7", "5.2"]'
+    rules=$(find "$TESTS/../rules" -name '[0-9]*.yaml' -printf '%f\n' | cut -d- -f1 | jq -Rnc '[inputs]')
+    json "[.findings[].rule, .clean[], .not_applicable[], .unknown[]] | unique == ($rules | sort)"
     optim 1 review blend --strict --only 2.1 --json
     json '[.findings[].rule] | unique == ["2.1"]'
     assert_equal "$(git status --porcelain --ignored)" ""
