@@ -39,7 +39,7 @@ struct prospect prospect_of(const struct check *check, case_speedup *speedup, co
         if (merit > best) {
             best = merit;
             prospect.best = &subject->evidence[i];
-            prospect.best_index = i;
+            prospect.best_index = subject_case_number(subject, i);
         }
     }
     prospect.speedup = exp(log_sum / (double)subject->evidence_count);

@@ -17,7 +17,7 @@ double what_if(const struct check *check, const struct evidence *evidence,
 struct prospect {
     double speedup;              /* geometric mean; NaN if that of a case is */
     const struct evidence *best; /* the case that gains most, whose figures a message quotes */
-    size_t best_index;
+    size_t best_index;           /* its number among the user's cases */
 };
 /* 1 for a case to which the rule does not apply. */
 typedef double case_speedup(const struct check *check, const struct evidence *evidence,

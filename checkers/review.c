@@ -25,6 +25,7 @@ static const struct field finding_fields[] = {
     FIELD(struct finding, waiver, STRING, NULL),
     FIELD(struct finding, is_minor, BOOL, NULL),
     FIELD(struct finding, is_fixable, BOOL, NULL),
+    FIELD(struct finding, fix_speedup, DOUBLE, NULL),
 };
 static const struct record_type finding_type = RECORD_TYPE(struct finding, finding_fields);
 

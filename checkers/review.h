@@ -39,6 +39,7 @@ struct finding {
     const char *waiver;  /* if it is suppressed: the comment's reason, or "" */
     bool is_minor;       /* out of sight unless its gain is known */
     bool is_fixable;     /* one of optim's rewrites applies to it in this operator */
+    double fix_speedup;  /* of that rewrite, if it was built and timed; else 0 */
 };
 
 struct review {

@@ -29,6 +29,13 @@ struct subject {
     const struct chip *chip;
     const struct evidence *evidence; /* one for each case that ran; none in a static review */
     size_t evidence_count;
+    const guint *case_numbers;        /* of each evidence; NULL if every case has one */
     const struct card_counters *card; /* NULL unless the user has a profile */
     GArray **questions;               /* gets each struct question; NULL if none can be answered */
 };
+
+/* The number by which the user knows the case of the evidence at `index`. */
+static inline size_t subject_case_number(const struct subject *subject, size_t index)
+{
+    return subject->case_numbers ? subject->case_numbers[index] : index;
+}

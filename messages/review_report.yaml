@@ -11,6 +11,9 @@ basis.screened: {en: "simulated, by timing optim's own fix", zh: "模拟，对 o
 findings.fixable:
   en: "optim can fix it: `optim run {op} --only {rule}`."
   zh: "optim 可以自动修改：`optim run {op} --only {rule}`。"
+findings.partly_fixable:
+  en: "optim's own fix gains {gain} of that: `optim run {op} --only {rule}`."
+  zh: "optim 的自动修改可获得其中的 {gain}：`optim run {op} --only {rule}`。"
 findings.fix_untried:
   en: "optim has a fix to try: `optim run {op} --only {rule}`."
   zh: "optim 有可尝试的自动修改：`optim run {op} --only {rule}`。"
@@ -42,8 +45,8 @@ review.static:
   en: "Nothing was simulated, so gains are unknown. Findings are in the order in which they usually matter."
   zh: "未做模拟运行，收益未知；问题按通常的重要程度排序。"
 review.failing:
-  en: "A case fails, so the figures are of those that ran to their end, numbered from 0. Mend this first: {why}"
-  zh: "有用例未通过，以下数据只包含运行完毕的用例，从 0 开始编号。请先解决此问题：{why}"
+  en: "A case fails, so the figures are of those that ran to their end. Mend this first: {why}"
+  zh: "有用例未通过，以下数据只包含运行完毕的用例。请先解决此问题：{why}"
 review.measured:
   en: "From {path}: {kernel}. Launches: {launches}; median: {median} us; blocks: {blocks}."
   zh: "数据来自 {path}：{kernel}。调用 {launches} 次，耗时中位数 {median} us，Block 数 {blocks}。"

@@ -29,29 +29,34 @@ GArray *ideas_find(const struct subject *subject, const struct review *review)
     return ideas;
 }
 
-static bool finds_for(const struct finder *finder, const struct subject *subject,
-                      const struct review *review, const char *rule)
+GArray *ideas_for(const struct subject *subject, const struct finding *finding)
 {
+    g_autoptr(GArray) findings = NULL;
+    g_autoptr(GArray) all = NULL;
     GArray *ideas = NULL;
-    bool is_found = false;
 
-    /* Trying their values costs far more than a review of the source. */
-    if (finder->find == knobs_find && !subject->evidence_count)
-        return knobs_exist(subject);
-    finder->find(&ideas, subject, review);
-    EACH (const struct idea, idea, ideas)
-        is_found |= g_str_equal(idea->rule, rule);
-    ideas_free(ideas);
-    return is_found;
+    APPEND(&findings, finding);
+    for (size_t i = 0; i < G_N_ELEMENTS(finders); i++)
+        if (g_strv_contains(finders[i].rules, finding->rule) &&
+            (subject->evidence_count || finders[i].find != knobs_find))
+            finders[i].find(&all, subject, &(struct review){.findings = findings});
+    EACH (struct idea, idea, all) {
+        if (g_str_equal(idea->rule, finding->rule))
+            APPEND(&ideas, idea);
+        else
+            idea_clear(idea);
+    }
+    return ideas;
 }
 
-bool ideas_exist(const struct subject *subject, const struct review *review, const char *rule)
+bool ideas_exist(const struct subject *subject, const struct finding *finding)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(finders); i++)
-        if (g_strv_contains(finders[i].rules, rule) &&
-            finds_for(&finders[i], subject, review, rule))
-            return true;
-    return false;
+    GArray *ideas = ideas_for(subject, finding);
+    bool is_about_tiles = g_str_equal(finding->rule, "1.5") || g_str_equal(finding->rule, "2.1");
+    bool exist = ideas || (!subject->evidence_count && is_about_tiles && knobs_exist(subject));
+
+    ideas_free(ideas);
+    return exist;
 }
 
 void ideas_free(GArray *ideas)

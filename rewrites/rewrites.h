@@ -36,6 +36,9 @@ struct idea {
 
 /* Every idea that applies (struct idea), the most promising first. They borrow from `subject`. */
 GArray *ideas_find(const struct subject *subject, const struct review *review);
-/* Whether one of them serves `rule`. Without evidence, any tiling constant counts as a knob. */
-bool ideas_exist(const struct subject *subject, const struct review *review, const char *rule);
+/* Those that serve one finding, as under --only; NULL if none. Without evidence, knobs are left
+ * out: trying their values costs far more than a review of the source. */
+GArray *ideas_for(const struct subject *subject, const struct finding *finding);
+/* Whether there are any. Without evidence, any tiling constant counts for the rules about tiles. */
+bool ideas_exist(const struct subject *subject, const struct finding *finding);
 void ideas_free(GArray *ideas);

@@ -203,7 +203,8 @@ static void note_truncations(struct check *check, const struct gm_copy *copy)
         struct identity identity = {.kind = internf("truncated %d in case %zu", copy->is_load, i),
                                     .anchors = {tensor_name(copy->global)}};
         check_breach(check, syntax_location(copy->call), identity,
-                     MESSAGE(check, "truncated", WITH("case", "%zu", i),
+                     MESSAGE(check, "truncated",
+                             WITH("case", "%zu", subject_case_number(check->subject, i)),
                              WITH("count", "%" G_GINT64_FORMAT, site->truncated_calls),
                              WITH("calls", "%" G_GINT64_FORMAT, site->calls)));
     }

@@ -1,7 +1,6 @@
 /* optim review [<op>] */
 #include "orchestrator/commands/review.h"
 
-#include "base/files.h"
 #include "base/process.h"
 #include "checkers/excerpt.h"
 #include "orchestrator/progress.h"
@@ -47,6 +46,7 @@ static void give_review(struct review_output *output, const struct target *targe
         .shows_all = output->options->all,
         .evidence = observed->evidence,
         .cases = observed->cases,
+        .case_numbers = observed->case_numbers,
         .backend = &session->backend.facts,
         .shrunk_from = observed->evidence ? baseline_shrunk_from(&observed->baseline) : NULL,
         .why_static = observed->why_static,
@@ -55,7 +55,7 @@ static void give_review(struct review_output *output, const struct target *targe
         .measured = profiled->is_found ? &profiled->report : NULL,
     };
 
-    review_output_add(output, path_join(session->project.root, session->op.recipe.folder), &report);
+    review_output_add(output, session->project.root, &session->op.recipe, &report);
 }
 
 static bool review_target(struct review_output *output, struct target *target, GError **err)
@@ -70,7 +70,7 @@ static bool review_target(struct review_output *output, struct target *target, G
 
     if (!source ||
         (options->from && !review_read_profile(&profiled, session, source, options, err)) ||
-        (!options->is_static && !review_observe(&observed, session, err)))
+        (!options->is_static && !review_observe(&observed, session, source, err)))
         return false;
     struct review_request request = {
         .source = source,
@@ -78,7 +78,9 @@ static bool review_target(struct review_output *output, struct target *target, G
         .card = profiled.is_found ? &profiled.counters : NULL,
         .baseline = observed.cases ? &observed.baseline : NULL,
         .build = observed.baseline.build,
-        .tree = session->project.root,
+        .case_numbers = observed.case_numbers,
+        .looks_for_fixes = true,
+        .tree = observed.failure.in[0] ? NULL : session->project.root,
     };
     bool done = review_operator(session, &request, &review, err);
 
@@ -125,15 +127,12 @@ static GArray *open_targets(const struct options *options, const char *start, GE
     return targets;
 }
 
-/* What is wrong with the flags or the settings is wrong for all, and ends the command. A failure of
- * the operator's own is left in `target`. */
+/* A failure is left in `target`; only an interrupt ends the command. */
 static bool take_turn(struct review_output *output, struct target *target, guint position,
                       guint count, GError **err)
 {
-    if (target->error)
+    if (target->error || !command_prepare(&target->session, output->options, &target->error))
         return true;
-    if (!command_prepare(&target->session, output->options, err))
-        return false;
     if (!output->options->operand) /* a simulation's own steps would replace a step */
         (output->options->is_static ? progress_step : progress_note)(
             SAY("project.progress", WITH("op", "%s", target->name),

@@ -10,13 +10,15 @@
 struct observed {
     struct baseline baseline; /* empty for a program */
     GArray *evidence;         /* struct evidence; NULL if nothing ran */
-    GArray *cases;            /* struct run_case, one for each of those; NULL for a program */
+    GArray *cases;            /* struct run_case, also those that failed; NULL for a program */
+    GArray *case_numbers;     /* guint: the case that each evidence is of; likewise */
     GArray *faults;           /* struct fault */
     struct text why_static;   /* without evidence */
     struct text failure;      /* with evidence: how a case went wrong */
 };
-/* An operator that cannot be simulated is no error, but a flaw in its cases or reference is. */
-bool review_observe(struct observed *observed, struct session *session, GError **err);
+/* What the simulator refuses is no error; a flaw in the source, the cases or the machine is. */
+bool review_observe(struct observed *observed, struct session *session,
+                    const struct source_model *source, GError **err);
 void observed_clear(struct observed *observed);
 typedef struct observed Observed; /* for g_auto */
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Observed, observed_clear)
@@ -57,9 +59,9 @@ void review_output_open(struct review_output *output, const struct options *opti
 /* Makes the review's paths, which start at `root`, start at the output's base. */
 void review_output_rebase(const struct review_output *output, const char *root,
                           struct review *review);
-/* `folder` is the operator's, and absolute. */
-void review_output_add(struct review_output *output, const char *folder,
-                       const struct review_report *report);
+/* Completes `report` with the paths of `recipe`, which start at `root`. */
+void review_output_add(struct review_output *output, const char *root, const struct recipe *recipe,
+                       struct review_report *report);
 /* `root` is NULL if its project is unknown. */
 void review_output_add_failure(struct review_output *output, const char *op, const char *root,
                                const GError *error);

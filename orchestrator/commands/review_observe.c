@@ -1,5 +1,6 @@
 /* Runs an operator for its review, or says why that cannot be done. */
 #include "base/files.h"
+#include "checkers/facts/cube.h"
 #include "orchestrator/commands/review.h"
 #include "orchestrator/gate/effort.h"
 #include "orchestrator/gate/trial.h"
@@ -46,10 +47,12 @@ static bool observe_operator(struct observed *observed, struct session *session,
     observed->evidence = baseline_evidence(&baseline->perf);
     EACH (const struct sample, sample, baseline->perf.samples) {
         struct run_case ran = {.shapes = sample_shapes(sample), .dtypes = sample_dtypes(sample)};
+        guint number = LENGTH(observed->cases);
 
         add_faults_of(observed, &sample->baseline[0].outcome);
+        APPEND(&observed->cases, &ran);
         if (grade_finished(&sample->baseline[0]))
-            APPEND(&observed->cases, &ran);
+            APPEND(&observed->case_numbers, &number);
     }
     if (!baseline_check(baseline, &failure))
         *(observed->evidence ? &observed->failure : &observed->why_static) = say_error(failure);
@@ -67,19 +70,29 @@ static bool has_oversized_case(const struct baseline *baseline)
     return false;
 }
 
-/* A mistake in a file that the user wrote for optim must not pass for a limit of the simulator. */
-static bool is_flawed_input(const struct observed *observed, const struct session *session,
-                            const GError *error)
+static bool is_in_file_for_optim(const struct session *session, const GError *error)
 {
     const char *file = error_location(error).file;
 
-    return error_status(error) == STATUS_BAD_INPUT && file &&
-           (file == session->op.cases_file || file == session->op.reference_file) &&
-           g_file_test(path_join(session->project.root, file), G_FILE_TEST_EXISTS) &&
-           !has_oversized_case(&observed->baseline);
+    return file && (file == session->op.cases_file || file == session->op.reference_file) &&
+           g_file_test(path_join(session->project.root, file), G_FILE_TEST_EXISTS);
 }
 
-bool review_observe(struct observed *observed, struct session *session, GError **err)
+/* The user's own mistake, or the machine's, must not pass for a limit of the simulator. */
+static bool is_simulators_limit(const struct baseline *baseline, const struct session *session,
+                                const struct source_model *source, const GError *error)
+{
+    if (error_status(error) != STATUS_BAD_INPUT)
+        return error_status(error) == STATUS_UNSUPPORTED;
+    if (has_oversized_case(baseline))
+        return true;
+    if (is_in_file_for_optim(session, error))
+        return false;
+    return baseline->build ? !baseline->cases : uses_cube(source);
+}
+
+bool review_observe(struct observed *observed, struct session *session,
+                    const struct source_model *source, GError **err)
 {
     bool is_program = session->op.recipe.layout == LAYOUT_PROGRAM;
     g_autoptr(GError) error = NULL;
@@ -92,12 +105,16 @@ bool review_observe(struct observed *observed, struct session *session, GError *
         session->choice = (struct backend_choice){&sim_backend, "backend.trace"};
     if ((is_program ? observe_program : observe_operator)(observed, session, &error))
         return true;
-    if (error_status(error) == STATUS_INTERRUPTED || is_flawed_input(observed, session, error)) {
-        g_propagate_error(err, g_steal_pointer(&error));
-        return false;
+    if (is_simulators_limit(&observed->baseline, session, source, error)) {
+        observed->why_static = say_error(error);
+        return true;
     }
-    observed->why_static = say_error(error);
-    return true;
+    if (error_status(error) == STATUS_INTERRUPTED)
+        g_propagate_error(err, g_steal_pointer(&error));
+    else
+        error_set(err, error_status(error), error_location(error),
+                  "%s\nTo review the source alone, add --static.", error->message);
+    return false;
 }
 
 void observed_clear(struct observed *observed)
@@ -105,5 +122,6 @@ void observed_clear(struct observed *observed)
     baseline_clear(&observed->baseline);
     record_list_free(&evidence_type, &observed->evidence);
     g_clear_pointer(&observed->cases, g_array_unref);
+    g_clear_pointer(&observed->case_numbers, g_array_unref);
     g_clear_pointer(&observed->faults, g_array_unref);
 }

@@ -92,17 +92,21 @@ static cJSON *start_entry(const struct review_output *output, const char *folder
     return entry;
 }
 
-void review_output_add(struct review_output *output, const char *folder,
-                       const struct review_report *report)
+void review_output_add(struct review_output *output, const char *root, const struct recipe *recipe,
+                       struct review_report *report)
 {
     const struct options *options = output->options;
     struct review_row row = review_row_of(report);
     g_auto(Document) document = {0};
 
+    if (LENGTH(recipe->kernel.sources))
+        report->home = (struct location){*AT(recipe->kernel.sources, const char *, 0), 1};
+    rebase(output, root, &report->home);
     APPEND(&output->rows, &row);
     output->says_no |= row.findings > 0 || (report->shows_all && row.negligible > 0);
     if (options->json) {
-        json_add_review(start_entry(output, folder), report, output->language);
+        json_add_review(start_entry(output, path_join(root, recipe->folder)), report,
+                        output->language);
     } else if (options->sarif) {
         sarif_add_review(&output->sarif, report);
     } else if (options->operand || has_news(report)) {

@@ -30,7 +30,7 @@ static const struct step {
     [STATE_PERFORMANCE]  = {step_performance,  STATE_KEEP,         STATE_REVERT,       true},
     [STATE_REPAIR]       = {step_repair,       STATE_COMMIT,       STATE_REVERT,       true},
     [STATE_KEEP]         = {step_keep,         STATE_REVIEW_AGAIN, STATE_REVIEW_AGAIN, true},
-    [STATE_REVERT]       = {step_revert,       STATE_REVIEW_AGAIN, STATE_REVIEW_AGAIN, true},
+    [STATE_REVERT]       = {step_revert,       STATE_NEXT_ROUND,   STATE_NEXT_ROUND,   true},
     [STATE_REVIEW_AGAIN] = {step_review_again, STATE_NEXT_ROUND,   STATE_NEXT_ROUND,   true},
     [STATE_FINAL]        = {step_final,        STATE_REPORT,       STATE_REVIEW_AGAIN, true},
     [STATE_REPORT]       = {step_report,       STATE_DONE,         STATE_DONE,         true},

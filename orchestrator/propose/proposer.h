@@ -47,9 +47,9 @@ struct proposer {
 
 /* optim's own rewrites and knobs, screened in the simulator. */
 extern const struct proposer search_proposer;
-/* A short search among one rule's ideas, which changes nothing. Sets the simulated gain of the best
+/* A short search among `ideas`, which changes nothing. Sets the simulated gain of the best
  * whose results are right on the user's cases, or NaN if none is worth a round. */
-bool search_gain(const struct brief *brief, const char *rule, double *speedup, GError **err);
+bool search_gain(const struct brief *brief, const GArray *ideas, double *speedup, GError **err);
 
 /* A user's diff. It is never repaired. */
 struct patch {

@@ -18,10 +18,9 @@ enum { BATCH = 4, ATTEMPTS = 3 };
 
 struct search {
     const struct brief *brief;
-    const char *rule; /* the only one whose ideas count; or NULL */
     guint budget;
-    GArray *ideas;      /* struct idea */
-    GArray *candidates; /* struct candidate: those from `screened` on wait for their turn */
+    const GArray *ideas; /* struct idea */
+    GArray *candidates;  /* struct candidate: those from `screened` on wait for their turn */
     guint screened;
     GArray *seen; /* variants, also those that made no candidate */
 };
@@ -31,8 +30,6 @@ static bool is_allowed(const struct search *search, const struct idea *idea)
     const struct brief *brief = search->brief;
     const struct config *config = &brief->session->project.config;
 
-    if (search->rule)
-        return strcmp(search->rule, idea->rule) == 0;
     if (brief->idea)
         return strcmp(brief->idea, idea->id) == 0;
     return !strings_contain(brief->failed_ideas, idea->id) &&
@@ -300,12 +297,11 @@ static void search_clear(struct search *search)
         file_changes_free(&candidate->changes);
     g_clear_pointer(&search->candidates, g_array_unref);
     g_clear_pointer(&search->seen, g_array_unref);
-    ideas_free(search->ideas);
 }
 
-bool search_gain(const struct brief *brief, const char *rule, double *speedup, GError **err)
+bool search_gain(const struct brief *brief, const GArray *ideas, double *speedup, GError **err)
 {
-    struct search search = {brief, rule, BATCH, .ideas = ideas_find(brief->subject, brief->review)};
+    struct search search = {brief, BATCH, .ideas = ideas};
     bool done = run_search(&search, err);
     const struct candidate *best = best_of(&search, NULL);
 
@@ -317,15 +313,15 @@ bool search_gain(const struct brief *brief, const char *rule, double *speedup, G
 static bool propose(const struct proposer *proposer, const struct brief *brief,
                     struct proposal *proposal, GError **err)
 {
-    struct search search = {.brief = brief,
-                            .budget = (guint)brief->session->project.config.budget,
-                            .ideas = ideas_find(brief->subject, brief->review)};
+    GArray *ideas = ideas_find(brief->subject, brief->review);
+    struct search search = {brief, (guint)brief->session->project.config.budget, .ideas = ideas};
 
     (void)proposer;
     *proposal = (struct proposal){.expected_speedup = NAN, .best_speedup = NAN};
     bool done = (brief->baseline ? propose_best : propose_first)(&search, proposal, err);
 
     search_clear(&search);
+    ideas_free(ideas);
     return done;
 }
 

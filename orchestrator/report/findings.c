@@ -97,20 +97,27 @@ struct text say_page(const char *rule, const char *page)
                WITH("page", "%s", page ? page : ""));
 }
 
-void add_finding_list(struct document *document, const GArray *findings, const char *op,
-                      enum fix_standing standing)
+static struct text say_fix(const struct finding *finding, const char *op,
+                           enum fix_standing standing)
 {
     static const char *const keys[] = {[FIXES_TRIED] = "findings.fixable",
                                        [FIXES_UNTRIED] = "findings.fix_untried",
                                        [FIXES_BLOCKED] = "findings.fix_blocked"};
+    const char *key = finding->is_fixable ? keys[standing] : "findings.by_hand";
 
+    if (finding->fix_speedup > 0 && finding->expected_speedup > 1.03 * finding->fix_speedup)
+        key = "findings.partly_fixable";
+    return SAY(key, WITH("op", "%s", say_argument(op)), WITH("rule", "%s", finding->rule),
+               WITH("gain", "%s", say_ratio(finding->fix_speedup)));
+}
+
+void add_finding_list(struct document *document, const GArray *findings, const char *op,
+                      enum fix_standing standing)
+{
     EACH (const struct finding, finding, findings) {
-        struct text fix =
-            SAY(finding->is_fixable ? keys[standing] : "findings.by_hand",
-                WITH("op", "%s", say_argument(op)), WITH("rule", "%s", finding->rule));
-
         start_item(document, finding);
-        add_item_paragraph(document, say_then(say_finding_gain(finding), fix));
+        add_item_paragraph(document,
+                           say_then(say_finding_gain(finding), say_fix(finding, op, standing)));
         if (finding->waiver && *finding->waiver)
             add_item_paragraph(document,
                                SAY("findings.waiver", WITH("reason", "%s", finding->waiver)));

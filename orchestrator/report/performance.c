@@ -20,7 +20,7 @@ static void add_breakdown(struct document *document, const GArray *cases, const 
     add_times_table(document, cases, evidence);
     add_heading(document, 2, text_lookup("heading.pipes"));
     add_paragraph(document, text_lookup("times.pipes"));
-    add_pipes_table(document, cases, evidence);
+    add_pipes_table(document, cases, NULL, evidence);
     add_heading(document, 2, text_lookup("heading.hot_lines"));
     add_hot_lines(document, evidence);
     add_heading(document, 2, text_lookup("heading.analysis"));

@@ -79,7 +79,7 @@ static void add_simulated(struct document *document, const struct review_report 
     add_paragraph(document, say_review_bottleneck(report));
     add_shrunk_note(document, report->shrunk_from);
     if (report->cases && !is_brief)
-        add_pipes_table(document, report->cases, report->evidence);
+        add_pipes_table(document, report->cases, report->case_numbers, report->evidence);
 }
 
 static enum fix_standing standing_of(const struct review_report *report, const GArray *findings)

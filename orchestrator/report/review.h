@@ -7,13 +7,15 @@
 /* One operator's review. Everything is borrowed. */
 struct review_report {
     const char *op;
-    const char *operand; /* what names it on a command line */
+    const char *operand;  /* what names it on a command line */
+    struct location home; /* stands for the whole operator, where a place is needed */
     const struct rule_base *rules;
     const struct review *review;
     bool shows_all; /* also what is negligible or suppressed */
 
-    const GArray *evidence; /* struct evidence; NULL for a review of the source only */
-    const GArray *cases;    /* struct run_case, one for each of those; NULL for a program */
+    const GArray *evidence;     /* struct evidence; NULL for a review of the source only */
+    const GArray *cases;        /* struct run_case; NULL for a program */
+    const GArray *case_numbers; /* guint: the case that each evidence is of; likewise */
     const struct backend_facts *backend;
     const char *shrunk_from;
     struct text why_static; /* if a simulation was wanted */
@@ -36,7 +38,8 @@ void add_pages_note(struct document *document);
 void json_add_review(cJSON *object, const struct review_report *report, enum language language);
 /* A finding's gain, its basis, and whether optim can fix it. */
 void json_add_prospect(cJSON *object, const struct finding *finding);
-/* Gives `object` the keys of one review, over all the `operators` that it holds. */
+
+/* review_sum.c: gives `object` the keys of one review, over all the `operators` that it holds. */
 void json_sum_up_reviews(cJSON *object);
 
 /* review_project.c: one line of the table that ends a review of several operators. */

@@ -138,7 +138,8 @@ static cJSON *add_result(struct sarif *sarif, const struct review_report *report
     cJSON_AddNumberToObject(result, "ruleIndex", add_rule(sarif, report->rules, finding->rule));
     json_add_string(result, "level", level);
     add_message(sarif, result, "message", say_then(finding->message, tail));
-    add_place(result, "locations", finding->at, finding->excerpt);
+    /* Code scanning refuses a whole log for one result without a place. */
+    add_place(result, "locations", finding->at.file ? finding->at : report->home, finding->excerpt);
     EACH (const struct location, place, finding->also)
         add_place(result, "relatedLocations", *place, NULL);
     json_add_string(cJSON_AddObjectToObject(result, "partialFingerprints"), "optim/v1",

@@ -34,7 +34,9 @@ void add_review_notes(struct document *document, const struct review *review, in
 void start_row_table(struct document *document, const GArray *rows);
 void start_row(struct document *document, const struct time_row *row);
 void add_times_table(struct document *document, const GArray *cases, const GArray *evidence);
-void add_pipes_table(struct document *document, const GArray *cases, const GArray *evidence);
+/* `numbers` (guint) tells the case of each evidence; NULL if every case has one. */
+void add_pipes_table(struct document *document, const GArray *cases, const GArray *numbers,
+                     const GArray *evidence);
 /* struct site_stats, the busiest first, whose `busy_us` is their mean share of a case's time. */
 GArray *list_hot_lines(const GArray *evidence);
 void add_hot_lines(struct document *document, const GArray *evidence);

@@ -46,7 +46,8 @@ static void add_share(struct document *document, double part, double whole)
     add_cellf(document, "%.0f%%", whole > 0 ? 100 * part / whole : 0);
 }
 
-void add_pipes_table(struct document *document, const GArray *cases, const GArray *evidence)
+void add_pipes_table(struct document *document, const GArray *cases, const GArray *numbers,
+                     const GArray *evidence)
 {
     static const char *const keys[] = {
         "column.time", "column.cores", "column.launch", "column.scalar", "column.vector",
@@ -58,7 +59,7 @@ void add_pipes_table(struct document *document, const GArray *cases, const GArra
     for (guint i = 0; i < LENGTH(evidence); i++) {
         const struct evidence *each = AT(evidence, struct evidence, i);
 
-        start_case_row(document, cases, i);
+        start_case_row(document, cases, numbers ? *AT(numbers, guint, i) : i);
         add_cellf(document, "%s", say_time(each->time_us));
         add_cellf(document, "%d", each->cores_busy);
         add_share(document, each->launch_us + each->host_us, each->time_us);

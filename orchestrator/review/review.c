@@ -1,7 +1,6 @@
 #include "orchestrator/review/review.h"
 
 #include "base/parallel.h"
-#include "orchestrator/gate/grade.h"
 #include "orchestrator/profile/what_if.h"
 #include "orchestrator/program/program.h"
 #include "orchestrator/progress.h"
@@ -29,15 +28,14 @@ static void take_answers(struct evidence *evidence, struct evidence *replayed)
         evidence->habits = g_steal_pointer(&replayed->habits);
 }
 
-/* A case that did not finish has no evidence. */
-static guint sample_of(const struct sample_set *set, size_t evidence_index)
+static struct subject subject_of(const struct inquiry *inquiry)
 {
-    guint index = 0;
+    struct subject subject =
+        session_subject(inquiry->session, inquiry->request->source, inquiry->evidence);
 
-    while (!grade_finished(&AT(set->samples, struct sample, index)->baseline[0]) ||
-           evidence_index-- > 0)
-        index++;
-    return index;
+    subject.card = inquiry->request->card;
+    subject.case_numbers = array_begin(inquiry->request->case_numbers);
+    return subject;
 }
 
 /* A replay that does not finish leaves its gains unknown. */
@@ -46,6 +44,7 @@ static bool replay_case(void *context, size_t index, GError **err)
     const struct inquiry *inquiry = context;
     const struct review_request *request = inquiry->request;
     g_autoptr(GArray) scenarios = NULL;
+    struct subject subject = subject_of(inquiry);
     struct outcome outcome;
 
     EACH (const struct question, question, inquiry->questions)
@@ -58,22 +57,13 @@ static bool replay_case(void *context, size_t index, GError **err)
     bool ran =
         request->baseline
             ? what_if_replay(inquiry->session, request->build, &request->baseline->perf,
-                             sample_of(&request->baseline->perf, index), timing, &outcome, err)
+                             (guint)subject_case_number(&subject, index), timing, &outcome, err)
             : program_time(inquiry->session, timing, &outcome, err);
 
     if (ran && outcome.status == CALL_FINISHED)
         take_answers(AT(inquiry->evidence, struct evidence, index), &outcome.evidence);
     record_clear(&outcome_type, &outcome);
     return ran;
-}
-
-static struct subject subject_of(const struct inquiry *inquiry)
-{
-    struct subject subject =
-        session_subject(inquiry->session, inquiry->request->source, inquiry->evidence);
-
-    subject.card = inquiry->request->card;
-    return subject;
 }
 
 static bool review_with_replays(struct inquiry *inquiry, struct review *review, GError **err)
@@ -97,32 +87,26 @@ static bool review_with_replays(struct inquiry *inquiry, struct review *review, 
 
 /* A fix that was built and timed shows that at least so much is there. The what-if stays where it
  * is higher: a rewrite may do only part of what the rule asks. */
-static bool screen_fixes(const struct inquiry *inquiry, const struct subject *subject,
-                         struct review *review, GError **err)
+static bool screen_fix(const struct inquiry *inquiry, const struct subject *subject,
+                       const GArray *ideas, struct finding *finding, GError **err)
 {
     const struct review_request *request = inquiry->request;
     struct brief brief = {.session = inquiry->session,
                           .baseline = request->baseline,
                           .tree = request->tree,
                           .subject = subject,
-                          .evidence = request->evidence,
-                          .review = review};
+                          .evidence = request->evidence};
+    double speedup;
 
-    EACH (struct finding, finding, review->findings) {
-        double speedup;
-
-        if (!finding->is_fixable)
-            continue;
-        progress_step(SAY("progress.screen_fix", WITH("rule", "%s", finding->rule)));
-        if (!search_gain(&brief, finding->rule, &speedup, err))
-            return false;
-        finding->is_fixable = !isnan(speedup);
-        if (finding->is_fixable && !(finding->expected_speedup > speedup)) {
-            finding->expected_speedup = speedup;
-            finding->basis = BASIS_SCREENED;
-        }
+    progress_step(SAY("progress.screen_fix", WITH("rule", "%s", finding->rule)));
+    if (!search_gain(&brief, ideas, &speedup, err))
+        return false;
+    finding->is_fixable = !isnan(speedup);
+    finding->fix_speedup = finding->is_fixable ? speedup : 0;
+    if (finding->is_fixable && !(finding->expected_speedup > speedup)) {
+        finding->expected_speedup = speedup;
+        finding->basis = BASIS_SCREENED;
     }
-    review_rank(review, inquiry->session->rules);
     return true;
 }
 
@@ -130,15 +114,24 @@ static bool look_for_fixes(const struct inquiry *inquiry, struct review *review,
 {
     const struct review_request *request = inquiry->request;
     struct subject subject = subject_of(inquiry);
+    bool screens = request->evidence && request->tree;
+    GArray *untried[] = {review->negligible, review->suppressed, screens ? NULL : review->findings};
+    bool done = true;
 
     /* `optim run` does not take a stand-alone program. */
-    if (inquiry->session->op.recipe.layout == LAYOUT_PROGRAM)
+    if (!request->looks_for_fixes || inquiry->session->op.recipe.layout == LAYOUT_PROGRAM)
         return true;
-    EACH (struct finding, finding, review->findings)
-        finding->is_fixable = ideas_exist(&subject, review, finding->rule);
-    EACH (struct finding, finding, review->negligible)
-        finding->is_fixable = ideas_exist(&subject, review, finding->rule);
-    return !request->evidence || !request->tree || screen_fixes(inquiry, &subject, review, err);
+    for (size_t i = 0; i < G_N_ELEMENTS(untried); i++)
+        EACH (struct finding, finding, untried[i])
+            finding->is_fixable = ideas_exist(&subject, finding);
+    EACH (struct finding, finding, screens ? review->findings : NULL) {
+        GArray *ideas = done ? ideas_for(&subject, finding) : NULL;
+
+        done = done && (!ideas || screen_fix(inquiry, &subject, ideas, finding, err));
+        ideas_free(ideas);
+    }
+    review_rank(review, inquiry->session->rules);
+    return done;
 }
 
 bool review_operator(const struct session *session, const struct review_request *request,

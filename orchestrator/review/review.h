@@ -13,6 +13,9 @@ struct review_request {
      * for a stand-alone program, which program_examine() has run. */
     const struct baseline *baseline;
     const struct build *build;
+    const GArray *case_numbers; /* guint: the case of each evidence; NULL if every case has one */
+
+    bool looks_for_fixes;
     const char *tree; /* where `source` lies, if fixes are to be screened; else NULL */
 };
 

@@ -39,5 +39,6 @@ gets_faster() {
     assert_line --index 0 "scaled_add: nothing worth keeping (simulated, Ascend910B1)"
     assert_line --regexp 'near the limit: [0-9.]+x above the bandwidth floor'
     optim 0 review scaled_add --json
+    json '(.static | not) and .bottleneck.near_limit'
     json 'all(.findings[]; (.expected_speedup // 1) < 1.03)'
 }

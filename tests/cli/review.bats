@@ -103,18 +103,23 @@ write_profile() {
     json '.disagreements[0].message as $message | any(.notes[]; . == $message)'
 }
 
-@test "a review falls back to the source whenever it cannot simulate, and says why" {
+@test "a review falls back to the source where the simulator cannot go, and says why" {
     add_operator other
-    review 0 other --json
+    review 1 other --json --strict
     json '.static and (.why_static | contains("not registered")) and .findings[0].rule == "5.2"'
-    echo "compiler: /nowhere/g++" >optim.yaml
-    review 0 blend
-    assert_line --regexp "^The operator could not be simulated, .*/nowhere/g\+\+"
+    review 0 other
+    assert_line --regexp "^The operator could not be simulated, .*not registered"
     assert_line --partial "optim has a fix, but cannot try it"
+}
+
+@test "no compiler, or a source that does not compile, is an error that points to --static" {
+    echo "compiler: /nowhere/g++" >optim.yaml
+    review 3 blend --json
+    json '.error.message | contains("/nowhere/g++") and contains("--static")'
     rm optim.yaml
-    edit "$KERNEL" '1i #include "a_header_of_the_vendors.h"'
-    review 1 blend --strict --json
-    json ".static and (.why_static | startswith(\"$KERNEL:1: \") and contains(\"a_header\"))"
+    edit "$KERNEL" '1i #include "a_mistyped_header.h"'
+    review 2 blend --json
+    json ".error | .file == \"$KERNEL\" and .line == 1 and (.message | contains(\"--static\"))"
 }
 
 @test "a flawed cases file is an error, and no reason to fall back" {
@@ -128,6 +133,10 @@ write_profile() {
     edit "$CASES" '1s/\[8,1024\]/[8,512]/'
     review 0 blend --json
     json '.static == false and (.failure | contains("refuses case 0")) and .bottleneck.cases == 2'
+    json '.findings[0] | (.message | test("case [12]")) and .fix_speedup == null'
+    review 0 blend
+    refute_line --regexp '^ *0 +\['
+    assert_line --regexp '^ *2 +\['
     edit "$CASES" '1s/\[8,[0-9]*\]/[65536,65536]/g'
     review 0 blend --json
     json '.static and (.why_static | contains("size limit"))'
@@ -138,7 +147,7 @@ write_profile() {
     review 0 blend --from ../kernel_details.csv --json
     json '.simulated and (.bottleneck | .simulated and .above_floor > 2 and .near_limit == false)'
     json '.measured | .simulated == false and .total_us == 123.25 and .bottleneck.kind == "scalar_bound"'
-    json '.findings[0] | .expected_speedup > 1.03 and (.basis == "what_if" or .basis == "screened")'
+    json '.findings[0] | .simulated and .expected_speedup >= .fix_speedup and .fix_speedup > 1.03'
     review 0 blend --from ../kernel_details.csv
     assert_line --index 1 "Measured on a card. Bottleneck: the scalar unit (inferred)"
     assert_output --regexp 'median: 123\.25 us.*Simulated \(Ascend910B1\).The largest cost is .*\[8, 1024\]'
