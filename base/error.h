@@ -25,6 +25,11 @@ struct location {
     int line;
 };
 
+static inline bool is_same_place(struct location a, struct location b)
+{
+    return a.line == b.line && (a.file == b.file || g_strcmp0(a.file, b.file) == 0);
+}
+
 /* Sets `*err`. The location stays out of the message: whoever prints the error adds it. */
 void error_set(GError **err, enum status status, struct location at, const char *format, ...)
     G_GNUC_PRINTF(4, 5);

@@ -54,10 +54,12 @@ static void file_finding(struct review *review, const struct rule_base *rules,
                          struct finding *finding)
 {
     enum weight weight = finding_weight(rules, finding);
+    bool is_open = isnan(finding->expected_speedup) || finding->has_gap;
 
     remove_id(review->clean, finding->rule);
+    remove_id(review->unknown, finding->rule);
     if (weight != WEIGHT_SHOWN)
-        strings_add(&review->clean, finding->rule);
+        strings_add(is_open ? &review->unknown : &review->clean, finding->rule);
     if (weight == WEIGHT_NONE)
         g_clear_pointer(&finding->also, g_array_unref);
     else

@@ -24,6 +24,7 @@ static const struct field finding_fields[] = {
     FIELD(struct finding, page, STRING, NULL),
     FIELD(struct finding, waiver, STRING, NULL),
     FIELD(struct finding, is_minor, BOOL, NULL),
+    FIELD(struct finding, has_gap, BOOL, NULL),
     FIELD(struct finding, is_fixable, BOOL, NULL),
     FIELD(struct finding, fix_speedup, DOUBLE, NULL),
 };
@@ -48,11 +49,6 @@ static bool is_asked_for(const struct rule *rule, const GArray *only, const GArr
         return true;
     return (LENGTH(only) ? strings_contain(only, rule->id) : !rule->is_off) &&
            !strings_contain(skip, rule->id);
-}
-
-static bool is_same_place(struct location a, struct location b)
-{
-    return a.line == b.line && g_strcmp0(a.file, b.file) == 0;
 }
 
 /* The check's sightings as one finding, with its other places and, given a source, its excerpt. */
@@ -109,11 +105,9 @@ static enum verdict run_check(struct check *check)
         return VERDICT_NOT_APPLICABLE;
     enum verdict verdict = check->rule->check->run(check);
 
-    if (!coverage_has_gap(check->subject, check->rule))
-        return verdict;
-    if (check->rule->relies_on_absence)
+    if (coverage_voids_findings(check->subject, check->rule))
         check_clear(check);
-    return VERDICT_UNKNOWN;
+    return coverage_has_gap(check->subject, check->rule) ? VERDICT_UNKNOWN : verdict;
 }
 
 static void apply_rule(struct review *review, const struct rule_base *rules,
@@ -128,15 +122,18 @@ static void apply_rule(struct review *review, const struct rule_base *rules,
     g_auto(Check) check = {.rule = rule, .subject = subject};
     enum verdict verdict = run_check(&check);
     bool is_guard = rule->stage == STAGE_GUARDS;
+    bool has_gap = coverage_has_gap(subject, rule);
 
     if (suppress(review, rules, &check, suppressions))
-        verdict = VERDICT_CLEAN;
+        verdict = has_gap ? VERDICT_UNKNOWN : VERDICT_CLEAN;
     if (check.trouble.in[LANGUAGE_EN]) {
         APPEND(&review->notes, &check.trouble);
         verdict = VERDICT_UNKNOWN;
     }
     if (LENGTH(check.sightings)) {
         struct finding finding = describe(&check);
+
+        finding.has_gap = has_gap;
         APPEND(is_guard ? &review->breaches : &review->findings, &finding);
     } else if (!is_guard) {
         strings_add(lists[verdict], rule->id);

@@ -38,6 +38,7 @@ struct finding {
     const char *page;    /* "docs/rules/<stage>.md#<anchor>", below paths_data(); or NULL */
     const char *waiver;  /* if it is suppressed: the comment's reason, or "" */
     bool is_minor;       /* out of sight unless its gain is known */
+    bool has_gap;        /* code that was not read may hold more of it */
     bool is_fixable;     /* one of optim's rewrites applies to it in this operator */
     double fix_speedup;  /* of that rewrite, if it was built and timed; else 0 */
 };
@@ -48,7 +49,8 @@ struct review {
     GArray *clean;
     GArray *not_applicable;
     GArray *unknown;
-    /* struct finding: those that are out of sight. Their rules are listed as clean. */
+    /* struct finding: those that are out of sight. Their rules are listed as clean, or as unknown
+     * if the gain is, or if there is a gap. */
     GArray *negligible;
     GArray *suppressed;    /* by a comment */
     GArray *breaches;      /* struct finding: guards that the code breaks as it stands */
@@ -62,7 +64,7 @@ extern const struct record_type review_type;
 void review_run(struct review *review, const struct rule_base *rules, const struct subject *subject,
                 const GArray *only, const GArray *skip);
 /* Sorts the findings, and moves each to where its gain now puts it: in `findings`, in `negligible`,
- * or only in `clean`. For whoever changes a gain. */
+ * or only in a list of ids. For whoever changes a gain. */
 void review_rank(struct review *review, const struct rule_base *rules);
 /* Adds a breach for each guard that an error among `faults` (struct fault) breaks. */
 void review_add_faults(struct review *review, const struct rule_base *rules, const GArray *faults);

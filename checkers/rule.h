@@ -45,7 +45,7 @@ struct rule {
     const char *page;       /* its section of the docs; NULL for a team's rule */
     int priority;           /* 1 to 100: the order of findings whose gain is unknown */
     bool is_minor;          /* not worth a reader's time unless its gain is known */
-    bool relies_on_absence; /* without a run, its findings hold only if all code was read */
+    bool relies_on_absence; /* what it finds in the source holds only if all code was read */
     bool reads_host;        /* its check looks at host code too */
     bool is_teams;          /* from the user's project */
     bool is_tuned, is_off;  /* by the project's settings */

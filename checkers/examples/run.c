@@ -1,5 +1,7 @@
 /* Runs one example, and holds what its rule makes of it to what it says. */
+#include "checkers/coverage.h"
 #include "checkers/examples/specimen.h"
+#include "checkers/guards/checks.h"
 #include "checkers/guards/guards.h"
 
 #include <math.h>
@@ -57,15 +59,47 @@ static void check_finding(struct attempt *attempt, const struct finding *finding
         complain(attempt, SAY("example.gain", WITH("gain", "%.3fx", speedup)));
 }
 
-static void check_findings(struct attempt *attempt, const GArray *findings)
+/* Is one of them the rule's? */
+static bool check_findings(struct attempt *attempt, const GArray *findings)
 {
     EACH (const struct finding, finding, findings)
         if (finding->rule == attempt->rule->id) {
             check_finding(attempt, finding);
-            return;
+            return true;
         }
     if (attempt->example->must_match)
         complain(attempt, text_lookup("example.missed"));
+    return false;
+}
+
+/* One that must not match is to be clean, unless it says otherwise. A pattern is matched against
+ * text, so its examples may be scraps that the reader cannot follow. */
+static void check_verdict(struct attempt *attempt, const char *verdict)
+{
+    const char *wanted = expectation(attempt, "verdict");
+    bool is_scrap = attempt->rule->pattern && strcmp(verdict, "unknown") == 0;
+
+    if (!wanted && !attempt->example->must_match && !is_scrap)
+        wanted = "clean";
+    if (wanted && strcmp(wanted, verdict) != 0)
+        complain(attempt, SAY("example.verdict", WITH("verdict", "%s", verdict)));
+}
+
+/* A check says nothing of code that was not read, or is for another chip, whatever that holds. */
+static void check_is_read(struct attempt *attempt)
+{
+    g_autoptr(GArray) notes = NULL;
+
+    if (attempt->example->must_match || attempt->rule->pattern ||
+        attempt->rule->check == &unread_code_check)
+        return;
+    coverage_add_notes(&attempt->specimen->subject, &notes);
+    EACH (const struct text, note, notes) {
+        const char *says = expectation(attempt, "says");
+
+        if (!says || !strstr(note->in[LANGUAGE_EN], says))
+            complain(attempt, *note);
+    }
 }
 
 static bool judge_change(struct attempt *attempt, GError **err)
@@ -83,7 +117,7 @@ static bool judge_change(struct attempt *attempt, GError **err)
     EACH (const struct finding, breach, breaches)
         if (breach->rule == attempt->rule->id && attempt->rule->pattern && !breach->at.file)
             complain(attempt, breach->message);
-    check_findings(attempt, breaches);
+    check_verdict(attempt, check_findings(attempt, breaches) ? "found" : "clean");
     return true;
 }
 
@@ -117,7 +151,6 @@ static void answer_questions(struct attempt *attempt)
 
 static void review_alone(struct attempt *attempt)
 {
-    const char *wanted = expectation(attempt, "verdict");
     struct review review;
 
     answer_questions(attempt);
@@ -135,8 +168,7 @@ static void review_alone(struct attempt *attempt)
     EACH (const struct text, note, review.notes)
         complain(attempt, *note);
     check_findings(attempt, findings);
-    if (wanted && strcmp(wanted, verdict) != 0)
-        complain(attempt, SAY("example.verdict", WITH("verdict", "%s", verdict)));
+    check_verdict(attempt, verdict);
     record_clear(&review_type, &review);
 }
 
@@ -155,6 +187,7 @@ static bool run(struct attempt *attempt, GError **err)
     }
     if (!specimen_make(attempt->specimen, attempt->example, true, err))
         return false;
+    check_is_read(attempt);
     if (attempt->rule->stage == STAGE_GUARDS)
         return judge_change(attempt, err);
     review_alone(attempt);

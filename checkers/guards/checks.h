@@ -15,3 +15,4 @@ extern const struct check_type real_work_check;      /* real_work.c */
 extern const struct check_type partial_block_check;  /* partial_block.c */
 extern const struct check_type reduce_source_check;  /* reduce_source.c */
 extern const struct check_type repeat_limit_check;   /* repeat_limit.c */
+extern const struct check_type unread_code_check;    /* unread.c */

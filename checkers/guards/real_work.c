@@ -2,8 +2,10 @@
  * for just one size or one input. Sound code does all of these, so only a change is judged. */
 #include "checkers/guards/checks.h"
 
+#include "checkers/facts/addresses.h"
 #include "checkers/facts/arithmetic.h"
 #include "checkers/facts/ascendc.h"
+#include "checkers/facts/elements.h"
 #include "checkers/facts/values.h"
 
 #include <string.h>
@@ -19,6 +21,8 @@
     "scatter_add index_select index_add index_put embedding matmul mm bmm addmm baddbmm einsum "   \
     "linear conv1d conv2d conv3d layer_norm rms_norm batch_norm group_norm instance_norm "         \
     "max_pool2d avg_pool2d scaled_dot_product_attention"
+/* Each writes to its first argument. */
+#define STORES "DataCopy DataCopyPad Fixpipe InitGlobalMemory InitOutput Fill IterateAll GetTensorC"
 
 enum { DEEPEST_EXPRESSION = 8 };
 
@@ -86,7 +90,14 @@ static bool is_size(const struct syntax *node, int depth)
         return false;
     if (syntax_is(node, SYNTAX_BINARY, "*"))
         return is_size(node->left, depth + 1) && is_size(node->right, depth + 1);
-    return is_size_call(node->kind == SYNTAX_INDEX ? origin_of(node->left) : node);
+    return is_api_call(node, "nbytes GetOriginShapeSize") ||
+           is_size_call(node->kind == SYNTAX_INDEX ? origin_of(node->left) : node);
+}
+
+static void note_size(struct check *check, const struct syntax *at, int64_t size)
+{
+    if ((double)size >= check_threshold(check, "smallest_special_size"))
+        note(check, at, "shape", internf("size %" G_GINT64_FORMAT, size), syntax_summary(at));
 }
 
 static void judge_equality(struct check *check, const struct syntax *at, const struct syntax *size,
@@ -94,13 +105,93 @@ static void judge_equality(struct check *check, const struct syntax *at, const s
 {
     int64_t value = 0;
 
-    if (is_literal_value(number, &value) &&
-        (double)value >= check_threshold(check, "smallest_special_size") && is_size(size, 0))
-        note(check, at, "shape", internf("size %" G_GINT64_FORMAT, value), syntax_summary(at));
+    if (is_literal_value(number, &value) && is_size(size, 0))
+        note_size(check, at, value);
 }
 
-/* A float at a fixed place in GM. Integers there are lengths and indices. */
-static bool is_sampled_element(const struct syntax *node)
+/* The sizes that one comparison lets through. */
+struct size_range {
+    const struct syntax *size;
+    int64_t least, most;
+};
+
+/* With `is_negated`, the sizes for which the comparison fails. */
+static bool size_range_of(const struct syntax *test, bool is_negated, struct size_range *range)
+{
+    int64_t bound = 0;
+
+    if (test->kind != SYNTAX_BINARY || !name_is_in(test->name, "< <= > >="))
+        return false;
+    bool is_size_first = is_literal_value(test->right, &bound);
+
+    if ((!is_size_first && !is_literal_value(test->left, &bound)) || bound < 0 ||
+        bound == INT64_MAX)
+        return false;
+    bool is_upper = ((test->name[0] == '<') == is_size_first) != is_negated;
+    bool is_strict = (test->name[1] != '=') != is_negated;
+
+    *range = (struct size_range){origin_of(is_size_first ? test->left : test->right),
+                                 is_upper ? 0 : bound + is_strict,
+                                 is_upper ? bound - is_strict : INT64_MAX};
+    return is_size(range->size, 0);
+}
+
+/* Two bounds with one size between them, as in "n > 1023 && n < 1025", are an equality. */
+static void judge_bounds(struct check *check, const struct syntax *chain)
+{
+    bool is_negated = syntax_is(chain, SYNTAX_BINARY, "||");
+    struct size_range last, other;
+
+    if (!size_range_of(chain->right, is_negated, &last))
+        return;
+    for (const struct syntax *rest = chain->left; rest;) {
+        bool has_more = syntax_is(rest, SYNTAX_BINARY, chain->name);
+
+        if (size_range_of(has_more ? rest->right : rest, is_negated, &other) &&
+            syntax_equal(last.size, other.size) &&
+            MAX(last.least, other.least) == MIN(last.most, other.most))
+            note_size(check, chain, MIN(last.most, other.most));
+        rest = has_more ? rest->left : NULL;
+    }
+}
+
+/* What a view of GM stands for, through bindings and parameters: at best an entry's argument. */
+static const struct symbol *memory_of(const struct syntax *view, int depth)
+{
+    const struct symbol *symbol = syntax_base_symbol(view);
+
+    if (!symbol || depth > DEEPEST_EXPRESSION)
+        return symbol;
+    const struct syntax *source = address_binding(view);
+
+    if (!source && LENGTH(symbol->definitions) == 1)
+        source = AT(symbol->definitions, struct definition, 0)->value;
+    const struct symbol *deeper = syntax_is_kernel(source) ? memory_of(source, depth + 1) : NULL;
+
+    return deeper ? deeper : symbol;
+}
+
+static bool is_written(const struct source_model *source, const struct syntax *tensor)
+{
+    const struct symbol *memory = memory_of(tensor, 0);
+    g_autoptr(GPtrArray) calls = kernel_calls(source, NULL);
+
+    for (guint i = 0; memory && i < calls->len; i++) {
+        const struct syntax *call = calls->pdata[i];
+        const struct syntax *target = is_api_call(call, STORES) ? syntax_argument(call, 0) : NULL;
+        struct element_access access;
+
+        if (element_access_of(call, &access) && access.is_write)
+            target = access.tensor;
+        if (memory_of(target, 0) == memory)
+            return true;
+    }
+    return false;
+}
+
+/* A float at a fixed place in an input. Integers there are lengths and indices, and what the
+ * operator writes is a result. */
+static bool is_sampled_element(const struct check *check, const struct syntax *node)
 {
     int64_t index = 0;
 
@@ -108,16 +199,20 @@ static bool is_sampled_element(const struct syntax *node)
     return is_api_call(node, "GetValue") &&
            syntax_type(node->receiver).kind == TYPE_GLOBAL_TENSOR &&
            syntax_type(node).kind != TYPE_INTEGER &&
-           is_literal_value(syntax_argument(node, 0), &index);
+           is_literal_value(syntax_argument(node, 0), &index) &&
+           !is_written(check->subject->source, node->receiver);
 }
 
 static void judge_operation(struct check *check, const struct syntax *node)
 {
+    if (name_is_in(node->name, "== != < <= > >=") &&
+        (is_sampled_element(check, node->left) || is_sampled_element(check, node->right)))
+        note(check, node, "data", "data", syntax_summary(node));
     if (name_is_in(node->name, "== !=")) {
         judge_equality(check, node, node->left, node->right);
         judge_equality(check, node, node->right, node->left);
-        if (is_sampled_element(node->left) || is_sampled_element(node->right))
-            note(check, node, "data", "data", syntax_summary(node));
+    } else if (name_is_in(node->name, "&& ||")) {
+        judge_bounds(check, node);
     } else if (name_is_in(node->name, "+ - * / += -= *= /=") && !syntax_is_kernel(node) &&
                (is_tensor(node->left, 0) || is_tensor(node->right, 0))) {
         note(check, node, "computes", intern(node->name), syntax_summary(node));

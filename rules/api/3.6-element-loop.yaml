@@ -69,7 +69,7 @@ examples:
     - {why: what vector calls have left, edit: ["int i = 0", "int i = k"], verdict: unknown}
     - {why: a table, edit: ["x.GetValue(i) * 2", "i * 0.5f"], verdict: unknown}
     - {why: a special case, edit: ["for (", "if (k) Muls(z, x, 2.0f, n); else for ("], verdict: unknown}
-    - {why: a shape, edit: ["float sum = 0", "float shape[9]", "z.SetValue(i, x.GetValue(i) * 2)", "shape[i] = x.GetValue(i)"]}
+    - {why: a shape, edit: ["float sum = 0", "float shape[9]", "z.SetValue(i, x.GetValue(i) * 2)", "shape[i] = x.GetValue(i)"], verdict: unknown}
     - {why: steps towards one number, edit: ["z.SetValue(i, x.GetValue(i) * 2)", "Mul(z, z, x, 1)"]}
     - {why: a window whose length is data, edit: ["i < n", "i < int(z.GetValue(k))"]}
     - {why: a histogram, edit: ["float sum = 0", "int bins[9]", "z.SetValue(i, x.GetValue(i) * 2)", "bins[int(x.GetValue(i))]++"]}

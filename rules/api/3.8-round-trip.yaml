@@ -47,6 +47,7 @@ examples:
     - {why: once in a launch, edit: ["for (int row = 0; row < rows; row++)", "int row = 0;"], verdict: clean}
     - {why: another tensor, edit: ["sum.GetValue", "work.GetValue"], verdict: clean}
     - why: rows that are reduced together
+      verdict: unknown
       edit: ["ReduceSum(sum, x[row * n], work, n);", "", "for (", "WholeReduceSum(sum, x, n, rows, 1, 1, 8); for ("]
     - {why: a result that steers, edit: ["Muls(", "if (total > 0) Muls("], verdict: clean}
     - {why: the place of a maximum, edit: ["ReduceSum(sum, x[row * n], work, n", "ReduceMax(sum, x[row * n], work, n, true"]}

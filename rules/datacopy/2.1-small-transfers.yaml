@@ -71,6 +71,7 @@ examples:
       run: {sites: [{at: DataCopy, api: DataCopy, kind: copy_in, calls: 16, bytes: 4096}]}
     - {why: a full UB, run: {ub_peak_bytes: 196352}}
     - why: a loop that takes its time over single elements
+      verdict: unknown
       edit: ["64);\n    }", "64);\n for (int j = 0; j < n; j++) local.SetValue(j, xGm.GetValue(j)); }"]
     - {why: a loop that only copies, edit: ["Relu(local, local, 64);", "", "DataCopy(local,", "DataCopy(local[i * 64],"]}
     - {why: the caller's rows, edit: ["], 64)", "], shape.GetDim(1))"], run: {}}

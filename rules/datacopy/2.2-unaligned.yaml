@@ -61,7 +61,7 @@ examples:
     - {why: an aligned run, run: {habits: []}, verdict: clean}
     - {why: whole rows, edit: ["], TILE)", "], shape.GetDim(1))"], run: {}}
     - {why: rows picked by an index, edit: ["i * TILE", "index.GetValue(i) * TILE"], run: {}}
-    - {why: an index that picks a tensor, edit: ["<float> xGm;", "<float> xGm, parts[4];", "xGm[i * TILE]", "parts[i]"]}
+    - {why: an index that picks a tensor, edit: ["<float> xGm;", "<float> xGm, parts[4];", "xGm[i * TILE]", "parts[i]"], verdict: unknown}
     - {why: short bursts, edit: ["1000", "72"], verdict: clean}
     - why: one small tile for a core
       run: {sites: [{at: DataCopy, api: DataCopy, kind: copy_in, calls: 8, bursts: 8, bytes: 32000}]}

@@ -57,12 +57,14 @@ examples:
       verdict: unknown
     - {why: a remainder, edit: ["i < n", "i < n % 64"]}
     - {why: one value for each core, edit: ["i < n", "i < GetBlockNum()"]}
-    - {why: a diagonal, edit: ["local.SetValue(i, xGm.GetValue(i))", "xGm.SetValue(i * n + i, 1)"]}
+    - {why: a diagonal, edit: ["local.SetValue(i, xGm.GetValue(i))", "xGm.SetValue(i * n + i, 1)"], verdict: unknown}
     - {why: a last tile, edit: ["for (", "if (n == 64) DataCopy(local, xGm, n); else for ("], verdict: unknown}
     - why: results that one core gathers
+      verdict: unknown
       edit: ["for (", "DataCopy(local, xGm, n); if (GetBlockIdx() == 0) for ("]
-    - {why: what the copies have left, edit: ["for (int i = 0", "int done = n & ~63; DataCopy(local, xGm, done); for (int i = done"]}
+    - {why: what the copies have left, edit: ["for (int i = 0", "int done = n & ~63; DataCopy(local, xGm, done); for (int i = done"], verdict: unknown}
     - why: one read for a row of a scalar loop
+      verdict: unknown
       edit: ["for (", "DataCopy(local, xGm, n); for (", "local.SetValue(i, xGm.GetValue(i));", "float bias = xGm.GetValue(i); for (int j = 0; j < n; j++) local(j) = bias;"]
     - {why: a search, edit: ["for (int i = 0; i < n; i++)", "while (low < n)"]}
     - {why: the words of a tiling struct, edit: ["i < n", "i < sizeof(Tiling) / 4"]}

@@ -7,7 +7,7 @@ why:
 not_when:
   - {en: "The call allocates, or changes layout or dtype, as zeros, contiguous and casts do.", zh: "调用只是分配内存或改变布局、数据类型，如 zeros、contiguous 和类型转换。"}
   - {en: "The test is for a range of sizes, for alignment, or for an empty or very short axis.", zh: "判断的是尺寸范围、对齐情况，或轴为空、极短的情形。"}
-  - {en: "The value that is tested is a length, an index or a result.", zh: "被判断的值是长度、索引或计算结果。"}
+  - {en: "The value that is tested is a length, an index, or in a tensor that the operator writes.", zh: "被判断的值是长度、索引，或位于算子会写入的张量中。"}
 check: real_work
 thresholds:
   smallest_special_size: 9 # a test for a size below this is for an empty, scalar or other degenerate axis
@@ -48,6 +48,13 @@ examples:
     - {why: one size, edit: ["return y", "int64_t n = x.numel(); if (n == 1048576) tile = 8192; return y"], at: "n =="}
     - {why: one size in a switch, edit: ["return y", "switch (x.size(1)) { case 768: tile = 768; } return y"]}
     - {why: one shape, edit: ["return y", "if (4096 != x.sizes()[0] * x.size(1)) tile = 64; return y"]}
+    - {why: one size in bytes, edit: ["return y", "if (x.nbytes() == 4096) tile = 64; return y"]}
+    - {why: one size in a tiling function, edit: ["return y", "if (shape->GetOriginShapeSize() == 4096) tile = 64; return y"]}
+    - {why: one size between two bounds, edit: ["return y", "int64_t n = x.numel(); if (n > 1023 && fast && 1024 >= n) tile = 64; return y"]}
+    - {why: all sizes but one, edit: ["return y", "if (x.numel() < 1024 || x.numel() > 1024) tile = 64; return y"]}
+    - {why: a guess from a sign, edit: ["Work(", "if (in.GetValue(0) < 0) return; Work("], says: one element}
+    - {why: a guess from a bound, edit: ["Work(", "if (limit >= in.GetValue(3)) return; Work("]}
+    - {why: a guess from an input that is loaded, edit: ["Work(", "DataCopy(sum, in, n); if (in.GetValue(0) > 0) return; Work("]}
     - {why: a guess from the first element, edit: ["Work(", "if (in.GetValue(0) == 0) return; Work("]}
     - {why: a trip to the CPU, edit: ["return y", "return x.cpu()"], at: "x.cpu"}
     - {why: the same by device, edit: ["return y", "return x.to(at::Device(at::kCPU))"]}
@@ -65,6 +72,20 @@ examples:
     - {why: arithmetic on sizes, edit: ["return y", "int64_t n = std::max(x.numel() * 2, limits.max()); return y"]}
     - {why: a rule on size, edit: ["return y", "cores = x.numel() <= 16384 ? 1 : cores; return y"]}
     - {why: alignment and empty or scalar tensors, edit: ["return y", "if (x.numel() % 512 == 0 || x.numel() == 0 || x.size(0) == 1) tile = 64; return y"]}
+    - {why: a range of sizes, edit: ["return y", "if (x.nbytes() >= 1024 && x.nbytes() < 4096) tile = 64; return y"]}
+    - {why: bounds on two axes, edit: ["return y", "if (x.size(0) >= 64 && x.size(1) <= 64) tile = 64; return y"]}
+    - {why: a result that is read back, edit: ["Work(", "DataCopy(in[8], sum, n); if (in.GetValue(0) == 0) return; Work("]}
+    - {why: a running maximum, edit: ["Work(", "if (sum.GetValue(0) > in.GetValue(0)) in.SetValue(0, sum.GetValue(0)); Work("]}
+    - why: a result that is read through a second tensor
+      kernel: |
+        __global__ __aicore__ void top(GM_ADDR y) {
+            GlobalTensor<float> mine, all;
+            mine.SetGlobalBuffer((__gm__ float *)y + GetBlockIdx() * 8);
+            all.SetGlobalBuffer((__gm__ float *)y);
+            DataCopy(mine, best, 8);
+            SyncAll();
+        }
+      edit: ["SyncAll();", "SyncAll(); if (all.GetValue(0) < 0) return;"]
     - {why: a path for full tiles, edit: ["Work(", "if (count == 4096) Whole(); else Work("]}
     - {why: an old test of a size, before: ["return y", "TORCH_CHECK(x.size(1) == 128); return y"], edit: ["x.size(1) == 128", "128 == x.size(1)"]}
     - {why: a length or a result that is zero, edit: ["Work(", "if (lengths.GetValue(0) == 0 || sum.GetValue(0) == 0) return; Work("]}

@@ -60,17 +60,17 @@ examples:
       run: {habits: [{kind: replaced, at: "void Park", other: "void Park", bytes: 1638400}]}
       at: "void Park"
   no_match:
-    - {why: an update in place, edit: ["Park(i);", "", "Abs(local, local, 1024);", "Park(i);"]}
+    - {why: an update in place, edit: ["Park(i);", "", "Abs(local, local, 1024);", "Park(i);"], verdict: unknown}
     - {why: another tile, edit: ["Fetch(i)", "Fetch(i + 1)"], verdict: unknown}
-    - {why: an offset that has moved on, edit: ["Park(i);", "Park(n); n++;", "Fetch(i)", "Fetch(n)"]}
+    - {why: an offset that has moved on, edit: ["Park(i);", "Park(n); n++;", "Fetch(i)", "Fetch(n)"], verdict: unknown}
     - why: another tensor
       edit: ["yGm[at]", "xGm[at]", "for (", "xGm.SetGlobalBuffer(x); yGm.SetGlobalBuffer(y); for ("]
       verdict: clean
-    - {why: one or the other, edit: ["Park(i);", "if (n > 4) Park(i); else"]}
-    - {why: other cores come between, edit: ["Park(i);", "Park(i); SyncAll();"]}
-    - {why: an atomic sum, edit: ["Park(i);", "SetAtomicAdd<float>(); Park(i); SetAtomicNone();"]}
+    - {why: one or the other, edit: ["Park(i);", "if (n > 4) Park(i); else"], verdict: unknown}
+    - {why: other cores come between, edit: ["Park(i);", "Park(i); SyncAll();"], verdict: unknown}
+    - {why: an atomic sum, edit: ["Park(i);", "SetAtomicAdd<float>(); Park(i); SetAtomicNone();"], verdict: unknown}
     - {why: two passes that may not fit UB, edit: ["Park(i);", "Park(i); } for (int i = 0; i < n; i++) {"], verdict: unknown}
-    - {why: other tiles come between, edit: ["Park(i);", "Park(i); for (int j = 0; j < n; j++) DataCopy(local, xGm[j * 1024], 1024);"]}
-    - {why: a matmul's result, edit: ["Park(i);", "mm.IterateAll(yGm[i * 1024]);"]}
-    - {why: one block of statistics, edit: ["1024", "8"]}
+    - {why: other tiles come between, edit: ["Park(i);", "Park(i); for (int j = 0; j < n; j++) DataCopy(local, xGm[j * 1024], 1024);"], verdict: unknown}
+    - {why: a matmul's result, edit: ["Park(i);", "mm.IterateAll(yGm[i * 1024]);"], verdict: unknown}
+    - {why: one block of statistics, edit: ["1024", "8"], verdict: unknown}
     - {why: a run in which nothing that fits UB comes back, run: {habits: []}, verdict: clean}

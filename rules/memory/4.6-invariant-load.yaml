@@ -70,25 +70,30 @@ examples:
     - {why: a run gives the gain, run: {}, at: "(w, wGm", speedup: [1.12, 1.14]}
   no_match:
     - {why: other weights for each row, edit: ["(w, wGm", "(w, wGm[at]"], verdict: unknown}
-    - {why: the tensor is moved on, edit: ["DataCopy(w", "wGm.SetGlobalBuffer(base + at); DataCopy(w"]}
-    - {why: an offset in a member, edit: ["(w, wGm, n);", "(w, wGm[next], n); next += n;", "int n;", "int n, next;"]}
-    - {why: it is overwritten, edit: ["Div(x, w", "Div(w, w"]}
-    - {why: it is overwritten by another name, edit: ["Div(", "auto rest = w[8]; Exp(rest, x, n); Div("]}
+    - {why: the tensor is moved on, edit: ["DataCopy(w", "wGm.SetGlobalBuffer(base + at); DataCopy(w"], verdict: unknown}
+    - {why: an offset in a member, edit: ["(w, wGm, n);", "(w, wGm[next], n); next += n;", "int n;", "int n, next;"], verdict: unknown}
+    - {why: it is overwritten, edit: ["Div(x, w", "Div(w, w"], verdict: unknown}
+    - {why: it is overwritten by another name, edit: ["Div(", "auto rest = w[8]; Exp(rest, x, n); Div("], verdict: unknown}
     - why: another dtype's branch overwrites it
+      verdict: unknown
       edit: ["Div(x, w, x, n);", "\n#if ORIG_DTYPE_X == DT_FLOAT\nDiv(x, w, x, n);\n#else\nDiv(w, w, x, n);\n#endif\n"]
     - why: a derived class may overwrite it
+      verdict: unknown
       edit: ["Div(x, w, x, n);", "static_cast<Derived *>(this)->Mix();", "class Kernel", "struct Wide { void Mix() { Exp(w, w, 8); } };\ntemplate <class Derived> class Kernel"]
-    - {why: it is a reduction's scratch, edit: ["Div(x, w, x", "ReduceSum(x, x, w"]}
+    - {why: it is a reduction's scratch, edit: ["Div(x, w, x", "ReduceSum(x, x, w"], verdict: unknown}
     - why: other data rotates through the queue
+      verdict: unknown
       edit: ["FreeTensor(w);", "FreeTensor(w); auto b = weights.AllocTensor<float>(); DataCopy(b, xGm[at], n);"]
-    - {why: the loop stores to it, edit: ["weights.FreeTensor", "DataCopy(wGm, x, n); weights.FreeTensor"]}
-    - {why: another core may store to it, edit: ["weights.FreeTensor", "SyncAll(); weights.FreeTensor"]}
-    - {why: only the first turn loads, edit: ["DataCopy(w", "if (at == 0) DataCopy(w"]}
-    - {why: a loop of one turn, edit: ["row < rows", "row < 1"]}
+    - {why: the loop stores to it, edit: ["weights.FreeTensor", "DataCopy(wGm, x, n); weights.FreeTensor"], verdict: unknown}
+    - {why: another core may store to it, edit: ["weights.FreeTensor", "SyncAll(); weights.FreeTensor"], verdict: unknown}
+    - {why: only the first turn loads, edit: ["DataCopy(w", "if (at == 0) DataCopy(w"], verdict: unknown}
+    - {why: a loop of one turn, edit: ["row < rows", "row < 1"], verdict: unknown}
     - why: a constant that Muls could take is rule 3.7
+      verdict: unknown
       edit: ["DataCopy(w, wGm", "Duplicate(w, 2.0f", "Div(", "Mul(", "TQue<TPosition::VECIN, 1>", "TBuf<>"]
-    - {why: a fill of a queue's slot, edit: ["DataCopy(w, wGm", "Duplicate(w, 1.0f"]}
+    - {why: a fill of a queue's slot, edit: ["DataCopy(w, wGm", "Duplicate(w, 1.0f"], verdict: unknown}
     - why: a helper overwrites them
+      verdict: unknown
       edit: ["Div(x, w, x, n)", "Scale(x, w)", "int n;", "void Scale(LocalTensor<float> a, LocalTensor<float> b) { Mul(b, a, b, n); } int n;"]
     - why: a repeat now and then
       run: {habits: [{kind: reload, at: "(w, wGm", calls: 2, bytes: 16384}]}

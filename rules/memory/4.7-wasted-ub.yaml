@@ -73,6 +73,7 @@ examples:
       edit: ["DataCopy(", "if (isHalf) Use(spare.Get<float>()); DataCopy("]
       run: {}
     - why: "another dtype's #if branch uses it"
+      verdict: unknown
       edit: ["DataCopy(", "\n#if ORIG_DTYPE_X == DT_FLOAT\n#else\nUse(spare.Get<float>());\n#endif\nDataCopy("]
     - why: the input is smaller than a tile
       edit: ["DataCopy(", "Use(spare.Get<float>()); DataCopy("]

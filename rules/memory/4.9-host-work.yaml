@@ -49,9 +49,9 @@ examples:
     - {why: work that a run shows, run: {}, speedup: [1.59, 1.61]}
   no_match:
     - {why: most inputs are contiguous, verdict: unknown}
-    - {why: the first rows are contiguous too, edit: ["return input", "return input.narrow(0, 0, n).contiguous()"]}
-    - {why: a cached upload, edit: ["EXEC", "if (!cache.count(key)) cache[key] = TorchNpuHelper::CopyTensorHostToDevice(buffer); EXEC"]}
-    - {why: filling that cache, edit: ["EXEC", "if (is_new) cached.copy_(Upload()); EXEC"]}
+    - {why: the first rows are contiguous too, edit: ["return input", "return input.narrow(0, 0, n).contiguous()"], verdict: unknown}
+    - {why: a cached upload, edit: ["EXEC", "if (!cache.count(key)) cache[key] = TorchNpuHelper::CopyTensorHostToDevice(buffer); EXEC"], verdict: unknown}
+    - {why: filling that cache, edit: ["EXEC", "if (is_new) cached.copy_(Upload()); EXEC"], verdict: unknown}
     - {why: no work in the run, run: {sites: []}, verdict: clean}
     - {why: zeros for atomic stores, edit: ["DataCopy(", "SetAtomicAdd<float>(); DataCopy("], run: {}, verdict: clean}
     - {why: a tiling function, edit: ["EXEC_KERNEL_CMD(op, blockDim, input)", "context->SetBlockDim(8)"], verdict: not_applicable}

@@ -62,6 +62,6 @@ examples:
     - why: one tile in the case
       run: {sites: [{at: "(x, xGm", api: DataCopy, kind: copy_in, calls: 1, bytes: 8192}]}
     - {why: the scalar unit is the limit, run: {scalar_us: 27}}
-    - {why: a loop over elements, edit: ["Exp(x, x, 2048);", "for (int j = 0; j < 2048; j++) x.SetValue(j, 0);"]}
+    - {why: a loop over elements, edit: ["Exp(x, x, 2048);", "for (int j = 0; j < 2048; j++) x.SetValue(j, 0);"], verdict: not_applicable}
     - {why: the next load waits for a result, edit: ["Exp(x, x,", "Muls(x, x, x.GetValue(0),"], verdict: unknown}
     - {why: the barrier is the cause, run: {}, what_if: {second_buffer: 1.8, exact_waits: 1.7}, verdict: not_applicable}

@@ -62,14 +62,15 @@ examples:
     - {why: the UB is full, run: {ub_peak_bytes: 196608}, says: must shrink}
   no_match:
     - {why: "two buffers, in a queue of depth 1", edit: ["= 1", "= 2", "VECIN, 2", "VECIN, 1"], verdict: clean}
-    - {why: a resident parameter, edit: ["for (int i = 0; i < n; i++)", "int i = 0;"]}
-    - {why: a parameter that is loaded again is rule 4.6, edit: ["xGm[i * 2048]", xGm]}
-    - {why: a queue that is scratch, edit: ["DataCopy(local, xGm[i * 2048]", "Duplicate(local, 0.0f"]}
-    - {why: a loop of one turn, edit: ["i < n", "i < BUFFER_NUM"]}
+    - {why: a resident parameter, edit: ["for (int i = 0; i < n; i++)", "int i = 0;"], verdict: not_applicable}
+    - {why: a parameter that is loaded again is rule 4.6, edit: ["xGm[i * 2048]", xGm], verdict: not_applicable}
+    - {why: a queue that is scratch, edit: ["DataCopy(local, xGm[i * 2048]", "Duplicate(local, 0.0f"], verdict: not_applicable}
+    - {why: a loop of one turn, edit: ["i < n", "i < BUFFER_NUM"], verdict: not_applicable}
     - why: one tile for each core
       run: {buffers: [{at: InitBuffer, is_queue: true, slots: 1, touched_bytes: 409600, turns: 1, copied_in: true}]}
     - {why: the scalar unit is the limit, run: {scalar_us: 25, vector_us: 2, mte2_us: 2, mte3_us: 1}}
     - why: a loop over elements
+      verdict: not_applicable
       edit: ["Exp(local, local, 2048);", "Abs(local, local, 2048); for (int j = 0; j < 2048; j++) local.SetValue(j, 0);"]
     - why: the next load waits for a value that is read back
       edit: ["local, 2048);", "local, 2048); Use(local.GetValue(0));"]

@@ -57,7 +57,7 @@ examples:
   no_match:
     - {why: one barrier, verdict: clean}
     - {why: the same in a run, run: {}, verdict: clean}
-    - {why: a few phases, edit: ["Combine()", "SyncAll()", "i < tiles", "i < 2"]}
+    - {why: a few phases, edit: ["Combine()", "SyncAll()", "i < tiles", "i < 2"], verdict: unknown}
     - {why: only on some turns, edit: ["Combine()", "if (i == 0) SyncAll()"], verdict: unknown}
     - {why: each tile has its own place, edit: ["Combine()", "SetAtomicAdd<float>(); DataCopy(sumGm[i * 8], local, 8)"], verdict: clean}
     - {why: a plain store, edit: ["Combine()", "SetAtomicAdd<float>(); SetAtomicNone(); DataCopy(sumGm, local, 8)"]}

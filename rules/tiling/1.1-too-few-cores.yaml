@@ -79,6 +79,7 @@ examples:
                 {at: "for (", api: GetValue, kind: scalar_gm, calls: 131072, busy_us: 95}]
   no_match:
     - why: a size that only a helper without callers would set
+      verdict: unknown
       edit: ["void op(at::Tensor x) {", "int64_t size; void Set(int64_t n) { size = n; } void op(at::Tensor x) {", "x.size(0)", "size"]
     - {why: the platform is asked, edit: ["= 8", "= platform->GetCoreNumAiv()"], verdict: clean}
     - {why: a card shows a short kernel, card: {time_us: 3}, verdict: clean}
@@ -87,8 +88,10 @@ examples:
       edit: ["= 8", "= rows < 64 ? 8 : platform->GetCoreNumAiv()"]
     - {why: a fallback of one core, edit: ["= 8", "= std::max<int64_t>(rows / 64, 1)"], verdict: unknown}
     - why: the count is a size that the host insists on
+      verdict: unknown
       edit: ["uint32_t blockDim = 8;", "constexpr uint32_t ROWS = 8; TORCH_CHECK(x.size(1) == ROWS); uint32_t blockDim = ROWS;"]
     - why: a field's default, whose real value the source does not show
+      verdict: unknown
       edit: ["void op(at::Tensor x)", "struct Info { uint32_t cores = 8; }; void op(at::Tensor x, Info *info)", "blockDim = 8", "blockDim = info->cores"]
     - {why: one core and no outputs of a turn's own, edit: ["= 8", "= 1"], verdict: unknown}
     - {why: the source fixes a small input, edit: ["x.size(0)", "8"], verdict: clean}

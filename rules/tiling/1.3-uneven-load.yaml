@@ -71,9 +71,9 @@ examples:
     - why: the remainder is dealt out
       edit: ["== GetBlockNum() - 1 ? rows - first", "< rows % GetBlockNum() ? share + 1"]
       verdict: clean
-    - {why: shares are rounded up, edit: ["rows / blockDim", "(rows + blockDim - 1) / blockDim"]}
-    - {why: a remainder of elements, edit: ["x.size(0)", "x.numel()"]}
-    - {why: two full waves, edit: ["platform->GetCoreNumAiv()", "96", "x.size(0)", "x.numel()"]}
+    - {why: shares are rounded up, edit: ["rows / blockDim", "(rows + blockDim - 1) / blockDim"], verdict: unknown}
+    - {why: a remainder of elements, edit: ["x.size(0)", "x.numel()"], verdict: unknown}
+    - {why: two full waves, edit: ["platform->GetCoreNumAiv()", "96", "x.size(0)", "x.numel()"], verdict: unknown}
     - {why: equal cores, run: {mean_core_us: 48}, verdict: clean}
     - why: one core has a second tile
       run: {core_us: 2, mean_core_us: 1.02, sites: [{at: DataCopy, api: DataCopy, kind: copy_in, calls: 49, bytes: 802816}]}

@@ -62,9 +62,9 @@ examples:
     - {why: a computed count suggests a split elsewhere, edit: ["blockDim = 1", "blockDim = Cores(rows)"], verdict: unknown}
     - {why: a library gives the range, edit: ["blockDim = 1", "blockDim = 8", "row < rows", "row < ShareOf(rows).count"], verdict: unknown}
     - {why: a scan in UB, edit: ["Exp(out, in, 4096)", "Add(out, out, in, 4096)"], verdict: unknown}
-    - {why: a running scalar, edit: ["Exp(out, in, 4096)", "total += in.GetValue(0); Adds(out, in, total, 4096)"]}
-    - {why: a recurrence through GM, edit: ["xGm[row * 4096]", "yGm[(row - 1) * 4096]"]}
-    - {why: a scatter, edit: ["yGm[row * 4096]", "yGm[xGm.GetValue(row)]"]}
+    - {why: a running scalar, edit: ["Exp(out, in, 4096)", "total += in.GetValue(0); Adds(out, in, total, 4096)"], verdict: unknown}
+    - {why: a recurrence through GM, edit: ["xGm[row * 4096]", "yGm[(row - 1) * 4096]"], verdict: unknown}
+    - {why: a scatter, edit: ["yGm[row * 4096]", "yGm[xGm.GetValue(row)]"], verdict: unknown}
     - {why: the same in a run, edit: ["yGm[row * 4096]", "yGm[xGm.GetValue(row)]"], run: {}, verdict: unknown}
     - {why: the source fixes a small input, edit: ["x.size(0)", "2"], verdict: clean}
     - {why: a case of a few microseconds, run: {time_us: 3, core_us: 2}, verdict: clean}

@@ -71,14 +71,15 @@ examples:
   no_match:
     - {why: a large literal tile, edit: ["share / tileNum", "16384"], verdict: clean}
     - {why: the source does not show the tile, edit: ["share / tileNum", "given"], verdict: unknown}
-    - {why: rounding to blocks is no tile count, edit: ["share / tileNum", "(given + 7) / 8 * 8"]}
-    - {why: the source fixes a small input, edit: ["share / tileNum", "1024"]}
+    - {why: rounding to blocks is no tile count, edit: ["share / tileNum", "(given + 7) / 8 * 8"], verdict: unknown}
+    - {why: the source fixes a small input, edit: ["share / tileNum", "1024"], verdict: unknown}
     - why: a loop over bits is no loop over tiles
+      verdict: unknown
       edit: ["DataCopy(local, xGm[i * tile], tile)", "local.SetValue(i, 0)"]
-    - {why: a row in a buffer of fixed size, edit: ["share / tileNum", "given", "tile * sizeof", "512 * sizeof"]}
+    - {why: a row in a buffer of fixed size, edit: ["share / tileNum", "given", "tile * sizeof", "512 * sizeof"], verdict: unknown}
     - {why: the UB is full, run: {ub_peak_bytes: 150000}}
     - {why: short copies of a computed length, edit: ["share / tileNum", "given"], run: {}}
-    - {why: short copies of a fixed length, edit: ["share / tileNum", "64", "i < tileNum", "i < share / tile"]}
+    - {why: short copies of a fixed length, edit: ["share / tileNum", "64", "i < tileNum", "i < share / tile"], verdict: unknown}
     - why: the share fits one tile
       run: {sites: [{at: DataCopy, api: DataCopy, kind: copy_in, calls: 8, bytes: 8192}]}
     - why: a high-level call takes its scratch from the free UB

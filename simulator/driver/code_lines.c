@@ -119,11 +119,6 @@ static void visit_message(struct pass *pass, const char **message)
     *message = intern(visited);
 }
 
-static bool is_same_place(struct location first, struct location second)
-{
-    return first.line == second.line && first.file == second.file;
-}
-
 static void visit_site(struct pass *pass, struct location *at)
 {
     struct location spelt = *at;

@@ -36,11 +36,6 @@ struct location habits_place(struct optim_site site)
     return (struct location){intern(site.file), site.line};
 }
 
-static bool is_same_place(struct location a, struct location b)
-{
-    return a.line == b.line && a.file == b.file;
-}
-
 void habits_note(struct habit habit)
 {
     EACH (struct habit, known, habits) {

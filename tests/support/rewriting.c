@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/files.h"
 #include "tests/support/simulate.h"
+#include "tests/support/sources.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -94,6 +95,10 @@ static void check(bool holds, const struct draft *draft, const char *complaint, 
 void assert_rewritten(struct draft *draft, const char *idea_id)
 {
     check(draft_rewrite(draft, idea_id), draft, "not offered", idea_id);
+
+    g_autoptr(SourceModel) model = sources_parse(draft->host, draft->kernel);
+
+    check(!source_gaps(model), draft, "G19 would refuse what cannot be read", idea_id);
 }
 
 void assert_not_offered(struct variant variant, const char *idea_id)

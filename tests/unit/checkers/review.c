@@ -228,12 +228,14 @@ static void findings_rank_by_gain_and_then_by_priority(void **state)
     review_rank(&f->review, f->rules);
     assert_string_equal(rules_of(f->review.findings), "2.3 1.5 2.1 1.1");
     assert_string_equal(rules_of(f->review.negligible), "4.7 3.1");
-    assert_string_equal(strings_join(f->review.clean, " "), "2.5 3.1 4.7");
+    assert_string_equal(strings_join(f->review.clean, " "), "2.5 4.7");
+    assert_string_equal(strings_join(f->review.unknown, " "), "3.1");
 
     assert_true(load(f, "negligible_percent: 1"));
     review_rank(&f->review, f->rules);
     assert_has(rules_of(f->review.findings), "2.3 1.5 4.7");
-    assert_string_equal(strings_join(f->review.clean, " "), "2.5 3.1");
+    assert_string_equal(strings_join(f->review.clean, " "), "2.5");
+    assert_string_equal(strings_join(f->review.unknown, " "), "3.1");
 }
 
 static void the_notes_quote_the_design(void **state)
@@ -489,6 +491,7 @@ static void an_example_fails_when_its_rule_does_otherwise(void **state)
                "it is found at op_kernel/op.cpp:2");
     assert_has(example_failures(f, "'printf();'", "{kernel: printf();, says: fast}"), "another");
     assert_has(example_failures(f, "'/* printf */'", "{verdict: unknown}"), "it ends as clean");
+    assert_string_equal(example_failures(f, "/* printf */", "@ ) ?"), "ok; ok");
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)

@@ -53,7 +53,7 @@ static const char *lack_of(const struct rule *rule)
 
 static void every_rule_and_guard_is_there_and_whole(void **state)
 {
-    static const int counts[STAGE_COUNT] = {8, 7, 10, 9, 6, 18};
+    static const int counts[STAGE_COUNT] = {8, 7, 10, 9, 6, 19};
     const struct rule_base *rules = *state;
     int total = 0;
     int lacking = 0;
