@@ -179,12 +179,26 @@ static void add_rule_group(struct document *document, const struct rule_base *ru
         add_bullet(document, say_labelled(key, list));
 }
 
+static bool is_only_minor(const struct review *review, const char *rule)
+{
+    EACH (const struct finding, finding, review->negligible)
+        if (finding->rule == rule)
+            return !finding->has_gap;
+    return false;
+}
+
+static int compare_ids(const void *left, const void *right)
+{
+    return strverscmp(*(const char *const *)left, *(const char *const *)right);
+}
+
 void add_rule_states(struct document *document, const struct rule_base *rules,
                      const struct review *review)
 {
     g_autoptr(GArray) clean = NULL;
     g_autoptr(GArray) negligible = NULL;
     g_autoptr(GArray) suppressed = NULL;
+    g_autoptr(GArray) unknown = NULL;
 
     /* A review counts all three as clean, but a reader should know which is which. */
     EACH (const char *, id, review->clean) {
@@ -193,11 +207,16 @@ void add_rule_states(struct document *document, const struct rule_base *rules,
         else
             strings_add(has_rule(review->negligible, *id) ? &negligible : &clean, *id);
     }
+    /* So too with a minor finding, of which only the gain is unknown. */
+    EACH (const char *, id, review->unknown)
+        strings_add(is_only_minor(review, *id) ? &negligible : &unknown, *id);
+    if (negligible)
+        g_array_sort(negligible, compare_ids);
     add_rule_group(document, rules, "rules.clean", clean);
     add_rule_group(document, rules, "rules.negligible", negligible);
     add_rule_group(document, rules, "rules.suppressed", suppressed);
     add_rule_group(document, rules, "rules.not_applicable", review->not_applicable);
-    add_rule_group(document, rules, "rules.unknown", review->unknown);
+    add_rule_group(document, rules, "rules.unknown", unknown);
 }
 
 void add_review_notes(struct document *document, const struct review *review, int level)

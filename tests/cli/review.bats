@@ -73,7 +73,7 @@ write_profile() {
     optim 1 review blend --skip "$others" --static --strict --all
     assert_line --partial "| pipe.InitBuffer(xQueue"
     optim 0 review blend --skip "$others" --static --json
-    json '.findings == [] and .negligible[0].rule == "5.2" and .clean == ["5.2"]'
+    json '.findings == [] and .negligible[0].rule == "5.2" and .clean == [] and .unknown == ["5.2"]'
     optim 0 review blend --skip "$others" --static --sarif
     sarif '.results == []'
     optim 0 review blend --skip "$others" --static --sarif --all
