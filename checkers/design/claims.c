@@ -17,8 +17,6 @@
     "DataCopyPad SetAtomicAdd SyncAll Mmad"
 #define CUBE_CALLS "Mmad Iterate IterateAll IterateBatch"
 #define REDUCTIONS "ReduceSum ReduceMax ReduceMin SoftMax LayerNorm RmsNorm"
-/* A document may give a chip's count where the code asks the platform. */
-#define CHIP_CORE_COUNTS "20 24 25 40 48 50"
 
 static const struct {
     const char *dtype, *spellings;
@@ -179,6 +177,18 @@ static void compare_dtypes(struct design_comparison *comparison, const struct de
                      WITH("coded", "%s", strings_join(coded, ", "))));
 }
 
+/* A document may give a chip's count, of either kind of core, where the code asks the platform. */
+static bool is_a_chips_count(int cores)
+{
+    const struct chip *usual = chip_find(CHIP_DEFAULT, NULL);
+    const struct chip *chips[] = {usual, usual ? chip_sibling(usual, NULL) : NULL};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(chips); i++)
+        if (chips[i] && (cores == chips[i]->cube_cores || cores == chips[i]->vector_cores))
+            return true;
+    return false;
+}
+
 static void compare_cores(struct design_comparison *comparison, const struct design_claim *claim)
 {
     g_autoptr(GArray) counts = fixed_core_counts(comparison->source);
@@ -200,7 +210,7 @@ static void compare_cores(struct design_comparison *comparison, const struct des
     EACH (const struct launch, launch, source_launches(comparison->source)) {
         const struct syntax *query = flow_from_call(launch->block_dim, "GetCoreNum");
 
-        if (query && !name_is_in(planned.value.in[LANGUAGE_EN], CHIP_CORE_COUNTS)) {
+        if (query && !is_a_chips_count(claim->number)) {
             disagree(comparison, "cores", claim->line, query, SAY("design.all_cores", planned));
             return;
         }

@@ -2,6 +2,7 @@
 
 #include "checkers/facts/arithmetic.h"
 #include "checkers/facts/core_split.h"
+#include "checkers/facts/turns.h"
 #include "checkers/facts/values.h"
 
 enum { MAX_DEPTH = 8, LARGEST_STEP = 1 << 28 };
@@ -57,32 +58,15 @@ static GPtrArray *address_slice(const struct syntax *global)
     return slice;
 }
 
-/* A member may be changed in any function that the loop calls. A parameter only hands a value on.
- */
-static bool changes_in(const struct symbol *symbol, const struct syntax *loop)
-{
-    if (!symbol || symbol->type.kind == TYPE_GLOBAL_TENSOR ||
-        syntax_contains(loop->body, symbol->declaration))
-        return false;
-    EACH (const struct definition, definition, symbol->definitions)
-        if ((definition->kind != DEFINITION_ARGUMENT && syntax_contains(loop, definition->at)) ||
-            (symbol->kind == SYMBOL_MEMBER && definition->kind == DEFINITION_UPDATE &&
-             syntax_is_kernel(definition->at)))
-            return true;
-    return false;
-}
-
 bool address_moves_in(const struct syntax *global, const struct syntax *loop)
 {
+    if (!loop)
+        return false;
+
     g_autoptr(GPtrArray) slice = address_slice(global);
+    g_auto(LoopTurn) turn = turn_of(loop);
 
-    for (guint i = 0; loop && i < slice->len; i++) {
-        const struct syntax *node = slice->pdata[i];
-
-        if (is_api_call(node, "GetValue") || changes_in(node->symbol, loop))
-            return true;
-    }
-    return false;
+    return turn_moves_on(&turn, slice);
 }
 
 bool address_follows_core(const struct syntax *global)
@@ -204,8 +188,7 @@ static enum makeup makeup_of(const struct syntax *length, int depth)
         return MAKEUP_OTHER;
     if (length->kind == SYNTAX_SIZEOF || (is_literal_value(length, &constant) && constant <= 8))
         return MAKEUP_UNITS;
-    if ((is_api_call(length, "GetDim size") && length->arguments.count) ||
-        (length->kind == SYNTAX_INDEX && is_api_call(origin_of(length->left), "sizes")))
+    if (reads_axis(length))
         return MAKEUP_AXES;
     if (split_rounding(length, &value, &unit))
         return makeup_of(idiom_quotient(origin_of(length->left), &blocks) ? blocks.dividend : value,

@@ -39,10 +39,28 @@ GPtrArray *kernel_calls(const struct source_model *source, const char *names)
     return calls;
 }
 
+bool kernel_has_call(const struct source_model *source, const char *names)
+{
+    g_autoptr(GPtrArray) calls = kernel_calls(source, names);
+    return calls->len > 0;
+}
+
+bool reads_total_size(const struct syntax *node)
+{
+    return is_api_call(node, "numel nbytes GetShapeSize GetOriginShapeSize");
+}
+
+bool reads_axis(const struct syntax *node)
+{
+    if (syntax_is(node, SYNTAX_INDEX, NULL))
+        return is_api_call(flow_origin(origin_of(node->left)), "sizes");
+    return is_api_call(node, "GetDim size") && node->arguments.count == 1;
+}
+
 bool is_size_call(const struct syntax *node)
 {
-    return is_api_call(node, "numel sizes GetDim GetShapeSize") ||
-           (is_api_call(node, "size") && node->arguments.count == 1);
+    return syntax_is(node, SYNTAX_CALL, NULL) &&
+           (reads_total_size(node) || reads_axis(node) || is_api_call(node, "sizes"));
 }
 
 const struct syntax *argument_for(const struct symbol *parameter, const struct syntax *call)

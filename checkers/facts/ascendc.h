@@ -1,6 +1,7 @@
 /* What Ascend C's calls mean, read from the source model and tied to the evidence. */
 #pragma once
 
+#include "checkers/facts/call_names.h"
 #include "checkers/subject.h"
 
 /* Is `name`, which may be NULL, one of `names`, which are separated by spaces? */
@@ -13,8 +14,13 @@ bool is_api_call(const struct syntax *node, const char *names);
 /* Every such call in device code (const struct syntax *), in source order. Without `names`,
  * all calls in its functions, the operator's own too. */
 GPtrArray *kernel_calls(const struct source_model *source, const char *names);
+bool kernel_has_call(const struct source_model *source, const char *names);
 
-/* A host's call that tells a tensor's element count, or the length of one of its axes. */
+/* A host's call that tells how large a whole tensor is. */
+bool reads_total_size(const struct syntax *node);
+/* The length of one axis: "x.size(1)", "shape.GetDim(1)" or "x.sizes()[1]". */
+bool reads_axis(const struct syntax *node);
+/* A call that tells either, or the lengths of all axes. */
 bool is_size_call(const struct syntax *node);
 
 /* What `call` passes for a parameter of the operator's function; NULL for any other symbol. */

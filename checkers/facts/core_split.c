@@ -7,7 +7,6 @@
 #include "checkers/facts/workload.h"
 
 #define INDEX_CALLS "GetBlockIdx get_block_idx"
-#define ELEMENT_COUNTS "numel nbytes GetShapeSize GetOriginShapeSize"
 
 enum { MAX_DEPTH = 32 };
 
@@ -47,16 +46,45 @@ bool kernel_knows_its_core(const struct source_model *source)
     return false;
 }
 
+static bool leads_to(const struct symbol *entry, const struct syntax *code)
+{
+    const struct syntax *function = function_of(code);
+
+    if (!entry || !function)
+        return false;
+
+    g_autoptr(GPtrArray) calls = syntax_calls(entry->declaration, NULL, true);
+
+    for (guint i = 0; function->symbol && i < calls->len; i++)
+        if (((const struct syntax *)calls->pdata[i])->symbol == function->symbol)
+            return true;
+    return entry == function->symbol;
+}
+
+int64_t most_fixed_cores(const struct source_model *source, const struct syntax *code)
+{
+    int64_t most = 0, most_for_code = 0, cores = 0;
+
+    EACH (const struct launch, launch, source_launches(source)) {
+        if (!flow_constant(launch->block_dim, &cores))
+            return 0;
+        most = MAX(most, cores);
+        if (code && leads_to(launch->entry, code))
+            most_for_code = MAX(most_for_code, cores);
+    }
+    return most_for_code ? most_for_code : most;
+}
+
 bool work_may_be_split(const struct subject *subject)
 {
-    int64_t cores = 0;
-
     if (kernel_knows_its_core(subject->source))
         return true;
-    EACH (const struct launch, launch, source_launches(subject->source))
-        if (!flow_constant(launch->block_dim, &cores))
-            return true;
-    return cores > 1 && !independent_outer_loop(subject);
+    if (!LENGTH(source_launches(subject->source)))
+        return false;
+
+    int64_t cores = most_fixed_cores(subject->source, NULL);
+
+    return !cores || (cores > 1 && !independent_outer_loop(subject));
 }
 
 bool is_core_index(const struct syntax *value)
@@ -100,12 +128,6 @@ bool matmul_sets_cores(const struct source_model *source)
     return false;
 }
 
-static bool reads_axis(const struct syntax *node)
-{
-    return is_api_call(node, "GetDim") || (is_api_call(node, "size") && node->arguments.count) ||
-           (node->kind == SYNTAX_INDEX && is_api_call(flow_origin(node->left), "sizes"));
-}
-
 /* "n = 1; for (i = 0; i < rank; i++) n *= shape[i]" counts elements; "i < rank - 1" does not. */
 static bool multiplies_every_axis(const struct syntax *axis)
 {
@@ -129,7 +151,8 @@ bool counts_rows(const struct syntax *value)
     for (guint i = 0; i < slice->len; i++) {
         const struct syntax *node = slice->pdata[i];
 
-        if (is_api_call(node, ELEMENT_COUNTS " GetCoreMemSize GetCoreNum GetCoreNumAiv") ||
+        if (reads_total_size(node) ||
+            is_api_call(node, "GetCoreMemSize GetCoreNum GetCoreNumAiv") ||
             (reads_axis(node) && multiplies_every_axis(node)))
             return false;
         has_axis = has_axis || reads_axis(node);

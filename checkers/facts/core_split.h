@@ -8,6 +8,9 @@ bool kernel_knows_its_core(const struct source_model *source);
 /* Also if the split is in a header that the source model lacks: a computed core count suggests one,
  * and so do several cores for a kernel whose loops are not seen to cover all the work. */
 bool work_may_be_split(const struct subject *subject);
+/* The most cores that a launch starts; 0 if the count of some launch is computed. With `code`, only
+ * the launches that lead to it count, if any is seen to. */
+int64_t most_fixed_cores(const struct source_model *source, const struct syntax *code);
 /* Is it the core's index itself, through names and casts? */
 bool is_core_index(const struct syntax *value);
 /* Is it the number of cores of a launch, likewise? */

@@ -14,13 +14,8 @@ static GArray *sorted(GArray *list, GCompareFunc compare)
     return list;
 }
 
-GArray *sites_where(const struct check *check, const struct evidence *evidence, site_test *test)
+GArray *sites_busiest_first(GArray *sites)
 {
-    GArray *sites = NULL;
-
-    EACH (const struct site_stats, site, evidence->sites)
-        if (test(check, evidence, site))
-            APPEND(&sites, site);
     return sorted(sites, compare_busy_times);
 }
 
@@ -31,7 +26,7 @@ GArray *sites_of_kind(const struct evidence *evidence, enum site_kind kind)
     EACH (const struct site_stats, site, evidence->sites)
         if (site->kind == kind && site->calls > 0)
             APPEND(&sites, site);
-    return sorted(sites, compare_busy_times);
+    return sites_busiest_first(sites);
 }
 
 const struct site_stats *site_at(const struct evidence *evidence, struct location at,
@@ -55,11 +50,6 @@ double sites_busy_us(const GArray *sites)
 double site_mean_bytes(const struct site_stats *site)
 {
     return (double)site->bytes / (double)MAX(site->calls, 1);
-}
-
-const struct syntax *site_call(const struct check *check, const struct site_stats *site)
-{
-    return source_call_at(check->subject->source, site->at, site->api);
 }
 
 bool is_same_line(struct location a, struct location b)

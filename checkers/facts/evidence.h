@@ -1,13 +1,13 @@
 /* Facts about a run: its sites, buffers and habits. Lists are the caller's; NULL is empty. */
 #pragma once
 
-#include "checkers/check.h"
+#include "checkers/subject.h"
 
-typedef bool site_test(const struct check *check, const struct evidence *evidence,
-                       const struct site_stats *site);
-/* Copies of the sites that pass `test` (struct site_stats), the busiest first. */
-GArray *sites_where(const struct check *check, const struct evidence *evidence, site_test *test);
-/* The same, of those of one kind that ran. */
+#include <math.h>
+
+/* Sorts a list of struct site_stats, and returns it. */
+GArray *sites_busiest_first(GArray *sites);
+/* Copies of the sites of one kind that ran, in that order. */
 GArray *sites_of_kind(const struct evidence *evidence, enum site_kind kind);
 /* The site of that kind on a line, or NULL. */
 const struct site_stats *site_at(const struct evidence *evidence, struct location at,
@@ -15,8 +15,6 @@ const struct site_stats *site_at(const struct evidence *evidence, struct locatio
 /* The sum of their `busy_us`. */
 double sites_busy_us(const GArray *sites);
 double site_mean_bytes(const struct site_stats *site);
-/* Its call in the source, or NULL. */
-const struct syntax *site_call(const struct check *check, const struct site_stats *site);
 
 bool is_same_line(struct location a, struct location b);
 /* Adds to a scenario's `lines` (struct location). False if it was there already. */

@@ -5,8 +5,6 @@
 #include "checkers/facts/loops.h"
 #include "checkers/source/flow.h"
 
-#define MEETINGS "SyncAll IBSet IBWait CrossCoreSetFlag CrossCoreWaitFlag WaitPreBlock WaitEvent"
-
 enum { MAX_CALLS = 8, MAX_DEPTH = 24, MAX_NODES = 200000 };
 
 /* The calls that lead to a place, the outermost first. */
@@ -129,12 +127,12 @@ static void visit_call(struct walk *walk, const struct syntax *call)
         walk->path.calls[walk->path.count++] = call;
         visit(walk, call->symbol->declaration->body);
         walk->path.count--;
-    } else if (call->symbol || is_api_call(call, MEETINGS " SetGlobalBuffer")) {
+    } else if (call->symbol || is_api_call(call, CORE_WAITS " " CORE_SIGNALS " SetGlobalBuffer")) {
         forget_stores(walk, NULL);
-    } else if (is_api_call(call, "SetAtomicAdd SetAtomicMax SetAtomicMin")) {
+    } else if (is_api_call(call, ATOMIC_MODES)) {
         walk->is_atomic = true;
         forget_stores(walk, NULL);
-    } else if (is_api_call(call, "SetAtomicNone DisableDmaAtomic")) {
+    } else if (is_api_call(call, ATOMIC_ENDS)) {
         walk->is_atomic = false;
     } else if (is_api_call(call, "DataCopy DataCopyPad")) {
         EACH (const struct gm_copy, copy, walk->copies)

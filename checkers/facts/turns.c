@@ -91,7 +91,7 @@ bool turn_always_runs(const struct loop_turn *turn, const struct syntax *node)
     return false;
 }
 
-static bool is_pointed_anew(const struct loop_turn *turn, const struct symbol *tensor)
+bool turn_points_anew(const struct loop_turn *turn, const struct symbol *tensor)
 {
     for (guint i = 0; i < turn->calls->len; i++) {
         const struct syntax *call = turn->calls->pdata[i];
@@ -130,36 +130,54 @@ static bool is_redefined(const struct loop_turn *turn, const struct symbol *symb
             is_set_inside = is_set_inside || is_inside;
         }
     }
-    return (is_set_inside && has_several) || (is_tensor && is_pointed_anew(turn, symbol));
+    return (is_set_inside && has_several) || (is_tensor && turn_points_anew(turn, symbol));
 }
 
-bool turn_changes(const struct loop_turn *turn, const struct syntax *expression)
+/* A variable that does not outlive a turn, or a global tensor, whose bindings are in the slice. */
+static bool starts_anew(const struct loop_turn *turn, const struct symbol *symbol)
 {
-    g_autoptr(GPtrArray) slice = flow_slice(expression);
+    return symbol->type.kind == TYPE_GLOBAL_TENSOR ||
+           (turn_contains(turn, symbol->declaration) &&
+            !syntax_contains(turn->loop->init, symbol->declaration));
+}
+
+/* What is read from GM through a plain pointer, such as an address in a list of tensors, is taken
+ * to change only as the pointer does. */
+static bool reads_data(const struct syntax *node, bool counts_pointers)
+{
     struct element_access access;
 
+    return is_api_call(node, "GetValue") ||
+           (element_access_of(node, &access) &&
+            (counts_pointers || !access.is_global ||
+             syntax_type(access.tensor).kind == TYPE_GLOBAL_TENSOR));
+}
+
+static bool slice_changes(const struct loop_turn *turn, const GPtrArray *slice, bool is_any_change)
+{
     for (guint i = 0; i < slice->len; i++) {
         const struct syntax *node = slice->pdata[i];
+        const struct symbol *variable = node->kind == SYNTAX_CALL ? NULL : node->symbol;
 
         if (!turn_contains(turn, node))
             continue;
-        if (node->kind == SYNTAX_UNKNOWN || element_access_of(node, &access) ||
-            (node->symbol && node->kind != SYNTAX_CALL && is_redefined(turn, node->symbol)))
+        if (node->kind == SYNTAX_UNKNOWN || reads_data(node, is_any_change))
+            return true;
+        if (variable && (is_any_change || !starts_anew(turn, variable)) &&
+            is_redefined(turn, variable))
             return true;
     }
     return false;
 }
 
-bool loop_may_repeat(const struct syntax *loop)
+bool turn_changes(const struct loop_turn *turn, const struct syntax *expression)
 {
-    struct counted_loop counted;
-    int64_t limit = 0, step = 1;
+    g_autoptr(GPtrArray) slice = flow_slice(expression);
 
-    if (!flow_counted_loop(loop, &counted))
-        return true;
-    if (counted.step && syntax_equal(flow_origin(counted.step), flow_origin(counted.limit)))
-        return false;
-    return !flow_upper_bound(counted.limit, &limit) ||
-           (counted.step && !flow_constant(counted.step, &step)) ||
-           limit > step - counted.is_inclusive;
+    return slice_changes(turn, slice, true);
+}
+
+bool turn_moves_on(const struct loop_turn *turn, const GPtrArray *slice)
+{
+    return slice_changes(turn, slice, false);
 }

@@ -24,6 +24,9 @@ bool turn_always_runs(const struct loop_turn *turn, const struct syntax *node);
 /* May the value differ between turns? That of a tensor is where it starts; a queue's slots count as
  * one place. It errs towards yes. */
 bool turn_changes(const struct loop_turn *turn, const struct syntax *expression);
-
-/* False if the source shows that it takes one turn at most. */
-bool loop_may_repeat(const struct syntax *loop);
+/* The same of all the values that it goes through in a turn, so that a loop further in, which
+ * starts anew each time, is no change. `slice` is the value's flow_slice(), with those of
+ * the pointers that its global tensors are bound to. */
+bool turn_moves_on(const struct loop_turn *turn, const GPtrArray *slice);
+/* Does a turn give the tensor another address? */
+bool turn_points_anew(const struct loop_turn *turn, const struct symbol *tensor);

@@ -1,6 +1,8 @@
 /* Follows names to their values, and nodes to their place. */
 #include "checkers/facts/values.h"
 
+#include <math.h>
+
 enum { MAX_HOPS = 12 };
 
 GArray *value_definitions(const struct syntax *node)
@@ -54,6 +56,13 @@ const struct syntax *origin_of(const struct syntax *expression)
 {
     int hops = MAX_HOPS * MAX_HOPS;
     return origin_within(expression, &hops);
+}
+
+double constant_of(const struct syntax *expression)
+{
+    int64_t value = 0;
+
+    return flow_constant(expression, &value) ? (double)value : NAN;
 }
 
 bool depends_on(const struct syntax *expression, const struct syntax *source)

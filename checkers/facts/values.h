@@ -11,6 +11,8 @@ GArray *value_definitions(const struct syntax *node);
 GPtrArray *values_of(const struct syntax *use);
 /* Follows casts and names for as long as all their values lead to the same expression. */
 const struct syntax *origin_of(const struct syntax *expression);
+/* The value of an integer expression; NaN unless the source fixes it. */
+double constant_of(const struct syntax *expression);
 /* Is the value of `source`, a node, used to compute `expression`? */
 bool depends_on(const struct syntax *expression, const struct syntax *source);
 /* What `value` is the whole value of, casts aside: a SYNTAX_VARIABLE, the left of "=", or NULL. */

@@ -9,9 +9,6 @@ static const char two_operands[] = "Abs Duplicate Exp Ln Not Reciprocal Relu Rsq
 static const char three_operands[] =
     "Add AddRelu Adds And Axpy Cast Div FusedMulAdd FusedMulAddRelu LeakyRelu Max Maxs Min Mins "
     "Mul MulAddDst Muls Or ReduceMax ReduceMin ReduceSum ShiftLeft ShiftRight Sub SubRelu";
-/* The library's own routines. Their count, if they are given one, comes last. */
-static const char routines[] = "Acos Acosh Asin Asinh Atan Atanh Cos Cosh Erf Erfc Gelu Log Log10 "
-                               "Log2 Power Sigmoid Silu Sin Sinh Tan Tanh";
 
 static bool is_tensor(const struct syntax *node)
 {
@@ -33,10 +30,10 @@ bool vector_call_of(const struct syntax *node, struct vector_call *vector)
         return false;
 
     size_t given = node->arguments.count;
-    size_t operands = name_is_in(node->name, two_operands)     ? 2
-                      : name_is_in(node->name, three_operands) ? 3
-                      : name_is_in(node->name, routines)       ? given - 1
-                                                               : given;
+    size_t operands = name_is_in(node->name, two_operands)       ? 2
+                      : name_is_in(node->name, three_operands)   ? 3
+                      : name_is_in(node->name, COUNTED_ROUTINES) ? given - 1
+                                                                 : given;
     const struct syntax *next = syntax_argument(node, operands);
 
     if (!next || is_tensor(next) || syntax_type(next).is_pointer ||

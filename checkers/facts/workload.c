@@ -7,9 +7,7 @@
 
 #include <math.h>
 
-#define SHAPE_CALLS                                                                                \
-    "numel sizes nbytes GetDim GetShapeSize GetOriginShapeSize GetStorageShape GetOriginShape "    \
-    "GetInputShape GetAttrPointer GetInt"
+#define SHAPES_AND_ATTRIBUTES "GetStorageShape GetOriginShape GetInputShape GetAttrPointer GetInt"
 
 enum {
     MAX_DEPTH = 12,
@@ -77,24 +75,63 @@ bool is_caller_sized(const struct syntax *value)
     for (guint i = 0; i < slice->len; i++) {
         const struct syntax *node = slice->pdata[i];
 
-        if (is_api_call(node, SHAPE_CALLS) ||
-            (is_api_call(node, "size") && node->arguments.count) || is_free_parameter(node->symbol))
+        if (is_size_call(node) || is_api_call(node, SHAPES_AND_ATTRIBUTES) ||
+            is_free_parameter(node->symbol))
             return true;
     }
     return false;
 }
 
-double loop_turns(const struct syntax *loop)
+static double turns_between(const struct counted_loop *counted, double first, double limit)
+{
+    double step = counted->step ? constant_of(counted->step) : 1;
+    double span = limit - first + counted->is_inclusive;
+
+    return step >= 1 && !isnan(span) ? ceil(fmax(span, 0) / step) : NAN;
+}
+
+/* False if the source sets no bound to the loop's counter. */
+static bool most_turns(const struct syntax *loop, double *turns)
 {
     struct counted_loop counted;
     int64_t limit = 0;
-    int64_t step = 1;
 
-    if (!flow_counted_loop(loop, &counted) || !flow_upper_bound(counted.limit, &limit))
-        return is_caller_sized(loop->condition) ? INFINITY : NAN;
-    if (counted.step && (!flow_constant(counted.step, &step) || step < 1))
+    if (!flow_counted_loop(loop, &counted))
+        return false;
+    if (counted.step && syntax_equal(flow_origin(counted.step), flow_origin(counted.limit))) {
+        *turns = 1 + counted.is_inclusive;
+        return true;
+    }
+    if (!flow_upper_bound(counted.limit, &limit))
+        return false;
+
+    double first = constant_of(counted.first);
+
+    *turns = turns_between(&counted, isnan(first) ? 0 : first, (double)limit);
+    return true;
+}
+
+double loop_turns(const struct syntax *loop)
+{
+    double turns = NAN;
+
+    return most_turns(loop, &turns) || !is_caller_sized(loop->condition) ? turns : INFINITY;
+}
+
+double loop_fixed_turns(const struct syntax *loop)
+{
+    struct counted_loop counted;
+
+    if (!flow_counted_loop(loop, &counted))
         return NAN;
-    return ceil((double)limit / (double)step);
+    return turns_between(&counted, constant_of(counted.first), constant_of(counted.limit));
+}
+
+bool loop_may_repeat(const struct syntax *loop)
+{
+    double turns = NAN;
+
+    return !(most_turns(loop, &turns) && turns < 2);
 }
 
 static double bytes_of(const struct gm_access *access)

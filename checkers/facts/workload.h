@@ -8,6 +8,10 @@ bool is_caller_sized(const struct syntax *value);
 
 /* The most that a loop makes. INFINITY if the caller decides; NaN if the source does not show. */
 double loop_turns(const struct syntax *loop);
+/* Those that it always makes; NaN unless the source fixes them. */
+double loop_fixed_turns(const struct syntax *loop);
+/* False if the source shows that it takes one turn at most. */
+bool loop_may_repeat(const struct syntax *loop);
 
 enum workload {
     WORKLOAD_UNKNOWN,

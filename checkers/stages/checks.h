@@ -1,4 +1,5 @@
-/* The checks behind the rules. Each folder lists its own, and ends the list with NULL. */
+/* The checks behind the rules, and what they share. Each folder lists its own checks, and ends the
+ * list with NULL. */
 #pragma once
 
 #include "checkers/check.h"
@@ -8,3 +9,7 @@ extern const struct check_type *const datacopy_checks[]; /* traffic to and from 
 extern const struct check_type *const api_checks[];      /* scalar and vector work */
 extern const struct check_type *const buffer_checks[];   /* UB, and the waits between pipes */
 extern const struct check_type *const cube_checks[];
+
+/* Reports a place whose gain is unknown: as a minor one, unless it `matters`. */
+void report_place(struct check *check, const struct syntax *node, bool matters,
+                  struct text message);

@@ -62,6 +62,8 @@ examples:
         }
       at: SetTensorB
   no_match:
+    - {why: a function that calls itself is not followed to its end, edit: ["DataCopy(b,", "if (column) LoadRight(column - 1); DataCopy(b,"], verdict: unknown}
+    - {why: another core may have written it, edit: ["for (int j", "IBWait(flags, scratch, 0, 0); for (int j"], verdict: clean}
     - {why: loaded once, edit: ["LoadRight(j);", "", "for (int i", "LoadRight(0); for (int i"], verdict: clean}
     - {why: too large to keep, edit: ["j < 4", "j < 20"], verdict: clean}
     - {why: a size that the source does not fix, edit: ["j < 4", "j < rows"], verdict: unknown}

@@ -53,6 +53,9 @@ examples:
       edit: ["mm.IterateAll(out)", "Mmad(c, a, b, p); Fixpipe(out, c, q)", "for (int i = 0; i < m; i++)", "int i = 0;",
              "Add(row, row, shift, n)", "BinaryRepeatParams strides; strides.src1RepStride = 0; Add(row, row, shift, 64, m, strides)"]
   no_match:
+    - why: a function that calls itself is not followed to its end
+      edit: ["mm.IterateAll", "Prepare(m); mm.IterateAll", "Matmul<A", "__aicore__ void Prepare(int k) { if (k) Prepare(k - 1); }\nMatmul<A"]
+      verdict: unknown
     - {why: SetBias is used, edit: ["mm.IterateAll", "mm.SetBias(first); mm.IterateAll"], verdict: clean}
     - {why: the bias table is used, edit: ["mm.IterateAll(out)", "Mmad(c, a, b, table, p); Fixpipe(out, c, q)"]}
     - {why: a whole matrix, edit: ["Add(", "DataCopy(shift, shiftGm[i * n], n); Add("], verdict: clean}

@@ -13,9 +13,9 @@ not_when:
 fix: agent
 priority: 45
 messages:
-  timed:
-    en: "In case {case} tensor calls of the host code take {host_us} of {time_us} us, {call} the most."
-    zh: "用例 {case} 的总耗时 {time_us} us 中，host 代码的张量操作占 {host_us} us，其中 {call} 最多。"
+  run:
+    en: "In case {case} tensor calls of the host code take {all_busy_us} of {time_us} us, {api} the most."
+    zh: "用例 {case} 的总耗时 {time_us} us 中，host 代码的张量操作占 {all_busy_us} us，其中 {api} 最多。"
   copy:
     en: "{call} copies a tensor in a device task of its own, on every call that reaches this line."
     zh: "每次执行到这一行，{call} 都会用一个单独的 device 任务拷贝张量。"
@@ -38,7 +38,7 @@ examples:
       }
     kernel: |
       __global__ __aicore__ void op(GM_ADDR x) { DataCopy(xGm, local, 64); }
-    run: {time_us: 20, host_us: 8, sites: [{at: DataCopy, api: zeros, kind: host, calls: 1, busy_us: 8}]}
+    run: {time_us: 20, host_us: 8, sites: [{at: DataCopy, api: "at::zeros", kind: host, calls: 1, busy_us: 8}]}
     what_if: {free_lines: 1.6}
   match:
     - {why: padding, edit: ["x.contiguous()", "at::constant_pad_nd(x, {0, 3}, 0)"], at: constant_pad_nd}
@@ -47,7 +47,9 @@ examples:
     - {why: a copy back, edit: ["return input", "if (is_padded) x.copy_(input); return x"], at: copy_}
     - {why: an upload, edit: ["EXEC", "auto tiling = TorchNpuHelper::CopyTensorHostToDevice(buffer); EXEC"]}
     - {why: work that a run shows, run: {}, speedup: [1.59, 1.61]}
+    - {why: a search for non-zeros fills nothing, edit: ["DataCopy(", "SetAtomicAdd<float>(); DataCopy("], run: {sites: [{at: DataCopy, api: "at::nonzero", kind: host, calls: 1, busy_us: 8}]}, says: nonzero}
   no_match:
+    - {why: another library's padding, edit: ["x.contiguous()", "x; auto text = format::pad(name, 8)"], verdict: unknown}
     - {why: most inputs are contiguous, verdict: unknown}
     - {why: the first rows are contiguous too, edit: ["return input", "return input.narrow(0, 0, n).contiguous()"], verdict: unknown}
     - {why: a cached upload, edit: ["EXEC", "if (!cache.count(key)) cache[key] = TorchNpuHelper::CopyTensorHostToDevice(buffer); EXEC"], verdict: unknown}

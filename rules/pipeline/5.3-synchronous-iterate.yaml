@@ -32,6 +32,7 @@ examples:
   match:
     - {why: the default, at: Iterate}
     - {why: spelt out, edit: ["mm.Iterate()", "mm.template Iterate<true>()"]}
+    - {why: the work is a library routine, edit: ["Muls(block, block, 2.0f, n)", "RmsNorm(block, block, gamma, 0.1f, tiling)"]}
   no_match:
     - {why: asynchronous, edit: ["mm.Iterate()", "mm.template Iterate<false>()"], verdict: clean}
     - {why: nothing to overlap, edit: ["Muls(block, block, 2.0f, n);", "", "C(block)", "C(out)"], verdict: clean}

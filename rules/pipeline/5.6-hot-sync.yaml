@@ -21,11 +21,11 @@ messages:
     en: "{call} makes an atomic store to the same place on every turn of the loop at line {line}."
     zh: "第 {line} 行的循环每次迭代都通过 {call} 对同一地址做原子写。"
   barrier_run:
-    en: "In case {case} each core waits at {call} {count} times."
-    zh: "用例 {case} 中每个核在 {call} 处等待 {count} 次。"
+    en: "In case {case} each core waits at {api} {core_calls} times."
+    zh: "用例 {case} 中每个核在 {api} 处等待 {core_calls} 次。"
   atomic_run:
-    en: "In case {case} each core makes {count} atomic stores with {call}, turn after turn to the same place."
-    zh: "用例 {case} 中每个核通过 {call} 做了 {count} 次原子写，且各次迭代写的是同一地址。"
+    en: "In case {case} each core makes {core_calls} atomic stores with {api}, turn after turn to the same place."
+    zh: "用例 {case} 中每个核通过 {api} 做了 {core_calls} 次原子写，且各次迭代写的是同一地址。"
 advice:
   en: Accumulate a core's tiles in UB, and store the result once. Do one phase for all tiles, synchronise once, and then do the next.
   zh: 先在 UB 中累加本核的各个 tile，最后只写一次。先对所有 tile 完成一个阶段，同步一次，再进入下一阶段。
@@ -54,7 +54,31 @@ examples:
     - why: atomic stores in a run
       edit: ["Combine()", "SetAtomicAdd<float>(); DataCopy(sumGm, local, 8)"]
       run: {sites: [{at: SetAtomicAdd, api: DataCopy, kind: copy_out, calls: 800}]}
+    - why: an offset that is settled before the loop
+      edit: ["Combine()", "SetAtomicAdd<float>(); DataCopy(sumGm[start], local, 8)", "for (", "int start = 0; start += 8; for ("]
+    - why: a function sets the mode
+      edit: ["Combine()", "Begin(); DataCopy(sumGm, local, 8)", "__global__", "__aicore__ void Begin() { SetAtomicAdd<float>(); }\n__global__"]
+      at: DataCopy(sumGm
+    - why: the caller sets the mode
+      edit: ["Combine()", "SetAtomicAdd<float>(); Put(sumGm)", "__global__", "__aicore__ void Put(GlobalTensor<float> to) { DataCopy(to, local, 8); }\n__global__"]
+      at: DataCopy(to
   no_match:
+    - why: a function ends the mode
+      edit: ["Combine()", "SetAtomicAdd<float>(); End(); DataCopy(sumGm, local, 8)", "__global__", "__aicore__ void End() { SetAtomicNone(); }\n__global__"]
+      verdict: clean
+    - why: only a store after the loop is atomic
+      edit: ["Combine()", "Put(sumGm)", "SyncAll()", "SetAtomicAdd<float>(); Put(sumGm)",
+             "__global__", "__aicore__ void Put(GlobalTensor<float> to) { DataCopy(to, local, 8); }\n__global__"]
+      verdict: unknown
+    - why: a function that stores on the first turn only
+      edit: ["Combine()", "SetAtomicAdd<float>(); if (i == 0) Put(sumGm)", "__global__", "__aicore__ void Put(GlobalTensor<float> to) { DataCopy(to, local, 8); }\n__global__"]
+      verdict: unknown
+    - {why: a load is never atomic, edit: ["Combine()", "SetAtomicAdd<float>(); DataCopy(local, xGm, 8)"], verdict: clean}
+    - {why: a tensor that is pointed at each tile, edit: ["Combine()", "sumGm.SetGlobalBuffer(x + i * 32); SetAtomicAdd<float>(); DataCopy(sumGm, local, 8)"], verdict: clean}
+    - why: steps of a recurrence in a run
+      edit: ["Combine()", "mm.IterateAll(sumGm); SyncAll()"]
+      run: {sites: [{at: SyncAll, api: SyncAll, kind: sync, calls: 800}]}
+      verdict: unknown
     - {why: one barrier, verdict: clean}
     - {why: the same in a run, run: {}, verdict: clean}
     - {why: a few phases, edit: ["Combine()", "SyncAll()", "i < tiles", "i < 2"], verdict: unknown}

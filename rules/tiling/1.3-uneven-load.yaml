@@ -66,6 +66,9 @@ examples:
       run: {core_us: 4, mean_core_us: 1.0625, sites: [{at: DataCopy, api: DataCopy, kind: copy_in, calls: 51, bytes: 835584}]}
       speedup: [1.9, 2.1]
     - {why: a card shows it, edit: ["x.size(0)", "x.numel()"], card: {slowest_over_mean: 1.8}, says: 1.80 times}
+    - why: a second wave in the second launch
+      edit: ["x.size(0)", "x.numel()", "x, rows, share);", "x, rows, share);\nEXEC_KERNEL_CMD(op, 64, x, rows, share);"]
+      at: op, 64
   no_match:
     - {why: a card shows equal cores, card: {slowest_over_mean: 1.02}, verdict: clean}
     - why: the remainder is dealt out

@@ -57,6 +57,10 @@ examples:
     - {why: all cores but the first leave, edit: ["float total", "if (GetBlockIdx() != 0) return; float total"]}
     - {why: scalar stores, edit: ["DataCopy(yGm[row * 4096], out, 4096)", "yGm.SetValue(row, out.GetValue(0))"]}
     - {why: a result that is reused within a turn, edit: ["Exp(out, in, 4096);", "Exp(out, in, 4096); Add(out, out, in, 4096);"]}
+    - {why: a later launch on one core, edit: ["blockDim = 1", "blockDim = 8", "x, rows);", "x, rows); EXEC_KERNEL_CMD(op, 1, x, rows);"], says: blockDim is 8}
+    - why: another kernel has more cores
+      edit: ["x, rows);", "x, rows); EXEC_KERNEL_CMD(mark, 8, x);", "__global__", "__global__ __aicore__ void mark(GM_ADDR x) {}\n__global__"]
+      says: blockDim is 1 and
   no_match:
     - {why: the rows are split, edit: ["row = 0", "row = GetBlockIdx()"], verdict: clean}
     - {why: a computed count suggests a split elsewhere, edit: ["blockDim = 1", "blockDim = Cores(rows)"], verdict: unknown}

@@ -85,6 +85,9 @@ examples:
     - why: a high-level call takes its scratch from the free UB
       edit: ["share / tileNum", "1024", "i < tileNum", "i < share / tile", "DataCopy(", "Tanh(out, local, tile); DataCopy("]
       verdict: unknown
+    - why: so does any other of the library
+      edit: ["share / tileNum", "1024", "i < tileNum", "i < share / tile", "DataCopy(", "Asinh(out, local, tile); DataCopy("]
+      verdict: unknown
     - why: the scalar unit does the work
       edit: ["tile], tile);", "tile], tile); for (uint32_t j = 0; j < tile; j++) local.SetValue(j, local.GetValue(j) * 2);"]
       verdict: not_applicable

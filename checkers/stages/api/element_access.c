@@ -5,7 +5,7 @@
 #include "checkers/facts/elements.h"
 #include "checkers/facts/loops.h"
 #include "checkers/facts/values.h"
-#include "checkers/stages/api/site_fix.h"
+#include "checkers/stages/sites.h"
 
 static bool is_gm_element_site(const struct check *check, const struct evidence *evidence,
                                const struct site_stats *site)

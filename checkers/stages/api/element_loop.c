@@ -5,7 +5,8 @@
 #include "checkers/facts/values.h"
 #include "checkers/facts/vector_calls.h"
 #include "checkers/facts/vectorisable.h"
-#include "checkers/stages/api/site_fix.h"
+#include "checkers/stages/checks.h"
+#include "checkers/stages/sites.h"
 
 /* A loop that also reaches GM is rule 2.5's. */
 static bool is_ub_loop(const struct syntax *loop)
@@ -40,15 +41,6 @@ static int gm_depth(const GArray *accesses)
     return 0;
 }
 
-static void report_loop(struct check *check, const struct syntax *node, bool matters,
-                        struct text message)
-{
-    if (matters)
-        check_report(check, syntax_location(node), NAN, message);
-    else
-        check_report_minor(check, syntax_location(node), message);
-}
-
 /* A loop with inner loops makes the call once for a row, and one that goes over no tensor works out
  * a single number. */
 static bool is_for_each_element(const struct syntax *call, const struct syntax *loop)
@@ -70,9 +62,9 @@ static void review_narrow_calls(struct check *check, int rival_depth)
         const struct syntax *loop = computes ? element_loop_around(call) : NULL;
 
         if (loop && is_for_each_element(call, loop) && is_ub_loop(loop))
-            report_loop(check, call, loop_depth(call) >= rival_depth,
-                        MESSAGE(check, "narrow", WITH("api", "%s", call->name),
-                                WITH("line", "%d", loop->line)));
+            report_place(check, call, loop_depth(call) >= rival_depth,
+                         MESSAGE(check, "narrow", WITH("api", "%s", call->name),
+                                 WITH("line", "%d", loop->line)));
     }
 }
 
@@ -92,9 +84,9 @@ static enum verdict review_source(struct check *check)
             verdict = VERDICT_UNKNOWN;
         } else {
             settled = looped->loop;
-            report_loop(check, looped->access.node, looped->depth >= rival_depth,
-                        MESSAGE(check, "loop", WITH("tensor", "%s", access_name(&looped->access)),
-                                WITH("line", "%d", looped->loop->line)));
+            report_place(check, looped->access.node, looped->depth >= rival_depth,
+                         MESSAGE(check, "loop", WITH("tensor", "%s", access_name(&looped->access)),
+                                 WITH("line", "%d", looped->loop->line)));
         }
     }
     review_narrow_calls(check, rival_depth);

@@ -3,6 +3,7 @@
 #include "checkers/check.h"
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/elements.h"
+#include "checkers/stages/checks.h"
 
 /* A card's word counts first. Of the cases, the upper median; NaN if the pipes are not known. */
 static double scalar_share(const struct subject *subject)
@@ -45,7 +46,6 @@ static bool has_only_tiny_tiles(const struct check *check)
 /* In a kernel of element loops the scalar unit is the limit too, but those have to go first. */
 static void report_member(struct check *check, const struct syntax *variable)
 {
-    struct location at = syntax_location(variable);
     struct blank name = WITH("name", "%s", variable->name);
     double share = scalar_share(check->subject);
     bool is_limit =
@@ -53,11 +53,10 @@ static void report_member(struct check *check, const struct syntax *variable)
     struct text message = isnan(share)
                               ? MESSAGE(check, is_limit ? "tiny_tiles" : "member", name)
                               : MESSAGE(check, "run", name, WITH("percent", "%.0f", 100 * share));
+    bool matters = is_limit && !is_element_kernel(check->subject);
 
-    if (is_limit && !is_element_kernel(check->subject))
-        check_report(check, at, NAN, message);
-    else if (!(share < check_threshold(check, "least_share")))
-        check_report_minor(check, at, message);
+    if (matters || !(share < check_threshold(check, "least_share")))
+        report_place(check, variable, matters, message);
 }
 
 static enum verdict review_pipe_members(struct check *check)

@@ -4,7 +4,7 @@
 #include "checkers/facts/reductions.h"
 #include "checkers/facts/values.h"
 #include "checkers/facts/vector_calls.h"
-#include "checkers/stages/api/site_fix.h"
+#include "checkers/stages/sites.h"
 
 /* The last reduction before `read` that writes its tensor: in its function, or else anywhere. */
 static const struct syntax *reduction_read_by(const struct source_model *source,

@@ -3,7 +3,7 @@
 #include "checkers/facts/reductions.h"
 #include "checkers/facts/values.h"
 #include "checkers/facts/vector_calls.h"
-#include "checkers/stages/api/site_fix.h"
+#include "checkers/stages/sites.h"
 
 /* One round of block reductions brings this much down to a single repeat. */
 enum {

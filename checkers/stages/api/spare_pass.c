@@ -2,7 +2,7 @@
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/values.h"
 #include "checkers/facts/vector_calls.h"
-#include "checkers/stages/api/site_fix.h"
+#include "checkers/stages/sites.h"
 
 enum spare { SPARE_NONE, SPARE_IDENTITY, SPARE_FILL, SPARE_PRODUCT, SPARE_TWICE };
 static const char *const source_messages[] = {NULL, "identity", "fill", "product", "twice"};

@@ -2,7 +2,7 @@
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/values.h"
 #include "checkers/facts/vector_calls.h"
-#include "checkers/stages/api/site_fix.h"
+#include "checkers/stages/sites.h"
 
 /* "{1, 1, 1, 8, 8, 8}": block strides of 1, then repeat strides of a whole repeat. A Cast's
  * narrower side moves on by less. */

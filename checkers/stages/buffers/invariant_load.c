@@ -8,6 +8,7 @@
 #include "checkers/facts/turns.h"
 #include "checkers/facts/values.h"
 #include "checkers/facts/vector_calls.h"
+#include "checkers/facts/workload.h"
 #include "checkers/gain.h"
 
 struct reload {
@@ -156,8 +157,7 @@ static bool may_change_gm(const struct loop_turn *turn, const struct syntax *glo
             tensor)
             return true;
     }
-    return !tensor || turn_call(turn, "SyncAll IBWait CrossCoreWaitFlag WaitEvent IterateAll "
-                                      "GetTensorC DataCacheCleanAndInvalid");
+    return !tensor || turn_call(turn, CORE_WAITS " IterateAll GetTensorC DataCacheCleanAndInvalid");
 }
 
 /* The loop that repeats a load or a fill to no purpose, or NULL. */

@@ -1,9 +1,9 @@
 /* Rule 5.5: a buffer that is handed back later than it could be, so that the next copy waits. */
 #include "checkers/stages/checks.h"
 
-#include "checkers/facts/evidence.h"
 #include "checkers/stages/buffers/overlap.h"
 #include "checkers/stages/buffers/streams.h"
+#include "checkers/stages/sites.h"
 
 static bool is_hasty_wait(const struct check *check, const struct evidence *evidence,
                           const struct site_stats *site)

@@ -1,8 +1,8 @@
 #include "checkers/stages/buffers/overlap.h"
 
 #include "checkers/facts/elements.h"
-#include "checkers/facts/evidence.h"
 #include "checkers/stages/buffers/streams.h"
+#include "checkers/stages/sites.h"
 
 /* Of a core's time. Above it, overlapping the other pipes cannot help. */
 #define MAX_SCALAR_SHARE 0.8

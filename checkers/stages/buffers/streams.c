@@ -3,7 +3,9 @@
 #include "checkers/facts/cube.h"
 #include "checkers/facts/elements.h"
 #include "checkers/facts/vector_calls.h"
+#include "checkers/facts/workload.h"
 #include "checkers/source/flow.h"
+#include "checkers/stages/checks.h"
 
 enum {
     MAX_NESTING = 4,
@@ -190,10 +192,7 @@ void stream_report(struct check *check, const struct tile_stream *stream, const 
     struct text words = MESSAGE(check, message, WITH("name", "%s", stream->buffer->name),
                                 WITH("loop", "%s", place_name(syntax_location(stream->loop))));
 
-    if (stream->is_aside)
-        check_report_minor(check, syntax_location(at), words);
-    else
-        check_report(check, syntax_location(at), NAN, words);
+    report_place(check, at, !stream->is_aside, words);
 }
 
 static bool is_bare(const struct tile_stream *stream)

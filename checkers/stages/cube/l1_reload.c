@@ -3,26 +3,10 @@
 
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/cube.h"
+#include "checkers/facts/turns.h"
 #include "checkers/facts/values.h"
+#include "checkers/facts/workload.h"
 #include "checkers/stages/cube/steps.h"
-
-/* NaN unless the source fixes it. */
-static double value_of(const struct syntax *expression)
-{
-    int64_t value = 0;
-
-    return flow_constant(expression, &value) ? (double)value : NAN;
-}
-
-static double turns_of(const struct syntax *loop)
-{
-    struct counted_loop counted;
-
-    if (!flow_counted_loop(loop, &counted))
-        return NAN;
-    return ceil((value_of(counted.limit) - value_of(counted.first) + counted.is_inclusive) /
-                (counted.step ? value_of(counted.step) : 1));
-}
 
 /* What one slot of `buffer` takes, and what the other buffers in L1 do, as far as is known. */
 static double slot_bytes(const struct source_model *source, const struct symbol *buffer,
@@ -35,9 +19,9 @@ static double slot_bytes(const struct source_model *source, const struct symbol 
         struct ub_buffer each = ub_buffer_of(calls->pdata[i]);
 
         if (each.symbol == buffer)
-            own = value_of(each.bytes);
+            own = constant_of(each.bytes);
         else if (each.symbol && is_l1_position(each.symbol->type.position))
-            *others += value_of(each.bytes) * (each.slots ? value_of(each.slots) : 1);
+            *others += constant_of(each.bytes) * (each.slots ? constant_of(each.slots) : 1);
     }
     return own;
 }
@@ -58,14 +42,14 @@ static enum verdict judge_size(struct check *check, const struct step *step,
 }
 
 /* The innermost loop in each turn of which the step surely takes the same part of `matrix`. */
-static struct step_loop reloading_loop(const struct step *step, const struct syntax *matrix,
-                                       GPtrArray *inner)
+static struct step_loop reloading_loop(struct walk *walk, const struct step *step,
+                                       const struct syntax *matrix, GPtrArray *inner)
 {
     struct step_loop loop = step_innermost_loop(step);
 
     for (; loop.loop && !step_is_conditional_in(step, loop); loop = step_outer_loop(loop)) {
         g_ptr_array_set_size(inner, 0);
-        if (!(turns_of(loop.loop) < 2) && step_repeats(step, matrix, loop, inner))
+        if (loop_may_repeat(loop.loop) && step_repeats(walk, step, matrix, loop, inner))
             return loop;
     }
     return (struct step_loop){0};
@@ -88,12 +72,9 @@ static bool is_written(const GPtrArray *steps, const struct syntax *matrix)
 
 static bool waits_for_other_cores(struct step_loop loop)
 {
-    g_autoptr(GPtrArray) calls = syntax_calls(loop.loop, NULL, true);
+    g_auto(LoopTurn) turn = turn_of(loop.loop);
 
-    for (guint i = 0; i < calls->len; i++)
-        if (is_api_call(calls->pdata[i], "CrossCoreWaitFlag WaitEvent wait_flag_dev SyncAll"))
-            return true;
-    return false;
+    return turn_call(&turn, CORE_WAITS);
 }
 
 /* The size of operand A or B of the one matmul that the host sets up; NaN if it is not fixed. */
@@ -106,16 +87,16 @@ static double operand_bytes(const struct source_model *source, const struct synt
            (element > 0 ? element : NAN);
 }
 
-static enum verdict review_load(struct check *check, const GPtrArray *steps,
-                                const struct step *step, const struct symbol *buffer)
+static enum verdict review_load(struct check *check, struct walk *walk, const struct step *step,
+                                const struct symbol *buffer)
 {
     const struct source_model *source = check->subject->source;
     const struct syntax *matrix = syntax_argument(step->call, buffer ? 1 : 0);
     g_autoptr(GPtrArray) inner = g_ptr_array_new();
-    struct step_loop loop = reloading_loop(step, matrix, inner);
+    struct step_loop loop = reloading_loop(walk, step, matrix, inner);
     double others = buffer ? 0 : NAN;
 
-    if (!loop.loop || is_written(steps, matrix) || waits_for_other_cores(loop))
+    if (!loop.loop || is_written(walk->steps, matrix) || waits_for_other_cores(loop))
         return VERDICT_CLEAN;
     if (buffer && !inner->len) {
         check_report(check, syntax_location(step->call), NAN,
@@ -127,7 +108,7 @@ static enum verdict review_load(struct check *check, const GPtrArray *steps,
     double bytes = buffer ? slot_bytes(source, buffer, &others) : operand_bytes(source, step->call);
 
     for (guint i = 0; i < inner->len; i++)
-        bytes *= turns_of(inner->pdata[i]);
+        bytes *= loop_fixed_turns(inner->pdata[i]);
     return judge_size(check, step, matrix, loop, bytes, others);
 }
 
@@ -148,21 +129,24 @@ static enum verdict review_reloads(struct check *check)
     if (!uses_cube(check->subject->source))
         return VERDICT_NOT_APPLICABLE;
 
-    g_autoptr(GPtrArray) steps = kernel_steps(check->subject->source);
+    g_auto(Walk) walk = kernel_walk(check->subject->source);
     bool has_load = false;
     bool is_sure = true;
 
-    for (guint i = 0; i < steps->len; i++) {
-        const struct step *step = steps->pdata[i];
+    /* A store to the matrix may be among the steps that are missing. */
+    if (walk.is_cut_short)
+        return VERDICT_UNKNOWN;
+    for (guint i = 0; i < walk.steps->len; i++) {
+        const struct step *step = walk.steps->pdata[i];
         const struct symbol *buffer = loaded_l1_buffer(step);
         bool is_setter = is_api_call(step->call, "SetTensorA SetTensorB");
 
         has_load |= buffer || is_setter;
         if (buffer ||
             (is_setter && syntax_type(syntax_argument(step->call, 0)).kind == TYPE_GLOBAL_TENSOR))
-            is_sure &= review_load(check, steps, step, buffer) == VERDICT_CLEAN;
+            is_sure &= review_load(check, &walk, step, buffer) == VERDICT_CLEAN;
     }
-    return has_load && is_sure ? VERDICT_CLEAN : VERDICT_UNKNOWN;
+    return has_load && is_sure && !walk.is_cut_short ? VERDICT_CLEAN : VERDICT_UNKNOWN;
 }
 
 const struct check_type l1_reload_check = {"l1_reload", review_reloads, "block matrix",

@@ -34,7 +34,7 @@ struct content {
 struct tracker {
     struct check *check;
     enum detour_kind wanted;
-    const GPtrArray *steps;
+    struct walk *walk;
     GHashTable *contents; /* struct content, by place */
     GHashTable *aliases;  /* the place of a global tensor, by its symbol */
     bool has_product, has_load, has_product_in_ub;
@@ -111,9 +111,9 @@ static bool operand_is(const struct step *step, size_t index, enum optim_dtype d
 static void note(struct tracker *tracker, enum detour_kind kind, const struct step *work,
                  const struct step *maker)
 {
-    const struct syntax *call = maker->call;
+    const struct syntax *call = maker ? maker->call : NULL;
 
-    if (kind == tracker->wanted)
+    if (call && kind == tracker->wanted)
         check_report(tracker->check, syntax_location(work->call), NAN,
                      MESSAGE(tracker->check, call->receiver ? "object" : "instruction",
                              WITH("api", "%s", work->call->name), WITH("maker", "%s", call->name),
@@ -250,8 +250,8 @@ static struct content follow_scaling(struct tracker *tracker, const struct step 
 static bool is_reworked_in(const struct tracker *tracker, const struct symbol *sum,
                            struct step_loop loop)
 {
-    for (guint i = 0; i < tracker->steps->len; i++) {
-        const struct step *step = tracker->steps->pdata[i];
+    for (guint i = 0; i < tracker->walk->steps->len; i++) {
+        const struct step *step = tracker->walk->steps->pdata[i];
 
         if (!step->call->symbol && !step->call->receiver && step_is_in(step, loop) &&
             !is_api_call(step->call, "Add DataCopy Copy Duplicate") &&
@@ -274,12 +274,12 @@ static bool accumulates(const struct tracker *tracker, const struct step *add, s
 }
 
 /* Does an operand, with the load behind it, stay the same throughout the loop? */
-static bool stays(const struct step *add, size_t index, const struct step *load,
+static bool stays(struct walk *walk, const struct step *add, size_t index, const struct step *load,
                   struct step_loop loop)
 {
-    return step_repeats(add, syntax_argument(add->call, index), loop, NULL) &&
+    return step_repeats(walk, add, syntax_argument(add->call, index), loop, NULL) &&
            (!load || !step_is_in(load, loop) ||
-            step_repeats(load, syntax_argument(load->call, 1), loop, NULL));
+            step_repeats(walk, load, syntax_argument(load->call, 1), loop, NULL));
 }
 
 /* In the form with repeats, a stride of 0 gives every repeat the same row. */
@@ -308,7 +308,8 @@ static bool is_row_addend(const struct tracker *tracker, const struct step *add,
         return true;
     for (struct step_loop loop = step_innermost_loop(add);
          loop.loop && !step_is_in(product.maker, loop); loop = step_outer_loop(loop))
-        if (stays(add, index, addend.load, loop) && !stays(add, 3 - index, product.load, loop))
+        if (stays(tracker->walk, add, index, addend.load, loop) &&
+            !stays(tracker->walk, add, 3 - index, product.load, loop))
             return true;
     return false;
 }
@@ -317,8 +318,8 @@ static bool has_cube_bias(const struct tracker *tracker, const struct step *make
 {
     const struct symbol *object = syntax_base_symbol(maker->call->receiver);
 
-    for (guint i = 0; object && i < tracker->steps->len; i++) {
-        const struct syntax *call = ((const struct step *)tracker->steps->pdata[i])->call;
+    for (guint i = 0; object && i < tracker->walk->steps->len; i++) {
+        const struct syntax *call = ((const struct step *)tracker->walk->steps->pdata[i])->call;
 
         if (is_api_call(call, "SetBias") && syntax_base_symbol(call->receiver) == object)
             return true;
@@ -335,12 +336,12 @@ static struct content follow_add(struct tracker *tracker, const struct step *add
     if (index == 1 && operand(tracker, add, 2).kind == CONTENT_PRODUCT &&
         operand_place(tracker, add, 0) == operand_place(tracker, add, 1))
         index = 2;
-    if (!index)
-        return (struct content){0};
 
     struct content product = operand(tracker, add, index);
     struct content other = operand(tracker, add, 3 - index);
 
+    if (!index || product.kind != CONTENT_PRODUCT)
+        return (struct content){0};
     if (other.kind == CONTENT_INPUT) {
         if (is_row_addend(tracker, add, 3 - index)) {
             if (!has_cube_bias(tracker, product.maker))
@@ -422,13 +423,18 @@ enum verdict report_detours(struct check *check, enum detour_kind kind)
     if (!uses_cube(check->subject->source))
         return VERDICT_NOT_APPLICABLE;
 
-    g_autoptr(GPtrArray) steps = kernel_steps(check->subject->source);
+    g_auto(Walk) walk = kernel_walk(check->subject->source);
     g_autoptr(GHashTable) contents = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) aliases = g_hash_table_new(NULL, NULL);
-    struct tracker tracker = {check, kind, steps, contents, .aliases = aliases};
+    struct tracker tracker = {check, kind, &walk, contents, .aliases = aliases};
 
-    for (guint i = 0; i < steps->len; i++)
-        follow(&tracker, steps->pdata[i]);
+    for (guint i = 0; i < walk.steps->len && !walk.is_cut_short; i++)
+        follow(&tracker, walk.steps->pdata[i]);
+    /* What was missed may be the very bias or rescaling that makes a detour none. */
+    if (walk.is_cut_short) {
+        check_clear(check);
+        return VERDICT_UNKNOWN;
+    }
     /* Loads that are not seen to bring a product may still do so, by a way that was lost. */
     return tracker.has_product && (tracker.has_product_in_ub || !tracker.has_load)
                ? VERDICT_CLEAN

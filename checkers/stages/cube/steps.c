@@ -4,6 +4,7 @@
 #include "checkers/facts/arithmetic.h"
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/conditions.h"
+#include "checkers/facts/turns.h"
 #include "checkers/facts/values.h"
 
 enum { MOST_STEPS = 20000, DEEPEST_CALL = 16, MOST_HOPS = 400 };
@@ -15,48 +16,61 @@ static bool may_unfold(const struct step *step)
     for (const struct step *outer = step->caller; outer; outer = outer->caller)
         if (outer->call->symbol == step->call->symbol || ++depth > DEEPEST_CALL)
             return false;
-    return step->call->symbol;
+    return true;
 }
 
-static void unfold(GPtrArray *steps, const struct syntax *node, const struct step *caller)
+static void unfold(struct walk *walk, const struct syntax *node, const struct step *caller)
 {
     int64_t truth = 0;
 
-    if (!node || steps->len >= MOST_STEPS)
+    if (!node)
         return;
+    if (walk->steps->len >= MOST_STEPS) {
+        walk->is_cut_short = true;
+        return;
+    }
     if (node->kind == SYNTAX_IF && is_literal_value(node->condition, &truth)) {
-        unfold(steps, truth ? node->body : node->otherwise, caller);
+        unfold(walk, truth ? node->body : node->otherwise, caller);
         return;
     }
     for (size_t i = 0; i < node->children.count; i++)
-        unfold(steps, node->children.items[i], caller);
+        unfold(walk, node->children.items[i], caller);
     if (node->kind != SYNTAX_CALL)
         return;
 
     struct step *step = g_new(struct step, 1);
 
     *step = (struct step){node, caller};
-    g_ptr_array_add(steps, step);
+    g_ptr_array_add(walk->steps, step);
+    if (!node->symbol)
+        return;
     if (may_unfold(step))
-        unfold(steps, node->symbol->declaration->body, step);
+        unfold(walk, node->symbol->declaration->body, step);
+    else
+        walk->is_cut_short = true;
 }
 
 /* From the entries; or, in a piece of a kernel, from the functions that nothing calls. */
-GPtrArray *kernel_steps(const struct source_model *source)
+struct walk kernel_walk(const struct source_model *source)
 {
     struct syntax_list functions = source_nodes(source, SYNTAX_FUNCTION);
-    GPtrArray *steps = g_ptr_array_new_with_free_func(g_free);
+    struct walk walk = {.steps = g_ptr_array_new_with_free_func(g_free)};
 
-    for (int pass = 0; pass < 2 && !steps->len; pass++) {
+    for (int pass = 0; pass < 2 && !walk.steps->len; pass++) {
         for (size_t i = 0; i < functions.count; i++) {
             const struct symbol *function = functions.items[i]->symbol;
 
             if (function && syntax_is_kernel(functions.items[i]->body) &&
                 (pass ? !function->uses.count : function->is_entry))
-                unfold(steps, functions.items[i]->body, NULL);
+                unfold(&walk, functions.items[i]->body, NULL);
         }
     }
-    return steps;
+    return walk;
+}
+
+void walk_clear(struct walk *walk)
+{
+    g_clear_pointer(&walk->steps, g_ptr_array_unref);
 }
 
 static struct step_loop loop_around(const struct syntax *node, const struct step *caller)
@@ -104,8 +118,7 @@ bool step_is_conditional_in(const struct step *step, struct step_loop loop)
 }
 
 struct repetition {
-    const struct syntax *loop;
-    const GPtrArray *calls; /* all that the loop leads to */
+    const struct loop_turn *turn;
     GPtrArray *inner;
     int hops;
 };
@@ -113,25 +126,12 @@ struct repetition {
 static bool repeats(struct repetition *question, const struct syntax *node,
                     const struct step *caller);
 
-static bool runs_in_loop(const struct repetition *question, const struct syntax *node)
-{
-    const struct syntax *function = function_of(node);
-
-    for (guint i = 0; function && i < question->calls->len; i++) {
-        const struct syntax *call = question->calls->pdata[i];
-
-        if (call->symbol && call->symbol == function->symbol)
-            return true;
-    }
-    return syntax_contains(question->loop, node);
-}
-
 static bool counter_repeats(struct repetition *question, const struct syntax *loop,
                             const struct counted_loop *counted, const struct step *caller)
 {
-    if (loop == question->loop)
+    if (loop == question->turn->loop)
         return false;
-    if (!runs_in_loop(question, loop))
+    if (!turn_contains(question->turn, loop))
         return true;
     if (question->inner && !g_ptr_array_find(question->inner, loop, NULL))
         g_ptr_array_add(question->inner, (void *)loop);
@@ -139,14 +139,13 @@ static bool counter_repeats(struct repetition *question, const struct syntax *lo
            repeats(question, counted->step, caller);
 }
 
-/* A global tensor may be pointed elsewhere, and an object changed by its methods. */
-static bool is_moved_in_loop(const struct repetition *question, const struct symbol *symbol)
+/* An object may be changed by its methods. */
+static bool is_called_on(const struct loop_turn *turn, const struct symbol *object)
 {
-    for (guint i = 0; i < question->calls->len; i++) {
-        const struct syntax *call = question->calls->pdata[i];
+    for (guint i = 0; i < turn->calls->len; i++) {
+        const struct syntax *call = turn->calls->pdata[i];
 
-        if ((call->symbol || is_api_call(call, "SetGlobalBuffer")) &&
-            syntax_base_symbol(call->receiver) == symbol && symbol->kind != SYMBOL_PARAMETER)
+        if (call->symbol && syntax_base_symbol(call->receiver) == object)
             return true;
     }
     return false;
@@ -165,14 +164,16 @@ static bool name_repeats(struct repetition *question, const struct syntax *name,
         if (flow_counted_loop(loop, &counted) && counted.counter == symbol)
             return counter_repeats(question, loop, &counted, caller);
     EACH (const struct definition, definition, symbol->definitions) {
-        if (definition->kind == DEFINITION_ARGUMENT || !runs_in_loop(question, definition->at))
+        if (definition->kind == DEFINITION_ARGUMENT ||
+            !turn_contains(question->turn, definition->at))
             continue;
         if (definition->kind != DEFINITION_INITIAL || !repeats(question, definition->value, caller))
             return false;
     }
-    if (is_moved_in_loop(question, symbol))
+    if (symbol->kind != SYMBOL_PARAMETER &&
+        (turn_points_anew(question->turn, symbol) || is_called_on(question->turn, symbol)))
         return false;
-    if (symbol->kind != SYMBOL_PARAMETER || !caller || !runs_in_loop(question, caller->call))
+    if (symbol->kind != SYMBOL_PARAMETER || !caller || !turn_contains(question->turn, caller->call))
         return true;
     return repeats(question, argument_for(symbol, caller->call), caller->caller);
 }
@@ -191,7 +192,7 @@ static bool repeats(struct repetition *question, const struct syntax *node,
     node = syntax_uncast(node);
     if (!node || node->kind == SYNTAX_SIZEOF)
         return true;
-    if (question->hops++ > MOST_HOPS || node->kind == SYNTAX_UNKNOWN ||
+    if (++question->hops > MOST_HOPS || node->kind == SYNTAX_UNKNOWN ||
         (node->kind == SYNTAX_CALL && !is_pure_call(node)))
         return false;
     if ((node->kind == SYNTAX_NAME || node->kind == SYNTAX_MEMBER) &&
@@ -206,11 +207,13 @@ static bool repeats(struct repetition *question, const struct syntax *node,
     return true;
 }
 
-bool step_repeats(const struct step *step, const struct syntax *expression, struct step_loop loop,
-                  GPtrArray *inner)
+bool step_repeats(struct walk *walk, const struct step *step, const struct syntax *expression,
+                  struct step_loop loop, GPtrArray *inner)
 {
-    g_autoptr(GPtrArray) calls = syntax_calls(loop.loop, NULL, true);
-    struct repetition question = {loop.loop, calls, inner, 0};
+    g_auto(LoopTurn) turn = turn_of(loop.loop);
+    struct repetition question = {&turn, inner, 0};
+    bool is_same = repeats(&question, expression, step->caller);
 
-    return repeats(&question, expression, step->caller);
+    walk->is_cut_short |= question.hops > MOST_HOPS;
+    return is_same;
 }

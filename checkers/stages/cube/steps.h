@@ -16,8 +16,16 @@ struct step_loop {
     const struct step *caller;
 };
 
-/* Every call (struct step *); the array owns them. A very large kernel's list is cut short. */
-GPtrArray *kernel_steps(const struct source_model *source);
+struct walk {
+    GPtrArray *steps; /* struct step *, which it owns: every call */
+    /* The kernel is too large or too deep, or a value came too long a way. So that something was
+     * not seen does not show that it is not there. */
+    bool is_cut_short;
+};
+struct walk kernel_walk(const struct source_model *source);
+void walk_clear(struct walk *walk);
+typedef struct walk Walk; /* for g_auto */
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Walk, walk_clear)
 
 struct step_loop step_innermost_loop(const struct step *step);
 struct step_loop step_outer_loop(struct step_loop inner);
@@ -26,6 +34,7 @@ bool step_is_in(const struct step *step, struct step_loop loop);
 bool step_is_conditional_in(const struct step *step, struct step_loop loop);
 
 /* Is an expression of the step's function sure to go through the same values in every turn of the
- * loop? The counted loops further in that it moves with are added to `inner`, which may be NULL. */
-bool step_repeats(const struct step *step, const struct syntax *expression, struct step_loop loop,
-                  GPtrArray *inner);
+ * loop? Unlike turn_moves_on(), it tells the calls of one function apart. The counted loops further
+ * in that it moves with are added to `inner`, which may be NULL. */
+bool step_repeats(struct walk *walk, const struct step *step, const struct syntax *expression,
+                  struct step_loop loop, GPtrArray *inner);

@@ -6,12 +6,9 @@
 #include "checkers/facts/vector_calls.h"
 #include "checkers/source/flow.h"
 
-/* Library calls that take no count in the place where vector_call_of() looks for one. */
-#define LIBRARY_WORK "Gelu FasterGelu Sigmoid Silu Swish Tanh SoftMax AscendQuant AscendDequant"
-
 /* A loop over whole products, or one that hands them to the vector core itself, has no blocks that
  * the library could work on ahead. */
-#define OWN_SCHEDULE "SetTensorA SetTensorB CrossCoreSetFlag NotifyEvent"
+#define OWN_SCHEDULE "SetTensorA SetTensorB " CORE_SIGNALS
 
 static bool takes_blocks_and_works(const struct syntax *loop)
 {
@@ -25,8 +22,8 @@ static bool takes_blocks_and_works(const struct syntax *loop)
         if (is_api_call(calls->pdata[i], OWN_SCHEDULE))
             return false;
         takes |= is_api_call(calls->pdata[i], "GetTensorC");
-        works |=
-            vector_call_of(calls->pdata[i], &vector) || is_api_call(calls->pdata[i], LIBRARY_WORK);
+        works |= vector_call_of(calls->pdata[i], &vector) ||
+                 is_api_call(calls->pdata[i], LIBRARY_ROUTINES);
     }
     return takes && works;
 }

@@ -3,6 +3,7 @@
 
 #include "checkers/facts/loops.h"
 #include "checkers/facts/workload.h"
+#include "checkers/stages/checks.h"
 
 enum { MOST_BURSTS = 4095 };
 
@@ -94,11 +95,10 @@ static enum verdict read_source(struct check *check, const GArray *copies)
         struct text message = MESSAGE(check, "loop", WITH("api", "%s", copy->call->name),
                                       WITH("line", "%d", loop->line));
 
-        if (may_matter && !syntax_enclosing(loop, SYNTAX_IF) &&
-            (is_all || syntax_repeating_loop(loop)))
-            check_report(check, syntax_location(copy->call), NAN, message);
-        else
-            check_report_minor(check, syntax_location(copy->call), message);
+        report_place(check, copy->call,
+                     may_matter && !syntax_enclosing(loop, SYNTAX_IF) &&
+                         (is_all || syntax_repeating_loop(loop)),
+                     message);
     }
     return VERDICT_CLEAN;
 }

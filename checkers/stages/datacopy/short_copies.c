@@ -5,6 +5,7 @@
 #include "checkers/facts/loops.h"
 #include "checkers/facts/tile_count.h"
 #include "checkers/facts/workload.h"
+#include "checkers/stages/checks.h"
 
 static bool has_fixed_tile_count(const struct check *check)
 {
@@ -143,10 +144,7 @@ static enum verdict read_tiles(struct check *check, const GArray *copies)
         struct text message = MESSAGE(check, "fixed", WITH("api", "%s", copy->call->name),
                                       WITH("size", "%s", text_bytes((double)longest)));
 
-        if (is_small)
-            check_report_minor(check, syntax_location(copy->call), message);
-        else
-            check_report(check, syntax_location(copy->call), NAN, message);
+        report_place(check, copy->call, !is_small, message);
     }
     return VERDICT_CLEAN;
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "checkers/facts/addresses.h"
-#include "checkers/facts/evidence.h"
+#include "checkers/stages/sites.h"
 
 struct culprit {
     const struct site_stats *site;

@@ -2,6 +2,7 @@
 #include "checkers/stages/datacopy/traffic.h"
 
 #include "checkers/facts/loops.h"
+#include "checkers/stages/checks.h"
 
 enum { LINE_BYTES = 512 };
 
@@ -44,10 +45,10 @@ static void report_step(struct check *check, const struct gm_copy *copy, int64_t
     struct text message = MESSAGE(check, "step", WITH("api", "%s", copy->call->name),
                                   WITH("step", "%" G_GINT64_FORMAT, step));
 
-    if (bytes > 0 && bytes <= check_threshold(check, "long_bytes") && !may_be_sideline(check))
-        check_report(check, syntax_location(copy->call), NAN, message);
-    else
-        check_report_minor(check, syntax_location(copy->call), message);
+    report_place(check, copy->call,
+                 bytes > 0 && bytes <= check_threshold(check, "long_bytes") &&
+                     !may_be_sideline(check),
+                 message);
 }
 
 /* Proofs of alignment are slow, so they end with the first copy that has none. */

@@ -1,20 +1,28 @@
 /* Rule 4.9: the host code runs tensor operations of its own around the launch. */
 #include "checkers/facts/ascendc.h"
-#include "checkers/facts/evidence.h"
 #include "checkers/facts/values.h"
-#include "checkers/gain.h"
+#include "checkers/stages/sites.h"
+
+#include <string.h>
 
 #define WHOLE_COPIES "constant_pad_nd pad clone cat stack index_select index_copy_ repeat copy_"
 #define STRIDED_VIEWS "transpose permute t expand expand_as"
 #define TRANSFERS "CopyTensorHostToDevice cpu item"
+#define ZERO_FILLS "zeros zeros_like new_zeros zero_"
+#define TORCH_SCOPES "at torch at_npu torch_npu TorchNpuHelper"
 
 /* Atomic stores and barriers in GM count on memory that was zeroed before the launch. */
 static bool needs_zeros(const struct source_model *source)
 {
-    g_autoptr(GPtrArray) calls =
-        kernel_calls(source, "SetAtomicAdd SetAtomicMax SetAtomicMin SyncAll IBWait");
+    return kernel_has_call(source, ATOMIC_MODES " " CORE_BARRIERS);
+}
 
-    return calls->len > 0;
+/* A run names a function with its scope: "at::zeros". */
+static bool is_zero_fill(const char *api)
+{
+    const char *colon = api ? strrchr(api, ':') : NULL;
+
+    return name_is_in(colon ? colon + 1 : api, ZERO_FILLS);
 }
 
 static bool is_extra_work(const struct check *check, const struct evidence *evidence,
@@ -22,33 +30,7 @@ static bool is_extra_work(const struct check *check, const struct evidence *evid
 {
     (void)evidence;
     return site->kind == SITE_HOST && site->calls > 0 && site->at.file &&
-           !(name_has(site->api, "zero") && needs_zeros(check->subject->source));
-}
-
-static double kernel_alone_speedup(const struct check *check, const struct evidence *evidence,
-                                   const void *context)
-{
-    g_autoptr(GArray) sites = sites_where(check, evidence, is_extra_work);
-    g_autoptr(GArray) lines = site_lines(sites);
-
-    (void)context;
-    if (!lines)
-        return 1;
-    return what_if(check, evidence, (struct scenario){.kind = SCENARIO_FREE_LINES, .lines = lines});
-}
-
-static enum verdict review_runs(struct check *check)
-{
-    struct prospect prospect = prospect_of(check, kernel_alone_speedup, NULL);
-    g_autoptr(GArray) sites = sites_where(check, prospect.best, is_extra_work);
-
-    EACH (const struct site_stats, site, sites)
-        check_report(check, site->at, prospect.speedup,
-                     MESSAGE(check, "timed", WITH("case", "%zu", prospect.best_index),
-                             WITH("call", "%s", site->api),
-                             WITH("host_us", "%.1f", sites_busy_us(sites)),
-                             WITH("time_us", "%.1f", prospect.best->time_us)));
-    return VERDICT_CLEAN;
+           !(is_zero_fill(site->api) && needs_zeros(check->subject->source));
 }
 
 /* A cache, or an option that is seldom given, may keep a call from running. */
@@ -83,13 +65,20 @@ static bool comes_from_argument(const struct syntax *tensor)
     return false;
 }
 
+static bool is_in_torch_scope(const struct syntax *call)
+{
+    g_auto(GStrv) scopes = g_strsplit(call->qualifier ? call->qualifier : "", "::", 0);
+
+    for (char **scope = scopes; *scope; scope++)
+        if (name_is_in(*scope, TORCH_SCOPES))
+            return true;
+    return false;
+}
+
 /* Plain contiguous() and to() do nothing for most inputs, so only a run can blame them. */
 static const char *message_for(const struct syntax *call)
 {
-    bool is_torch =
-        call->receiver || name_has(call->qualifier, "at") || name_has(call->qualifier, "torch");
-
-    if (!is_torch)
+    if (!call->receiver && !is_in_torch_scope(call))
         return NULL;
     if (is_api_call(call, TRANSFERS))
         return is_in_branch(call) ? NULL : "transfer";
@@ -119,8 +108,10 @@ static enum verdict review_host_work(struct check *check)
     const GArray *launches = source_launches(check->subject->source);
     g_autoptr(GHashTable) wrappers = g_hash_table_new(NULL, NULL);
 
-    if (check->subject->evidence_count)
-        return review_runs(check);
+    if (check->subject->evidence_count) {
+        report_sites(check, &(struct site_fix){is_extra_work, gain_without, NULL});
+        return VERDICT_CLEAN;
+    }
     EACH (const struct launch, launch, launches) {
         const struct syntax *wrapper = function_of(launch->call);
 
@@ -135,4 +126,4 @@ static enum verdict review_host_work(struct check *check)
 }
 
 const struct check_type host_work_check = {"host_work", review_host_work,
-                                           .messages = "timed copy transfer"};
+                                           .messages = "run copy transfer"};

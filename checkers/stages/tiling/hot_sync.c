@@ -1,48 +1,36 @@
 /* Rule 5.6: cores meet at a barrier, or add into the same GM, tile after tile. */
 #include "checkers/facts/ascendc.h"
+#include "checkers/facts/atomics.h"
 #include "checkers/facts/cube.h"
-#include "checkers/facts/evidence.h"
+#include "checkers/facts/turns.h"
 #include "checkers/facts/values.h"
 #include "checkers/facts/workload.h"
-#include "checkers/gain.h"
+#include "checkers/stages/sites.h"
 
-#define BARRIERS "SyncAll IBWait"
-#define ATOMIC_MODES "SetAtomicAdd SetAtomicMax SetAtomicMin"
+#define COPIES "DataCopy DataCopyPad"
 
-/* Is the last change of mode before it, in its function, one to an atomic mode? */
-static bool is_atomic(const struct syntax *copy)
-{
-    bool is_on = false;
-
-    EACH_NODE (node, function_of(copy))
-        if (node->order < copy->order &&
-            is_api_call(node, ATOMIC_MODES " SetAtomicNone DisableDmaAtomic"))
-            is_on = is_api_call(node, ATOMIC_MODES);
-    return is_on;
-}
-
-/* The loop that makes an atomic store to the same place on every turn, or NULL. */
+/* The loop that makes a store, which may be atomic, to the same place on every turn; or NULL. */
 static const struct syntax *accumulating_loop(const struct syntax *copy)
 {
-    const struct syntax *loop = syntax_repeating_loop(copy);
+    const struct syntax *loop = is_api_call(copy, COPIES) ? syntax_repeating_loop(copy) : NULL;
     const struct syntax *target = syntax_argument(copy, 0);
     struct counted_loop counted;
 
-    if (!is_api_call(copy, "DataCopy DataCopyPad") || !flow_counted_loop(loop, &counted) ||
-        !is_atomic(copy))
+    if (!flow_counted_loop(loop, &counted) || syntax_type(target).kind == TYPE_LOCAL_TENSOR ||
+        syntax_type(syntax_argument(copy, 1)).kind == TYPE_GLOBAL_TENSOR ||
+        store_mode_of(copy) == STORE_PLAIN)
         return NULL;
-    g_autoptr(GPtrArray) slice = flow_slice(target);
-    for (guint i = 0; i < slice->len; i++) {
-        const struct symbol *symbol = ((const struct syntax *)slice->pdata[i])->symbol;
 
-        if (is_api_call(slice->pdata[i], "GetValue"))
-            return NULL;
-        EACH (const struct definition, definition, symbol ? symbol->definitions : NULL)
-            if (symbol == counted.counter || definition->kind == DEFINITION_UPDATE ||
-                (definition->kind == DEFINITION_OPAQUE && syntax_repeating_loop(definition->at)))
-                return NULL;
-    }
-    return loop;
+    g_auto(LoopTurn) turn = turn_of(loop);
+
+    return turn_changes(&turn, target) ? NULL : loop;
+}
+
+/* Between a matmul and its vector work, a barrier hands the result over. And a store that is atomic
+ * for some callers only may be plain for the one that repeats it. */
+static bool may_be_innocent(const struct check *check, const struct syntax *call, bool is_barrier)
+{
+    return is_barrier ? uses_cube(check->subject->source) : store_mode_of(call) != STORE_ATOMIC;
 }
 
 static bool is_hot(const struct check *check, const struct evidence *evidence,
@@ -51,39 +39,47 @@ static bool is_hot(const struct check *check, const struct evidence *evidence,
     if (per_core(evidence, site->calls) < check_threshold(check, "hot_calls"))
         return false;
     if (site->kind == SITE_SYNC)
-        return name_is_in(site->api, BARRIERS);
+        return name_is_in(site->api, CORE_BARRIERS);
     return site->kind == SITE_COPY_OUT && accumulating_loop(site_call(check, site));
 }
 
-static double once_speedup(const struct check *check, const struct evidence *evidence,
-                           const void *context)
+static bool is_to_blame(const struct check *check, const struct evidence *evidence,
+                        const struct site_stats *site)
 {
-    g_autoptr(GArray) sites = sites_where(check, evidence, is_hot);
+    return is_hot(check, evidence, site) &&
+           !may_be_innocent(check, site_call(check, site), site->kind == SITE_SYNC);
+}
+
+static double gain_of_once(const struct check *check, const struct evidence *evidence,
+                           const GArray *sites)
+{
     g_autoptr(GArray) lines = NULL;
     g_autoptr(GArray) shares = NULL;
 
-    (void)context;
     EACH (const struct site_stats, site, sites)
         if (lines_add(&lines, site->at))
             APPEND(&shares, &(double){1 / per_core(evidence, site->calls)});
-    if (!lines)
-        return 1;
     return what_if(
         check, evidence,
         (struct scenario){.kind = SCENARIO_RARER_LINES, .lines = lines, .shares = shares});
 }
 
+static const char *site_message(const struct check *check, const struct site_stats *site)
+{
+    (void)check;
+    return site->kind == SITE_SYNC ? "barrier_run" : "atomic_run";
+}
+
 static enum verdict review_runs(struct check *check)
 {
-    struct prospect prospect = prospect_of(check, once_speedup, NULL);
-    g_autoptr(GArray) sites = sites_where(check, prospect.best, is_hot);
+    report_sites(check, &(struct site_fix){is_to_blame, gain_of_once, site_message});
+    for (size_t i = 0; i < check->subject->evidence_count; i++) {
+        const struct evidence *evidence = &check->subject->evidence[i];
 
-    EACH (const struct site_stats, site, sites)
-        check_report(check, site->at, prospect.speedup,
-                     MESSAGE(check, site->kind == SITE_SYNC ? "barrier_run" : "atomic_run",
-                             WITH("case", "%zu", prospect.best_index),
-                             WITH("call", "%s", site->api),
-                             WITH("count", "%.0f", per_core(prospect.best, site->calls))));
+        EACH (const struct site_stats, site, evidence->sites)
+            if (is_hot(check, evidence, site) && !is_to_blame(check, evidence, site))
+                return VERDICT_UNKNOWN;
+    }
     return VERDICT_CLEAN;
 }
 
@@ -91,27 +87,25 @@ static enum verdict review_runs(struct check *check)
 static bool runs_for_every_tile(const struct syntax *call, const struct syntax *loop)
 {
     const struct syntax *branch = syntax_enclosing(call, SYNTAX_IF);
+    g_auto(LoopTurn) turn = turn_of(loop);
     struct counted_loop counted;
 
     return flow_counted_loop(loop, &counted) && is_caller_sized(counted.limit) &&
-           (!branch || (syntax_contains(branch, loop) && branch != loop));
+           (!branch || syntax_contains(branch, loop)) && turn_always_runs(&turn, call);
 }
 
 static enum verdict review_source(struct check *check)
 {
-    g_autoptr(GPtrArray) calls =
-        kernel_calls(check->subject->source, BARRIERS " DataCopy DataCopyPad");
+    g_autoptr(GPtrArray) calls = kernel_calls(check->subject->source, CORE_BARRIERS " " COPIES);
     enum verdict verdict = VERDICT_CLEAN;
 
     for (guint i = 0; i < calls->len; i++) {
         const struct syntax *call = calls->pdata[i];
-        bool is_barrier = is_api_call(call, BARRIERS);
+        bool is_barrier = is_api_call(call, CORE_BARRIERS);
         const struct syntax *loop =
             is_barrier ? syntax_enclosing_loop(call) : accumulating_loop(call);
 
-        /* Between a matmul and its vector work, a barrier hands the result over. */
-        if (loop && runs_for_every_tile(call, loop) &&
-            !(is_barrier && uses_cube(check->subject->source)))
+        if (loop && runs_for_every_tile(call, loop) && !may_be_innocent(check, call, is_barrier))
             check_report(check, syntax_location(call), NAN,
                          MESSAGE(check, is_barrier ? "barrier" : "atomic",
                                  WITH("call", "%s", call->name), WITH("line", "%d", loop->line)));
@@ -123,9 +117,7 @@ static enum verdict review_source(struct check *check)
 
 static enum verdict review_sync(struct check *check)
 {
-    g_autoptr(GPtrArray) calls = kernel_calls(check->subject->source, BARRIERS " " ATOMIC_MODES);
-
-    if (!calls->len)
+    if (!kernel_has_call(check->subject->source, CORE_BARRIERS " " ATOMIC_MODES))
         return VERDICT_NOT_APPLICABLE;
     return check->subject->evidence_count ? review_runs(check) : review_source(check);
 }

@@ -46,7 +46,7 @@ static double one_launch_speedup(const struct check *check, const struct evidenc
     return 1 / left;
 }
 
-static void report_repeated_launches(struct check *check)
+static enum verdict review_repeated_launches(struct check *check)
 {
     struct prospect prospect = prospect_of(check, one_launch_speedup, NULL);
     const struct launch_stats *launch = NULL;
@@ -58,6 +58,7 @@ static void report_repeated_launches(struct check *check)
                              WITH("kernel", "%s", launch->name), WITH("count", "%d", count),
                              WITH("launch_us", "%.1f", prospect.best->launch_us),
                              WITH("time_us", "%.1f", prospect.best->time_us)));
+    return isnan(prospect.speedup) ? VERDICT_UNKNOWN : VERDICT_CLEAN;
 }
 
 static bool may_be_short(const struct check *check)
@@ -133,15 +134,16 @@ static void report_vector_kernel(struct check *check)
 
 static enum verdict review_launches(struct check *check)
 {
-    if (check->subject->evidence_count)
-        report_repeated_launches(check);
+    enum verdict verdict =
+        check->subject->evidence_count ? review_repeated_launches(check) : VERDICT_CLEAN;
+
     if (LENGTH(check->sightings) || !may_be_short(check))
-        return VERDICT_CLEAN;
+        return verdict;
     if (uses_cube(check->subject->source))
         report_matmul_alone(check);
     else
         report_vector_kernel(check);
-    return LENGTH(source_launches(check->subject->source)) ? VERDICT_CLEAN : VERDICT_UNKNOWN;
+    return LENGTH(source_launches(check->subject->source)) ? verdict : VERDICT_UNKNOWN;
 }
 
 const struct check_type launch_overhead_check = {"launch_overhead", review_launches,

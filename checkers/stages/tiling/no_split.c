@@ -2,7 +2,6 @@
 #include "checkers/facts/core_split.h"
 #include "checkers/facts/cube.h"
 #include "checkers/facts/workload.h"
-#include "checkers/source/flow.h"
 #include "checkers/stages/tiling/core_count.h"
 
 static enum verdict review_runs(struct check *check)
@@ -19,27 +18,17 @@ static enum verdict review_runs(struct check *check)
     return found.verdict;
 }
 
-/* The count that every launch has; 0 if it is computed, which suggests a split in a library. */
-static int64_t fixed_block_dim(const struct source_model *source)
-{
-    int64_t cores = 0;
-
-    EACH (const struct launch, launch, source_launches(source))
-        if (!flow_constant(launch->block_dim, &cores))
-            return 0;
-    return cores;
-}
-
 static enum verdict review_source(struct check *check)
 {
     const struct subject *subject = check->subject;
-    int64_t cores = fixed_block_dim(subject->source);
     enum verdict verdict = VERDICT_UNKNOWN;
 
-    if (!cores || !may_need_more_cores(subject, &verdict))
+    /* A computed count suggests a split in a library. */
+    if (!most_fixed_cores(subject->source, NULL) || !may_need_more_cores(subject, &verdict))
         return verdict;
 
     const struct syntax *loop = independent_outer_loop(subject);
+    int64_t cores = most_fixed_cores(subject->source, loop);
 
     if (loop)
         check_report(check, syntax_location(loop), NAN,

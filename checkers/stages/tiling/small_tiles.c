@@ -9,19 +9,9 @@
 #include "checkers/gain.h"
 #include "checkers/source/flow.h"
 
-/* These take their scratch from the UB that no buffer has, unless they are given one. */
-#define FREE_UB_USERS                                                                              \
-    "PopStackBuffer Sigmoid Tanh Gelu FasterGelu Erf Erfc Power Log Log2 Log10 Sin Cos Tan Asin "  \
-    "Acos Atan Sinh Cosh Swish Silu SwiGLU GeGLU SoftMax LogSoftMax LayerNorm RmsNorm Floor "      \
-    "Round Trunc Frac Fmod Sign Xor ClampMin ClampMax CumSum TopK Broadcast BroadCast Mean"
+#define FREE_UB_USERS "PopStackBuffer " LIBRARY_ROUTINES
 
 enum { OVERLAPPING_TILES = 4, LEAST_TILE = 256 /* elements */ };
-
-static bool kernel_has_call(const struct source_model *source, const char *names)
-{
-    g_autoptr(GPtrArray) calls = kernel_calls(source, names);
-    return calls->len > 0;
-}
 
 static double larger_tiles_speedup(const struct check *check, const struct evidence *evidence,
                                    const void *division)
@@ -43,9 +33,13 @@ static double larger_tiles_speedup(const struct check *check, const struct evide
                                    .factor = floor(tile_turns(evidence) / OVERLAPPING_TILES)};
     double speedup = what_if(check, evidence, longest);
 
-    if (overlapping.factor >= 2 && overlapping.factor < growth)
-        return fmax(speedup, what_if(check, evidence, overlapping));
-    return speedup;
+    if (overlapping.factor < 2 || overlapping.factor >= growth)
+        return speedup;
+
+    double other = what_if(check, evidence, overlapping);
+
+    /* That one size gains nothing says nothing of the other. */
+    return isnan(speedup + other) && !(fmax(speedup, other) > 1) ? NAN : fmax(speedup, other);
 }
 
 static struct location largest_buffer_at(const struct evidence *evidence)

@@ -154,24 +154,32 @@ static enum verdict review_runs(struct check *check, const struct dealing *deali
     return isnan(prospect.speedup) ? VERDICT_UNKNOWN : VERDICT_CLEAN;
 }
 
+static bool bounds_a_launch(const struct source_model *source, int64_t cores)
+{
+    int64_t most = 0;
+
+    EACH (const struct launch, launch, source_launches(source))
+        if (flow_upper_bound(launch->block_dim, &most) && most == cores)
+            return true;
+    return false;
+}
+
 static void report_waves(struct check *check)
 {
     g_autoptr(GArray) numbers = fixed_core_counts(check->subject->source);
     int available = cores_available(check->subject);
-    int64_t most = 0;
 
-    if (!flow_upper_bound(AT(source_launches(check->subject->source), struct launch, 0)->block_dim,
-                          &most))
-        return;
     EACH (const struct fixed_number, number, numbers) {
-        double waves = (double)number->value / available;
+        int64_t blocks = number->value;
+        double waves = (double)blocks / available;
 
-        if (number->value == most && !number->is_cap && waves > 1 &&
-            ceil(waves) / waves >= check_threshold(check, "max_over_mean"))
+        if (!number->is_cap && waves > 1 &&
+            ceil(waves) / waves >= check_threshold(check, "max_over_mean") &&
+            bounds_a_launch(check->subject->source, blocks))
             check_report(check, syntax_location(number->at), NAN,
-                         MESSAGE(check, "waves", WITH("blocks", "%" G_GINT64_FORMAT, most),
+                         MESSAGE(check, "waves", WITH("blocks", "%" G_GINT64_FORMAT, blocks),
                                  WITH("available", "%d", available),
-                                 WITH("idle", "%d", available - (int)(most % available))));
+                                 WITH("idle", "%d", available - (int)(blocks % available))));
     }
 }
 

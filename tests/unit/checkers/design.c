@@ -140,6 +140,20 @@ static void each_difference_is_found_with_both_places(void **state)
     expect_each(changes, G_N_ELEMENTS(changes));
 }
 
+static void a_chips_core_count_agrees_with_asking_the_platform(void **state)
+{
+    static const struct change asks = {"= 8", .new = "= platform->GetCoreNumAiv()"};
+    static const char *const counts[] = {"20 cores", "24 cores", "40 cores", "48 cores"};
+
+    (void)state;
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
+        g_autoptr(GString) document = g_string_new(documents[0]);
+
+        assert_int_equal(g_string_replace(document, "8 cores", counts[i], 1), 1);
+        assert_string_equal(disagreements_after(&asks, document->str), "");
+    }
+}
+
 static void what_agrees_or_is_in_doubt_is_passed_over(void **state)
 {
     static const struct change changes[] = {
@@ -172,6 +186,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_difference_is_found_with_both_places),
+        cmocka_unit_test(a_chips_core_count_agrees_with_asking_the_platform),
         cmocka_unit_test(what_agrees_or_is_in_doubt_is_passed_over),
         cmocka_unit_test(a_cube_operator_needs_cube_work),
     };

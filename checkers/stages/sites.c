@@ -1,6 +1,21 @@
-#include "checkers/stages/api/site_fix.h"
+#include "checkers/stages/sites.h"
 
 #include "checkers/facts/elements.h"
+
+GArray *sites_where(const struct check *check, const struct evidence *evidence, site_test *test)
+{
+    GArray *sites = NULL;
+
+    EACH (const struct site_stats, site, evidence->sites)
+        if (test(check, evidence, site))
+            APPEND(&sites, site);
+    return sites_busiest_first(sites);
+}
+
+const struct syntax *site_call(const struct check *check, const struct site_stats *site)
+{
+    return source_call_at(check->subject->source, site->at, site->api);
+}
 
 static double case_gain(const struct check *check, const struct evidence *evidence,
                         const void *context)
@@ -21,8 +36,10 @@ void report_sites(struct check *check, const struct site_fix *fix)
                      MESSAGE(check, fix->message ? fix->message(check, site) : "run",
                              WITH("api", "%s", site->api),
                              WITH("calls", "%" G_GINT64_FORMAT, site->calls),
+                             WITH("core_calls", "%.0f", per_core(prospect.best, site->calls)),
                              WITH("size", "%s", text_bytes((double)site->max_bytes)),
                              WITH("busy_us", "%.1f", site->busy_us),
+                             WITH("all_busy_us", "%.1f", sites_busy_us(sites)),
                              WITH("time_us", "%.1f", prospect.best->time_us),
                              WITH("case", "%zu", prospect.best_index)));
 }
