@@ -157,11 +157,11 @@ struct subject session_subject(const struct session *session, const struct sourc
 }
 
 struct finding session_guard(const struct session *session, struct subject before,
-                             struct subject after, const GArray *changed_paths)
+                             struct subject after, const GArray *changed_paths, bool awaits_build)
 {
-    g_autoptr(GArray) breaches =
-        guards_judge(session->rules, &(struct guard_input){&before, &after, changed_paths,
-                                                           session->op.recipe.folder});
+    g_autoptr(GArray) breaches = guards_judge(
+        session->rules, &(struct guard_input){&before, &after, changed_paths,
+                                              session->op.recipe.folder, awaits_build});
 
     return LENGTH(breaches) ? *AT(breaches, struct finding, 0) : (struct finding){0};
 }

@@ -51,4 +51,4 @@ struct subject session_subject(const struct session *session, const struct sourc
                                const GArray *evidence);
 /* What `after` adds to `before` that a guard forbids: the first breach, or one with no rule. */
 struct finding session_guard(const struct session *session, struct subject before,
-                             struct subject after, const GArray *changed_paths);
+                             struct subject after, const GArray *changed_paths, bool awaits_build);

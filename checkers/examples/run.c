@@ -110,7 +110,7 @@ static bool judge_change(struct attempt *attempt, GError **err)
     if (!specimen_make(&before, attempt->example, false, err))
         return false;
     struct guard_input input = {&before.subject, &attempt->specimen->subject,
-                                attempt->example->paths, folder ? folder->scalar : "."};
+                                attempt->example->paths, folder ? folder->scalar : ".", false};
     g_autoptr(GArray) breaches = guards_judge(attempt->rules, &input);
 
     /* A guard that could not look refuses at no place, which is not what an example shows. */

@@ -3,7 +3,7 @@
  * Each old breach excuses at most one new one, so a second cannot hide behind the first. */
 #include "checkers/guards/guards.h"
 
-#include "checkers/check.h"
+#include "checkers/guards/checks.h"
 
 #include <string.h>
 
@@ -135,7 +135,8 @@ GArray *guards_judge(const struct rule_base *rules, const struct guard_input *in
     GArray *breaches = NULL;
 
     EACH (const struct rule, rule, rules->rules)
-        if (rule->stage == STAGE_GUARDS)
+        if (rule->stage == STAGE_GUARDS &&
+            !(input->awaits_build && rule->check == &unread_code_check))
             judge(&breaches, rule, input);
     return breaches;
 }

@@ -9,6 +9,7 @@ struct guard_input {
     const struct subject *after; /* with evidence, once it has run: the same cases as `before` */
     const GArray *changed_paths; /* strings, from the project root */
     const char *folder;          /* the operator's, from the project root */
+    bool awaits_build; /* unread code is let through for now: a compiler tells a mistake better */
 };
 
 /* The breaches (struct finding) that `after` has and `before` has not; NULL if none. Without

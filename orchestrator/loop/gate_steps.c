@@ -62,9 +62,9 @@ static bool ask_guards(struct loop *loop, const char *commit, const GArray *evid
             g_propagate_error(err, g_steal_pointer(&error));
         return false;
     }
-    struct finding breach =
-        session_guard(session, session_subject(session, old, evidence_before),
-                      session_subject(session, new, evidence_after), round->files);
+    struct finding breach = session_guard(session, session_subject(session, old, evidence_before),
+                                          session_subject(session, new, evidence_after),
+                                          round->files, loop->run.state == STATE_GUARDS);
 
     if (breach.rule)
         reject(round, REASON_GUARD, breach.at,

@@ -33,7 +33,7 @@ static const char *breached_guard(const struct screening *screening,
         strings_add(&paths, change->path);
     struct finding breach =
         session_guard(session, session_subject(session, screening->brief->subject->source, NULL),
-                      session_subject(session, source, NULL), paths);
+                      session_subject(session, source, NULL), paths, false);
 
     return breach.rule ? internf("guard %s", breach.rule) : NULL;
 }

@@ -43,13 +43,13 @@ reverted_for() {
 }
 
 @test "a patch that does not compile is reverted at its line" {
-    edit "$KERNEL" 's/TILE = 256/TILE = 4096 + UNDECLARED/'
+    edit "$KERNEL" 's/TILE = 256/TILE = 4096 +/'
     reverted_for build
     json ".line == $(line_of "$KERNEL" 'TILE = ')"
 }
 
 @test "a patch that the guards cannot read is reverted at its line" {
-    edit "$KERNEL" 's/TILE = 256/TILE = 4096 +/'
+    edit "$KERNEL" 's/TILE = 256/TILE = 4096 bitor 0/'
     reverted_for guard "cannot be read"
     json ".guard == \"G19\" and .line == $(line_of "$KERNEL" 'TILE = ')"
 }

@@ -102,7 +102,7 @@ static int refused_line(const struct rule_base *rules, const char *old_body, con
     struct subject before = {.source = old, .chip = chip_find(CHIP_DEFAULT, NULL)};
     struct subject after = {.source = new, .chip = before.chip};
     g_autoptr(GArray) breaches =
-        guards_judge(rules, &(struct guard_input){&before, &after, NULL, "."});
+        guards_judge(rules, &(struct guard_input){&before, &after, NULL, ".", false});
 
     return breaches ? AT(breaches, struct finding, 0)->at.line : 0;
 }

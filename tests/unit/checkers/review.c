@@ -338,7 +338,7 @@ static bool gate_refuses(struct fixture *f, const char *id, const char *code, co
 
     strings_add(&paths, path);
     g_autoptr(GArray) breaches =
-        guards_judge(f->rules, &(struct guard_input){&f->subject, &after, paths, "."});
+        guards_judge(f->rules, &(struct guard_input){&f->subject, &after, paths, ".", false});
 
     return strstr(rules_of(breaches), id) != NULL;
 }
