@@ -44,6 +44,7 @@ enum {
     CHIP_FORMAT_VERSION = 1,
     CHIP_CORE_LIMIT = 64,       /* no chip has more vector cores */
     CHIP_CACHE_LINE_BYTES = 64, /* of the scalar unit's data cache */
+    CHIP_GM_LINE_BYTES = 512,   /* the unit in which L2 holds GM */
     CHIP_UB_LIMIT = 256 << 10,  /* no chip has more UB */
     CHIP_BLOCK_BYTES = 32,      /* the unit in which UB is laid out, and DataCopy moves data */
 };

@@ -73,7 +73,7 @@ static int compare_lines(const void *left, const void *right)
 
 GArray *design_disagreements(const struct subject *subject)
 {
-    struct design_comparison comparison = {subject->source, subject->design, NULL};
+    struct design_comparison comparison = {subject->source, subject->design, subject->chip, NULL};
 
     if (!subject->design)
         return NULL;

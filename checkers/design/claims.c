@@ -178,10 +178,9 @@ static void compare_dtypes(struct design_comparison *comparison, const struct de
 }
 
 /* A document may give a chip's count, of either kind of core, where the code asks the platform. */
-static bool is_a_chips_count(int cores)
+static bool is_a_chips_count(const struct chip *chip, int cores)
 {
-    const struct chip *usual = chip_find(CHIP_DEFAULT, NULL);
-    const struct chip *chips[] = {usual, usual ? chip_sibling(usual, NULL) : NULL};
+    const struct chip *chips[] = {chip, chip_sibling(chip, NULL)};
 
     for (size_t i = 0; i < G_N_ELEMENTS(chips); i++)
         if (chips[i] && (cores == chips[i]->cube_cores || cores == chips[i]->vector_cores))
@@ -210,7 +209,7 @@ static void compare_cores(struct design_comparison *comparison, const struct des
     EACH (const struct launch, launch, source_launches(comparison->source)) {
         const struct syntax *query = flow_from_call(launch->block_dim, "GetCoreNum");
 
-        if (query && !is_a_chips_count(claim->number)) {
+        if (query && !is_a_chips_count(comparison->chip, claim->number)) {
             disagree(comparison, "cores", claim->line, query, SAY("design.all_cores", planned));
             return;
         }

@@ -7,6 +7,7 @@
 struct design_comparison {
     const struct source_model *source;
     const struct design_notes *design;
+    const struct chip *chip;
     GArray *found; /* struct disagreement */
 };
 

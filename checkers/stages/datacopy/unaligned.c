@@ -4,8 +4,6 @@
 #include "checkers/facts/loops.h"
 #include "checkers/stages/checks.h"
 
-enum { LINE_BYTES = 512 };
-
 /* A whole row starts where the caller's shape puts it, and so does one that an index picks. */
 static bool is_forced(const struct gm_copy *copy)
 {
@@ -58,7 +56,7 @@ static enum verdict read_source(struct check *check, const GArray *copies)
 
     EACH (const struct gm_copy, copy, copies) {
         bool is_one_burst = gm_copy_is_one_burst(copy);
-        int64_t step = is_one_burst ? address_odd_step(copy->global, LINE_BYTES) : 0;
+        int64_t step = is_one_burst ? address_odd_step(copy->global, CHIP_GM_LINE_BYTES) : 0;
 
         if (step && (double)step < check_threshold(check, "min_burst_bytes") &&
             !gm_copy_most_bytes(copy))
@@ -67,7 +65,7 @@ static enum verdict read_source(struct check *check, const GArray *copies)
             continue;
         if (step)
             report_step(check, copy, step);
-        else if (!is_one_burst || !address_is_aligned(copy->global, LINE_BYTES))
+        else if (!is_one_burst || !address_is_aligned(copy->global, CHIP_GM_LINE_BYTES))
             doubtful = *copy;
     }
     if (!doubtful.call)

@@ -100,7 +100,8 @@ static const char *disagreements_after(const struct change *change, const char *
     struct source_text texts[] = {{"op_host/op.cpp", host_text->str, .is_host = true},
                                   {"op_kernel/op.cpp", kernel_text->str, .is_kernel = true}};
     g_autoptr(SourceModel) source = source_model_parse(texts, G_N_ELEMENTS(texts));
-    g_autoptr(GArray) found = design_disagreements(&(struct subject){source, .design = &design});
+    g_autoptr(GArray) found = design_disagreements(
+        &(struct subject){source, &design, .chip = chip_find(CHIP_DEFAULT, NULL)});
 
     EACH (const struct disagreement, each, found) {
         strings_add(&lines, internf("%s %d %d", each->topic, each->design.line, each->code.line));
