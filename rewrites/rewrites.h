@@ -25,6 +25,9 @@ struct idea {
     const char *rule; /* the rule that it serves */
     struct knob knobs[IDEA_MAX_KNOBS];
     size_t knob_count; /* may be 0 */
+    /* The simulator cannot judge it: a simulated run checks it with each knob's first value, and
+     * offers it as a patch. Only a measured run spends a round on it. */
+    bool needs_card;
 
     /* The changed files (struct file_change) and the plan for one value of each knob. Returns
      * false if that combination makes no sense or changes nothing. Safe on any thread. */
