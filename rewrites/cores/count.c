@@ -172,9 +172,8 @@ static const char *known_platform(const struct syntax *place)
     return NULL;
 }
 
-/* Lines for `place` that declare `name` as the number of vector cores. */
-static const char *platform_query(struct patch *patch, const struct core_count *count,
-                                  const struct syntax *place, const char *type, const char *name)
+const char *platform_query(struct patch *patch, const struct core_count *count,
+                           const struct syntax *place, const char *type, const char *name)
 {
     const char *known = place ? known_platform(place) : NULL;
     if (known)

@@ -20,6 +20,10 @@ bool core_count_find(struct core_count *count, const struct source_model *model)
 /* Would the expression's value change with the count? */
 bool core_count_reaches(const struct core_count *count, const struct syntax *expression);
 
+/* Lines for `place` that declare `name` as the number of vector cores. */
+const char *platform_query(struct patch *patch, const struct core_count *count,
+                           const struct syntax *place, const char *type, const char *name);
+
 /* The counts that a split of the work is right for. */
 struct count_rule {
     enum {
