@@ -120,16 +120,20 @@ const char *text_near_misses(const char *word, const GArray *candidates)
 {
     size_t limit = MIN(strlen(word) / 4 + 1 + (strlen(word) > 3), 4);
     g_autoptr(GArray) near = NULL;
+    size_t furthest = limit;
 
-    /* Nearest first; one word inside the other counts as the furthest kind of slip. */
+    /* Nearest first, and none that is much further. One word inside the other counts as the
+     * furthest kind of slip. */
     for (size_t distance = 0; distance <= limit; distance++)
         EACH (const char *, candidate, candidates) {
             bool inside = (strlen(word) > 2 && strstr(*candidate, word)) ||
                           (strlen(*candidate) > 2 && strstr(word, *candidate));
+            bool is_slip = distance <= furthest && edit_distance(word, *candidate) == distance;
 
-            if (LENGTH(near) < 3 &&
-                (edit_distance(word, *candidate) == distance || (distance == limit && inside)))
+            if (LENGTH(near) < 3 && (is_slip || (distance == limit && inside))) {
                 strings_add_once(&near, *candidate);
+                furthest = MIN(furthest, distance + 1);
+            }
         }
     return near ? strings_join(near, ", ") : NULL;
 }

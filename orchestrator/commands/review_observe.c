@@ -97,7 +97,7 @@ bool review_observe(struct observed *observed, struct session *session,
     bool is_program = session->op.recipe.layout == LAYOUT_PROGRAM;
     g_autoptr(GError) error = NULL;
 
-    if (session->op.uncallable) {
+    if (session->op.is_source_only || (session->op.uncallable && !is_program)) {
         observed->why_static = say_error(session->op.uncallable);
         return true;
     }

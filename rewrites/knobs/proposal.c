@@ -123,14 +123,22 @@ static bool render(const struct idea *idea, const int64_t *values, GArray **chan
     return false;
 }
 
-/* Larger tiles serve both 2.1 and 1.5; the review's ranking says which matters here. */
+static bool has_verdict(const struct review *review, const char *rule)
+{
+    return strings_contain(review->clean, rule) || strings_contain(review->unknown, rule) ||
+           strings_contain(review->not_applicable, rule);
+}
+
+/* Larger tiles serve both 2.1 and 1.5. The review's ranking says which matters here, or else which
+ * of them it was asked for. */
 static const char *rule_of(const struct review *review, enum benefit benefit)
 {
+    if (benefit != BENEFIT_FEWER_COPIES)
+        return intern(benefits[benefit].rule);
     EACH (struct finding, finding, review->findings)
-        if (benefit == BENEFIT_FEWER_COPIES &&
-            (g_str_equal(finding->rule, "1.5") || g_str_equal(finding->rule, "2.1")))
+        if (g_str_equal(finding->rule, "1.5") || g_str_equal(finding->rule, "2.1"))
             return finding->rule;
-    return intern(benefits[benefit].rule);
+    return intern(has_verdict(review, "1.5") && !has_verdict(review, "2.1") ? "1.5" : "2.1");
 }
 
 struct idea proposal_idea(const struct subject *subject, const struct review *review,

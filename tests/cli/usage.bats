@@ -16,7 +16,7 @@ load common
     json '.error.message | contains("Did you mean review?")'
     optim 2 run blend --round 2 --json
     json '.error.message | contains("--rounds")'
-    optim 2 run blend --only 5.9 --json
+    optim 2 run blend --only 5.22 --json
     json '.error.message | contains("5.2")'
 }
 

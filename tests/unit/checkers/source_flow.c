@@ -84,12 +84,12 @@ static void every_style_of_launch_carries_values_to_the_kernel(void **state)
                                            "run<<<cores, nullptr, stream>>>(x, tile);"};
 
     for (size_t i = 0; i < G_N_ELEMENTS(launches); i++) {
-        g_autoptr(SourceModel) model =
-            sources_parse(internf("void op() { int cores = 8, tile = 2 * 64; %s }", launches[i]),
-                          "struct K { K(int t) : tile(t) {} void Run() { Ask(tile, "
-                          "AscendC::GetBlockNum()); } int tile; };\n"
-                          "extern \"C\" __global__ __aicore__ void run(GM_ADDR x, uint32_t t) { K "
-                          "k(t); k.Run(); }\n");
+        g_autoptr(SourceModel) model = sources_parse(
+            internf("void op() { int cores = 8, tile = 2 * 64; %s }", launches[i]),
+            "struct K { __aicore__ K(int t) : tile(t) {} __aicore__ void Run() { Ask(tile, "
+            "AscendC::GetBlockNum()); } int tile; };\n"
+            "extern \"C\" __global__ __aicore__ void run(GM_ADDR x, uint32_t t) { K "
+            "k(t); k.Run(); }\n");
         const struct launch *launch = AT(source_launches(model), struct launch, 0);
 
         assert_int_equal(launch->style, i);
