@@ -77,15 +77,39 @@ static bool may_feed_itself(const struct syntax *call)
                 syntax_base_symbol(syntax_argument(call, 1)));
 }
 
-const struct syntax *next_reduction(const struct syntax *call, enum reduction kind)
+static bool surely_feeds(const struct syntax *call, const struct syntax *next)
+{
+    const struct symbol *result = syntax_base_symbol(syntax_argument(call, 0));
+    const struct symbol *source = syntax_base_symbol(syntax_argument(next, 1));
+
+    for (const struct syntax *branch = call; (branch = syntax_enclosing(branch, SYNTAX_IF));)
+        if (syntax_contains(branch->body, call) && syntax_contains(branch->otherwise, next))
+            return false;
+    if (result == source && reduction_named(call->name) == REDUCTION_BLOCK)
+        return syntax_equal(syntax_argument(call, 0), syntax_argument(next, 1));
+    return result == source || result->kind != SYMBOL_PARAMETER || source->kind != SYMBOL_PARAMETER;
+}
+
+static const struct syntax *find_next(const struct syntax *call, enum reduction kind, bool is_sure)
 {
     EACH_NODE (next, function_of(call))
         if (next->kind == SYNTAX_CALL && !next->symbol && reduction_named(next->name) == kind &&
             next->order > call->order &&
-            may_be_same_tensor(syntax_argument(call, 0), syntax_argument(next, 1)))
+            may_be_same_tensor(syntax_argument(call, 0), syntax_argument(next, 1)) &&
+            (!is_sure || surely_feeds(call, next)))
             return next;
     return call && reduction_named(call->name) == kind && may_feed_itself(call) &&
                    may_be_same_tensor(syntax_argument(call, 0), syntax_argument(call, 1))
                ? call
                : NULL;
+}
+
+const struct syntax *next_reduction(const struct syntax *call, enum reduction kind)
+{
+    return find_next(call, kind, false);
+}
+
+const struct syntax *sure_next_reduction(const struct syntax *call, enum reduction kind)
+{
+    return find_next(call, kind, true);
 }

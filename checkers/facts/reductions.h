@@ -23,3 +23,7 @@ bool may_be_same_tensor(const struct syntax *a, const struct syntax *b);
 /* The first reduction of that kind that may go on with the results of `call`, or NULL. In a loop or
  * a helper that may be `call` itself. */
 const struct syntax *next_reduction(const struct syntax *call, enum reduction kind);
+/* The same, as far as the source vouches for it: not one in another branch of the same "if", nor
+ * one that reads another parameter, which only some caller makes the same tensor, nor another
+ * part of a block reduction's tensor. */
+const struct syntax *sure_next_reduction(const struct syntax *call, enum reduction kind);

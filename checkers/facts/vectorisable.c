@@ -2,6 +2,8 @@
 
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/values.h"
+#include "checkers/facts/vector_calls.h"
+#include "checkers/facts/workload.h"
 
 enum { BLOCK_FLOATS = CHIP_BLOCK_BYTES / 4 };
 
@@ -159,6 +161,49 @@ bool walks_a_tile(const struct looped_access *looped)
     return dtypes_suit_vectors(access_dtypes(access)) && is_tile_data(looped) &&
            goes_over_all(syntax_repeating_loop(access->node)) && walks_its_tensor(access) &&
            !is_fallback(looped->loop);
+}
+
+static bool is_same_length(const struct syntax *a, const struct syntax *b)
+{
+    return syntax_equal(a, b) || origin_of(a) == origin_of(b);
+}
+
+bool walks_short_rows(const struct element_access *access)
+{
+    const struct syntax *loop = syntax_repeating_loop(access->node);
+    struct counted_loop columns, rows;
+
+    if (!flow_counted_loop(loop, &columns) || flow_is_multiple(columns.limit, BLOCK_FLOATS))
+        return false;
+    if (!columns.step && loop_turns(loop) < BLOCK_FLOATS)
+        return true;
+    while ((loop = syntax_enclosing_loop(loop)))
+        if (flow_counted_loop(loop, &rows) && is_same_length(rows.limit, columns.limit) &&
+            flow_from_symbol(access->index, rows.counter))
+            return true;
+
+    const struct syntax *area = origin_of(columns.limit);
+
+    return syntax_is(area, SYNTAX_BINARY, "*") && is_same_length(area->left, area->right) &&
+           loop_depth(access->node) > 1;
+}
+
+bool follows_vector_path(const struct syntax *node)
+{
+    const struct syntax *statement = outer_statement(node);
+
+    for (size_t i = 0; statement && i < statement->position; i++) {
+        const struct syntax *branch = statement->parent->children.items[i];
+        bool computes = false;
+
+        EACH_NODE (part, branch->kind == SYNTAX_IF ? branch->body : NULL) {
+            if (computes && part->kind == SYNTAX_RETURN)
+                return true;
+            computes |= part->kind == SYNTAX_CALL && is_bulk_call(part) &&
+                        !is_api_call(part, "DataCopy DataCopyPad Duplicate");
+        }
+    }
+    return false;
 }
 
 bool is_condemned_loop(const struct syntax *loop)

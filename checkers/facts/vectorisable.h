@@ -15,5 +15,11 @@ bool loop_is_vectorisable(const struct syntax *loop);
  * table, pads, or stands in for vector calls in a special case. */
 bool walks_a_tile(const struct looped_access *looped);
 
+/* Does its loop take a few elements at a time? So it does with less than a block, and with the rows
+ * of a square matrix, which is small to lie in UB, unless they start on blocks. */
+bool walks_short_rows(const struct element_access *access);
+/* Does it stand after a branch that does the work with vector calls, and returns? */
+bool follows_vector_path(const struct syntax *node);
+
 /* Does rule 2.5 or 3.6 ask for the loop to be written afresh? */
 bool is_condemned_loop(const struct syntax *loop);

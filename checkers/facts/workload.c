@@ -2,6 +2,7 @@
 
 #include "checkers/facts/arithmetic.h"
 #include "checkers/facts/ascendc.h"
+#include "checkers/facts/effort.h"
 #include "checkers/facts/elements.h"
 #include "checkers/facts/values.h"
 
@@ -11,6 +12,7 @@
 
 enum {
     MAX_DEPTH = 12,
+    FAR_MORE = 8,
     SMALL_BYTES = 256 << 10, /* a core moves this much in about 5 us */
     ELEMENT_BYTES = 256,     /* a copy moves this much in the time of one scalar access */
 };
@@ -334,4 +336,55 @@ const struct syntax *independent_outer_loop(const struct subject *subject)
         first = earlier(first, loop);
     }
     return first && !comes_from_library(first->condition) ? first : NULL;
+}
+
+const struct syntax *busiest_storing_loop(const struct subject *subject, bool *is_main)
+{
+    g_autoptr(GArray) accesses = gm_accesses(subject);
+    g_autoptr(GHashTable) storing = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) memo = effort_memo();
+    const struct syntax *busiest = NULL;
+    double most = 0, most_of_all = 0;
+
+    EACH (const struct gm_access, access, accesses)
+        if (access->is_write)
+            g_hash_table_add(storing, (void *)outermost_loop(access->node));
+    EACH (const struct gm_access, access, accesses) {
+        const struct syntax *loop = outermost_loop(access->node);
+        double runs = effort_runs(memo, access->node);
+
+        most_of_all = fmax(most_of_all, runs);
+        if (!loop || !g_hash_table_contains(storing, loop) || runs < most)
+            continue;
+        busiest = runs > most ? loop : earlier(busiest, loop);
+        most = runs;
+    }
+    *is_main = most * FAR_MORE > most_of_all;
+    return busiest;
+}
+
+static bool goes_along_one_axis(const struct syntax *loop)
+{
+    g_autoptr(GPtrArray) slice = flow_slice(loop->condition);
+    int axes = 0;
+
+    for (guint i = 0; i < slice->len; i++) {
+        const struct syntax *node = slice->pdata[i];
+
+        if (reads_total_size(node) || (reads_axis(node) && syntax_enclosing_loop(node)))
+            return false;
+        axes += reads_axis(node);
+    }
+    return axes == 1;
+}
+
+bool only_fills_an_axis(const struct subject *subject)
+{
+    g_autoptr(GArray) accesses = gm_accesses(subject);
+
+    EACH (const struct gm_access, access, accesses)
+        if (!access->is_write || loop_depth(access->node) != 1 ||
+            !goes_along_one_axis(outermost_loop(access->node)))
+            return false;
+    return accesses != NULL;
 }

@@ -27,3 +27,8 @@ bool loop_carries_state(const struct syntax *loop);
 /* The outermost loop that stores to GM, if each of its turns has outputs of its own and no loop of
  * the kernel carries a result from turn to turn; else NULL. */
 const struct syntax *independent_outer_loop(const struct subject *subject);
+/* Of the outermost loops that store to GM, the one that seems to reach GM most often, or NULL.
+ * `is_main` gets whether no other loop does so far more often. */
+const struct syntax *busiest_storing_loop(const struct subject *subject, bool *is_main);
+/* Does the kernel read nothing, and store no more than the length of one axis of a tensor? */
+bool only_fills_an_axis(const struct subject *subject);

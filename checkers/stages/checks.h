@@ -10,6 +10,7 @@ extern const struct check_type *const api_checks[];      /* scalar and vector wo
 extern const struct check_type *const buffer_checks[];   /* UB, and the waits between pipes */
 extern const struct check_type *const cube_checks[];
 
-/* Reports a place whose gain is unknown: as a minor one, unless it `matters`. */
+/* Reports a place whose gain is unknown: as a minor one, unless it `matters`. One that
+ * matters goes before the minor ones. */
 void report_place(struct check *check, const struct syntax *node, bool matters,
                   struct text message);

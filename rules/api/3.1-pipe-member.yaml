@@ -43,7 +43,7 @@ examples:
     run: {time_us: 100, scalar_us: 80, vector_us: 10, mte2_us: 10, mte3_us: 10}
   match:
     - {why: a member by value beside tiny tiles, at: TPipe, says: tiles this small}
-    - {why: a member by value beside tiles of any size, edit: [", 128)", ", n)"], says: scalars. Only}
+    - {why: "minor without a run: a member by value beside tiles of any size", edit: [", 128)", ", n)"], says: scalars. Only}
     - {why: a kernel that is bound by its scalar unit, run: {}, says: 80%}
     - why: a card that shows more scalar time than the simulator
       run: {scalar_us: 10}

@@ -65,7 +65,30 @@ examples:
       edit: [Whole, Block]
       run: {sites: [{at: Block, api: BlockReduceSum, kind: vector, calls: 300, bytes: 116800, max_bytes: 1024, busy_us: 50}]}
       says: three rounds
+    - why: a tail is reduced in between
+      edit: ["    WholeReduceSum(z,", "    WholeReduceSum(part[n / 64], x[n / 64 * 64], n % 64, 1, 1, 1, 8);\n    WholeReduceSum(z,",
+             "1, 1, 1, 8);\n}", "1, 1, 1, 8);\n}\n__aicore__ void InPlace(LocalTensor<float> t, int n) { Run(t, t, t, n); }"]
+      says: at line 4
+    - why: "minor without a run: a path for one size"
+      edit: ["1, 1, 1, 8);\n}", "1, 1, 1, 8);\n}\n__aicore__ void Pick(LocalTensor<float> a, LocalTensor<float> b, int n) { if (n == 512) Run(a, b, b, n); }"]
   no_match:
+    - why: two chains of two block reductions share their scratch
+      kernel: |
+        __aicore__ void Run(LocalTensor<float> x, LocalTensor<float> part, LocalTensor<float> z) {
+            BlockReduceSum(part, x, 8, 64, 1, 1, 8);
+            BlockReduceSum(part[512], part, 1, 64, 1, 1, 8);
+            BlockReduceSum(part, x[512], 8, 64, 1, 1, 8);
+            BlockReduceSum(z, part, 1, 64, 1, 1, 8);
+        }
+      verdict: unknown
+    - why: one block reduction in each of three branches
+      kernel: |
+        __aicore__ void Run(LocalTensor<float> x, int width) {
+            if (width < 16) BlockReduceSum(x, x, 8, 64, 1, 1, 8);
+            else if (width < 32) BlockReduceSum(x, x, 16, 64, 1, 1, 8);
+            else BlockReduceSum(x, x, 32, 64, 1, 1, 8);
+        }
+      verdict: unknown
     - {why: a block reduction first, edit: ["WholeReduceSum(part", "BlockReduceSum(part"], verdict: clean}
     - {why: one result for each row, edit: ["(z, part,", "(z, x,"], verdict: clean}
     - {why: one repeat, edit: ["64, n / 64, 1, 1, 8", "64, 1, 1, 1, 8"]}

@@ -60,6 +60,13 @@ examples:
       edit: ["z.SetValue(i, x.GetValue(i) * 2)", "Exp(z[i * 8], x[i * 8], k)"]
       run: {sites: [{at: Exp, api: Exp, kind: vector, dtype: float32, calls: 80000, bytes: 320000, max_bytes: 4}]}
       says: no more than 4 B
+    - why: "minor without a run: the rows of a small square matrix"
+      edit: ["for (", "for (int r = 0; r < n; r++) for (", "z.SetValue(i, x.GetValue(i) * 2)", "sum += x.GetValue(r * n + i)"]
+    - why: a long row leads before the rows of such a matrix
+      edit: ["float sum = 0;", "float sum = 0; for (int r = 0; r < k; r++) for (int c = 0; c < k; c++) sum += z(r * k + c);"]
+      at: GetValue
+    - why: "minor without a run: what the vector path leaves"
+      edit: ["for (", "if (k) { Muls(z, x, 2.0f, n); return; } for ("]
   no_match:
     - why: one access for a row
       edit: ["z.SetValue(i, x.GetValue(i) * 2)", "Muls(z[i * k], z[i * k], x.GetValue(i), k)"]

@@ -43,6 +43,8 @@ examples:
   match:
     - {why: a sum for each row, at: GetValue}
     - {why: a wait for each row, run: {}, speedup: [1.39, 1.41]}
+    - why: "minor without a run: a count for the scalar unit"
+      edit: ["float total = sum.GetValue(0)", "int total = (int)sum.GetValue(0)"]
   no_match:
     - {why: once in a launch, edit: ["for (int row = 0; row < rows; row++)", "int row = 0;"], verdict: clean}
     - {why: another tensor, edit: ["sum.GetValue", "work.GetValue"], verdict: clean}

@@ -53,7 +53,7 @@ examples:
     - {why: tiles of 4000 B, at: DataCopy}
     - {why: a counter that moves by a tile, edit: ["i++", "i += TILE", "i * TILE", "i"]}
     - {why: a core's share that is only whole blocks, edit: ["1000", "1024", "131072", "131080"]}
-    - {why: a share that is rounded to blocks, edit: ["1000", "1024", "131072", "((n + 7) / 8 * 8)"], says: rounded to 32 B}
+    - {why: "minor without a run: a share that is rounded to blocks", edit: ["1000", "1024", "131072", "((n + 7) / 8 * 8)"], says: rounded to 32 B}
     - {why: most bursts start inside a line, run: {}, speedup: [1.11, 1.13]}
   no_match:
     - {why: tiles and shares of whole lines, edit: ["1000", "1024"], verdict: clean}

@@ -47,6 +47,18 @@ examples:
     - why: a vector call on the one element is no bulk work
       edit: ["local.SetValue(i, xGm.GetValue(i));", "local.SetValue(0, xGm.GetValue(i)); Exp(local, local, 1);"]
     - {why: most of the time goes there, run: {}, speedup: [11.9, 12.1]}
+    - why: an unrolled loop in a helper does more than the store
+      edit: ["__aicore__ void Run", "__aicore__ float Sum(__gm__ float *w, int n) { float s = 0; int k = 0; for (; k + 1 < n; k += 2) s += w[k] + w[k + 1]; return s; }\n__aicore__ void Run",
+             "for (int i", "for (int j = 0; j < n; j++) local(j) = Sum(raw, n);\nExp(local, local, n);\nfor (int i", "local.SetValue(i, xGm.GetValue(i))", "xGm(i) = local(i)"]
+      says: reads w
+    - why: the branch that the mode picks
+      edit: ["for (", "const int mode = 2; if (mode == 1) for (int j = 0; j < n; j++) local(j) = raw[j];\nelse for ("]
+      says: reads xGm
+    - why: a long loop does more than deeper short ones
+      edit: ["for (int i = 0; i < n; i++) {", "for (int o = 0; o < n; o++) for (int a = 0; a < 2; a++) for (int b = 0; b < 2; b++) local(o) = raw[o + a + b];\nfor (int o = 0; o < n; o++) for (int i = 0; i < n; i++) {"]
+      says: reads xGm
+    - why: "minor without a run: a scattered update beside vector work"
+      edit: ["for (", "Exp(local, local, n); for (", "local.SetValue(i, xGm.GetValue(i))", "int at = local.GetValue(i); xGm.SetValue(at, xGm.GetValue(at) + 1)"]
   no_match:
     - {why: a local tensor, edit: ["xGm.GetValue(i)", "local.GetValue(i)"]}
     - {why: one read for a launch, edit: ["for (int i = 0; i < n; i++)", "int i = 0;"]}

@@ -52,7 +52,7 @@ examples:
       {time_us: 31, cores_busy: 8, ub_peak_bytes: 2048,
        sites: [{at: DataCopyPad, api: DataCopyPad, kind: copy_in, calls: 800, bursts: 800, bytes: 409600}]}
   match:
-    - {why: rows whose length only a case tells, at: DataCopyPad}
+    - {why: "minor without a run: rows whose length only a case tells", at: DataCopyPad}
     - {why: rows of 512 B, run: {}, at: DataCopyPad, speedup: [2.9, 3.1]}
     - {why: a row that is rounded up to blocks, edit: ["x.size(-1)", "(x.size(-1) + 7) / 8 * 8"], run: {}}
     - {why: a row of several axes, edit: ["x.size(-1)", "x.size(2) * x.size(3)"], run: {}}

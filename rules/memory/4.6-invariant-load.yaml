@@ -68,6 +68,14 @@ examples:
     - why: a helper only reads them
       edit: ["Div(x, w, x, n)", "Scale(x, w)", "int n;", "void Scale(LocalTensor<float> a, LocalTensor<float> b) { Mul(a, a, b, n); } int n;"]
     - {why: a run gives the gain, run: {}, at: "(w, wGm", speedup: [1.12, 1.14]}
+    - why: the outermost loop that it could leave
+      edit: ["for (int row", "for (int batch = 0; batch < rows; batch++)\nfor (int row"]
+      says: ":3 loads"
+    - {why: "minor without a run: a single block", edit: ["DataCopy(w, wGm, n)", "DataCopy(w, wGm, 8)"]}
+    - why: "minor without a run: one load for a loop of tiles"
+      edit: ["DataCopy(x, xGm[at], n);", "", "Div(x, w, x, n);", "for (int t = 0; t < n; t++) { DataCopy(x, xGm[at + t * n], n); Div(x, w, x, n); }"]
+    - why: "minor without a run: a loop that only clears GM"
+      edit: ["DataCopy(x, xGm[at], n);", "", "DataCopy(w, wGm", "Duplicate(w, 0.0f", "Div(x, w, x, n)", "DataCopy(xGm[at], w, n)", "TQue<TPosition::VECIN, 1>", "TBuf<>"]
   no_match:
     - {why: other weights for each row, edit: ["(w, wGm", "(w, wGm[at]"], verdict: unknown}
     - {why: the tensor is moved on, edit: ["DataCopy(w", "wGm.SetGlobalBuffer(base + at); DataCopy(w"], verdict: unknown}

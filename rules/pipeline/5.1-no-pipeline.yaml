@@ -49,6 +49,10 @@ examples:
   match:
     - {why: every tile in one TBuf, at: "(x, xGm"}
     - {why: a run gives the gain, run: {}, at: "(x, xGm", speedup: [1.79, 1.81]}
+    - why: "minor without a run: a pass over indices before the data"
+      edit: ["GlobalTensor<float> xGm, GlobalTensor<float> yGm", "GlobalTensor<int32_t> xGm, GlobalTensor<int32_t> yGm, GlobalTensor<half> dataGm", "for (", "DataCopy(x, dataGm, n); for ("]
+    - why: "minor without a run: each row also has a loop over elements"
+      edit: ["for (", "for (int row = 0; row < n; row++) { for (int j = 0; j < n; j++) x(j) = x(j) * 2; for (", "x, 2048);\n    }", "x, 2048);\n    } }"]
   no_match:
     - {why: halves that alternate, edit: ["(x, xGm", "(x[i % 2 * 2048], xGm"], verdict: clean}
     - {why: "halves that alternate, in a run", edit: ["DataCopy(x, xGm", "DataCopy(/*(x, xGm*/x[i % 2 * 2048], xGm"], run: {}}

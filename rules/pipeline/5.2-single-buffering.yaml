@@ -29,6 +29,9 @@ messages:
   single:
     en: "The loop at {loop} streams its tiles through the one buffer of {name}, so copying and computing take turns."
     zh: "{loop} 的循环只用 {name} 的一块缓冲逐个处理 tile，搬运与计算只能轮流进行。"
+  single_copy:
+    en: "The loop at {loop} streams its tiles through the one buffer of {name}, so loads and stores take turns."
+    zh: "{loop} 的循环只用 {name} 的一块缓冲逐个处理 tile，搬入与搬出只能轮流进行。"
 advice:
   en: Pass 2 as the count in InitBuffer for each streaming queue, and shorten the tile if the UB is full. The depth in TQue's type is unrelated.
   zh: 把每个流式队列在 InitBuffer 中的缓冲块数改为 2；若 UB 已满，则相应缩短 tile。这与 TQue 模板参数中的深度无关。
@@ -60,6 +63,29 @@ examples:
     - {why: "one buffer, whatever the depth of the queue", at: InitBuffer}
     - {why: a run gives the gain, run: {}, at: InitBuffer, speedup: [1.54, 1.56]}
     - {why: the UB is full, run: {ub_peak_bytes: 196608}, says: must shrink}
+    - {why: a kernel that only copies, edit: ["Exp(local, local,", "DataCopy(xGm[(n + i) * 2048], local,"], says: loads and stores}
+    - why: "minor without a run: every tile passes a barrier"
+      edit: ["Exp(", "PipeBarrier<PIPE_ALL>(); Exp("]
+      says: narrowed too
+    - why: "minor without a run: a tile of many short copies"
+      edit: ["DataCopy(local, xGm[i * 2048], 2048);", "int width = i + 1 < n ? 16 : n % 16; for (int r = 0; r < 128; r++) DataCopy(local[r * 16], xGm[r * n + i * 16], width);"]
+    - why: two classes inherit the queue
+      kernel: |
+        struct Base { TPipe pipe; TQue<TPosition::VECIN, 1> queue; GlobalTensor<float> xGm; };
+        struct Whole : Base { __aicore__ void Init() { pipe.InitBuffer(queue, 1, 65536); } };
+        struct Tiled : Base {
+            __aicore__ void Init() { pipe.InitBuffer(queue, 1, 8192); }
+            __aicore__ void Run(int n) {
+                for (int i = 0; i < n; i++) {
+                    LocalTensor<float> local = queue.AllocTensor<float>();
+                    DataCopy(local, xGm[i * 2048], 2048);
+                    queue.EnQue(local);
+                    local = queue.DeQue<float>();
+                    Exp(local, local, 2048);
+                }
+            }
+        };
+      at: "8192"
   no_match:
     - {why: "two buffers, in a queue of depth 1", edit: ["= 1", "= 2", "VECIN, 2", "VECIN, 1"], verdict: clean}
     - {why: a resident parameter, edit: ["for (int i = 0; i < n; i++)", "int i = 0;"], verdict: not_applicable}

@@ -61,6 +61,13 @@ examples:
     - why: another kernel has more cores
       edit: ["x, rows);", "x, rows); EXEC_KERNEL_CMD(mark, 8, x);", "__global__", "__global__ __aicore__ void mark(GM_ADDR x) {}\n__global__"]
       says: blockDim is 1 and
+    - why: the loop that does the work and not one that prepares it
+      edit: ["float total = 0;", "GlobalTensor<float> tableGm; for (int t = 0; t < 4; t++) tableGm.SetValue(t, 1);"]
+      at: row < rows
+    - why: "minor without a run: most of the work is in a loop that stores nothing"
+      edit: ["float total = 0;", "for (int a = 0; a < rows; a++) for (int b = 0; b < rows; b++) in.SetValue(b, xGm.GetValue(a + b));"]
+    - why: "minor without a run: one constant for each row"
+      edit: ["DataCopy(in, xGm[row * 4096], 4096);", "", "DataCopy(yGm[row * 4096], out, 4096)", "yGm.SetValue(row, 0)"]
   no_match:
     - {why: the rows are split, edit: ["row = 0", "row = GetBlockIdx()"], verdict: clean}
     - {why: a computed count suggests a split elsewhere, edit: ["blockDim = 1", "blockDim = Cores(rows)"], verdict: unknown}

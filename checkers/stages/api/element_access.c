@@ -2,9 +2,12 @@
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/conditions.h"
 #include "checkers/facts/cube.h"
+#include "checkers/facts/effort.h"
 #include "checkers/facts/elements.h"
 #include "checkers/facts/loops.h"
 #include "checkers/facts/values.h"
+#include "checkers/facts/workload.h"
+#include "checkers/stages/checks.h"
 #include "checkers/stages/sites.h"
 
 static bool is_gm_element_site(const struct check *check, const struct evidence *evidence,
@@ -41,6 +44,8 @@ static bool is_leftover(const struct looped_access *looped)
 {
     struct counted_loop counted;
 
+    if (loop_is_unrolled(looped->loop))
+        return is_fallback(looped->loop);
     if (syntax_enclosing_loop(looped->loop) &&
         element_loop_around(looped->loop) == syntax_enclosing_loop(looped->loop))
         return false;
@@ -69,13 +74,31 @@ static bool is_sparse_mark(const struct element_access *access)
            !walks_its_tensor(access);
 }
 
+/* The read in "y[index] += value", where the data choose the element: no copy could do that. */
+static bool is_scattered_update(const struct looped_access *looped)
+{
+    const struct element_access *read = &looped->access;
+
+    if (read->is_write || !flow_from_call(read->index, "GetValue") || walks_its_tensor(read))
+        return false;
+
+    g_autoptr(GArray) accesses = loop_accesses(looped->loop);
+
+    EACH (const struct element_access, write, accesses)
+        if (write->is_write && syntax_equal(write->tensor, read->tensor) &&
+            syntax_equal(write->index, read->index))
+            return true;
+    return false;
+}
+
 static enum verdict review_source(struct check *check)
 {
     g_autoptr(GArray) copies = gm_copies(check->subject);
-    g_autoptr(GArray) accesses = looped_accesses(check->subject->source);
+    g_autoptr(GArray) accesses = busiest_accesses(check->subject->source);
     bool computes =
         accesses && (computes_in_bulk(check->subject->source) || uses_cube(check->subject->source));
     enum verdict verdict = VERDICT_CLEAN;
+    bool is_slight = accesses && only_fills_an_axis(check->subject);
 
     EACH (const struct looped_access, looped, accesses) {
         const struct element_access *access = &looped->access;
@@ -86,7 +109,8 @@ static enum verdict review_source(struct check *check)
             ((computes || LENGTH(copies)) && is_side_work(looped, computes)))
             verdict = VERDICT_UNKNOWN;
         else
-            check_report(check, syntax_location(access->node), NAN,
+            report_place(check, access->node,
+                         !is_slight && !(computes && is_scattered_update(looped)),
                          MESSAGE(check, access->is_write ? "write" : "read",
                                  WITH("tensor", "%s", access_name(access)),
                                  WITH("line", "%d", looped->loop->line)));

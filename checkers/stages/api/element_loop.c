@@ -1,5 +1,6 @@
 /* Rule 3.6: a tile in UB is worked on one element at a time. */
 #include "checkers/facts/ascendc.h"
+#include "checkers/facts/effort.h"
 #include "checkers/facts/elements.h"
 #include "checkers/facts/loops.h"
 #include "checkers/facts/values.h"
@@ -35,10 +36,12 @@ static const char *site_message(const struct check *check, const struct site_sta
 /* Beside a deeper loop over GM, one over UB takes little of the time. */
 static int gm_depth(const GArray *accesses)
 {
+    int depth = 0;
+
     EACH (const struct looped_access, looped, accesses)
         if (looped->access.is_global && syntax_type(looped->access.node).kind != TYPE_INTEGER)
-            return looped->depth;
-    return 0;
+            depth = MAX(depth, looped->depth);
+    return depth;
 }
 
 /* A loop with inner loops makes the call once for a row, and one that goes over no tensor works out
@@ -70,7 +73,7 @@ static void review_narrow_calls(struct check *check, int rival_depth)
 
 static enum verdict review_source(struct check *check)
 {
-    g_autoptr(GArray) accesses = looped_accesses(check->subject->source);
+    g_autoptr(GArray) accesses = busiest_accesses(check->subject->source);
     int rival_depth = gm_depth(accesses);
     enum verdict verdict = VERDICT_CLEAN;
     const struct syntax *settled = NULL;
@@ -83,8 +86,12 @@ static enum verdict review_source(struct check *check)
         } else if (!walks_a_tile(looped)) {
             verdict = VERDICT_UNKNOWN;
         } else {
+            bool matters = looped->depth >= rival_depth && !walks_short_rows(&looped->access) &&
+                           loop_is_innermost(syntax_repeating_loop(looped->access.node)) &&
+                           !follows_vector_path(looped->loop);
+
             settled = looped->loop;
-            report_place(check, looped->access.node, looped->depth >= rival_depth,
+            report_place(check, looped->access.node, matters,
                          MESSAGE(check, "loop", WITH("tensor", "%s", access_name(&looped->access)),
                                  WITH("line", "%d", looped->loop->line)));
         }

@@ -1,9 +1,11 @@
 /* Rule 3.8: the scalar unit waits for a reduction's result, row after row. */
 #include "checkers/facts/ascendc.h"
+#include "checkers/facts/effort.h"
 #include "checkers/facts/elements.h"
 #include "checkers/facts/reductions.h"
 #include "checkers/facts/values.h"
 #include "checkers/facts/vector_calls.h"
+#include "checkers/stages/checks.h"
 #include "checkers/stages/sites.h"
 
 /* The last reduction before `read` that writes its tensor: in its function, or else anywhere. */
@@ -85,11 +87,18 @@ static bool is_read_each_turn(const struct syntax *reduction, const struct synta
              turns <= 2);
 }
 
+/* A count or an index is for the scalar unit to use. */
+static bool is_taken_as_integer(const struct syntax *read)
+{
+    return read->parent->kind == SYNTAX_CAST && syntax_type(read->parent).kind == TYPE_INTEGER;
+}
+
 static enum verdict review_source(struct check *check)
 {
     g_autoptr(GPtrArray) calls = kernel_calls(check->subject->source, "GetValue");
     enum verdict verdict = VERDICT_CLEAN;
 
+    sort_busiest_first(calls);
     for (guint i = 0; i < calls->len; i++) {
         const struct syntax *call = calls->pdata[i];
         const struct syntax *loop = syntax_repeating_loop(call);
@@ -100,7 +109,7 @@ static enum verdict review_source(struct check *check)
         if (!is_read_each_turn(reduction, call) || has_element_loop(loop))
             verdict = VERDICT_UNKNOWN;
         else
-            check_report(check, syntax_location(call), NAN,
+            report_place(check, call, !is_taken_as_integer(call),
                          MESSAGE(check, "loop", WITH("api", "%s", reduction->name),
                                  WITH("line", "%d", reduction->line)));
     }

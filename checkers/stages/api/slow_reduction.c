@@ -1,8 +1,10 @@
 /* Rule 3.5: a reduction is made with slower instructions than it needs. */
 #include "checkers/facts/ascendc.h"
+#include "checkers/facts/effort.h"
 #include "checkers/facts/reductions.h"
 #include "checkers/facts/values.h"
 #include "checkers/facts/vector_calls.h"
+#include "checkers/stages/checks.h"
 #include "checkers/stages/sites.h"
 
 /* One round of block reductions brings this much down to a single repeat. */
@@ -111,9 +113,10 @@ static bool has_one_repeat(const struct syntax *call)
 static const struct syntax *third_block_round(const struct syntax *call)
 {
     const struct syntax *second = reduction_named(call->name) == REDUCTION_BLOCK
-                                      ? next_reduction(call, REDUCTION_BLOCK)
+                                      ? sure_next_reduction(call, REDUCTION_BLOCK)
                                       : NULL;
-    const struct syntax *third = second != call ? next_reduction(second, REDUCTION_BLOCK) : NULL;
+    const struct syntax *third =
+        second != call ? sure_next_reduction(second, REDUCTION_BLOCK) : NULL;
 
     return third != second ? third : NULL;
 }
@@ -125,16 +128,17 @@ static enum verdict review_source(struct check *check, const GPtrArray *calls)
 
     for (guint i = 0; i < calls->len; i++) {
         const struct syntax *call = calls->pdata[i];
-        const struct syntax *next = next_reduction(call, REDUCTION_WHOLE);
+        const struct syntax *next = sure_next_reduction(call, REDUCTION_WHOLE);
         const struct syntax *third = third_block_round(call);
-        bool is_sure = next != call || syntax_is(syntax_enclosing_loop(call), SYNTAX_WHILE, NULL);
+        bool is_sure =
+            next && (next != call || syntax_is(syntax_enclosing_loop(call), SYNTAX_WHILE, NULL));
 
         if (starts_whole_chain(call) && is_sure && !has_one_repeat(call))
-            check_report(check, syntax_location(call), NAN,
+            report_place(check, call, !needs_one_size(call),
                          MESSAGE(check, "chain", WITH("api", "%s", call->name),
                                  WITH("line", "%d", next->line)));
         else if (third && name_has(call->name, "Sum") && !next_reduction(third, REDUCTION_WHOLE))
-            check_report(check, syntax_location(call), NAN,
+            report_place(check, call, !needs_one_size(call),
                          MESSAGE(check, "blocks", WITH("api", "%s", call->name),
                                  WITH("line", "%d", third->line)));
         else if (is_slow_generic(call) || next == call || next_reduction(call, REDUCTION_BLOCK))
@@ -149,8 +153,10 @@ static enum verdict review_reductions(struct check *check)
 
     if (!calls->len)
         return VERDICT_NOT_APPLICABLE;
-    if (!check->subject->evidence_count)
+    if (!check->subject->evidence_count) {
+        sort_busiest_first(calls);
         return review_source(check, calls);
+    }
     report_sites(check, &(struct site_fix){is_slow_site, gain_of_faster_form, site_message});
     return VERDICT_CLEAN;
 }

@@ -5,11 +5,13 @@
 #include "checkers/facts/branches.h"
 #include "checkers/facts/elements.h"
 #include "checkers/facts/evidence.h"
+#include "checkers/facts/loops.h"
 #include "checkers/facts/turns.h"
 #include "checkers/facts/values.h"
 #include "checkers/facts/vector_calls.h"
 #include "checkers/facts/workload.h"
 #include "checkers/gain.h"
+#include "checkers/stages/buffers/streams.h"
 
 struct reload {
     struct habit habit;
@@ -160,15 +162,16 @@ static bool may_change_gm(const struct loop_turn *turn, const struct syntax *glo
     return !tensor || turn_call(turn, CORE_WAITS " IterateAll GetTensorC DataCacheCleanAndInvalid");
 }
 
-/* The loop that repeats a load or a fill to no purpose, or NULL. */
-static const struct syntax *idle_loop(const struct syntax *call, bool is_load)
+/* Does a loop repeat a load or a fill to no purpose? `inner` is the call, or the next loop further
+ * in, which does. */
+static bool repeats_idly(const struct syntax *loop, const struct syntax *inner,
+                         const struct syntax *call, bool is_load)
 {
-    const struct syntax *loop = syntax_repeating_loop(call);
     const struct symbol *buffer = tensor_buffer(syntax_argument(call, 0));
 
     if (!loop || !buffer || (!is_load && buffer->type.kind == TYPE_QUEUE) ||
         buffer->kind == SYMBOL_PARAMETER || !loop_may_repeat(loop))
-        return NULL;
+        return false;
 
     g_auto(LoopTurn) turn = turn_of(loop);
 
@@ -177,25 +180,54 @@ static const struct syntax *idle_loop(const struct syntax *call, bool is_load)
 
     for (size_t i = 0; i < fixed; i++)
         if (turn_changes(&turn, call->arguments.items[i]))
-            return NULL;
-    if (!turn_always_runs(&turn, call) || turn_has_hidden_call(&turn) || has_element_loop(loop) ||
+            return false;
+    if (!turn_always_runs(&turn, inner) || turn_has_hidden_call(&turn) || has_element_loop(loop) ||
         (is_load && may_change_gm(&turn, syntax_argument(call, 1))))
-        return NULL;
+        return false;
 
     g_autoptr(GPtrArray) readers = readers_of(&turn, buffer, call);
 
-    return readers && (is_load || needs_tensor(readers)) ? loop : NULL;
+    return readers && (is_load || needs_tensor(readers));
 }
 
-static void review_call(struct check *check, const struct syntax *call, bool is_load)
+/* A loop that loads nothing only clears GM, which its stores pay for, and seldom over many tiles.
+ * Where only a loop further in reads the buffer, the call is already made once for many turns. */
+static bool is_made_for_each_tile(const struct syntax *call, const GArray *copies)
 {
-    const struct syntax *loop = idle_loop(call, is_load);
+    g_auto(LoopTurn) turn = turn_of(syntax_repeating_loop(call));
+    g_autoptr(GPtrArray) readers = readers_of(&turn, tensor_buffer(syntax_argument(call, 0)), call);
+    bool loads = false, is_shared = readers->len > 0;
 
-    if (loop)
-        check_report(check, syntax_location(call), NAN,
-                     MESSAGE(check, is_load ? "load" : "fill",
-                             WITH("name", "%s", syntax_summary(syntax_argument(call, is_load))),
-                             WITH("loop", "%s", place_name(syntax_location(loop)))));
+    for (guint i = 0; i < readers->len; i++) {
+        const struct syntax *own = syntax_repeating_loop(readers->pdata[i]);
+
+        is_shared =
+            is_shared && own && own != turn.loop && turn_contains(&turn, own) && loop_copies(own);
+    }
+    EACH (const struct gm_copy, copy, copies)
+        loads = loads || (copy->is_load && turn_contains(&turn, copy->call));
+    return loads && !is_shared;
+}
+
+/* `load` is NULL for a fill. The finding names the outermost loop that the call could leave. */
+static void review_call(struct check *check, const GArray *copies, const struct syntax *call,
+                        const struct gm_copy *load)
+{
+    const struct syntax *loop = syntax_repeating_loop(call);
+    bool is_load = load != NULL;
+
+    if (!repeats_idly(loop, call, call, is_load))
+        return;
+
+    bool matters = (!load || copy_moves_a_tile(load)) && is_made_for_each_tile(call, copies);
+
+    for (int depth = loop_depth(loop);
+         depth > 0 && repeats_idly(syntax_repeating_loop(loop), loop, call, is_load); depth--)
+        loop = syntax_repeating_loop(loop);
+    report_place(check, call, matters,
+                 MESSAGE(check, is_load ? "load" : "fill",
+                         WITH("name", "%s", syntax_summary(syntax_argument(call, is_load))),
+                         WITH("loop", "%s", place_name(syntax_location(loop)))));
 }
 
 static enum verdict review_invariants(struct check *check)
@@ -211,10 +243,10 @@ static enum verdict review_invariants(struct check *check)
     }
     EACH (const struct gm_copy, copy, copies)
         if (copy->is_load)
-            review_call(check, copy->call, true);
+            review_call(check, copies, copy->call, copy);
     for (guint i = 0; i < fills->len; i++)
         if (!is_narrow_vector_call(fills->pdata[i]))
-            review_call(check, fills->pdata[i], false);
+            review_call(check, copies, fills->pdata[i], NULL);
     /* An offset that changes may still come round to the same bytes. */
     return VERDICT_UNKNOWN;
 }

@@ -61,6 +61,29 @@ static bool is_taken_in_loop(const struct tile_stream *stream)
     return false;
 }
 
+/* Behind a barrier that every tile passes, a second buffer alone overlaps nothing. */
+static void report_single(struct check *check, const struct tile_stream *stream)
+{
+    g_auto(LoopTurn) turn = turn_of(stream->loop);
+    struct text barrier = {0};
+    bool matters = !stream->is_aside;
+
+    for (guint i = turn.calls->len; i-- > 0;) {
+        const struct syntax *call = turn.calls->pdata[i];
+
+        if (is_full_barrier(call) && turn_always_runs(&turn, call)) {
+            barrier = MESSAGE(check, "barrier", WITH("line", "%d", call->line));
+            matters = false;
+        }
+    }
+
+    struct text fact = MESSAGE(check, stream->computes ? "single" : "single_copy",
+                               WITH("name", "%s", stream->buffer->name),
+                               WITH("loop", "%s", place_name(syntax_location(stream->loop))));
+
+    report_place(check, stream->init, matters, text_join(fact, space, barrier));
+}
+
 static enum verdict review_source(struct check *check)
 {
     g_autoptr(GArray) streams = tile_streams(check->subject);
@@ -69,8 +92,9 @@ static enum verdict review_source(struct check *check)
     EACH (const struct tile_stream, stream, streams) {
         if (stream->slots > 1 || (stream->buffer && stream->buffer->type.kind == TYPE_BUFFER))
             continue;
-        if (stream_is_single(streams, stream) && !stream->reads_back && is_taken_in_loop(stream))
-            stream_report(check, stream, stream->init, "single");
+        if (stream->buffer && stream_is_single(streams, stream) && !stream->reads_back &&
+            is_taken_in_loop(stream))
+            report_single(check, stream);
         else
             verdict = VERDICT_UNKNOWN;
     }
@@ -88,4 +112,4 @@ static enum verdict review_buffering(struct check *check)
 }
 
 const struct check_type single_buffer_check = {"single_buffer", review_buffering,
-                                               "run times no_room barrier single", ""};
+                                               "run times no_room barrier single single_copy", ""};

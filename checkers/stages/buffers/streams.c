@@ -2,6 +2,7 @@
 
 #include "checkers/facts/cube.h"
 #include "checkers/facts/elements.h"
+#include "checkers/facts/values.h"
 #include "checkers/facts/vector_calls.h"
 #include "checkers/facts/workload.h"
 #include "checkers/source/flow.h"
@@ -106,11 +107,39 @@ static bool find_loop(struct tile_stream *stream, struct survey *survey)
             return false;
         stream->loop = loop;
         stream->bulk_calls = work->bulk_calls;
+        stream->computes = work->computes;
         stream->reads_back = work->reads_back;
         stream->keeps_place = keeps_place(&work->turn, &stream->copy, survey->copies);
         return true;
     }
     return false;
+}
+
+static bool derives_from(const struct symbol *derived, const struct symbol *base, int depth)
+{
+    if (!derived || derived == base || derived->kind != SYMBOL_CLASS || depth > MAX_NESTING)
+        return derived == base;
+    for (size_t i = 0; i < derived->declaration->arguments.count; i++)
+        if (derives_from(derived->declaration->arguments.items[i]->symbol, base, depth + 1))
+            return true;
+    return false;
+}
+
+static const struct symbol *class_of(const struct syntax *node)
+{
+    const struct syntax *function = function_of(node);
+
+    return function && function->symbol ? function->symbol->owner : NULL;
+}
+
+/* Two classes that inherit one queue each set it up for themselves. */
+static bool is_set_up_by_sibling(const struct tile_stream *stream, const struct syntax *init)
+{
+    const struct symbol *user = class_of(stream->loop), *maker = class_of(init);
+
+    return user && maker && derives_from(user, stream->buffer->owner, 0) &&
+           derives_from(maker, stream->buffer->owner, 0) && !derives_from(user, maker, 0) &&
+           !derives_from(maker, user, 0);
 }
 
 static void find_buffer(struct tile_stream *stream, const GArray *buffers)
@@ -124,11 +153,12 @@ static void find_buffer(struct tile_stream *stream, const GArray *buffers)
         if (!flow_constant(buffer->slots, &slots) || (stream->init && slots != stream->slots))
             slots = 0;
         stream->slots = slots;
-        stream->init = stream->init ? stream->init : buffer->call;
+        if (!stream->init || is_set_up_by_sibling(stream, stream->init))
+            stream->init = buffer->call;
     }
 }
 
-static bool moves_a_tile(const struct gm_copy *copy)
+bool copy_moves_a_tile(const struct gm_copy *copy)
 {
     const struct syntax *length = syntax_argument(flow_origin(syntax_argument(copy->call, 2)), 1);
     int64_t bytes = gm_copy_fixed_bytes(copy);
@@ -136,6 +166,58 @@ static bool moves_a_tile(const struct gm_copy *copy)
     if (bytes)
         return bytes >= LEAST_TILE_BYTES;
     return !gm_copy_is_one_burst(copy) || !syntax_is(syntax_uncast(length), SYNTAX_SIZEOF, NULL);
+}
+
+/* A tile that is put together from rows of a block or two. A last tile may differ. */
+static bool gathers_short_rows(const struct tile_stream *stream)
+{
+    const struct syntax *count = origin_of(stream->copy.count);
+    int64_t bytes = gm_copy_most_bytes(&stream->copy);
+
+    if (syntax_is(count, SYNTAX_CONDITIONAL, NULL)) {
+        double usual = fmax(constant_of(count->left), constant_of(count->right));
+
+        if (usual < LEAST_TILE_BYTES)
+            bytes = (int64_t)usual * tensor_smallest_element(stream->copy.global);
+    }
+    return bytes > 0 && bytes < LEAST_TILE_BYTES &&
+           syntax_repeating_loop(stream->copy.call) != stream->loop;
+}
+
+static bool holds_indices(const struct syntax *tensor)
+{
+    const unsigned wide =
+        1U << OPTIM_INT32 | 1U << OPTIM_UINT32 | 1U << OPTIM_INT64 | 1U << OPTIM_UINT64;
+    unsigned dtypes = type_dtypes(syntax_type(tensor));
+
+    return dtypes && !(dtypes & ~wide);
+}
+
+/* The loop moves only indices, in a kernel that moves its data elsewhere. */
+static bool prepares_indices(const struct work *work, const GArray *copies)
+{
+    bool has_data = false;
+
+    EACH (const struct gm_copy, copy, copies) {
+        if (holds_indices(copy->global))
+            continue;
+        if (turn_contains(&work->turn, copy->call))
+            return false;
+        has_data = true;
+    }
+    return has_data;
+}
+
+/* A scalar loop over data, unlike a look-up among indices, outweighs the tiles beside it. */
+static bool works_on_elements(const struct syntax *loop)
+{
+    g_autoptr(GArray) accesses = loop_accesses(loop);
+
+    EACH (const struct element_access, access, accesses)
+        if (syntax_type(syntax_type(access->tensor).element).kind == TYPE_FLOAT &&
+            element_loop_around(access->node))
+            return true;
+    return false;
 }
 
 static void mark_side_loops(GArray *streams, struct survey *survey,
@@ -149,9 +231,13 @@ static void mark_side_loops(GArray *streams, struct survey *survey,
 
         stream->is_aside =
             has_cube || (computes && !work->computes) || 2 * work->bulk_calls < survey->most_calls;
-        EACH (const struct tile_stream, inner, streams)
-            stream->is_aside |=
-                inner->loop != stream->loop && turn_contains(&work->turn, inner->loop);
+        EACH (const struct tile_stream, other, streams)
+            stream->is_aside |= other->loop == stream->loop
+                                    ? other->copy.is_load && gathers_short_rows(other)
+                                    : turn_contains(&work->turn, other->loop);
+        stream->is_aside = stream->is_aside || prepares_indices(work, survey->copies) ||
+                           works_on_elements(syntax_repeating_loop(stream->loop)) ||
+                           (stream->init && is_set_up_by_sibling(stream, stream->init));
     }
 }
 
@@ -174,7 +260,7 @@ GArray *tile_streams(const struct subject *subject)
     EACH (const struct gm_copy, copy, copies) {
         struct tile_stream stream = {.copy = *copy};
 
-        if (!moves_a_tile(copy) || !find_loop(&stream, &survey))
+        if (!copy_moves_a_tile(copy) || !find_loop(&stream, &survey))
             continue;
         find_buffer(&stream, buffers);
         APPEND(&streams, &stream);

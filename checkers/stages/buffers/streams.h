@@ -18,7 +18,10 @@ struct tile_stream {
      * run can tell how much would overlap. */
     bool reads_back;
     int bulk_calls; /* the copies and vector calls in the loop's code */
-    bool is_aside; /* most of the kernel's work seems to lie in another loop, or on the cube unit */
+    bool computes;  /* the loop does more than copy */
+    /* Most of the kernel's work seems to lie elsewhere: in another loop, on the cube unit, or in
+     * issuing short copies. */
+    bool is_aside;
 };
 /* Every one outside the loops that work on single elements (struct tile_stream): those of the
  * largest loop first, and its loads before its stores. */
@@ -26,6 +29,9 @@ GArray *tile_streams(const struct subject *subject);
 /* A finding without a run, whose message has the blanks "name" and "loop". */
 void stream_report(struct check *check, const struct tile_stream *stream, const struct syntax *at,
                    const char *message);
+
+/* False for a copy of an index, a parameter or a single result. */
+bool copy_moves_a_tile(const struct gm_copy *copy);
 
 /* Rules 5.1 and 5.2 in the source: every stream of its loop has one buffer, a load among them. */
 bool stream_is_unstaged(const GArray *streams, const struct tile_stream *stream);

@@ -2,6 +2,7 @@
 #include "checkers/facts/core_split.h"
 #include "checkers/facts/cube.h"
 #include "checkers/facts/workload.h"
+#include "checkers/stages/checks.h"
 #include "checkers/stages/tiling/core_count.h"
 
 static enum verdict review_runs(struct check *check)
@@ -27,11 +28,13 @@ static enum verdict review_source(struct check *check)
     if (!most_fixed_cores(subject->source, NULL) || !may_need_more_cores(subject, &verdict))
         return verdict;
 
-    const struct syntax *loop = independent_outer_loop(subject);
+    bool is_main = false;
+    const struct syntax *loop =
+        independent_outer_loop(subject) ? busiest_storing_loop(subject, &is_main) : NULL;
     int64_t cores = most_fixed_cores(subject->source, loop);
 
     if (loop)
-        check_report(check, syntax_location(loop), NAN,
+        report_place(check, loop, is_main && !only_fills_an_axis(subject),
                      MESSAGE(check, cores == 1 ? "one_core" : "repeated",
                              WITH("used", "%" G_GINT64_FORMAT, cores),
                              WITH("available", "%d", cores_available(subject))));

@@ -1,5 +1,7 @@
 /* Runs the examples in every rule file. docs/rules.md says how they are written. */
 #include "checkers/examples/examples.h"
+#include "checkers/examples/specimen.h"
+#include "checkers/review.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -49,10 +51,55 @@ static void every_rule_finds_what_its_file_says_and_nothing_else(void **state)
     assert_int_equal(failures, 0);
 }
 
+static bool is_shown(const struct rule_base *rules, const struct rule *rule,
+                     const struct example *example)
+{
+    g_auto(Specimen) specimen = {0};
+    struct review review;
+
+    assert_true(specimen_make(&specimen, example, true, NULL));
+    review_run_one(&review, rules, rule, &specimen.subject);
+
+    bool has_finding = review.findings != NULL;
+
+    record_clear(&review_type, &review);
+    return has_finding;
+}
+
+static void a_static_review_shows_each_match_unless_it_says_that_it_is_minor(void **state)
+{
+    struct rule_base *rules = rule_base_load(NULL);
+    int failures = 0;
+
+    (void)state;
+    assert_non_null(rules);
+    EACH (const struct rule, rule, rules->rules) {
+        g_auto(Examples) examples = {0};
+
+        if (rule->stage == STAGE_GUARDS || rule->is_minor)
+            continue;
+        assert_true(examples_load(&examples, rule, NULL));
+        EACH (const struct example, example, examples.list) {
+            const char *why = example->why.in[LANGUAGE_EN];
+            bool is_minor = why && g_str_has_prefix(why, "minor without a run");
+
+            if (!example->must_match || node_get(example->own, "run") ||
+                is_shown(rules, rule, example) != is_minor)
+                continue;
+            print_error("%s:%d: it is %s\n", example->own->at.file, example->own->at.line,
+                        is_minor ? "shown" : "not shown");
+            failures++;
+        }
+    }
+    rule_base_free(rules);
+    assert_int_equal(failures, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_rule_finds_what_its_file_says_and_nothing_else),
+        cmocka_unit_test(a_static_review_shows_each_match_unless_it_says_that_it_is_minor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
