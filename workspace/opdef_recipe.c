@@ -58,8 +58,10 @@ const char *opdef_kernel(const struct op_folder *folder, const char *type)
     int best_rank = 0;
 
     EACH (const struct outline, source, folder->kernel) {
-        int rank = stem_of(source->path) == stated ? G_MAXINT : kernel_rank(folder, source, type);
+        int rank = stem_of(source->path) == stated ? 8 : kernel_rank(folder, source, type);
 
+        /* Of two files that are named alike, another chip's loses. */
+        rank = 2 * rank - path_is_for_other_chip(folder->path, source->path);
         if (rank > best_rank) {
             best = source->path;
             best_rank = rank;

@@ -47,9 +47,10 @@ struct proposer {
 
 /* optim's own rewrites and knobs, screened in the simulator. */
 extern const struct proposer search_proposer;
-/* A short search among `ideas`, which changes nothing. Sets the simulated gain of the best
- * whose results are right on the user's cases, or NaN if none is worth a round. */
-bool search_gain(const struct brief *brief, const GArray *ideas, double *speedup, GError **err);
+/* A short search among `ideas`, which changes nothing. Sets the id and the simulated gain of the
+ * best whose results are right on the user's cases; the id is NULL if none is worth a round. */
+bool search_gain(const struct brief *brief, const GArray *ideas, const char **idea, double *speedup,
+                 GError **err);
 
 /* A user's diff. It is never repaired. */
 struct patch {

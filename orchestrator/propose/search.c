@@ -299,13 +299,15 @@ static void search_clear(struct search *search)
     g_clear_pointer(&search->seen, g_array_unref);
 }
 
-bool search_gain(const struct brief *brief, const GArray *ideas, double *speedup, GError **err)
+bool search_gain(const struct brief *brief, const GArray *ideas, const char **idea, double *speedup,
+                 GError **err)
 {
     struct search search = {brief, BATCH, .ideas = ideas};
     bool done = run_search(&search, err);
     const struct candidate *best = best_of(&search, NULL);
 
-    *speedup = done && best && is_worth_a_round(best) ? best->speed.speedup : NAN;
+    *idea = done && best && is_worth_a_round(best) ? intern(best->idea->id) : NULL;
+    *speedup = *idea ? best->speed.speedup : NAN;
     search_clear(&search);
     return done;
 }

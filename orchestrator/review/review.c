@@ -6,8 +6,6 @@
 #include "orchestrator/progress.h"
 #include "orchestrator/propose/proposer.h"
 
-#include <math.h>
-
 /* Habits come with the first, and raise the questions of the second. The third is for a rule that
  * asks by what it has heard. */
 enum { MOST_PASSES = 3 };
@@ -88,7 +86,7 @@ static bool review_with_replays(struct inquiry *inquiry, struct review *review, 
 /* A fix that was built and timed shows that at least so much is there. The what-if stays where it
  * is higher: a rewrite may do only part of what the rule asks. */
 static bool screen_fix(const struct inquiry *inquiry, const struct subject *subject,
-                       const GArray *ideas, struct finding *finding, GError **err)
+                       const GArray *ideas, struct finding *finding, GArray **gaining, GError **err)
 {
     const struct review_request *request = inquiry->request;
     struct brief brief = {.session = inquiry->session,
@@ -96,18 +94,41 @@ static bool screen_fix(const struct inquiry *inquiry, const struct subject *subj
                           .tree = request->tree,
                           .subject = subject,
                           .evidence = request->evidence};
+    const char *idea;
     double speedup;
 
     progress_step(SAY("progress.screen_fix", WITH("rule", "%s", finding->rule)));
-    if (!search_gain(&brief, ideas, &speedup, err))
+    if (!search_gain(&brief, ideas, &idea, &speedup, err))
         return false;
-    finding->is_fixable = !isnan(speedup);
-    finding->fix_speedup = finding->is_fixable ? speedup : 0;
-    if (finding->is_fixable && !(finding->expected_speedup > speedup)) {
+    if (!idea)
+        return true;
+    strings_add(gaining, idea);
+    finding->is_fixable = true;
+    finding->fix_speedup = speedup;
+    if (!(finding->expected_speedup > speedup)) {
         finding->expected_speedup = speedup;
         finding->basis = BASIS_SCREENED;
     }
     return true;
+}
+
+/* A fix that mends two findings is timed once, and its gain goes to the weightier. */
+static bool screen_fixes(const struct inquiry *inquiry, const struct subject *subject,
+                         GArray *findings, GError **err)
+{
+    g_autoptr(GArray) gaining = NULL;
+    bool done = true;
+
+    EACH (struct finding, finding, findings) {
+        GArray *ideas = done ? ideas_for(subject, finding) : NULL;
+
+        EACH (const struct idea, idea, ideas)
+            finding->is_fixable |= strings_contain(gaining, idea->id);
+        if (ideas && !finding->is_fixable)
+            done = screen_fix(inquiry, subject, ideas, finding, &gaining, err);
+        ideas_free(ideas);
+    }
+    return done;
 }
 
 static bool look_for_fixes(const struct inquiry *inquiry, struct review *review, GError **err)
@@ -116,7 +137,6 @@ static bool look_for_fixes(const struct inquiry *inquiry, struct review *review,
     struct subject subject = subject_of(inquiry);
     bool screens = request->evidence && request->tree;
     GArray *untried[] = {review->negligible, review->suppressed, screens ? NULL : review->findings};
-    bool done = true;
 
     /* `optim run` does not take a stand-alone program. */
     if (!request->looks_for_fixes || inquiry->session->op.recipe.layout == LAYOUT_PROGRAM)
@@ -124,14 +144,10 @@ static bool look_for_fixes(const struct inquiry *inquiry, struct review *review,
     for (size_t i = 0; i < G_N_ELEMENTS(untried); i++)
         EACH (struct finding, finding, untried[i])
             finding->is_fixable = ideas_exist(&subject, finding);
-    EACH (struct finding, finding, screens ? review->findings : NULL) {
-        GArray *ideas = done ? ideas_for(&subject, finding) : NULL;
-
-        done = done && (!ideas || screen_fix(inquiry, &subject, ideas, finding, err));
-        ideas_free(ideas);
-    }
+    if (screens && !screen_fixes(inquiry, &subject, review->findings, err))
+        return false;
     review_rank(review, inquiry->session->rules);
-    return done;
+    return true;
 }
 
 bool review_operator(const struct session *session, const struct review_request *request,

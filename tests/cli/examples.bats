@@ -42,3 +42,10 @@ gets_faster() {
     json '(.static | not) and .bottleneck.near_limit'
     json 'all(.findings[]; (.expected_speedup // 1) < 1.03)'
 }
+
+@test "a fix that mends two findings is offered for both, and its gain counts once" {
+    sampled 4
+    sample_project
+    optim 0 review swish --only 1.1,1.5 --json
+    json '[.findings[] | [.rule, .fixable, .basis]] == [["1.1", true, "screened"], ["1.5", true, "what_if"]]'
+}

@@ -76,6 +76,8 @@ static void an_operator_of_a_library_gets_what_is_shared_and_nothing_of_other_ch
     put_file("src/math/abs/op_host/arch35/tiling.cpp", "");
     put_file("src/math/abs/op_host/aclnn_abs.cpp", "#include \"opdev/op_dfx.h\"\n");
     put_file("src/math/abs/op_kernel/abs_apt.cpp", "__global__ __aicore__ void abs(GM_ADDR x) {}");
+    put_file("src/math/abs/op_kernel/a_arch35/abs.cpp",
+             "__global__ __aicore__ void abs(GM_ADDR x) {}");
     open_op(".", "abs");
     assert_string_equal(project.root, playground_path("."));
     assert_strings(op.recipe.host.sources, "src/common/split.cpp src/math/abs/op_host/abs.cpp "
