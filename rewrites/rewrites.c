@@ -6,6 +6,7 @@
 #include "rewrites/cores/cores.h"
 #include "rewrites/knobs/knobs.h"
 #include "rewrites/retile/retile.h"
+#include "rewrites/spread/spread.h"
 #include "rewrites/support/offer.h"
 
 typedef void find_ideas(GArray **ideas, const struct subject *subject, const struct review *review);
@@ -17,6 +18,7 @@ static const struct finder {
 } finders[] = {
     {retile_find, {"1.1", "1.5"}},
     {cores_find, {"1.1"}},
+    {spread_find, {"1.4", "1.7"}},
     {buffering_find, {"5.2"}},
     {knobs_find, {"1.1", "1.5", "1.6", "2.1"}},
 };

@@ -1,0 +1,360 @@
+/* Offers to share a loop among cores. A kernel that ignores its core index gets the platform's
+ * cores; one that splits its work already has each of its blocks cut into parts. */
+#include "rewrites/spread/spread.h"
+
+#include "checkers/facts/core_split.h"
+#include "checkers/facts/cube.h"
+#include "rewrites/spread/parts.h"
+#include "rewrites/spread/staging.h"
+#include "rewrites/support/offer.h"
+#include "rewrites/support/style.h"
+
+#include <math.h>
+
+enum { MOST_WAVES = 8, MAX_CHOICES = 4, STAGED = 100 };
+
+static const double BLOCK_START_US = 0.04;
+/* Less than this on a core is not worth the start of the others. */
+static const double LEAST_CORE_US = 3.0;
+/* What parts must promise, and what more blocks than cores must add to that. */
+static const double LEAST_GAIN = 1.05;
+
+struct spread {
+    const struct subject *subject;
+    const struct evidence *slowest; /* NULL in a static review */
+    struct core_count count;
+    struct outline *outline;
+    GPtrArray *ways; /* see nests_find() */
+    int64_t waves;   /* of parts.h; 0 if the kernel ignores its core index */
+};
+
+static void spread_free(void *data)
+{
+    struct spread *spread = data;
+
+    g_clear_pointer(&spread->ways, g_ptr_array_unref);
+    outline_free(spread->outline);
+    g_free(spread);
+}
+typedef struct spread Spread;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spread, spread_free)
+
+/* The statement "if (GetBlockIdx() != 0) return;" that is the call's only use, or NULL. */
+static const struct syntax *guard_of(const struct syntax *call)
+{
+    const struct syntax *variable = target_of(call);
+    const struct syntax *index = call;
+    int64_t number = 0;
+
+    if (syntax_is(variable, SYNTAX_VARIABLE, NULL) && variable->symbol->uses.count == 1)
+        index = variable->symbol->uses.items[0];
+    const struct syntax *guard = syntax_statement(index);
+
+    if (!is_api_call(call, "GetBlockIdx") || !syntax_is(guard, SYNTAX_IF, NULL) ||
+        guard->otherwise || guard->init || guard->parent->kind != SYNTAX_BLOCK)
+        return NULL;
+    const struct syntax *test = guard->condition;
+    const struct syntax *body =
+        guard->body->kind == SYNTAX_BLOCK && guard->body->children.count == 1
+            ? guard->body->children.items[0]
+            : guard->body;
+
+    return test->kind == SYNTAX_BINARY && syntax_uncast(test->left) == index &&
+                   name_is_in(test->name, "!= > >=") && flow_constant(test->right, &number) &&
+                   number == name_is_in(test->name, ">=") && body->kind == SYNTAX_RETURN
+               ? guard
+               : NULL;
+}
+
+static bool ignores_its_core(const struct outline *outline)
+{
+    for (guint i = 0; i < outline->block_calls->len; i++)
+        if (!guard_of(outline->block_calls->pdata[i]))
+            return false;
+    return true;
+}
+
+/* Is the count used for nothing but launches? */
+static bool only_launches(const struct syntax *block_dim)
+{
+    g_autoptr(GPtrArray) slice = flow_slice(block_dim);
+
+    for (guint i = 0; i < slice->len; i++) {
+        const struct symbol *symbol = ((const struct syntax *)slice->pdata[i])->symbol;
+
+        for (size_t j = 0; symbol && j < symbol->uses.count; j++) {
+            bool is_launched = g_ptr_array_find(slice, symbol->uses.items[j], NULL);
+
+            EACH (const struct launch, launch, source_launches(block_dim->file->model))
+                is_launched |= syntax_contains(launch->block_dim, symbol->uses.items[j]);
+            if (!is_launched)
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Gives a fixed count all cores, but no more than there are turns for, if the host has a name for
+ * those. The kernel is right for any other count as it is. */
+static bool raise_count(struct patch *patch, const struct spread *spread, const GArray *nests)
+{
+    const struct nest *nest = array_begin(nests);
+    struct core_count count = spread->count;
+    struct algebra algebra = {.block_dim = count.launch->block_dim};
+    struct core_demand demand = {.algebra = &algebra,
+                                 .work = polynomial_number(1),
+                                 .least_work = 1,
+                                 .least_work_name = "min core work"};
+
+    if (!count.is_fixed || count.value >= spread->subject->chip->vector_cores)
+        return true;
+    for (size_t i = 0; i < nest->depth; i++)
+        demand.work = polynomial_multiply(demand.work,
+                                          algebra_value(&algebra, nest->levels[i].counted.limit));
+    if (nest->step)
+        demand.work =
+            polynomial_divide(demand.work, algebra_value(&algebra, nest->levels[0].counted.step));
+    /* A number of tiles is the length over that of a tile. */
+    if (demand.work.count == 1 && demand.work.terms[0].factor < 1 &&
+        demand.work.terms[0].factor > 1.0 / INT32_MAX) {
+        demand.least_work = llround(1 / demand.work.terms[0].factor);
+        demand.work.terms[0].factor = 1;
+    }
+    demand.work.is_too_complex |= nests->len > 1;
+    count.twin = NULL;
+    return core_count_raise(patch, &count, &demand);
+}
+
+static struct plan make_plan(const struct spread *spread, const struct nest *nest, bool is_staged)
+{
+    const struct evidence *slowest = spread->slowest;
+    struct location at = syntax_location(nest->levels[0].visit->loop);
+    struct blank place = WITH("at", "%s:%d", at.file, at.line);
+    struct blank cores = WITH("cores", "%d", spread->subject->chip->vector_cores);
+    g_autoptr(GArray) counters = NULL;
+
+    for (size_t i = 0; i < nest->depth; i++)
+        strings_add(&counters, internf("`%s`", nest->levels[i].counted.counter->name));
+    struct text change =
+        SAY(spread->waves ? "rewrite.spread.change_parts" : "rewrite.spread.change",
+            WITH("counters", "%s", strings_join(counters, " x ")));
+
+    if (nest->uses)
+        change = SAY(is_staged ? "rewrite.spread.change_staged" : "rewrite.spread.change_lines",
+                     WITH_TEXT("change", change));
+    return (struct plan){
+        .title = text_lookup(spread->waves ? "rewrite.spread.title_parts" : "rewrite.spread.title"),
+        .hypothesis = slowest ? SAY("rewrite.spread.observed", place, cores,
+                                    WITH("blocks", "%d", slowest->block_dim),
+                                    WITH("core_us", "%.0f", slowest->core_us))
+                              : SAY("rewrite.spread.read", place, cores),
+        .change = change,
+        .risk = text_lookup("rewrite.spread.risk"),
+    };
+}
+
+static bool write_nests(struct patch *patch, struct parts *parts, const GArray *nests,
+                        bool is_staged)
+{
+    struct share_writer writer = {.patch = patch};
+
+    EACH (const struct nest, nest, nests)
+        writer.lines.user = earlier(writer.lines.user, nest->levels[0].visit->loop);
+    EACH (const struct nest, nest, nests) {
+        const struct syntax *loop = nest->levels[0].visit->loop;
+        const char *library = style_library(loop->file);
+        struct sharers sharers = {internf("%sGetBlockIdx()", library),
+                                  internf("%sGetBlockNum()", library), false};
+
+        if (loop->file != writer.lines.user->file ||
+            (parts && !parts_sharers(parts, loop, &sharers)))
+            return false;
+        share_write(&writer, nest, sharers, !is_staged);
+    }
+    return true;
+}
+
+/* The knob's value is the number of a way, from 1, plus STAGED if results go through UB. */
+static bool render(const struct idea *idea, const int64_t *values, GArray **changes,
+                   struct plan *plan)
+{
+    const struct spread *spread = idea->data;
+    const struct outline *outline = spread->outline;
+    const GArray *nests = spread->ways->pdata[values[0] % STAGED - 1];
+    bool is_staged = values[0] > STAGED;
+    g_autoptr(Patch) patch = patch_new(spread->subject->source);
+    struct parts parts = {.patch = patch, .outline = outline, .count = &spread->count};
+
+    *plan = make_plan(spread, array_begin(nests), is_staged);
+    if (is_staged && !staging_write(patch, outline, spread->subject->chip))
+        return false;
+    if (spread->waves)
+        return parts_write(&parts, spread->waves) && write_nests(patch, &parts, nests, is_staged) &&
+               patch_finish(patch, changes);
+    for (guint i = 0; i < outline->block_calls->len; i++)
+        patch_delete(patch, guard_of(outline->block_calls->pdata[i]));
+    return write_nests(patch, NULL, nests, is_staged) && raise_count(patch, spread, nests) &&
+           patch_finish(patch, changes);
+}
+
+static bool takes_long(const struct evidence *evidence, const struct subject *subject)
+{
+    (void)subject;
+    return evidence->core_us >= LEAST_CORE_US;
+}
+
+/* The mean gain of the cases from parts, if all of a block's time is in the loop. */
+static double gain_of_parts(const struct subject *subject, int64_t waves)
+{
+    double cores = subject->chip->vector_cores;
+    double sum = 0;
+
+    for (size_t i = 0; i < subject->evidence_count; i++) {
+        const struct evidence *evidence = &subject->evidence[i];
+        double blocks = MAX(evidence->block_dim, 1);
+        double parts = (double)parts_count((int64_t)blocks, (int64_t)cores, waves);
+        double share = ceil(blocks * parts / cores) / ceil(blocks / cores) / parts;
+        double core_us = fmax(evidence->core_us * share, evidence->memory_us);
+        double saved_us =
+            fmax(evidence->core_us - core_us, 0) - BLOCK_START_US * blocks * (parts - 1);
+
+        sum += log(evidence->time_us / fmax(evidence->time_us - saved_us, evidence->launch_us));
+    }
+    return exp(sum / (double)subject->evidence_count);
+}
+
+static bool is_offered(const GArray *ideas, const char *rule)
+{
+    EACH (const struct idea, idea, ideas)
+        if (g_str_equal(idea->rule, rule))
+            return true;
+    return false;
+}
+
+/* 0 if parts promise nothing, or a plainly higher count is on offer. */
+static int64_t waves_for(const struct spread *spread, const GArray *ideas)
+{
+    const struct subject *subject = spread->subject;
+    const GPtrArray *calls = spread->outline->block_calls;
+
+    if (spread->count.is_fixed && spread->count.value > 1 && is_offered(ideas, "1.1"))
+        return 0;
+    /* Blocks that are parts already are not cut again. */
+    for (guint i = 0; i < calls->len; i++)
+        if (syntax_is(((const struct syntax *)calls->pdata[i])->parent, SYNTAX_BINARY, "%"))
+            return 0;
+    if (!subject->evidence_count)
+        return spread->count.is_fixed ? spread->count.value < subject->chip->vector_cores / 2
+                                      : core_bounds_of(subject->source).axis != NULL;
+    double plain = gain_of_parts(subject, 1);
+
+    if (gain_of_parts(subject, MOST_WAVES) > LEAST_GAIN * plain)
+        return MOST_WAVES;
+    return plain > LEAST_GAIN;
+}
+
+/* Two calls that are written alike, such as at::empty_like(x), give two tensors. */
+static bool is_same_argument(const struct syntax *a, const struct syntax *b)
+{
+    a = origin_of(a);
+    b = origin_of(b);
+    return a == b || (a->kind == SYNTAX_NAME && a->symbol && a->symbol == b->symbol);
+}
+
+/* The outline takes the arguments in GM to be apart. */
+static bool passes_a_tensor_twice(const struct source_model *model)
+{
+    struct syntax_list inputs = source_calls(model, "Input");
+    struct syntax_list outputs = source_calls(model, "Output");
+
+    for (size_t i = 0; i < inputs.count; i++)
+        for (size_t j = 0; j < outputs.count; j++)
+            if (syntax_equal(syntax_argument(inputs.items[i], 0),
+                             syntax_argument(outputs.items[j], 0)))
+                return true;
+    EACH (const struct launch, launch, source_launches(model))
+        for (size_t i = 0; i < launch->arguments.count; i++) {
+            const struct symbol *parameter = symbol_for_argument(launch->arguments.items[i]);
+
+            for (size_t j = 0; parameter && parameter->type.is_pointer && j < i; j++)
+                if (is_same_argument(launch->arguments.items[i], launch->arguments.items[j]))
+                    return true;
+        }
+    return false;
+}
+
+/* Every access to GM that a run made must be one that the outline has. */
+static bool agrees_with_runs(const struct outline *outline, const struct subject *subject)
+{
+    for (size_t i = 0; i < subject->evidence_count; i++) {
+        EACH (const struct site_stats, site, subject->evidence[i].sites) {
+            bool is_store = site->kind == SITE_COPY_OUT ||
+                            (site->kind == SITE_SCALAR_GM && name_is_in(site->api, "SetValue"));
+            bool is_known = !is_store && site->kind != SITE_COPY_IN;
+
+            EACH (const struct access, access, outline->accesses) {
+                const struct syntax *statement = syntax_statement(access->node);
+
+                is_known |= access->storage->is_global && access->is_write == is_store &&
+                            statement->file->path == site->at.file &&
+                            statement->line <= site->at.line &&
+                            site->at.line <= statement->last_line;
+            }
+            if (!is_known)
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Keeps the choices that can be written, with results through UB first. */
+static void add_choices(struct idea *idea, const struct spread *spread)
+{
+    int64_t choices[MAX_CHOICES];
+    size_t count = 0;
+
+    for (int64_t way = 0; way <= (int64_t)spread->ways->len && count < MAX_CHOICES; way++) {
+        const GArray *nests = spread->ways->pdata[MAX(way - 1, 0)];
+        int64_t choice = way ? way : STAGED + 1;
+        GArray *changes = NULL;
+        struct plan plan;
+
+        if ((way || staging_may_pay(spread->outline, array_begin(nests))) &&
+            render(idea, &choice, &changes, &plan))
+            choices[count++] = choice;
+        file_changes_free(&changes);
+    }
+    idea_add_knob(idea, "loops to share", choices, count);
+    idea->knobs[0].reshapes = true;
+}
+
+void spread_find(GArray **ideas, const struct subject *subject, const struct review *review)
+{
+    (void)review;
+    const struct source_model *model = subject->source;
+    g_autoptr(Spread) spread = g_new0(struct spread, 1);
+
+    spread->subject = subject;
+    spread->slowest = hopeful_case(subject, takes_long);
+    if ((subject->evidence_count && !spread->slowest) || uses_cube(model) ||
+        !core_count_find(&spread->count, model) || passes_a_tensor_twice(model) ||
+        !(spread->outline = outline_of(model)) || !agrees_with_runs(spread->outline, subject) ||
+        !(spread->ways = nests_find(spread->outline)))
+        return;
+    bool is_unsplit = ignores_its_core(spread->outline);
+
+    if (!is_unsplit ||
+        (spread->count.is_fixed && !only_launches(spread->count.launch->block_dim))) {
+        spread->waves = waves_for(spread, *ideas);
+        if (!spread->waves)
+            return;
+    }
+    struct idea idea = {.id = "spread",
+                        .rule = is_unsplit ? "1.4" : "1.7",
+                        .render = render,
+                        .data = spread,
+                        .free_data = spread_free};
+
+    add_choices(&idea, g_steal_pointer(&spread));
+    idea_offer(ideas, &idea);
+}
