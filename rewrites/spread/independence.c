@@ -154,9 +154,19 @@ static bool inherits(const struct outline *outline, const struct visit *loop, gu
            !is_filled_since(outline, common->first_access, read);
 }
 
+/* A scalar may also leave the loop by way of the next turn of one around it. */
+static bool feeds_outer_loop(const struct visit *loop)
+{
+    for (const struct visit *outer = loop->parent; outer; outer = outer->parent)
+        for (guint i = 0; outer->carries && i < loop->written->len; i++)
+            if (g_ptr_array_find(outer->written, loop->written->pdata[i], NULL))
+                return true;
+    return false;
+}
+
 bool turns_are_independent(const struct outline *outline, const struct visit *loop)
 {
-    if (loop->carries || loop->leaves_early)
+    if (loop->carries || loop->leaves_early || feeds_outer_loop(loop))
         return false;
     for (guint i = 0; i < LENGTH(outline->accesses); i++) {
         const struct access *access = AT(outline->accesses, struct access, i);

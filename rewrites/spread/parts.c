@@ -268,14 +268,17 @@ static bool write_host(struct parts *parts, int64_t waves)
     if ((is_msopgen(parts) && function_of(save) != function_of(block_dim)) ||
         !is_ready_at(block_dim, place))
         return false;
-    if (block_dim->kind != SYNTAX_NAME) {
+    bool is_one = block_dim->kind == SYNTAX_LITERAL && parts->count->value == 1;
+
+    if (block_dim->kind != SYNTAX_NAME && !is_one) {
         blocks = edit_fresh_name(patch_edits(patch), style_variable(file, "block num"));
         lines = internf("const uint32_t %s = %s;\n", blocks, syntax_text(block_dim));
     }
-    const char *total = internf("%s * %s", blocks, parts->name);
+    const char *total = is_one ? parts->name : internf("%s * %s", blocks, parts->name);
 
-    lines = internf("%s%s", lines, declare_parts(parts, place, blocks, waves));
-    if (!is_msopgen(parts)) {
+    lines = is_one ? platform_query(patch, parts->count, place, "uint32_t", parts->name)
+                   : internf("%s%s", lines, declare_parts(parts, place, blocks, waves));
+    if (!is_msopgen(parts) && !is_one) {
         const char *name = edit_fresh_name(patch_edits(patch), style_variable(file, "launch dim"));
 
         lines = internf("%s\nuint32_t %s = %s;", lines, name, total);

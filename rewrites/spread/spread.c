@@ -6,6 +6,7 @@
 #include "checkers/facts/cube.h"
 #include "rewrites/spread/parts.h"
 #include "rewrites/spread/staging.h"
+#include "rewrites/spread/unsplit.h"
 #include "rewrites/support/offer.h"
 #include "rewrites/support/style.h"
 
@@ -38,92 +39,6 @@ static void spread_free(void *data)
 }
 typedef struct spread Spread;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spread, spread_free)
-
-/* The statement "if (GetBlockIdx() != 0) return;" that is the call's only use, or NULL. */
-static const struct syntax *guard_of(const struct syntax *call)
-{
-    const struct syntax *variable = target_of(call);
-    const struct syntax *index = call;
-    int64_t number = 0;
-
-    if (syntax_is(variable, SYNTAX_VARIABLE, NULL) && variable->symbol->uses.count == 1)
-        index = variable->symbol->uses.items[0];
-    const struct syntax *guard = syntax_statement(index);
-
-    if (!is_api_call(call, "GetBlockIdx") || !syntax_is(guard, SYNTAX_IF, NULL) ||
-        guard->otherwise || guard->init || guard->parent->kind != SYNTAX_BLOCK)
-        return NULL;
-    const struct syntax *test = guard->condition;
-    const struct syntax *body =
-        guard->body->kind == SYNTAX_BLOCK && guard->body->children.count == 1
-            ? guard->body->children.items[0]
-            : guard->body;
-
-    return test->kind == SYNTAX_BINARY && syntax_uncast(test->left) == index &&
-                   name_is_in(test->name, "!= > >=") && flow_constant(test->right, &number) &&
-                   number == name_is_in(test->name, ">=") && body->kind == SYNTAX_RETURN
-               ? guard
-               : NULL;
-}
-
-static bool ignores_its_core(const struct outline *outline)
-{
-    for (guint i = 0; i < outline->block_calls->len; i++)
-        if (!guard_of(outline->block_calls->pdata[i]))
-            return false;
-    return true;
-}
-
-/* Is the count used for nothing but launches? */
-static bool only_launches(const struct syntax *block_dim)
-{
-    g_autoptr(GPtrArray) slice = flow_slice(block_dim);
-
-    for (guint i = 0; i < slice->len; i++) {
-        const struct symbol *symbol = ((const struct syntax *)slice->pdata[i])->symbol;
-
-        for (size_t j = 0; symbol && j < symbol->uses.count; j++) {
-            bool is_launched = g_ptr_array_find(slice, symbol->uses.items[j], NULL);
-
-            EACH (const struct launch, launch, source_launches(block_dim->file->model))
-                is_launched |= syntax_contains(launch->block_dim, symbol->uses.items[j]);
-            if (!is_launched)
-                return false;
-        }
-    }
-    return true;
-}
-
-/* Gives a fixed count all cores, but no more than there are turns for, if the host has a name for
- * those. The kernel is right for any other count as it is. */
-static bool raise_count(struct patch *patch, const struct spread *spread, const GArray *nests)
-{
-    const struct nest *nest = array_begin(nests);
-    struct core_count count = spread->count;
-    struct algebra algebra = {.block_dim = count.launch->block_dim};
-    struct core_demand demand = {.algebra = &algebra,
-                                 .work = polynomial_number(1),
-                                 .least_work = 1,
-                                 .least_work_name = "min core work"};
-
-    if (!count.is_fixed || count.value >= spread->subject->chip->vector_cores)
-        return true;
-    for (size_t i = 0; i < nest->depth; i++)
-        demand.work = polynomial_multiply(demand.work,
-                                          algebra_value(&algebra, nest->levels[i].counted.limit));
-    if (nest->step)
-        demand.work =
-            polynomial_divide(demand.work, algebra_value(&algebra, nest->levels[0].counted.step));
-    /* A number of tiles is the length over that of a tile. */
-    if (demand.work.count == 1 && demand.work.terms[0].factor < 1 &&
-        demand.work.terms[0].factor > 1.0 / INT32_MAX) {
-        demand.least_work = llround(1 / demand.work.terms[0].factor);
-        demand.work.terms[0].factor = 1;
-    }
-    demand.work.is_too_complex |= nests->len > 1;
-    count.twin = NULL;
-    return core_count_raise(patch, &count, &demand);
-}
 
 static struct plan make_plan(const struct spread *spread, const struct nest *nest, bool is_staged)
 {
@@ -191,9 +106,9 @@ static bool render(const struct idea *idea, const int64_t *values, GArray **chan
     if (spread->waves)
         return parts_write(&parts, spread->waves) && write_nests(patch, &parts, nests, is_staged) &&
                patch_finish(patch, changes);
-    for (guint i = 0; i < outline->block_calls->len; i++)
-        patch_delete(patch, guard_of(outline->block_calls->pdata[i]));
-    return write_nests(patch, NULL, nests, is_staged) && raise_count(patch, spread, nests) &&
+    return write_nests(patch, NULL, nests, is_staged) &&
+           launch_all_cores(patch, outline, spread->count, nests,
+                            spread->subject->chip->vector_cores) &&
            patch_finish(patch, changes);
 }
 
@@ -337,8 +252,9 @@ void spread_find(GArray **ideas, const struct subject *subject, const struct rev
     spread->subject = subject;
     spread->slowest = hopeful_case(subject, takes_long);
     if ((subject->evidence_count && !spread->slowest) || uses_cube(model) ||
-        !core_count_find(&spread->count, model) || passes_a_tensor_twice(model) ||
-        !(spread->outline = outline_of(model)) || !agrees_with_runs(spread->outline, subject) ||
+        !core_count_find(&spread->count, model) || source_calls(model, "GetBlockDim").count ||
+        passes_a_tensor_twice(model) || !(spread->outline = outline_of(model)) ||
+        !agrees_with_runs(spread->outline, subject) ||
         !(spread->ways = nests_find(spread->outline)))
         return;
     bool is_unsplit = ignores_its_core(spread->outline);

@@ -148,6 +148,10 @@ bool staging_write(struct patch *patch, const struct outline *outline, const str
             user = function_of(access->node);
         }
     }
+    /* It goes after the last method. */
+    for (size_t i = user->position; i < user->parent->children.count; i++)
+        if (user->parent->children.items[i]->kind == SYNTAX_FUNCTION)
+            user = user->parent->children.items[i];
     patch_insert_after(
         patch, user,
         internf("\n%s\n__aicore__ inline void %s(uint64_t index, %s value)\n{\n"

@@ -313,7 +313,7 @@ struct outline *outline_of(const struct source_model *model)
 {
     struct syntax_list functions = source_nodes(model, SYNTAX_FUNCTION);
     struct outline *outline = g_new(struct outline, 1);
-    bool is_known = !LENGTH(source_gaps(model));
+    bool is_known = !LENGTH(source_gaps(model)) && !is_named_in_other_branch(model, "GetBlockIdx");
 
     *outline = (struct outline){.visits = g_ptr_array_new_with_free_func(visit_free),
                                 .block_calls = g_ptr_array_new(),

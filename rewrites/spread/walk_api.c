@@ -3,6 +3,7 @@
 #include "rewrites/spread/walk.h"
 
 #include "base/text.h"
+#include "checkers/facts/arithmetic.h"
 #include "checkers/facts/vector_calls.h"
 
 #define HARMLESS                                                                                   \
@@ -236,7 +237,13 @@ static const struct value *walk_block_call(struct walk *walk, const struct synta
 {
     struct outline *outline = walk->outline;
 
-    if (!g_ptr_array_find(outline->block_calls, call, NULL))
+    /* ASSERT(GetBlockNum() != 0) holds for any launch. */
+    bool is_asserted =
+        is_api_call(call, "GetBlockNum") && idiom_is_check(syntax_enclosing(call, SYNTAX_CALL)) &&
+        call->parent->kind == SYNTAX_BINARY && name_is_in(call->parent->name, "!= >") &&
+        syntax_is(call->parent->right, SYNTAX_LITERAL, "0");
+
+    if (!is_asserted && !g_ptr_array_find(outline->block_calls, call, NULL))
         g_ptr_array_add(outline->block_calls, (void *)call);
     return value_number(walk, is_api_call(call, "GetBlockIdx")
                                   ? sum_atom(outline->block_index)
