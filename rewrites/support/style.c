@@ -69,7 +69,9 @@ const char *style_member_access(const struct symbol *like)
 const char *style_library(const struct source_file *file)
 {
     EACH_NODE (node, file->tree) {
-        if (syntax_is(node, SYNTAX_CALL, "GetBlockIdx") || syntax_is(node, SYNTAX_CALL, "DataCopy"))
+        if (syntax_is(node, SYNTAX_CALL, "GetBlockIdx") ||
+            syntax_is(node, SYNTAX_CALL, "DataCopy") ||
+            syntax_is(node, SYNTAX_TYPE, "GlobalTensor"))
             return node->qualifier ? "AscendC::" : "";
     }
     return "AscendC::";
