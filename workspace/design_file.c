@@ -46,7 +46,7 @@ static const char *classify(const char *words)
     const char *type = NULL;
     const char *earliest = NULL;
 
-    if (design_find(" / .* / ", words))
+    if (!words || design_find(" / .* / ", words))
         return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(operator_types); i++) {
         const char *word = design_find(operator_types[i].words, words);

@@ -51,8 +51,9 @@ static const struct syntax *compared_with_index(const struct syntax *node)
 /* "GetBlockIdx() + 1 == cores" */
 static bool tests_next_index(const struct syntax *node)
 {
-    return name_is_in(node->name, "== != <") && syntax_is(node->left, SYNTAX_BINARY, "+") &&
-           is_core_index(node->left->left) && is_core_count(node->right);
+    return node->left && name_is_in(node->name, "== != <") &&
+           syntax_is(node->left, SYNTAX_BINARY, "+") && is_core_index(node->left->left) &&
+           is_core_count(node->right);
 }
 
 static void read_operation(struct dealing *dealing, const struct syntax *node)
@@ -196,7 +197,7 @@ static bool bounds_a_loop(const struct source_model *source, const struct syntax
 /* A remainder of fewer elements than there are cores is nothing; one of rows or tiles is not. */
 static bool piles_remainder(const struct source_model *source, const struct dealing *dealing)
 {
-    const struct syntax *total = dealing->floor ? dealing->floor->left : NULL;
+    const struct syntax *total = dealing->floor->left;
     struct quotient tiles;
     int64_t length = 0;
 
@@ -219,7 +220,7 @@ static enum verdict review_source(struct check *check, const struct dealing *dea
         check_report(check, split_at(subject->source, dealing, false), NAN,
                      MESSAGE(check, "measured", WITH("ratio", "%.2f", measured)));
     report_waves(check);
-    if (piles_remainder(subject->source, dealing))
+    if (dealing->floor && piles_remainder(subject->source, dealing))
         check_report(
             check, syntax_location(dealing->floor), NAN,
             MESSAGE(check, "piled", WITH("total", "%s", syntax_summary(dealing->floor->left))));
