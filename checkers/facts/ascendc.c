@@ -198,10 +198,17 @@ int64_t gm_copy_fixed_bytes(const struct gm_copy *copy)
     return flow_constant(gm_copy_length(copy), &units) ? length_bytes(copy, units) : 0;
 }
 
+int64_t gm_copy_most_burst_bytes(const struct gm_copy *copy)
+{
+    const struct syntax *length =
+        copy->count ? copy->count : parameter_field(copy->call, 1, "blockLen");
+    int64_t units = 0;
+    return flow_upper_bound(length, &units) ? length_bytes(copy, units) : 0;
+}
+
 int64_t gm_copy_most_bytes(const struct gm_copy *copy)
 {
-    int64_t units = 0;
-    return flow_upper_bound(gm_copy_length(copy), &units) ? length_bytes(copy, units) : 0;
+    return gm_copy_is_one_burst(copy) ? gm_copy_most_burst_bytes(copy) : 0;
 }
 
 struct ub_buffer ub_buffer_of(const struct syntax *call)

@@ -41,7 +41,9 @@ bool gm_copy_is_one_burst(const struct gm_copy *copy);
 int64_t gm_copy_fixed_bytes(const struct gm_copy *copy);
 /* The same of a size that it never exceeds, as with "min(left, TILE)". */
 int64_t gm_copy_most_bytes(const struct gm_copy *copy);
-/* That run's length, in elements, bytes or blocks as the call takes it; NULL if unknown. */
+/* The same of each of its runs, however many it has. */
+int64_t gm_copy_most_burst_bytes(const struct gm_copy *copy);
+/* The length of its one run, in elements, bytes or blocks as the call takes it; NULL if unknown. */
 const struct syntax *gm_copy_length(const struct gm_copy *copy);
 
 /* One InitBuffer call. */

@@ -160,6 +160,54 @@ bool counts_rows(const struct syntax *value)
     return has_axis;
 }
 
+/* Which axis a node reads; NaN unless the source fixes it. */
+static double axis_number(const struct syntax *axis)
+{
+    return constant_of(axis && axis->kind == SYNTAX_INDEX ? axis->right : syntax_argument(axis, 0));
+}
+
+static bool reads_other_axis(const struct syntax *node, const struct syntax *axis)
+{
+    return reads_total_size(node) || (reads_axis(node) && axis_number(node) != axis_number(axis));
+}
+
+static bool has_other_axis(const struct source_model *source, const struct syntax *axis)
+{
+    const enum syntax_kind kinds[] = {SYNTAX_CALL, SYNTAX_INDEX};
+
+    for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++) {
+        struct syntax_list nodes = source_nodes(source, kinds[k]);
+
+        for (size_t i = 0; i < nodes.count; i++)
+            if (reads_axis(nodes.items[i]) && reads_other_axis(nodes.items[i], axis))
+                return true;
+    }
+    return false;
+}
+
+const struct syntax *only_split_axis(const struct source_model *source)
+{
+    const enum syntax_kind kinds[] = {SYNTAX_FOR, SYNTAX_WHILE};
+    g_autoptr(GPtrArray) bounds = g_ptr_array_new();
+    const struct syntax *axis = NULL;
+
+    for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++) {
+        struct syntax_list loops = source_nodes(source, kinds[k]);
+
+        for (size_t i = 0; i < loops.count; i++)
+            if (syntax_is_kernel(loops.items[i]) &&
+                flow_from_call(loops.items[i]->condition, "GetBlockIdx"))
+                g_ptr_array_extend_and_steal(bounds, flow_slice(loops.items[i]->condition));
+    }
+    for (guint i = 0; !axis && i < bounds->len; i++)
+        if (reads_axis(bounds->pdata[i]))
+            axis = bounds->pdata[i];
+    for (guint i = 0; axis && i < bounds->len; i++)
+        if (reads_other_axis(bounds->pdata[i], axis))
+            return NULL;
+    return axis && has_other_axis(source, axis) ? axis : NULL;
+}
+
 struct search {
     struct core_bounds bounds;
     GHashTable *seen;

@@ -32,5 +32,9 @@ struct core_bounds {
 };
 struct core_bounds core_bounds_of(const struct source_model *source);
 
+/* Where the host reads the only axis that the kernel's loops share between cores, if it also reads
+ * another; else NULL. */
+const struct syntax *only_split_axis(const struct source_model *source);
+
 /* Does it count rows, batches or the like, and not a tensor's elements? */
 bool counts_rows(const struct syntax *value);

@@ -2,6 +2,7 @@
 
 #include "checkers/facts/arithmetic.h"
 #include "checkers/facts/ascendc.h"
+#include "checkers/facts/cube.h"
 #include "checkers/facts/effort.h"
 #include "checkers/facts/elements.h"
 #include "checkers/facts/values.h"
@@ -167,6 +168,16 @@ enum workload workload_of(const struct subject *subject)
             return WORKLOAD_LARGE;
     }
     return is_known ? WORKLOAD_SMALL : WORKLOAD_UNKNOWN;
+}
+
+bool share_fits_ub(const struct subject *subject)
+{
+    g_autoptr(GArray) accesses = gm_accesses(subject);
+
+    EACH (const struct gm_access, access, accesses)
+        if (syntax_repeating_loop(access->node))
+            return false;
+    return accesses && !uses_cube(subject->source);
 }
 
 static const struct syntax *outermost_loop(const struct syntax *node)

@@ -21,6 +21,9 @@ enum workload {
 /* That of one core. */
 enum workload workload_of(const struct subject *subject);
 
+/* Does no loop reach GM, so that a core's whole share has to fit in UB? */
+bool share_fits_ub(const struct subject *subject);
+
 /* Does a turn go on from a result of the one before, as in a running sum? */
 bool loop_carries_state(const struct syntax *loop);
 

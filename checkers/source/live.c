@@ -5,12 +5,16 @@
  * once its class has been named and something of its name has been called. */
 #include "checkers/source/macros.h"
 
+#include <string.h>
+
 struct tracer {
     struct source_model *model;
-    GHashTable *names;   /* what live code has named */
-    GHashTable *methods; /* "Class::method", for calls whose class is known; "Class::" for all */
-    GPtrArray *waiting;  /* functions, classes, aliases and global declarations not yet reached */
+    GHashTable *names;     /* what live code has named */
+    GHashTable *methods;   /* "Class::method", for calls whose class is known; "Class::" for all */
+    GPtrArray *waiting;    /* functions, classes, aliases and global declarations not yet reached */
+    GPtrArray *open_calls; /* the live calls of anything but the operator's functions */
     bool on_device;
+    bool has_seen_calls; /* all that is reached without a guess at operator() has been traced */
 };
 
 static void mark_dead(const struct syntax *root, bool is_dead)
@@ -51,10 +55,33 @@ static bool is_given_to_library(const struct syntax *node)
     return taker->kind == SYNTAX_TYPE || taker->kind == SYNTAX_NAME || taker->kind == SYNTAX_CALL;
 }
 
+static bool is_some_field(const struct source_model *model, const char *name)
+{
+    for (guint i = 0; i < model->symbols->len; i++) {
+        const struct symbol *symbol = model->symbols->pdata[i];
+
+        if (symbol->kind == SYMBOL_MEMBER && same(symbol->name, name))
+            return true;
+    }
+    return false;
+}
+
+static bool may_call_object(const struct source_model *model, const struct syntax *call)
+{
+    const struct syntax *callee = call->left;
+
+    if (callee->symbol)
+        return callee->symbol->kind != SYMBOL_CLASS && callee->symbol->kind != SYMBOL_ALIAS;
+    return (callee->kind != SYNTAX_NAME && callee->kind != SYNTAX_MEMBER) ||
+           is_some_field(model, callee->name);
+}
+
 static void note_use(struct tracer *tracer, const struct syntax *node)
 {
     const struct symbol *symbol = node->symbol;
 
+    if (node->kind == SYNTAX_CALL && !node->symbol)
+        g_ptr_array_add(tracer->open_calls, (void *)node);
     if (node->kind == SYNTAX_UNKNOWN)
         add_words(tracer, node->file, (struct span_of_text){node->start, node->end});
     if (node->kind != SYNTAX_NAME && node->kind != SYNTAX_MEMBER && node->kind != SYNTAX_TYPE)
@@ -107,13 +134,78 @@ static bool is_named(const struct tracer *tracer, const char *name)
     return name && g_hash_table_contains(tracer->names, name);
 }
 
-static bool is_method_reached(const struct tracer *tracer, const struct symbol *method)
+static bool is_call_operator(const struct syntax *item)
 {
+    if (!syntax_is(item, SYNTAX_FUNCTION, "operator") || item->in_macro)
+        return false;
+    for (const struct token *token = token_from(item->file, item->start); token->start < item->end;
+         token++)
+        if (same(token->text, "operator"))
+            return same(token[1].text, "(");
+    return false;
+}
+
+static bool is_tensor_kind(enum type_kind kind)
+{
+    return kind == TYPE_GLOBAL_TENSOR || kind == TYPE_LOCAL_TENSOR;
+}
+
+/* By the count of arguments, and by whether each tensor gets one of its kind. */
+static bool call_fits(const struct syntax *call, const struct syntax *function)
+{
+    for (size_t i = 0; i < function->arguments.count; i++) {
+        const struct syntax *parameter = function->arguments.items[i];
+        const struct syntax *argument = syntax_argument(call, i);
+        enum type_kind wanted = syntax_type(parameter).kind;
+
+        if (strstr(syntax_text(parameter), "...") || syntax_is(argument, SYNTAX_UNARY, "..."))
+            return true;
+        if (!argument)
+            return parameter->right != NULL;
+
+        enum type_kind given = syntax_type(argument).kind;
+
+        if (is_tensor_kind(wanted) && given != wanted &&
+            (given == TYPE_INTEGER || is_tensor_kind(given)))
+            return false;
+    }
+    return call->arguments.count == function->arguments.count ||
+           syntax_is(syntax_argument(call, function->arguments.count), SYNTAX_UNARY, "...");
+}
+
+static bool has_fitting_call(const struct tracer *tracer, const struct syntax *function)
+{
+    for (guint i = 0; i < tracer->open_calls->len; i++)
+        if (call_fits(tracer->open_calls->pdata[i], function) &&
+            may_call_object(tracer->model, tracer->open_calls->pdata[i]))
+            return true;
+    return false;
+}
+
+/* An operator() that no call fits, while one fits another of its class. If none fits any, the calls
+ * are in code that is not at hand. */
+static bool is_spare_overload(const struct tracer *tracer, const struct syntax *item)
+{
+    struct syntax_list members = item->parent->children;
+
+    if (!tracer->on_device || item->parent->kind != SYNTAX_CLASS || !is_call_operator(item) ||
+        has_fitting_call(tracer, item))
+        return false;
+    for (size_t i = 0; i < members.count; i++)
+        if (is_call_operator(members.items[i]) && has_fitting_call(tracer, members.items[i]))
+            return true;
+    return !tracer->has_seen_calls;
+}
+
+static bool is_method_reached(const struct tracer *tracer, const struct syntax *item)
+{
+    const struct symbol *method = item->symbol;
     const char *class_name = method->owner->name;
 
     if (*class_name && !is_named(tracer, class_name))
         return false;
-    if (is_named(tracer, method->name) || is_among(method->name, "operator ~"))
+    if (is_named(tracer, method->name) ||
+        (is_among(method->name, "operator ~") && !is_spare_overload(tracer, item)))
         return true;
     g_autofree char *all = g_strconcat(class_name, "::", NULL);
     g_autofree char *own = g_strconcat(all, method->name, NULL);
@@ -138,7 +230,7 @@ static bool is_reached(const struct tracer *tracer, const struct syntax *item)
     if (tracer->on_device && item->symbol->owner && !item->symbol->is_device &&
         !file_is_header(item->file))
         return false;
-    return item->symbol->owner ? is_method_reached(tracer, item->symbol)
+    return item->symbol->owner ? is_method_reached(tracer, item)
                                : is_named(tracer, item->name) || same(item->name, "operator");
 }
 
@@ -225,7 +317,8 @@ void find_live_code(struct source_model *model)
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) methods = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
-    struct tracer tracer = {model, names, methods, .waiting = waiting};
+    g_autoptr(GPtrArray) open_calls = g_ptr_array_new();
+    struct tracer tracer = {model, names, methods, waiting, .open_calls = open_calls};
 
     for (guint i = 0; i < model->symbols->len; i++) {
         const struct symbol *symbol = model->symbols->pdata[i];
@@ -236,6 +329,8 @@ void find_live_code(struct source_model *model)
         gather_items(waiting, source_file_at(model, i)->tree);
     for (guint i = 0; i < model->unread_words->len; i++)
         add_name(&tracer, model->unread_words->pdata[i]);
+    trace_side(&tracer, true);
+    tracer.has_seen_calls = true;
     trace_side(&tracer, true);
     trace_side(&tracer, false);
     drop_dead_code(model);

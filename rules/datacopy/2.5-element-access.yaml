@@ -59,6 +59,10 @@ examples:
       says: reads xGm
     - why: "minor without a run: a scattered update beside vector work"
       edit: ["for (", "Exp(local, local, n); for (", "local.SetValue(i, xGm.GetValue(i))", "int at = local.GetValue(i); xGm.SetValue(at, xGm.GetValue(at) + 1)"]
+    - why: "minor without a run: a record's fields go to a slot that the data choose"
+      edit: ["for (", "Exp(local, local, n); int slot = local.GetValue(0); for (", "local.SetValue(i, xGm.GetValue(i))", "float field = raw[i * n]; xGm.SetValue(slot * n + i, field)"]
+    - why: a whole row goes to such a slot
+      edit: ["for (", "Exp(local, local, n); int slot = local.GetValue(0); for (", "local.SetValue(i, xGm.GetValue(i))", "float field = raw[i]; xGm.SetValue(slot * n + i, field)"]
   no_match:
     - {why: a local tensor, edit: ["xGm.GetValue(i)", "local.GetValue(i)"]}
     - {why: one read for a launch, edit: ["for (int i = 0; i < n; i++)", "int i = 0;"]}

@@ -9,6 +9,7 @@ why:
   zh: 搬入、向量计算和搬出各有独立的流水。如果所有 tile 都经过 UB 中的同一个位置，下一次搬入就必须等上一个 tile 用完，各流水只能轮流工作。
 not_when:
   - {en: The kernel alternates between two places by hand., zh: kernel 已手写乒乓，在两个位置之间交替。}
+  - {en: Flags free the input before the computing ends., zh: 同步标志已在计算结束前释放输入。}
   - {en: A core has only one tile., zh: 每个核只有一个 tile。}
   - {en: The scalar unit is the limit., zh: 瓶颈在标量单元。}
   - {en: Narrower barriers (5.4) bring most of the gain., zh: 收窄同步屏障（5.4）就能获得大部分收益。}
@@ -53,7 +54,14 @@ examples:
       edit: ["GlobalTensor<float> xGm, GlobalTensor<float> yGm", "GlobalTensor<int32_t> xGm, GlobalTensor<int32_t> yGm, GlobalTensor<half> dataGm", "for (", "DataCopy(x, dataGm, n); for ("]
     - why: "minor without a run: each row also has a loop over elements"
       edit: ["for (", "for (int row = 0; row < n; row++) { for (int j = 0; j < n; j++) x(j) = x(j) * 2; for (", "x, 2048);\n    }", "x, 2048);\n    } }"]
+    - why: "minor without a run: the load picks one block from each of many rows"
+      edit: ["xGm[i * 2048], 2048)", "xGm[i * 8], DataCopyParams{256, 1, 511, 0})"]
+    - why: a flag after all the computing frees nothing early
+      edit: ["PipeBarrier<PIPE_ALL>();", "", "DataCopy(yGm", "SetFlag<HardEvent::V_MTE2>(id); WaitFlag<HardEvent::V_MTE2>(id); DataCopy(yGm"]
   no_match:
+    - why: a flag frees the input before the rest of the computing
+      edit: ["PipeBarrier<PIPE_ALL>();", "", "Exp(x, x, 2048);", "Abs(x[2048], x, 2048); SetFlag<HardEvent::V_MTE2>(id); WaitFlag<HardEvent::V_MTE2>(id); Exp(x[2048], x[2048], 2048);", "], x, 2048);\n    }", "], x[2048], 2048);\n    }"]
+      verdict: unknown
     - {why: halves that alternate, edit: ["(x, xGm", "(x[i % 2 * 2048], xGm"], verdict: clean}
     - {why: "halves that alternate, in a run", edit: ["DataCopy(x, xGm", "DataCopy(/*(x, xGm*/x[i % 2 * 2048], xGm"], run: {}}
     - {why: two halves in each turn, edit: ["Exp(", "DataCopy(x[2048], xGm[i * 2048 + n], 2048); Exp("]}

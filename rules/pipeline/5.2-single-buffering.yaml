@@ -26,6 +26,12 @@ messages:
   barrier:
     en: "The PIPE_ALL barrier at line {line} has to be narrowed too."
     zh: "第 {line} 行的 PIPE_ALL 屏障也需要一并收窄。"
+  wait:
+    en: "The wait at line {line} holds the next load back too."
+    zh: "第 {line} 行的等待同样会阻塞下一次搬入。"
+  brief:
+    en: "The loop at {loop} streams its tiles through the one buffer of {name}, but holds it for only a small part of the computing, so a second buffer would add little."
+    zh: "{loop} 的循环只用 {name} 的一块缓冲逐个处理 tile，但只在一小部分计算期间占用它，再加一块缓冲收益不大。"
   single:
     en: "The loop at {loop} streams its tiles through the one buffer of {name}, so copying and computing take turns."
     zh: "{loop} 的循环只用 {name} 的一块缓冲逐个处理 tile，搬运与计算只能轮流进行。"
@@ -69,6 +75,31 @@ examples:
       says: narrowed too
     - why: "minor without a run: a tile of many short copies"
       edit: ["DataCopy(local, xGm[i * 2048], 2048);", "int width = i + 1 < n ? 16 : n % 16; for (int r = 0; r < 128; r++) DataCopy(local[r * 16], xGm[r * n + i * 16], width);"]
+    - why: "minor without a run: a tile of many rows of a few blocks"
+      edit: ["DataCopy(local, xGm[i * 2048], 2048);", "for (int r = 0; r < 32; r++) DataCopy(local[r * 64], xGm[r * n + i * 64], 64);"]
+    - why: the buffer is held through the computing
+      edit: ["Exp(local, local, 2048);", "Abs(work, local, 2048); Ln(work, work, 2048); Exp(work, work, 2048); Add(work, work, local, 2048); queue.FreeTensor(local);"]
+    - why: "minor without a run: the buffer is freed once its data has moved on"
+      edit: ["Exp(local, local, 2048);", "Abs(work, local, 2048); queue.FreeTensor(local); Ln(work, work, 2048); Exp(work, work, 2048); Sqrt(work, work, 2048);"]
+      says: small part
+    - why: "minor without a run: a flag holds every load back"
+      edit: ["local, 2048);", "local, 2048); SetFlag<HardEvent::V_MTE2>(id); WaitFlag<HardEvent::V_MTE2>(id);"]
+      says: holds the next load back
+    - why: "minor without a run: the scalar unit waits for each sum"
+      edit: ["local, 2048);", "local, 2048); ReduceSum(local, local, local, 2048); Use(GetAccVal());"]
+    - why: "minor without a run: the scalar unit waits for the count of a selection"
+      edit: ["local, 2048);", "local, 2048); uint64_t kept; GatherMask(local, local, bits, true, 2048, params, kept); Use(kept);"]
+    - why: "minor without a run: the buffer also takes a parameter"
+      edit: ["int n)", "GlobalTensor<float> gammaGm, int n)", "Exp(local, local, 2048);", "Exp(work, local, 2048); DataCopy(local, gammaGm, 2048); Mul(work, work, local, 2048);"]
+    - why: "minor without a run: a turn may load the row that the last one stored"
+      edit: ["int n)", "GlobalTensor<int32_t> rowGm, int n)", "DataCopy(local, xGm[i * 2048]", "int row = rowGm.GetValue(i); DataCopy(local, xGm[row * 2048]", "local, 2048);", "local, 2048); DataCopy(xGm[row * 2048], local, 2048);"]
+    - why: "minor without a run: a program's fixed size, which may be one tile"
+      edit: ["constexpr int", "__global__ __aicore__ void op(GM_ADDR x, int n);\nconstexpr int TILES[] = {1, 3};\nint main() { op<<<40, nullptr, stream>>>(x, TILES[Pick(960)]); }\nconstexpr int", "__aicore__ void Run(TPipe &pipe, GlobalTensor<float> xGm, int n) {", "__global__ __aicore__ void op(GM_ADDR x, int n) { TPipe pipe; GlobalTensor<float> xGm;"]
+    - why: a program's fixed size of many tiles
+      edit: ["constexpr int", "__global__ __aicore__ void op(GM_ADDR x, int n);\nint main() { op<<<40, nullptr, stream>>>(x, 1024 / 16); }\nconstexpr int", "__aicore__ void Run(TPipe &pipe, GlobalTensor<float> xGm, int n) {", "__global__ __aicore__ void op(GM_ADDR x, int n) { TPipe pipe; GlobalTensor<float> xGm;"]
+    - why: each mode sets the queue up
+      edit: ["int n)", "int n, int whole, int tile)", "pipe.InitBuffer(queue, BUFFER_NUM, 8192);", "if (n == 0) pipe.InitBuffer(queue, 1, whole * 4);\nelse pipe.InitBuffer(queue, 1, tile * 4);", "[i * 2048], 2048", "[i * tile], tile"]
+      at: tile * 4
     - why: two classes inherit the queue
       kernel: |
         struct Base { TPipe pipe; TQue<TPosition::VECIN, 1> queue; GlobalTensor<float> xGm; };

@@ -25,6 +25,9 @@ messages:
   cube_count:
     en: "The core count comes from GetCoreNumAic(), which gives {used}, but the kernel has only vector work and could use {available} vector cores."
     zh: "核数取自 GetCoreNumAic()，其值为 {used}；而 kernel 只有 Vector 计算，可以使用 {available} 个 Vector 核。"
+  one_axis:
+    en: "The kernel splits only one axis, {axis} at {place}. Where that is longer than {used}, raising the limit is enough; where it is not, flatten a second axis into the split as well (1.7)."
+    zh: "kernel 只切分一个轴，即 {place} 的 {axis}。该轴长度超过 {used} 时，提高核数上限即可；否则还需把另一个轴合并进来一起切分（见 1.7）。"
 advice:
   en: Ask the platform for its core count, and launch the smaller of that and the number of work items. Keep the tiles as long as they are, and give the last core its true remainder.
   zh: 通过平台接口获取核数，取核数与任务数中的较小者作为 blockDim。保持 tile 长度不变，并让尾核只处理实际剩余的数据。
@@ -56,6 +59,16 @@ examples:
     - {why: one core for rows that are split already, edit: ["= 8", "= 1", "local, xGm[row * 4096]", "xGm[row * 4096], local"]}
     - {why: a low cap on the rows, edit: ["= 8", "= rows < 16 ? rows : 16"]}
     - {why: the cube count for a vector kernel, edit: ["= 8", "= platform->GetCoreNumAic()"]}
+    - why: only the batch is split
+      edit: ["x.size(0);", "x.size(0), columns = x.size(1);"]
+      says: splits only one axis, x.size(0)
+    - why: "minor without a run: a core's whole share sits in UB"
+      edit: ["for (int64_t row = GetBlockIdx(); row < rows; row += GetBlockNum())", "int64_t share = rows / 8;", "row * 4096], 4096", "GetBlockIdx() * share], share"]
+    - why: "minor without a run: the core moves a pointer, and the loop still covers everything"
+      edit: ["= 8", "= 1", "row = GetBlockIdx()", "row = 0", "row += GetBlockNum()", "row++", "DataCopy(local, xGm[row * 4096], 4096)", "xGm.SetValue(row, 1)", "pipe.", "xGm.SetGlobalBuffer(x + GetBlockIdx() * rows); pipe."]
+    - why: one core, whose index picks the length of its share
+      edit: ["= 8", "= 1", "row = GetBlockIdx(); row < rows", "row = 0; row < share", "row += GetBlockNum()", "row++", "DataCopy(local, xGm[row * 4096], 4096)", "xGm.SetValue(row, 1)",
+             "pipe.", "int64_t share = GetBlockIdx() == 0 ? rows : rows - 1; xGm.SetGlobalBuffer(x + GetBlockIdx() * rows); pipe."]
     - {why: long work on few cores, run: {}, speedup: [4.9, 5.1], at: blockDim = 8}
     - why: a low cap that the case runs into
       edit: ["= 8", "= std::min<int64_t>({platform->GetCoreNumAiv(), 8, rows})"]

@@ -91,6 +91,24 @@ static bool is_scattered_update(const struct looped_access *looped)
     return false;
 }
 
+/* The read of values that lie apart, and go unchanged to a slot that the data choose: they are one
+ * record's few fields, and no tile. */
+static bool is_record_move(const struct looped_access *looped)
+{
+    const struct element_access *read = &looped->access;
+
+    if (read->is_write || walks_its_tensor(read))
+        return false;
+
+    g_autoptr(GArray) accesses = loop_accesses(looped->loop);
+
+    EACH (const struct element_access, write, accesses)
+        if (write->is_write && write->is_global && origin_of(stored_value(write)) == read->node &&
+            flow_from_call(write->index, "GetValue"))
+            return true;
+    return false;
+}
+
 static enum verdict review_source(struct check *check)
 {
     g_autoptr(GArray) copies = gm_copies(check->subject);
@@ -110,7 +128,8 @@ static enum verdict review_source(struct check *check)
             verdict = VERDICT_UNKNOWN;
         else
             report_place(check, access->node,
-                         !is_slight && !(computes && is_scattered_update(looped)),
+                         !is_slight &&
+                             !(computes && (is_scattered_update(looped) || is_record_move(looped))),
                          MESSAGE(check, access->is_write ? "write" : "read",
                                  WITH("tensor", "%s", access_name(access)),
                                  WITH("line", "%d", looped->loop->line)));

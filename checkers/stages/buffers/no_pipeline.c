@@ -2,6 +2,7 @@
 #include "checkers/stages/checks.h"
 
 #include "checkers/facts/evidence.h"
+#include "checkers/stages/buffers/holdups.h"
 #include "checkers/stages/buffers/overlap.h"
 #include "checkers/stages/buffers/streams.h"
 
@@ -26,7 +27,8 @@ static enum verdict review_runs(struct check *check, const GArray *streams)
     return VERDICT_CLEAN;
 }
 
-/* Flags that are set early and waited for late let the stages overlap in part. */
+/* Flags that are set before the computing ends, or waited for late, let the stages overlap in part.
+ */
 static bool is_staged_by_hand(const struct tile_stream *stream)
 {
     g_auto(LoopTurn) turn = turn_of(stream->loop);
@@ -34,7 +36,7 @@ static bool is_staged_by_hand(const struct tile_stream *stream)
     for (guint i = 0; i < turn.calls->len; i++)
         if (is_backward_wait(turn.calls->pdata[i]) && !set_just_before(turn.calls->pdata[i]))
             return true;
-    return false;
+    return stream_is_released_by_flag(stream);
 }
 
 static enum verdict review_staging(struct check *check)
@@ -51,7 +53,8 @@ static enum verdict review_staging(struct check *check)
             continue;
         if (stream_is_unstaged(streams, stream) && !stream->reads_back &&
             !is_staged_by_hand(stream))
-            stream_report(check, stream, stream->copy.call, "bare");
+            stream_report(check, stream, stream->copy.call,
+                          stream_would_gain(check->subject, streams, stream), "bare");
         else if (stream->keeps_place)
             verdict = VERDICT_UNKNOWN;
     }

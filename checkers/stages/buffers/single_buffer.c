@@ -2,6 +2,7 @@
 #include "checkers/stages/checks.h"
 
 #include "checkers/facts/evidence.h"
+#include "checkers/stages/buffers/holdups.h"
 #include "checkers/stages/buffers/overlap.h"
 #include "checkers/stages/buffers/streams.h"
 
@@ -61,27 +62,23 @@ static bool is_taken_in_loop(const struct tile_stream *stream)
     return false;
 }
 
-/* Behind a barrier that every tile passes, a second buffer alone overlaps nothing. */
-static void report_single(struct check *check, const struct tile_stream *stream)
+/* Behind a fence that every tile passes, a second buffer alone overlaps nothing. */
+static void report_single(struct check *check, const GArray *streams,
+                          const struct tile_stream *stream)
 {
-    g_auto(LoopTurn) turn = turn_of(stream->loop);
-    struct text barrier = {0};
-    bool matters = !stream->is_aside;
+    const struct syntax *fence = stream_fence(stream);
+    bool is_brief = !fence && stream_is_held_briefly(stream);
+    const char *message = stream->computes ? "single" : "single_copy";
+    struct text fact =
+        MESSAGE(check, is_brief ? "brief" : message, WITH("name", "%s", stream->buffer->name),
+                WITH("loop", "%s", place_name(syntax_location(stream->loop))));
 
-    for (guint i = turn.calls->len; i-- > 0;) {
-        const struct syntax *call = turn.calls->pdata[i];
-
-        if (is_full_barrier(call) && turn_always_runs(&turn, call)) {
-            barrier = MESSAGE(check, "barrier", WITH("line", "%d", call->line));
-            matters = false;
-        }
-    }
-
-    struct text fact = MESSAGE(check, stream->computes ? "single" : "single_copy",
-                               WITH("name", "%s", stream->buffer->name),
-                               WITH("loop", "%s", place_name(syntax_location(stream->loop))));
-
-    report_place(check, stream->init, matters, text_join(fact, space, barrier));
+    if (fence)
+        fact = text_join(fact, space,
+                         MESSAGE(check, is_full_barrier(fence) ? "barrier" : "wait",
+                                 WITH("line", "%d", fence->line)));
+    report_place(check, stream->init,
+                 !fence && !is_brief && stream_would_gain(check->subject, streams, stream), fact);
 }
 
 static enum verdict review_source(struct check *check)
@@ -94,7 +91,7 @@ static enum verdict review_source(struct check *check)
             continue;
         if (stream->buffer && stream_is_single(streams, stream) && !stream->reads_back &&
             is_taken_in_loop(stream))
-            report_single(check, stream);
+            report_single(check, streams, stream);
         else
             verdict = VERDICT_UNKNOWN;
     }
@@ -111,5 +108,6 @@ static enum verdict review_buffering(struct check *check)
     return VERDICT_NOT_APPLICABLE;
 }
 
-const struct check_type single_buffer_check = {"single_buffer", review_buffering,
-                                               "run times no_room barrier single single_copy", ""};
+const struct check_type single_buffer_check = {
+    "single_buffer", review_buffering, "run times no_room barrier wait single single_copy brief",
+    ""};

@@ -8,10 +8,7 @@
 #include "checkers/source/flow.h"
 #include "checkers/stages/checks.h"
 
-enum {
-    MAX_NESTING = 4,
-    LEAST_TILE_BYTES = 256, /* a shorter copy moves an index, a parameter or a result */
-};
+enum { MAX_NESTING = 4 };
 
 /* What a loop gives the pipes to do. */
 struct work {
@@ -32,7 +29,7 @@ static void work_free(void *work)
     g_free(work);
 }
 
-static bool is_computation(const struct syntax *call)
+bool is_computation(const struct syntax *call)
 {
     return is_bulk_call(call) && !is_api_call(call, "DataCopy DataCopyPad Duplicate");
 }
@@ -142,6 +139,16 @@ static bool is_set_up_by_sibling(const struct tile_stream *stream, const struct 
            !derives_from(maker, user, 0);
 }
 
+/* Where each mode of a kernel sets the queue up, the size tells which is the loop's. */
+static bool is_sized_for(const struct tile_stream *stream, const struct syntax *init)
+{
+    EACH_NODE (node, ub_buffer_of(init).bytes)
+        if (node->kind == SYNTAX_NAME && node->symbol && !node->symbol->type.is_const &&
+            flow_from_symbol(gm_copy_length(&stream->copy), node->symbol))
+            return true;
+    return false;
+}
+
 static void find_buffer(struct tile_stream *stream, const GArray *buffers)
 {
     stream->buffer = tensor_buffer(stream->copy.local);
@@ -153,7 +160,9 @@ static void find_buffer(struct tile_stream *stream, const GArray *buffers)
         if (!flow_constant(buffer->slots, &slots) || (stream->init && slots != stream->slots))
             slots = 0;
         stream->slots = slots;
-        if (!stream->init || is_set_up_by_sibling(stream, stream->init))
+        if (!stream->init || is_set_up_by_sibling(stream, stream->init) ||
+            (function_of(stream->init) == function_of(buffer->call) &&
+             !is_sized_for(stream, stream->init) && is_sized_for(stream, buffer->call)))
             stream->init = buffer->call;
     }
 }
@@ -273,12 +282,12 @@ GArray *tile_streams(const struct subject *subject)
 }
 
 void stream_report(struct check *check, const struct tile_stream *stream, const struct syntax *at,
-                   const char *message)
+                   bool matters, const char *message)
 {
     struct text words = MESSAGE(check, message, WITH("name", "%s", stream->buffer->name),
                                 WITH("loop", "%s", place_name(syntax_location(stream->loop))));
 
-    report_place(check, at, !stream->is_aside, words);
+    report_place(check, at, matters, words);
 }
 
 static bool is_bare(const struct tile_stream *stream)

@@ -5,6 +5,8 @@
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/turns.h"
 
+enum { LEAST_TILE_BYTES = 256 }; /* a shorter copy moves an index, a parameter or a result */
+
 /* A copy that moves another tile in each turn of a loop. That loop loads, and also computes or
  * stores, so its pipes have work that could overlap. */
 struct tile_stream {
@@ -28,8 +30,10 @@ struct tile_stream {
 GArray *tile_streams(const struct subject *subject);
 /* A finding without a run, whose message has the blanks "name" and "loop". */
 void stream_report(struct check *check, const struct tile_stream *stream, const struct syntax *at,
-                   const char *message);
+                   bool matters, const char *message);
 
+/* A vector call or a matmul; copies and fills are none. */
+bool is_computation(const struct syntax *call);
 /* False for a copy of an index, a parameter or a single result. */
 bool copy_moves_a_tile(const struct gm_copy *copy);
 

@@ -53,7 +53,7 @@ static enum verdict review_loop(struct check *check, const GArray *streams,
         if (!is_full_barrier(call))
             continue;
         if (load->slots > 1 && !load->reads_back && turn_always_runs(&turn, call))
-            stream_report(check, load, call, "in_loop");
+            stream_report(check, load, call, !load->is_aside, "in_loop");
         verdict = is_shadowed ? VERDICT_NOT_APPLICABLE : VERDICT_UNKNOWN;
     }
     return verdict;

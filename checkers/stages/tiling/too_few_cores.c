@@ -4,6 +4,7 @@
 #include "checkers/facts/fixed_numbers.h"
 #include "checkers/facts/values.h"
 #include "checkers/facts/workload.h"
+#include "checkers/stages/checks.h"
 #include "checkers/stages/tiling/core_count.h"
 
 static enum verdict review_runs(struct check *check)
@@ -98,6 +99,41 @@ static const struct syntax *wrong_query(const struct subject *subject)
                : NULL;
 }
 
+/* One core's scalar loop whose length follows neither the core nor the count: further cores would
+ * repeat it at an offset. */
+static bool only_shifts_its_pointers(const struct subject *subject, const struct syntax *limit)
+{
+    const struct syntax *loop = independent_outer_loop(subject);
+    g_autoptr(GArray) copies = gm_copies(subject);
+    g_autoptr(GPtrArray) indices = kernel_calls(subject->source, "GetBlockIdx");
+
+    for (guint i = 0; i < indices->len; i++)
+        if (!is_api_call(syntax_enclosing(indices->pdata[i], SYNTAX_CALL), "SetGlobalBuffer"))
+            return false;
+    return loop && !LENGTH(copies) && !flow_from_call(loop->condition, "GetBlock") &&
+           !depends_on(loop->condition, limit);
+}
+
+/* The source does not show how long an axis is, so the words have to hold for a short one too. */
+static void report_limit(struct check *check, const struct syntax *at, const char *message,
+                         int64_t used)
+{
+    const struct subject *subject = check->subject;
+    const struct syntax *axis = only_split_axis(subject->source);
+    bool is_timed = subject->card && !isnan(subject->card->time_us);
+    bool is_small = !is_timed && share_fits_ub(subject);
+    struct text words = MESSAGE(check, message, WITH("used", "%" G_GINT64_FORMAT, used),
+                                WITH("available", "%d", cores_available(subject)));
+
+    if (axis)
+        words = text_join(words, (struct text){{" ", ""}},
+                          MESSAGE(check, "one_axis", WITH("axis", "%s", syntax_summary(axis)),
+                                  WITH("place", "%s", place_name(syntax_location(axis))),
+                                  WITH("used", "%" G_GINT64_FORMAT, used)));
+    report_place(check, at, !is_small && !(used == 1 && only_shifts_its_pointers(subject, at)),
+                 words);
+}
+
 static enum verdict review_source(struct check *check)
 {
     const struct subject *subject = check->subject;
@@ -114,10 +150,7 @@ static enum verdict review_source(struct check *check)
         return VERDICT_CLEAN;
     /* One core is often chosen because the result spans the whole tensor. */
     if (may_need_more_cores(subject, &verdict) && (used > 1 || independent_outer_loop(subject)))
-        check_report(check, syntax_location(limit ? limit->at : query), NAN,
-                     MESSAGE(check, limit ? "literal" : "cube_count",
-                             WITH("used", "%" G_GINT64_FORMAT, used),
-                             WITH("available", "%d", available)));
+        report_limit(check, limit ? limit->at : query, limit ? "literal" : "cube_count", used);
     return verdict;
 }
 
@@ -136,4 +169,4 @@ static enum verdict review_cores(struct check *check)
 }
 
 const struct check_type too_few_cores_check = {"too_few_cores", review_cores,
-                                               "idle literal cube_count", "enough_share"};
+                                               "idle literal cube_count one_axis", "enough_share"};

@@ -8,6 +8,9 @@
 
 #define ENTRY(body) "__global__ __aicore__ void k(GM_ADDR x) { " body " }\n"
 #define DEVICE "__aicore__ inline void "
+#define FUNCTOR                                                                                    \
+    "struct A { " DEVICE "operator()(int n) { Mark(1); }\n" DEVICE                                 \
+    "operator()(GlobalTensor<half> t, int n, int m = 0) { Mark(2); } };\n"
 
 /* The arguments of the live calls of Mark(), which the samples put where it matters. */
 static const char *marks_of(const struct source_model *model)
@@ -79,6 +82,15 @@ static void only_code_that_can_run_is_listed(void **state G_GNUC_UNUSED)
          "namespace A { struct A { " DEVICE "Process() { Mark(1); } }; }\nstruct B { " DEVICE
          "Process() { Mark(2); } };\n" ENTRY("A::A a; B b; a.Process();"),
          "1"},
+        {"", FUNCTOR ENTRY("A a; a(1);"), "1"},
+        {"", FUNCTOR ENTRY("A a; GlobalTensor<half> t; a(t, 1);"), "2"},
+        {"", FUNCTOR ENTRY("A a; GlobalTensor<half> t; a(1); A{}(t, 1, 2);"), "1 2"},
+        {"", FUNCTOR ENTRY("A a; Other b; int n = 2; a(1); b(n, n);"), "1"},
+        {"", FUNCTOR ENTRY("A a; Library(a);"), "1 2"},
+        {"",
+         FUNCTOR "template <class... T> " DEVICE
+                 "go(A a, T... all) { a(all...); }\n" ENTRY("go(A{}, x, 1);"),
+         "1 2"},
         {"", ENTRY("CHECK(x, { Mark(1); }); (a->*f)(Mark(2));"), "1 2"},
     };
 
