@@ -40,6 +40,7 @@ struct span_of_text {
 struct file_inside {
     struct source_file file;
     GArray *skipped;        /* struct span_of_text: what an #if leaves out */
+    GArray *guesses;        /* size_t: the directives of each #if that could not be told */
     bool is_included;       /* by another file, though it is named like a source */
     bool is_for_other_chip; /* by its path */
 };

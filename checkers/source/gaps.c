@@ -1,5 +1,6 @@
 /* What could not be read, so that a review does not call clean what it has not seen. */
 #include "checkers/source/build.h"
+#include "checkers/source/conditionals.h"
 
 enum { MAX_GAPS = 64 };
 
@@ -117,4 +118,26 @@ void find_missing_code(struct source_model *model)
 const GArray *source_gaps(const struct source_model *model)
 {
     return model->gaps;
+}
+
+bool source_guesses_in(const struct syntax *node)
+{
+    EACH (const size_t, offset, file_inside(node->file)->guesses)
+        if (node->start <= *offset && *offset < node->end)
+            return true;
+    return false;
+}
+
+bool source_skips_word(const struct source_model *model, const char *word)
+{
+    for (size_t i = 0; i < source_file_count(model); i++) {
+        const struct source_file *file = source_file_at(model, i);
+
+        EACH (const struct span_of_text, span, file_inside(file)->skipped)
+            for (const struct token *token = token_from(file, span->start);
+                 token->kind != TOKEN_END && token->start < span->end; token++)
+                if (same(token->text, word))
+                    return true;
+    }
+    return false;
 }

@@ -37,8 +37,10 @@ void source_model_free(struct source_model *model)
     }
     g_clear_pointer(&model->launches, g_array_unref);
     g_clear_pointer(&model->gaps, g_array_unref);
-    for (guint i = 0; i < model->files->len; i++)
+    for (guint i = 0; i < model->files->len; i++) {
         g_clear_pointer(&file_inside(model->files->pdata[i])->skipped, g_array_unref);
+        g_clear_pointer(&file_inside(model->files->pdata[i])->guesses, g_array_unref);
+    }
     g_hash_table_unref(model->live_calls_by_name);
     g_hash_table_unref(model->calls_by_name);
     g_hash_table_unref(model->symbols_by_name);

@@ -161,6 +161,8 @@ static void follow_condition(struct reader *reader, const struct token *directiv
         branch->state = BRANCH_ACTIVE;
     else
         branch->state = asks_for_cube(directive, end) ? BRANCH_CUBE : BRANCH_WAITING;
+    if (innermost(reader) && innermost(reader)->is_guess)
+        APPEND(&file_inside(reader->file)->guesses, &directive->start);
 }
 
 /* Registers the macro whose name is at `name`. */
