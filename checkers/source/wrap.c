@@ -28,6 +28,9 @@ static void note_bracket(struct brackets *open, const char *line, size_t at)
 /* Lists part first, then choices, then assignments, then sums. Negative where nothing parts. */
 static int cost_of(const char *blank)
 {
+    /* Within "Kernel<T, U>::Init". */
+    if (g_str_has_prefix(blank + strcspn(blank, "<>("), ">::"))
+        return -1;
     if (blank[-1] == ',' || blank[-1] == ';' || g_str_has_prefix(blank - 2, "&&") ||
         g_str_has_prefix(blank - 2, "||"))
         return 0;
