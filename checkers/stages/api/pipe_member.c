@@ -1,7 +1,7 @@
 /* Rule 3.1: the TPipe is a member of the kernel's class. The gain is the compiler's, which no trace
  * shows, so it is never estimated. */
 #include "checkers/check.h"
-#include "checkers/facts/ascendc.h"
+#include "checkers/facts/buffers.h"
 #include "checkers/facts/elements.h"
 #include "checkers/stages/checks.h"
 
@@ -70,7 +70,7 @@ static enum verdict review_pipe_members(struct check *check)
         if (!pipe || pipe->type.kind != TYPE_PIPE)
             continue;
         verdict = VERDICT_CLEAN;
-        if (pipe->kind == SYMBOL_MEMBER && !pipe->type.is_pointer && !pipe->type.is_reference)
+        if (is_member_pipe(pipe))
             report_member(check, variables.items[i]);
     }
     return verdict;

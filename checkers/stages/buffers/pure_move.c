@@ -3,7 +3,7 @@
 
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/evidence.h"
-#include "checkers/facts/values.h"
+#include "checkers/facts/moves.h"
 #include "checkers/gain.h"
 
 enum { MAX_HOPS = 4 };
@@ -88,85 +88,19 @@ static void review_runs(struct check *check)
                              WITH("case", "%zu", prospect.best_index)));
 }
 
-/* The queue that a local variable got its tensor from by `taker`, if nothing but `move` and that
- * queue's own calls use the variable; else NULL. */
-static const struct symbol *sole_queue(const struct syntax *tensor, const struct syntax *move,
-                                       const char *taker)
+static void review_source(struct check *check)
 {
-    const struct symbol *variable = tensor->kind == SYNTAX_NAME ? tensor->symbol : NULL;
-    const struct syntax *origin = flow_origin(tensor);
+    g_autoptr(GArray) moves = pure_moves(check->subject);
 
-    if (!variable || variable->kind != SYMBOL_LOCAL || !is_api_call(origin, taker))
-        return NULL;
-    for (size_t i = 0; i < variable->uses.count; i++) {
-        const struct syntax *next = variable->uses.items[i];
-        /* One variable often serves before the queue and after it. */
-        bool is_gm_copy =
-            is_api_call(next->parent, "DataCopy DataCopyPad") &&
-            (syntax_type(syntax_argument(next->parent, 0)).kind == TYPE_GLOBAL_TENSOR ||
-             syntax_type(syntax_argument(next->parent, 1)).kind == TYPE_GLOBAL_TENSOR);
-
-        if (next->parent != move && !is_gm_copy && !is_assigned_to(next) &&
-            !is_api_call(next->parent, "EnQue FreeTensor"))
-            return NULL;
-    }
-    return syntax_base_symbol(origin->receiver);
-}
-
-/* Are the queue's tensors copied from GM, or to it, whole and with no other use?
- */
-static bool is_only_copied(const struct symbol *queue, const struct syntax *move,
-                           const GArray *copies, bool is_load)
-{
-    bool is_copied = false;
-
-    EACH (const struct gm_copy, copy, copies) {
-        if (copy->is_load != is_load || tensor_buffer(copy->local) != queue)
-            continue;
-        /* A tile that is put together from several copies may need its own buffer. */
-        if (!sole_queue(copy->local, move, is_load ? "AllocTensor" : "DeQue"))
-            return false;
-        is_copied = true;
-    }
-    return is_copied;
-}
-
-static bool keeps_values(const struct syntax *call)
-{
-    const struct syntax *third = syntax_uncast(syntax_argument(call, 2));
-
-    if (is_api_call(call, "DataCopy"))
-        return call->arguments.count == 3 && syntax_type(third).kind != TYPE_OTHER &&
-               third->kind != SYNTAX_LIST;
-    if (call->arguments.count != 4 || !syntax_is(third, SYNTAX_LITERAL, NULL))
-        return false;
-    return name_is_in(third->name, is_api_call(call, "Adds") ? "0 0.0 0.0f 0.f" : "1 1.0 1.0f 1.f");
-}
-
-static void review_source(struct check *check, const GPtrArray *calls)
-{
-    g_autoptr(GArray) copies = gm_copies(check->subject);
-
-    for (guint i = 0; i < calls->len; i++) {
-        const struct syntax *move = calls->pdata[i];
-
-        if (!keeps_values(move))
-            continue;
-
-        const struct symbol *to = sole_queue(syntax_argument(move, 0), move, "AllocTensor");
-        const struct symbol *from = sole_queue(syntax_argument(move, 1), move, "DeQue");
-
-        if (to && from && to != from && is_only_copied(from, move, copies, true) &&
-            is_only_copied(to, move, copies, false))
-            check_report(check, syntax_location(move), NAN,
-                         MESSAGE(check, "queues", WITH("api", "%s", move->name),
-                                 WITH("from", "%s", from->name), WITH("to", "%s", to->name)));
-    }
+    EACH (const struct pure_move, move, moves)
+        check_report(check, syntax_location(move->call), NAN,
+                     MESSAGE(check, "queues", WITH("api", "%s", move->call->name),
+                             WITH("from", "%s", move->from->name),
+                             WITH("to", "%s", move->to->name)));
 }
 
 static enum verdict review_moves(struct check *check)
 {
-    g_autoptr(GPtrArray) calls = kernel_calls(check->subject->source, "DataCopy Adds Muls");
     g_autoptr(GArray) copies = gm_copies(check->subject);
 
     if (!copies || is_stub(check->subject->source))
@@ -174,7 +108,7 @@ static enum verdict review_moves(struct check *check)
     if (check->subject->evidence_count)
         review_runs(check);
     else
-        review_source(check, calls);
+        review_source(check);
     return VERDICT_CLEAN;
 }
 

@@ -333,16 +333,6 @@ bool stream_is_single(const GArray *streams, const struct tile_stream *stream)
     return stream->slots == 1 && has_one_buffer(streams, stream);
 }
 
-bool is_full_barrier(const struct syntax *call)
-{
-    if (!is_api_call(call, "PipeBarrier pipe_barrier"))
-        return false;
-
-    struct syntax_list pipes = call->arguments.count ? call->arguments : call->template_arguments;
-
-    return pipes.count == 1 && name_is_in(pipes.items[0]->name, "PIPE_ALL");
-}
-
 const char *flag_event(const struct syntax *call)
 {
     return call->template_arguments.count ? call->template_arguments.items[0]->name : NULL;

@@ -3,6 +3,7 @@
 
 #include "checkers/check.h"
 #include "checkers/facts/ascendc.h"
+#include "checkers/facts/syncs.h"
 #include "checkers/facts/turns.h"
 
 enum { LEAST_TILE_BYTES = 256 }; /* a shorter copy moves an index, a parameter or a result */
@@ -41,8 +42,6 @@ bool copy_moves_a_tile(const struct gm_copy *copy);
 bool stream_is_unstaged(const GArray *streams, const struct tile_stream *stream);
 bool stream_is_single(const GArray *streams, const struct tile_stream *stream);
 
-/* PipeBarrier<PIPE_ALL>(), in either spelling. */
-bool is_full_barrier(const struct syntax *call);
 /* The HardEvent of a SetFlag or WaitFlag: "MTE2_V". */
 const char *flag_event(const struct syntax *call);
 /* A WaitFlag by which a later stage lets an earlier one go on with the next tile. */

@@ -1,8 +1,7 @@
 /* Rule 4.7: UB that is reserved and not used, where longer tiles could have it. */
 #include "checkers/stages/checks.h"
 
-#include "checkers/facts/ascendc.h"
-#include "checkers/facts/branches.h"
+#include "checkers/facts/buffers.h"
 #include "checkers/facts/evidence.h"
 #include "checkers/gain.h"
 
@@ -15,30 +14,6 @@ struct wasted_buffer {
     const char *name;
     enum waste waste;
 };
-
-static const struct buffer_stats *stats_of(const struct evidence *evidence,
-                                           const struct syntax *call)
-{
-    EACH (const struct buffer_stats, stats, evidence->buffers)
-        if (stats->at.file == call->file->path && call->line <= stats->at.line &&
-            stats->at.line <= call->last_line)
-            return stats;
-    return NULL;
-}
-
-/* The source decides this, since the cases may miss the dtype or tiling key that uses a buffer. */
-static bool is_never_used(const struct ub_buffer *buffer)
-{
-    const struct symbol *symbol = buffer->symbol;
-
-    if (!symbol || symbol->kind == SYMBOL_PARAMETER || symbol->type.is_reference ||
-        symbol->type.is_pointer || symbol->type.kind == TYPE_CLASS)
-        return false;
-    for (size_t i = 0; i < symbol->uses.count; i++)
-        if (!is_api_call(syntax_enclosing(symbol->uses.items[i], SYNTAX_CALL), "InitBuffer"))
-            return false;
-    return !is_named_in_other_branch(buffer->call->file->model, symbol->name);
-}
 
 /* Only then does a buffer's empty part show more than that the input was small. */
 static bool tiles_are_full(const struct evidence *evidence)
@@ -71,7 +46,7 @@ static enum waste waste_in_runs(const struct check *check, const struct syntax *
 
     for (size_t i = 0; i < subject->evidence_count; i++) {
         const struct evidence *evidence = &subject->evidence[i];
-        const struct buffer_stats *stats = stats_of(evidence, call);
+        const struct buffer_stats *stats = buffer_stats_of(evidence, call);
         if (!stats)
             continue;
         is_roomy = is_roomy && stats->touched_bytes * 2 <= stats->slot_bytes;
@@ -95,7 +70,7 @@ static double freed_ub_speedup(const struct check *check, const struct evidence 
     int64_t kept_bytes = evidence->ub_peak_bytes;
 
     EACH (const struct wasted_buffer, buffer, wasted)
-        kept_bytes -= wasted_bytes(stats_of(evidence, buffer->call), buffer->waste);
+        kept_bytes -= wasted_bytes(buffer_stats_of(evidence, buffer->call), buffer->waste);
     if (ub_headroom(check->subject->chip, evidence) >= 2 || tile_turns(evidence) < 2 ||
         kept_bytes <= 0 || kept_bytes == evidence->ub_peak_bytes)
         return 1;
@@ -110,7 +85,8 @@ static struct text describe(const struct check *check, const struct wasted_buffe
     struct buffer_stats fullest = {0};
 
     for (size_t i = 0; i < check->subject->evidence_count; i++) {
-        const struct buffer_stats *stats = stats_of(&check->subject->evidence[i], buffer->call);
+        const struct buffer_stats *stats =
+            buffer_stats_of(&check->subject->evidence[i], buffer->call);
         if (stats && stats->touched_bytes >= fullest.touched_bytes)
             fullest = *stats;
     }
@@ -129,9 +105,9 @@ static enum verdict review_wasted_ub(struct check *check)
     if (!LENGTH(buffers))
         return VERDICT_NOT_APPLICABLE;
     EACH (const struct ub_buffer, buffer, buffers) {
-        struct wasted_buffer entry = {buffer->call, buffer->name,
-                                      is_never_used(buffer) ? WASTE_UNUSED
-                                                            : waste_in_runs(check, buffer->call)};
+        struct wasted_buffer entry = {
+            buffer->call, buffer->name,
+            buffer_is_never_used(buffer) ? WASTE_UNUSED : waste_in_runs(check, buffer->call)};
         if (entry.waste != WASTE_NONE)
             APPEND(&wasted, &entry);
     }

@@ -8,12 +8,12 @@
 /* The flags that the barrier stands in for, as HardEvent spells them; NULL for none. */
 static const char *covered_events(const struct evidence *evidence, struct location barrier)
 {
-    static const char *const letters[PIPE_COUNT] = {"S", "V", "MTE2", "MTE3"};
     g_autoptr(GArray) events = NULL;
 
     EACH (const struct habit, habit, evidence->habits)
         if (habit->kind == HABIT_COVERED && is_same_line(habit->at, barrier))
-            strings_add_once(&events, internf("%s_%s", letters[habit->from], letters[habit->to]));
+            strings_add_once(&events, internf("%s_%s", pipe_letters((enum pipe)habit->from),
+                                              pipe_letters((enum pipe)habit->to)));
     return events ? strings_join(events, ", ") : NULL;
 }
 
