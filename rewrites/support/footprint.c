@@ -27,11 +27,27 @@ bool borrows_scratch(const struct syntax *call)
            syntax_type(syntax_argument(call, 0)).kind == TYPE_LOCAL_TENSOR;
 }
 
+static bool is_given_scratch(const struct syntax *call)
+{
+    for (size_t i = 2; i < call->arguments.count; i++) {
+        struct type type = syntax_type(call->arguments.items[i]);
+
+        if (type.kind == TYPE_LOCAL_TENSOR && type_dtypes(type) == 1U << OPTIM_UINT8)
+            return true;
+    }
+    return false;
+}
+
 int64_t footprint_limit(const struct source_model *model, const struct chip *chip)
 {
     g_autoptr(GPtrArray) calls = kernel_calls(model, NULL);
     for (guint i = 0; i < calls->len; i++) {
-        if (borrows_scratch(calls->pdata[i]))
+        const struct syntax *call = calls->pdata[i];
+        bool is_routine = borrows_scratch(call) ||
+                          (is_api_call(call, LIBRARY_ROUTINES) &&
+                           syntax_type(syntax_argument(call, 0)).kind == TYPE_LOCAL_TENSOR);
+
+        if (is_routine && !is_given_scratch(call))
             return chip->ub_bytes / 2;
     }
     return chip->ub_bytes - RESERVED_BYTES;

@@ -194,7 +194,7 @@ static bool remove_parameter(struct patch *patch, const struct symbol *parameter
     return true;
 }
 
-static bool remove_variable(struct patch *patch, const struct syntax *variable)
+bool patch_remove_variable(struct patch *patch, const struct syntax *variable)
 {
     const struct syntax *declaration = variable->kind == SYNTAX_MACRO ? variable : variable->parent;
     if (has_effect(variable->right) || declaration->kind == SYNTAX_ENUM ||
@@ -232,7 +232,7 @@ static bool remove_symbol(struct patch *patch, const struct symbol *symbol)
         !is_unread(patch, symbol))
         return false;
     if (symbol->kind == SYMBOL_PARAMETER ? !remove_parameter(patch, symbol)
-                                         : !remove_variable(patch, symbol->declaration))
+                                         : !patch_remove_variable(patch, symbol->declaration))
         return false;
     for (size_t i = 0; i < symbol->uses.count; i++) {
         if (!patch_removes(patch, symbol->uses.items[i]))

@@ -24,6 +24,8 @@ void patch_keep(struct patch *patch, const struct symbol *symbol);
 
 void patch_replace(struct patch *patch, const struct syntax *node, const char *text);
 void patch_delete(struct patch *patch, const struct syntax *statement);
+/* Removes a SYNTAX_VARIABLE of any type from its declaration. False if it cannot go. */
+bool patch_remove_variable(struct patch *patch, const struct syntax *variable);
 /* If the statement is deleted, the lines take its place. */
 void patch_insert_before(struct patch *patch, const struct syntax *statement, const char *lines);
 void patch_insert_after(struct patch *patch, const struct syntax *statement, const char *lines);
