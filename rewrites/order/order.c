@@ -1,0 +1,404 @@
+/* Follows one kind of access at a time along all paths. Its state is a set of bits: the pipes that
+ * are sure to come after it, and the signals that were given after it. Where paths meet, what they
+ * share is kept. */
+#include "rewrites/order/order.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+enum {
+    ALL_PIPES = (1 << PIPE_COUNT) - 1,
+    OWN_ENQUE = 1 << PIPE_COUNT, /* of the queue that the access was to */
+    OWN_FREE = OWN_ENQUE << 1,
+    FIRST_FLAG_BIT = PIPE_COUNT + 2,
+    FIRST_QUEUE_BIT = FIRST_FLAG_BIT + PIPE_COUNT * PIPE_COUNT,
+    BIT_COUNT = 64,
+    MANY = 5, /* signals that are under way; no wait makes them fewer */
+};
+
+struct place {
+    uint64_t channel;   /* the bit of the act's signal; 0 if there was none left for it */
+    uint64_t under_way; /* the channels that may hold a signal when the act is reached */
+    const struct syncs *replacement;
+    uint64_t state; /* on arrival */
+    guint walk;     /* in which `state` was last set */
+};
+
+struct arrival {
+    int act;
+    uint64_t state;
+};
+
+struct order {
+    const struct act_graph *graph;
+    struct place *places;
+    GPtrArray *kinds; /* of access: each a GArray of the indices of its acts */
+    GPtrArray *replacements;
+    const GPtrArray *singles; /* the queues whose AllocTensor waits for the latest FreeTensor */
+    guint walk;
+    GArray *open, *reached; /* int */
+};
+
+static uint64_t pipe_bit(enum pipe pipe)
+{
+    return UINT64_C(1) << pipe;
+}
+
+static uint64_t flag_channel(enum pipe from, enum pipe to)
+{
+    return UINT64_C(1) << (FIRST_FLAG_BIT + from * PIPE_COUNT + to);
+}
+
+/* Queues of one name and direction share a channel. That loses nothing where they belong to
+ * different kernels, and is safe anyway, since a pipe gives its signals in order. */
+static uint64_t channel_of(const struct act *act, GArray **names)
+{
+    if (act->kind == ACT_SET || act->kind == ACT_WAIT)
+        return flag_channel(act->pipe, act->to);
+    if (act->kind < ACT_ENQUE || act->kind > ACT_ALLOC || act->pipe == PIPE_COUNT)
+        return 0;
+
+    const char *name = internf("%s %d %d", act->memory->name, act->pipe, act->to);
+    guint index = 0;
+
+    strings_add_once(names, name);
+    while (*AT(*names, const char *, index) != name)
+        index++;
+    return FIRST_QUEUE_BIT + index < BIT_COUNT ? UINT64_C(1) << (FIRST_QUEUE_BIT + index) : 0;
+}
+
+static int pop(GArray *stack)
+{
+    int top = *AT(stack, int, stack->len - 1);
+
+    g_array_set_size(stack, stack->len - 1);
+    return top;
+}
+
+static void count_signals(struct order *order, uint64_t channel)
+{
+    guint count = order->graph->acts->len;
+    g_autofree int *most = g_new0(int, count); /* on arrival */
+
+    for (int i = 0; i < (int)count; i++)
+        if (order->places[i].channel == channel)
+            APPEND(&order->open, &i);
+    while (order->open->len) {
+        int index = pop(order->open), after = most[index];
+        const struct act *act = graph_act(order->graph, index);
+
+        if (order->places[index].channel == channel && after < MANY)
+            after = act->kind == ACT_SET || act->kind == ACT_ENQUE ? after + 1 : after - 1;
+        for (size_t i = 0; i < G_N_ELEMENTS(act->next); i++) {
+            if (act->next[i] == NO_ACT || most[act->next[i]] >= after)
+                continue;
+            most[act->next[i]] = after;
+            order->places[act->next[i]].under_way |= channel;
+            APPEND(&order->open, &act->next[i]);
+        }
+    }
+}
+
+static const struct act *first_of(const struct order *order, const GArray *kind)
+{
+    return graph_act(order->graph, *AT(kind, int, 0));
+}
+
+static void add_to_kind(struct order *order, int index)
+{
+    const struct act *act = graph_act(order->graph, index);
+    guint kind = order->kinds->len;
+
+    while (kind-- > 0) {
+        const struct act *like = first_of(order, order->kinds->pdata[kind]);
+
+        if (like->memory == act->memory && like->space == act->space && like->pipe == act->pipe &&
+            like->is_write == act->is_write) {
+            g_array_append_val(order->kinds->pdata[kind], index);
+            return;
+        }
+    }
+    g_ptr_array_add(order->kinds,
+                    g_array_append_val(g_array_new(false, false, sizeof(int)), index));
+}
+
+struct order *order_new(const struct act_graph *graph)
+{
+    struct order *order = g_new(struct order, 1);
+    g_autoptr(GArray) names = NULL;
+    uint64_t counted = 0;
+
+    *order = (struct order){
+        .graph = graph,
+        .places = g_new0(struct place, graph->acts->len),
+        .kinds = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
+        .replacements = g_ptr_array_new_with_free_func(g_free),
+        .open = g_array_new(false, false, sizeof(int)),
+        .reached = g_array_new(false, false, sizeof(int)),
+    };
+    for (int i = 0; i < (int)graph->acts->len; i++) {
+        const struct act *act = graph_act(graph, i);
+
+        order->places[i].channel = channel_of(act, &names);
+        if (act->kind == ACT_SET || act->kind == ACT_ENQUE)
+            counted |= order->places[i].channel;
+        else if (act->kind == ACT_ACCESS)
+            add_to_kind(order, i);
+    }
+    for (int bit = 0; bit < BIT_COUNT; bit++)
+        if (counted >> bit & 1)
+            count_signals(order, UINT64_C(1) << bit);
+    return order;
+}
+
+void order_free(struct order *order)
+{
+    g_free(order->places);
+    g_ptr_array_unref(order->kinds);
+    g_ptr_array_unref(order->replacements);
+    g_array_unref(order->open);
+    g_array_unref(order->reached);
+    g_free(order);
+}
+
+/* Does a signal on that pipe come after the access? */
+static bool follows(const struct act *access, uint64_t state, enum pipe pipe)
+{
+    return pipe != PIPE_COUNT && (pipe == access->pipe || state & pipe_bit(pipe));
+}
+
+/* Nothing is issued while the scalar unit waits. */
+static uint64_t waiting(enum pipe pipe)
+{
+    return pipe == PIPE_SCALAR || pipe == PIPE_COUNT ? ALL_PIPES : pipe_bit(pipe);
+}
+
+static uint64_t after_syncs(const struct act *access, uint64_t state, const struct syncs *syncs)
+{
+    for (size_t i = 0; i < syncs->count; i++)
+        if (follows(access, state, syncs->list[i].from))
+            state |= waiting(syncs->list[i].to);
+    return state;
+}
+
+static uint64_t after_act(const struct order *order, int index, const struct act *access,
+                          uint64_t state)
+{
+    const struct act *act = graph_act(order->graph, index);
+    const struct place *place = &order->places[index];
+    bool is_own = act->memory && act->memory == access->memory;
+    uint64_t signals = place->channel;
+
+    switch (act->kind) {
+    case ACT_BARRIER:
+        if (place->replacement)
+            return after_syncs(access, state, place->replacement);
+        return act->pipe == PIPE_COUNT || act->pipe == access->pipe ? state | waiting(act->pipe)
+                                                                    : state;
+    case ACT_SET:
+    case ACT_ENQUE:
+        /* The next wait could be for an older signal. */
+        signals = (signals & ~place->under_way) | (is_own ? OWN_ENQUE : 0);
+        return follows(access, state, act->pipe) ? state | signals : state;
+    case ACT_FREE:
+        if (!order->singles || !g_ptr_array_find((GPtrArray *)order->singles, act->memory, NULL))
+            signals = 0;
+        return follows(access, state, act->pipe) ? state | signals | (is_own ? OWN_FREE : 0)
+                                                 : state;
+    case ACT_WAIT:
+    case ACT_DEQUE:
+    case ACT_ALLOC:
+        signals |= !is_own ? 0 : act->kind == ACT_ALLOC ? OWN_FREE : OWN_ENQUE;
+        return state & signals ? state | waiting(act->to) : state;
+    default:
+        return state;
+    }
+}
+
+static void leave(struct order *order, int index, uint64_t state)
+{
+    const int *next = graph_act(order->graph, index)->next;
+
+    for (size_t i = 0; i < 2 && next[i] != NO_ACT && (state & ALL_PIPES) != ALL_PIPES; i++) {
+        struct place *place = &order->places[next[i]];
+
+        if (place->walk == order->walk && (place->state & state) == place->state)
+            continue;
+        if (place->walk != order->walk)
+            g_array_append_val(order->reached, next[i]);
+        place->state = place->walk == order->walk ? place->state & state : state;
+        place->walk = order->walk;
+        g_array_append_val(order->open, next[i]);
+    }
+}
+
+static void start_walk(struct order *order)
+{
+    order->walk++;
+    g_array_set_size(order->reached, 0);
+}
+
+/* Afterwards `reached` lists the acts at which the access may still be under way. */
+static void finish_walk(struct order *order, const struct act *access)
+{
+    while (order->open->len) {
+        int index = pop(order->open);
+
+        leave(order, index, after_act(order, index, access, order->places[index].state));
+    }
+}
+
+static void walk_from_accesses(struct order *order, const GArray *kind)
+{
+    start_walk(order);
+    EACH (const int, index, kind)
+        leave(order, *index, 0);
+    finish_walk(order, first_of(order, kind));
+}
+
+static bool is_unordered(const struct order *order, const struct act *access, int index)
+{
+    const struct act *act = graph_act(order->graph, index);
+
+    return acts_conflict(access, act) && !(order->places[index].state & pipe_bit(act->pipe));
+}
+
+static void set_replacement(struct order *order, const struct syntax *barrier,
+                            const struct syncs *syncs)
+{
+    for (int i = 0; i < (int)order->graph->acts->len; i++)
+        if (graph_act(order->graph, i)->at == barrier)
+            order->places[i].replacement = syncs;
+}
+
+/* The accesses of one kind that come to a barrier. */
+struct crossing {
+    const struct act *access;
+    GArray *arrivals;
+};
+
+static GArray *crossings_of(struct order *order, const struct syntax *barrier)
+{
+    GArray *crossings = NULL;
+
+    for (guint i = 0; i < order->kinds->len; i++) {
+        struct crossing crossing = {first_of(order, order->kinds->pdata[i]), NULL};
+
+        walk_from_accesses(order, order->kinds->pdata[i]);
+        EACH (const int, index, order->reached)
+            if (graph_act(order->graph, *index)->at == barrier)
+                APPEND(&crossing.arrivals,
+                       (&(struct arrival){*index, order->places[*index].state}));
+        if (crossing.arrivals)
+            APPEND(&crossings, &crossing);
+    }
+    return crossings;
+}
+
+/* A wait of the scalar unit may make others needless, and a barrier on one pipe never does. */
+static int urgency(struct sync sync)
+{
+    int rank = sync.to == PIPE_SCALAR ? 3 : sync.from != sync.to ? 2 : 1;
+
+    return (rank * PIPE_COUNT + (int)sync.from) * PIPE_COUNT + (int)sync.to;
+}
+
+/* False if the barrier's replacement leaves nothing unordered. */
+static bool find_missing(struct order *order, const GArray *crossings, struct sync *missing)
+{
+    bool is_found = false;
+
+    EACH (const struct crossing, crossing, crossings) {
+        start_walk(order);
+        EACH (const struct arrival, arrival, crossing->arrivals)
+            leave(order, arrival->act,
+                  after_act(order, arrival->act, crossing->access, arrival->state));
+        finish_walk(order, crossing->access);
+        EACH (const int, index, order->reached) {
+            struct sync sync = {crossing->access->pipe, graph_act(order->graph, *index)->pipe};
+
+            if (is_unordered(order, crossing->access, *index) &&
+                (!is_found || urgency(sync) > urgency(*missing))) {
+                *missing = sync;
+                is_found = true;
+            }
+        }
+    }
+    return is_found;
+}
+
+struct syncs order_needs(struct order *order, const struct syntax *barrier)
+{
+    g_autoptr(GArray) crossings = crossings_of(order, barrier);
+    struct syncs syncs = {0};
+    struct sync missing;
+
+    set_replacement(order, barrier, &syncs);
+    while (find_missing(order, crossings, &missing))
+        syncs.list[syncs.count++] = missing;
+    for (size_t i = syncs.count; i-- > 0;) {
+        struct syncs all = syncs;
+
+        memmove(&syncs.list[i], &syncs.list[i + 1], (--syncs.count - i) * sizeof *syncs.list);
+        if (find_missing(order, crossings, &missing))
+            syncs = all;
+    }
+    set_replacement(order, barrier, NULL);
+    EACH (struct crossing, crossing, crossings)
+        g_array_unref(crossing->arrivals);
+    return syncs;
+}
+
+void order_replace(struct order *order, const struct syntax *barrier, const struct syncs *syncs)
+{
+    struct syncs *copy = g_memdup2(syncs, sizeof *syncs);
+
+    g_ptr_array_add(order->replacements, copy);
+    set_replacement(order, barrier, copy);
+}
+
+bool order_has_flag_set(const struct order *order, const struct syntax *barrier, struct sync sync)
+{
+    for (int i = 0; i < (int)order->graph->acts->len; i++)
+        if (graph_act(order->graph, i)->at == barrier &&
+            order->places[i].under_way & flag_channel(sync.from, sync.to))
+            return true;
+    return false;
+}
+
+/* Only those that a card would not order by itself, between memories that are known. */
+static int count_unordered(struct order *order, const GArray *kind, const GPtrArray *singles)
+{
+    const struct act *access = first_of(order, kind);
+    int count = 0;
+
+    order->singles = singles;
+    walk_from_accesses(order, kind);
+    order->singles = NULL;
+    EACH (const int, index, order->reached) {
+        const struct act *act = graph_act(order->graph, *index);
+
+        count += act->memory && act->pipe != PIPE_SCALAR && act->pipe != access->pipe &&
+                 is_unordered(order, access, *index);
+    }
+    return count;
+}
+
+bool order_rests_on_slots(struct order *order, const GPtrArray *singles, const GPtrArray *doubled)
+{
+    g_autoptr(GPtrArray) rest = g_ptr_array_copy((GPtrArray *)singles, NULL, NULL);
+
+    for (guint i = 0; i < doubled->len; i++)
+        g_ptr_array_remove(rest, doubled->pdata[i]);
+    for (guint i = 0; i < order->kinds->len; i++) {
+        const GArray *kind = order->kinds->pdata[i];
+        const struct act *access = first_of(order, kind);
+        int after =
+            access->memory && access->pipe != PIPE_SCALAR ? count_unordered(order, kind, rest) : 0;
+
+        if (after && after > count_unordered(order, kind, singles))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,62 @@
+/* Questions about the paths of a graph. */
+#include "rewrites/order/graph.h"
+
+#include "checkers/facts/values.h"
+
+bool graph_covers(const struct act_graph *graph, const struct syntax *node)
+{
+    g_autoptr(GPtrArray) functions = g_ptr_array_new();
+
+    g_ptr_array_add(functions, (void *)function_of(node));
+    for (guint i = 0; i < functions->len; i++) {
+        const struct syntax *function = functions->pdata[i];
+
+        if (!g_hash_table_contains(graph->functions, function))
+            return false;
+        for (size_t j = 0; !function->symbol->is_entry && j < function->symbol->uses.count; j++) {
+            const struct syntax *call = function->symbol->uses.items[j];
+
+            if (syntax_is_live(call) && !g_ptr_array_find(functions, function_of(call), NULL))
+                g_ptr_array_add(functions, (void *)function_of(call));
+        }
+    }
+    return true;
+}
+
+GPtrArray *graph_reach(const struct act_graph *graph, const struct act *start,
+                       bool (*stops)(const struct act *act, const struct act *start))
+{
+    g_autofree bool *is_seen = g_new0(bool, graph->acts->len);
+    g_autoptr(GPtrArray) open = g_ptr_array_new();
+    GPtrArray *reached = g_ptr_array_new();
+
+    g_ptr_array_add(open, (void *)start);
+    for (guint i = 0; i < open->len; i++) {
+        const struct act *from = open->pdata[i];
+
+        for (size_t j = 0; j < G_N_ELEMENTS(from->next); j++) {
+            if (from->next[j] == NO_ACT || is_seen[from->next[j]])
+                continue;
+
+            const struct act *act = graph_act(graph, from->next[j]);
+
+            is_seen[from->next[j]] = true;
+            if (act->kind != ACT_JOIN)
+                g_ptr_array_add(reached, (void *)act);
+            if (act->kind == ACT_JOIN || !stops(act, start))
+                g_ptr_array_add(open, (void *)act);
+        }
+    }
+    return reached;
+}
+
+bool acts_conflict(const struct act *a, const struct act *b)
+{
+    if (a->kind != ACT_ACCESS || b->kind != ACT_ACCESS)
+        return false;
+    /* Vector calls also share registers and the library's scratch. */
+    if (a->pipe == b->pipe && (a->pipe == PIPE_SCALAR || a->pipe == PIPE_VECTOR))
+        return a->pipe == PIPE_VECTOR;
+    return (a->space & b->space) && (a->is_write || b->is_write) &&
+           (!a->memory || !b->memory || a->memory == b->memory);
+}
