@@ -46,28 +46,3 @@ rewrite.cores.change_even:
 rewrite.cores.risk:
   en: "Medium: the split at {at} must hold for the new count, and every further core takes time to start, which small inputs feel."
   zh: "中：{at} 处的切分必须对新的核数成立；每多用一个核都会增加启动开销，小输入对此较敏感。"
-
-rewrite.buffering.title:
-  en: "Double-buffer the streaming queues"
-  zh: "为流式队列开启双缓冲"
-rewrite.buffering.read:
-  en: "With one buffer each in {queues}, the next copy has to wait until the present tile is done."
-  zh: "{queues} 各只有一块缓冲，下一次搬运必须等当前块处理完毕。"
-rewrite.buffering.observed:
-  en: "With one buffer each in {queues}, copying and computing take turns: in a slow case even the busiest pipe works only {busy}% of the time."
-  zh: "{queues} 各只有一块缓冲，搬运与计算只能交替进行：较慢的用例中，最忙的流水也只有 {busy}% 的时间在工作。"
-rewrite.buffering.change:
-  en: "Give {queues} two buffers each. UB has room for them."
-  zh: "为 {queues} 各分配两块缓冲，UB 容量足够。"
-rewrite.buffering.change_tile:
-  en: "Give {queues} two buffers each, and shorten the tile to {length} elements to make room in UB."
-  zh: "为 {queues} 各分配两块缓冲，并把每块缩小到 {length} 个元素以腾出 UB 空间。"
-rewrite.buffering.change_budget:
-  en: "Give {queues} two buffers each, and count them where the tile is worked out from the size of UB."
-  zh: "为 {queues} 各分配两块缓冲，并在按 UB 容量计算分块时把它们计入。"
-rewrite.buffering.change_short:
-  en: "Give {queues} two buffers each for lengths up to {length}; longer ones keep one, so that they still fit in UB."
-  zh: "长度不超过 {length} 时为 {queues} 各分配两块缓冲；更长时仍用一块，以免超出 UB。"
-rewrite.buffering.risk:
-  en: "Medium: more of UB is in use, and code that expects to find the previous tile in a queue's buffer would now find an older one."
-  zh: "中：UB 占用增加；若代码依赖队列缓冲中残留的上一块数据，现在会读到更早的一块。"

@@ -2,9 +2,13 @@
 #include "rewrites/rewrites.h"
 
 #include "base/array.h"
+#include "rewrites/barriers/barriers.h"
+#include "rewrites/barriers/bind.h"
 #include "rewrites/buffering/buffering.h"
+#include "rewrites/buffering/unused.h"
 #include "rewrites/cores/cores.h"
 #include "rewrites/knobs/knobs.h"
+#include "rewrites/pipe/pipe.h"
 #include "rewrites/retile/retile.h"
 #include "rewrites/spread/spread.h"
 #include "rewrites/support/offer.h"
@@ -20,6 +24,10 @@ static const struct finder {
     {cores_find, {"1.1"}},
     {spread_find, {"1.4", "1.7"}},
     {buffering_find, {"5.2"}},
+    {barriers_find, {"5.4"}},
+    {bind_find, {"3.2"}},
+    {unused_find, {"4.7"}},
+    {pipe_find, {"3.1"}},
     {knobs_find, {"1.1", "1.5", "1.6", "2.1"}},
 };
 

@@ -1,26 +1,23 @@
-/* How UB can hold a second slot for some queues, at every shape that it holds one. */
+/* How UB can hold a second slot for an arena's streams, at every shape at which it holds one. */
 #pragma once
 
-#include "rewrites/support/footprint.h"
-#include "rewrites/support/patch.h"
+#include "rewrites/buffering/arena.h"
+#include "rewrites/buffering/bytes.h"
 
-enum room_kind {
-    ROOM_ENOUGH,       /* the buffers are bounded, and fit twice */
-    ROOM_SMALLER_TILE, /* `at` is a tile's constant, which must be `length` or less */
-    ROOM_HOST_BUDGET,  /* `at` is what the host divides the size of UB by */
-    ROOM_WHEN_SHORT,   /* `at` names a length in the kernel: they fit twice up to `length` */
-};
+enum { MAX_TILE_DIVISOR = 8 };
 
 struct room {
-    enum room_kind kind;
-    const struct syntax *at;
-    int64_t length;
+    const struct arena *arena;
+    /* They are sure to fit once the paces are divided by this, or by more; 0 if by nothing. */
+    int64_t divisor;
+    /* Where they may not fit, the kernel decides by this test, before `place`. */
+    struct byte_test test; /* its `value` is NULL if none can be written */
+    const struct syntax *place;
+    int64_t limit; /* the bytes that all buffers may take */
 };
 
-/* `streams` are the InitBuffer calls that are to get a second slot. False if no way is found. */
-bool room_find(struct room *room, const GPtrArray *streams, const struct source_model *model,
-               const struct chip *chip);
-
-/* Has the host count two slots in a ROOM_HOST_BUDGET. `slots` is the kernel's constant, if the
- * patch changes that; else NULL. */
-void room_write_budget(struct patch *patch, const struct room *room, const struct symbol *slots);
+/* `doubled` are the streams of all arenas. If the buffers do not fit as they are, it adds the paces
+ * of the streams to `paces`, and the buffers that nothing uses to `unused`, and counts on those
+ * being removed. */
+struct room room_of(const struct arena *arena, const GPtrArray *doubled, const struct chip *chip,
+                    GPtrArray *paces, GPtrArray *unused);

@@ -58,6 +58,17 @@ static void a_tile_that_fills_ub_is_shortened(void **state)
     assert_computes(draft, long_input, 1);
 }
 
+static void a_tile_that_is_rounded_and_clamped_needs_no_test(void **state)
+{
+    (void)state;
+    g_autoptr(Draft) draft = draft_new((struct variant){
+        "chunks",
+        {TILE, "uint32_t tile = 16384;\ntile = tile / 64 * 64;\nif (tile > share) tile = share;"}});
+    assert_rewritten(draft, "double-buffer");
+    assert_says(draft, "tile = 8192;");
+    assert_says(draft, "BUFFER_NUM = 2;");
+}
+
 static void the_budget_of_the_host_follows(void **state)
 {
     (void)state;
@@ -72,8 +83,93 @@ static void the_budget_of_the_host_follows(void **state)
         {TILE,
          UB_SIZE "int64_t cost = x.element_size() * 2;\nuint32_t tile = ub / cost / 8 * 8;"}});
     assert_rewritten(folded, "double-buffer");
-    assert_says(folded, "x.element_size() * 4;");
-    assert_computes(folded, long_input, 1);
+    assert_says(folded, "ub / cost / 8 / TILE_DIVISOR * 8;");
+    assert_says(folded, "BUFFER_NUM = 2;");
+}
+
+static void a_budget_is_followed_through_helpers_and_templates(void **state)
+{
+    (void)state;
+    g_autoptr(Draft) draft = draft_new((struct variant){.fixture = "keyed"});
+    assert_rewritten(draft, "double-buffer");
+    assert_says(draft, "blocks = ub / 32 / 2 / TILE_DIVISOR;");
+    assert_says(draft, "InitBuffer(in_, 2,");
+    assert_computes(draft, long_input, 1);
+}
+
+static void a_budget_that_cannot_be_divided_is_left_to_a_test(void **state)
+{
+    (void)state;
+    static const char *const swaps[][2] = {
+        /* Others divide with that helper, too. */
+        {"ub / 32 / 2", "Quotient(ub, 64)"},
+        /* A count of rows could come to zero. */
+        {"ub / 32 / 2", "ub / total"},
+        /* A shorter tile would refuse shapes that work now. */
+        {"uint32_t key =", "TORCH_CHECK(x.size(1) <= tile, \"too wide\");\nuint32_t key ="},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(swaps); i++) {
+        g_autoptr(Draft) draft = draft_new((struct variant){"keyed", {swaps[i][0], swaps[i][1]}});
+        assert_rewritten(draft, "double-buffer");
+        assert_lacks(draft, "TILE_DIVISOR");
+        assert_says(draft, "doubleBufferBytes = 4 * tile_ * sizeof(T);");
+    }
+}
+
+static void a_test_counts_every_buffer_and_the_larger_branch(void **state)
+{
+    (void)state;
+    g_autoptr(Draft) draft =
+        draft_new((struct variant){"rows",
+                                   {"for (uint32_t row",
+                                    "uint32_t late = rows * 4;\n"
+                                    "if (rows > 9) { pipe.InitBuffer(sums, 3 * late); } else { "
+                                    "pipe.InitBuffer(sums, late); }\n"
+                                    "sums.Get<float>();\nfor (uint32_t row",
+                                    "TPipe pipe;", "TPipe pipe; TBuf<> sums;"}});
+    assert_rewritten(draft, "double-buffer");
+    assert_says(draft, "= 4 * width * sizeof(float) + 12 * rows;");
+}
+
+static void unused_buffers_are_given_back(void **state)
+{
+    (void)state;
+    static const struct variant idle = {
+        "chunks",
+        {"uint32_t begin =", "pipe.InitBuffer(resident, 1, 176 * 1024);\nuint32_t begin ="}};
+    static const char *const ideas[] = {"double-buffer", "free-ub"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ideas); i++) {
+        g_autoptr(Draft) draft = draft_new(idle);
+        assert_rewritten(draft, ideas[i]);
+        assert_lacks(draft, "resident");
+        assert_says(draft, TILE);
+    }
+    assert_not_offered((struct variant){.fixture = "chunks"}, "free-ub");
+}
+
+static void queues_whose_one_slot_matters_keep_it(void **state)
+{
+    (void)state;
+    static const char *const swaps[][2] = {
+        /* A running sum. */
+        {"Muls(b, a, 2.0f, count);", "Add(b, b, a, count);"},
+        /* Padding that is zeroed once. */
+        {"for (uint32_t row", "auto z = out.AllocTensor<float>(); Duplicate(z, 0.0f, 8);\n"
+                              "out.FreeTensor(z);\nfor (uint32_t row"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(swaps); i++) {
+        g_autoptr(Draft) draft = draft_new((struct variant){"rows", {swaps[i][0], swaps[i][1]}});
+        assert_rewritten(draft, "double-buffer");
+        assert_says(draft, "InitBuffer(in, bufferNum,");
+        assert_says(draft, "InitBuffer(out, BUFFER_NUM,");
+    }
+    /* Only the wait for the slot keeps the next load off a plain buffer. */
+    assert_not_offered(
+        (struct variant){"rows",
+                         {"in.EnQue(a);", "DataCopy(side.Get<float>(), src, 8); in.EnQue(a);",
+                          "Adds(b, b, 1.0f,", "Add(b, b, side.Get<float>(),", "TPipe pipe;",
+                          "TPipe pipe; TBuf<> side;"}},
+        "double-buffer");
 }
 
 static void rows_too_long_for_two_slots_still_work(void **state)
@@ -104,7 +200,8 @@ static void queues_that_cannot_gain_or_fit_are_left_alone(void **state)
         {"rows",
          {"for (uint32_t row = GetBlockIdx(); row < rows; row += GetBlockNum())",
           "uint32_t row = GetBlockIdx();"}},
-        {"rows", {"width * sizeof(float)", "width * rows * sizeof(float)"}},
+        /* The size is not known yet where the slots are counted. */
+        {"rows", {"pipe.InitBuffer(out,", "width += rows;\npipe.InitBuffer(out,"}},
         /* The constant is the longest row, not a tile. */
         {"rows", {"width * sizeof(float)", "20000 * sizeof(float)"}},
     };
@@ -119,7 +216,13 @@ int main(void)
         cmocka_unit_test(a_resident_parameter_keeps_its_one_slot),
         cmocka_unit_test(a_tile_that_the_constant_divides_keeps_its_length),
         cmocka_unit_test(a_tile_that_fills_ub_is_shortened),
+        cmocka_unit_test(a_tile_that_is_rounded_and_clamped_needs_no_test),
         cmocka_unit_test(the_budget_of_the_host_follows),
+        cmocka_unit_test(a_budget_is_followed_through_helpers_and_templates),
+        cmocka_unit_test(a_budget_that_cannot_be_divided_is_left_to_a_test),
+        cmocka_unit_test(a_test_counts_every_buffer_and_the_larger_branch),
+        cmocka_unit_test(unused_buffers_are_given_back),
+        cmocka_unit_test(queues_whose_one_slot_matters_keep_it),
         cmocka_unit_test(rows_too_long_for_two_slots_still_work),
         cmocka_unit_test(rows_that_the_host_keeps_short_need_no_fallback),
         cmocka_unit_test(queues_that_cannot_gain_or_fit_are_left_alone),
