@@ -12,6 +12,7 @@
 #include "rewrites/retile/retile.h"
 #include "rewrites/spread/spread.h"
 #include "rewrites/support/offer.h"
+#include "rewrites/vectorise/vectorise.h"
 
 typedef void find_ideas(GArray **ideas, const struct subject *subject, const struct review *review);
 
@@ -23,6 +24,7 @@ static const struct finder {
     {retile_find, {"1.1", "1.5"}},
     {cores_find, {"1.1"}},
     {spread_find, {"1.4", "1.7"}},
+    {vectorise_find, {"2.5", "3.6"}},
     {buffering_find, {"5.2"}},
     {barriers_find, {"5.4"}},
     {bind_find, {"3.2"}},

@@ -1,0 +1,9 @@
+/* Rough cycles, to choose between ways of vectorising a nest. The simulator has the last word. */
+#pragma once
+
+#include "rewrites/vectorise/nest.h"
+
+double likely_turns(const struct kernel *kernel, const struct syntax *loop);
+/* Of code as it stands, with its loops and the functions that it calls. It may be NULL. */
+double scalar_cycles(const struct kernel *kernel, const struct syntax *code);
+double nest_cycles(const struct nest *nest);
