@@ -4,6 +4,9 @@
 #include "base/evidence.h"
 #include "checkers/source/model.h"
 
+/* A2 has this many for each pair of pipes, and every slot of a queue takes one. */
+enum { EVENT_IDS = 8 };
+
 /* As HardEvent spells it: "MTE2". */
 const char *pipe_letters(enum pipe pipe);
 /* Of "PIPE_V". "PIPE_ALL" is PIPE_COUNT. False for the cube's pipes, and any other word. */

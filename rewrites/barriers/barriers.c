@@ -91,12 +91,29 @@ static GPtrArray *find_barriers(const struct subject *subject)
     return barriers;
 }
 
-static bool has_pipe(const struct act_graph *graph)
+/* Ids come from a TPipe, and each slot of a queue between the two pipes may hold one. */
+static bool has_free_id(const struct act_graph *graph, struct sync sync)
 {
-    EACH (const struct act, act, graph->acts)
-        if (act->kind == ACT_RESERVE)
-            return true;
-    return false;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    const struct syntax *function = NULL;
+    int64_t held = 0;
+
+    EACH (const struct act, act, graph->acts) {
+        enum pipe producer = PIPE_COUNT, consumer = PIPE_COUNT;
+        int64_t slots = 2;
+
+        if (act->kind != ACT_RESERVE || !g_hash_table_add(seen, (void *)act->at))
+            continue;
+        held = function_of(act->at) == function ? held : 0;
+        function = function_of(act->at);
+        if (!act->memory || !queue_pipes(act->memory, &producer, &consumer) ||
+            (1 << producer | 1 << consumer) != (1 << sync.from | 1 << sync.to))
+            continue;
+        flow_upper_bound(ub_buffer_of(act->at).slots, &slots);
+        if ((held += slots) >= EVENT_IDS)
+            return false;
+    }
+    return function;
 }
 
 static bool can_be_written(const struct narrowing *narrowing, const struct act_graph *graph,
@@ -110,7 +127,7 @@ static bool can_be_written(const struct narrowing *narrowing, const struct act_g
         struct sync sync = syncs->list[i];
 
         if (sync.from != sync.to &&
-            (!has_pipe(graph) || order_has_flag_set(order, narrowing->barrier, sync)))
+            (!has_free_id(graph, sync) || order_has_flag_set(order, narrowing->barrier, sync)))
             return false;
         drained += sync.to == PIPE_SCALAR;
     }

@@ -2,12 +2,13 @@
 
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/buffers.h"
+#include "checkers/facts/syncs.h"
 #include "checkers/facts/values.h"
 #include "checkers/source/conditionals.h"
 #include "rewrites/order/order.h"
 
-/* A2 has eight events for each pair of pipes, and every slot of a queue takes one. */
-enum { MAX_SLOTS_PER_POSITION = 8 };
+/* Of the event ids, for a kernel that sets flags of its own. */
+enum { SPARE_IDS = 2 };
 
 static bool has_one_slot(const struct act *act)
 {
@@ -177,7 +178,7 @@ static int64_t slots_at(const char *position, const GPtrArray *calls, const GPtr
         if (!g_ptr_array_find((GPtrArray *)doubled, buffer.call, NULL) &&
             !flow_upper_bound(buffer.slots, &slots))
             return INT64_MAX;
-        slots = CLAMP(slots, before, MAX_SLOTS_PER_POSITION + 1);
+        slots = CLAMP(slots, before, EVENT_IDS + 1);
         total += slots - before;
         g_hash_table_insert(most, (void *)buffer.symbol, GINT_TO_POINTER((int)slots));
     }
@@ -187,12 +188,15 @@ static int64_t slots_at(const char *position, const GPtrArray *calls, const GPtr
 /* The first streams get the events that there are. Those that get them join `doubled`. */
 static void share_events(struct arena *arena, GPtrArray *doubled)
 {
+    const struct syntax *first = arena->streams->pdata[0];
+    int most =
+        EVENT_IDS - (kernel_has_call(first->file->model, "SetFlag set_flag") ? SPARE_IDS : 0);
+
     for (guint i = 0; i < arena->streams->len;) {
         const struct syntax *call = arena->streams->pdata[i];
 
         g_ptr_array_add(doubled, (void *)call);
-        if (slots_at(ub_buffer_of(call).symbol->type.position, arena->calls, doubled) <=
-            MAX_SLOTS_PER_POSITION) {
+        if (slots_at(ub_buffer_of(call).symbol->type.position, arena->calls, doubled) <= most) {
             i++;
         } else {
             g_ptr_array_remove(doubled, (void *)call);

@@ -72,6 +72,18 @@ static void a_store_that_is_loaded_again_is_waited_for(void **state)
     assert_says(same, SYNC("MTE3_MTE2"));
 }
 
+static void a_flag_needs_an_id_that_no_queue_holds(void **state)
+{
+    (void)state;
+    g_autoptr(Draft) draft = draft_new((struct variant){
+        "drained",
+        {"TPipe pipe;", "TPipe pipe; TQue<TPosition::VECIN, 1> many;", "for (uint32_t row",
+         "pipe.InitBuffer(many, 8, 32);\nfor (uint32_t row"}});
+    assert_rewritten(draft, ID);
+    assert_says(draft, ALL " // loaded");
+    assert_says(draft, SYNC("V_MTE3"));
+}
+
 static void code_after_the_loop_counts(void **state)
 {
     (void)state;
@@ -163,6 +175,7 @@ int main(void)
         cmocka_unit_test(the_older_spelling_is_kept),
         cmocka_unit_test(a_branch_that_no_case_may_take_counts),
         cmocka_unit_test(a_store_that_is_loaded_again_is_waited_for),
+        cmocka_unit_test(a_flag_needs_an_id_that_no_queue_holds),
         cmocka_unit_test(code_after_the_loop_counts),
         cmocka_unit_test(a_helper_of_the_kernel_is_used_and_understood),
         cmocka_unit_test(barriers_stay_where_the_source_cannot_tell),

@@ -131,6 +131,18 @@ static void a_test_counts_every_buffer_and_the_larger_branch(void **state)
     assert_says(draft, "= 4 * width * sizeof(float) + 12 * rows;");
 }
 
+static void streams_get_only_the_events_that_are_left(void **state)
+{
+    (void)state;
+    g_autoptr(Draft) draft = draft_new((struct variant){
+        "chunks",
+        {"uint32_t begin =", "pipe.InitBuffer(resident, 7, 32);\n"
+                             "resident.EnQue(resident.AllocTensor<float>());\nuint32_t begin ="}});
+    assert_rewritten(draft, "double-buffer");
+    assert_says(draft, "InitBuffer(in, BUFFER_NUM,");
+    assert_says(draft, "InitBuffer(out, STREAM_BUFFER_NUM,");
+}
+
 static void unused_buffers_are_given_back(void **state)
 {
     (void)state;
@@ -221,6 +233,7 @@ int main(void)
         cmocka_unit_test(a_budget_is_followed_through_helpers_and_templates),
         cmocka_unit_test(a_budget_that_cannot_be_divided_is_left_to_a_test),
         cmocka_unit_test(a_test_counts_every_buffer_and_the_larger_branch),
+        cmocka_unit_test(streams_get_only_the_events_that_are_left),
         cmocka_unit_test(unused_buffers_are_given_back),
         cmocka_unit_test(queues_whose_one_slot_matters_keep_it),
         cmocka_unit_test(rows_too_long_for_two_slots_still_work),
