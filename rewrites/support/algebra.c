@@ -135,7 +135,19 @@ static struct polynomial opaque(struct algebra *algebra, const struct syntax *no
     return polynomial_unknown(end);
 }
 
+struct polynomial algebra_unknown(struct algebra *algebra, const struct syntax *node)
+{
+    return opaque(algebra, node);
+}
+
 static struct polynomial evaluate(struct algebra *algebra, const struct syntax *node, int *steps);
+
+static bool is_named_sum(const struct syntax *use, const struct syntax *value)
+{
+    return value->kind == SYNTAX_BINARY && name_is_in(value->name, "+ -") &&
+           (!syntax_is_kernel(value) ||
+            (use->symbol->kind == SYMBOL_MEMBER && !flow_from_call(value, "GetBlockIdx")));
+}
 
 /* A size keeps the names that its function gives to lengths, but not those of mere products. */
 static bool opens_for_sizes(const struct syntax *use, const struct syntax *value)
@@ -153,6 +165,9 @@ static struct polynomial evaluate_name(struct algebra *algebra, const struct syn
     g_autoptr(GPtrArray) values = values_of(use);
     if (!values || (algebra->for_sizes && !opens_for_sizes(use, values->pdata[0])))
         return opaque(algebra, use);
+    if (algebra->keeps_sums && values->len == 1 &&
+        is_named_sum(use, syntax_uncast(values->pdata[0])))
+        return opaque(algebra, syntax_uncast(values->pdata[0]));
     struct polynomial first = evaluate(algebra, values->pdata[0], steps);
     for (guint i = 1; i < values->len; i++) {
         if (!polynomial_equal(first, evaluate(algebra, values->pdata[i], steps)))
@@ -188,6 +203,9 @@ static struct polynomial evaluate(struct algebra *algebra, const struct syntax *
         if (binding->key == node || (node->symbol && binding->key == node->symbol))
             return binding->value;
     }
+    struct polynomial read;
+    if (algebra->reader && algebra->reader(algebra, node, &read))
+        return read;
     struct quotient quotient;
     if (idiom_quotient(node, &quotient))
         return evaluate_quotient(algebra, node, quotient, steps);
@@ -231,11 +249,11 @@ static bool is_ready_at(const struct symbol *local, const struct syntax *place)
     return syntax_contains(syntax_statement(local->declaration)->parent, place);
 }
 
-static bool is_visible_at(const struct syntax *use, const struct syntax *place, bool with_members)
+bool algebra_can_name(const struct syntax *use, const struct syntax *place, bool with_members)
 {
     const struct syntax *function = function_of(place);
     if (use->kind == SYNTAX_MEMBER)
-        return function_of(use) == function && is_visible_at(use->left, place, with_members);
+        return function_of(use) == function && algebra_can_name(use->left, place, with_members);
     if (use->kind != SYNTAX_NAME || !use->symbol || !function || !function->symbol)
         return false;
     switch (use->symbol->kind) {
@@ -259,7 +277,7 @@ const struct syntax *algebra_find_name(struct algebra *algebra, struct polynomia
     /* The last one is nearest to where the value is put to use. */
     const struct syntax *found = NULL;
     EACH_NODE (use, place->file->tree) {
-        if (!use->in_macro && is_visible_at(use, place, with_members) && !is_assigned_to(use) &&
+        if (!use->in_macro && algebra_can_name(use, place, with_members) && !is_assigned_to(use) &&
             algebra_is(algebra, use, value))
             found = use;
     }

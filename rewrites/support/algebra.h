@@ -39,6 +39,10 @@ struct algebra {
     /* For sizes of buffers: no division is taken to be even, no name is followed out of its
      * function, and sizeof(T) is that of the widest T. */
     bool for_sizes;
+    /* A sum that the host or a member has a name for, like "width - kernel + 1", is one unknown. */
+    bool keeps_sums;
+    /* Is asked first about every node that is not bound, and may give it a value; may be NULL. */
+    bool (*reader)(struct algebra *algebra, const struct syntax *node, struct polynomial *value);
 
     const struct syntax *unknowns[UNKNOWN_COUNT];
     size_t free_unknowns_used;
@@ -53,11 +57,15 @@ struct algebra {
 bool algebra_bind(struct algebra *algebra, const void *node_or_symbol, struct polynomial value);
 struct polynomial algebra_value(struct algebra *algebra, const struct syntax *expression);
 bool algebra_is(struct algebra *algebra, const struct syntax *expression, struct polynomial value);
+/* The unknown that stands for a node and its equals, without opening it up. */
+struct polynomial algebra_unknown(struct algebra *algebra, const struct syntax *node);
 
 /* A name with that value which may be written just before `place`, or NULL. Members count only
  * `with_members`, since they may not have been set yet. */
 const struct syntax *algebra_find_name(struct algebra *algebra, struct polynomial value,
                                        const struct syntax *place, bool with_members);
+/* May this name or field be written there, by the same measure? */
+bool algebra_can_name(const struct syntax *use, const struct syntax *place, bool with_members);
 
 struct polynomial polynomial_number(double number);
 struct polynomial polynomial_unknown(int unknown);
