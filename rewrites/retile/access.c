@@ -21,6 +21,9 @@ static const struct {
     {"Or", 4},   {"ShiftLeft", 4},   {"ShiftRight", 4}, {"Sub", 4},       {"SubRelu", 4},
 };
 
+static const char routines[] =
+    COUNTED_ROUTINES " Ceil FasterGelu FasterGeluV2 Floor Frac Round Sign Swish Trunc";
+
 static const char neutral[] =
     "AllocTensor DeQue EnQue FreeTensor Get ReinterpretCast InitBuffer SetGlobalBuffer "
     "GetBlockIdx GetBlockNum PipeBarrier pipe_barrier SetFlag WaitFlag FetchEventID "
@@ -60,7 +63,8 @@ enum call_role call_role(const struct syntax *call)
             return call->arguments.count == elementwise[i].arguments ? CALL_ELEMENTWISE
                                                                      : CALL_OTHER;
     }
-    return borrows_scratch(call) ? CALL_ELEMENTWISE : CALL_OTHER;
+    return borrows_scratch(call) && name_is_in(call->name, routines) ? CALL_ELEMENTWISE
+                                                                     : CALL_OTHER;
 }
 
 /* The n of "DataCopyExtParams{1, n * sizeof(T), 0, 0, 0}". The 16-bit DataCopyParams could not
@@ -113,6 +117,11 @@ static struct polynomial pointer_position(struct algebra *algebra, const struct 
         position = next;
     }
     return position;
+}
+
+struct polynomial pointer_offset(struct algebra *algebra, const struct syntax *pointer)
+{
+    return pointer_position(algebra, pointer, MAX_HOPS);
 }
 
 /* The SetGlobalBuffer call of a tensor that has just one. */

@@ -18,3 +18,5 @@ const struct syntax *copy_global_operand(const struct syntax *copy);
 const struct syntax *call_length(const struct syntax *call);
 /* How many elements into the kernel's argument a global tensor expression starts. */
 struct polynomial global_position(struct algebra *algebra, const struct syntax *tensor);
+/* The same of a pointer to GM. */
+struct polynomial pointer_offset(struct algebra *algebra, const struct syntax *pointer);

@@ -4,14 +4,11 @@
 #include "base/text.h"
 #include "rewrites/support/style.h"
 
-/* Global memory is read fastest from multiples of this. */
-enum { LINE_BYTES = 512 };
-
 static const char *add_alignment(struct writer *writer)
 {
     const struct stream_shape *shape = writer->shape;
     return patch_add_constant(writer->patch, shape->split, "share align",
-                              LINE_BYTES / shape->element_bytes.least,
+                              CHIP_GM_LINE_BYTES / shape->element_bytes.least,
                               "Shares are multiples of this many elements: whole 512-byte lines.");
 }
 
@@ -210,7 +207,7 @@ static bool reads_other_size(const struct stream_shape *shape, const struct synt
     g_autoptr(GPtrArray) slice = flow_slice(condition);
     g_autoptr(GPtrArray) tiling = flow_slice(shape->split);
     for (guint i = 0; i < slice->len; i++) {
-        bool is_other = is_api_call(slice->pdata[i], "numel size sizes GetShapeSize GetDim");
+        bool is_other = is_size_call(slice->pdata[i]);
         for (guint j = 0; is_other && j < tiling->len; j++)
             is_other = !syntax_equal(slice->pdata[i], tiling->pdata[j]);
         if (is_other)

@@ -19,11 +19,8 @@ struct polynomial footprint_of(struct algebra *sizes, const GPtrArray *calls)
 
 bool borrows_scratch(const struct syntax *call)
 {
-    static const char names[] =
-        "Acos Acosh Asin Asinh Atan Atanh Ceil Cos Cosh Erf Erfc FasterGelu FasterGeluV2 "
-        "Floor Frac Gelu Log Log10 Log2 Power Round Sigmoid Sign Silu Sin Sinh Swish Tan Tanh "
-        "Trunc";
-    return !call->symbol && name_is_in(call->name, names) &&
+    /* "Ceil" is also the name of a division. */
+    return is_api_call(call, LIBRARY_ROUTINES " Ceil") &&
            syntax_type(syntax_argument(call, 0)).kind == TYPE_LOCAL_TENSOR;
 }
 

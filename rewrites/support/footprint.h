@@ -11,5 +11,5 @@ struct polynomial footprint_of(struct algebra *sizes, const GPtrArray *calls);
 /* The bytes that InitBuffer may take without starving the library functions that the kernel calls,
  * which borrow what is left. */
 int64_t footprint_limit(const struct source_model *model, const struct chip *chip);
-/* Is it one of the library's element-wise functions that borrow UB? */
+/* Is it one of the library's routines that borrow UB? */
 bool borrows_scratch(const struct syntax *call);
