@@ -7,8 +7,7 @@ enum { MAX_HOPS = 8 };
 
 static const struct polynomial unknown_position = {.is_too_complex = true};
 
-/* Each with the number of arguments of its count form. Compare and Select are missing because
- * they only work in whole 256-byte repeats. */
+/* Each with the number of arguments of its count form. */
 static const struct {
     const char *name;
     size_t arguments;
@@ -58,6 +57,14 @@ enum call_role call_role(const struct syntax *call)
             is_local(syntax_argument(call, 0)) && is_local(syntax_argument(call, 1));
         return is_within_ub ? CALL_LOCAL_COPY : CALL_OTHER;
     }
+    if (is_api_call(call, "Compare CompareScalar") && call->arguments.count == 5)
+        return CALL_COMPARISON;
+    /* The third mode uses the same bits of the mask for every repeat. */
+    if (is_api_call(call, "Select") && call->arguments.count == 6)
+        return name_is_in(origin_of(syntax_argument(call, 4))->name,
+                          "VSEL_TENSOR_TENSOR_MODE VSEL_TENSOR_SCALAR_MODE")
+                   ? CALL_ELEMENTWISE
+                   : CALL_OTHER;
     for (size_t i = 0; i < G_N_ELEMENTS(elementwise); i++) {
         if (syntax_is(call, SYNTAX_CALL, elementwise[i].name))
             return call->arguments.count == elementwise[i].arguments ? CALL_ELEMENTWISE

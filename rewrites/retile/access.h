@@ -9,6 +9,7 @@ enum call_role {
     CALL_GLOBAL_COPY, /* DataCopy or DataCopyPad, to or from GM */
     CALL_LOCAL_COPY,
     CALL_ELEMENTWISE, /* with its count last */
+    CALL_COMPARISON,  /* the same, but only in whole repeats of 256 B */
 };
 enum call_role call_role(const struct syntax *call);
 

@@ -3,14 +3,16 @@
  * every address, count and buffer follows from them alone: so they may be given new values. */
 #include "rewrites/retile/shape.h"
 
+#include "checkers/facts/loops.h"
 #include "rewrites/retile/access.h"
+#include "rewrites/retile/inner.h"
 #include "rewrites/support/footprint.h"
 
 static bool find_loop(struct stream_shape *shape)
 {
     for (size_t i = 0; i < source_file_count(shape->model); i++) {
         EACH_NODE (node, source_file_at(shape->model, i)->tree) {
-            if (!syntax_is_loop(node) || !syntax_is_kernel(node))
+            if (!syntax_is_loop(node) || !syntax_is_kernel(node) || !loop_copies(node))
                 continue;
             if (shape->loop)
                 return false;
@@ -89,8 +91,7 @@ static void find_share_value(struct stream_shape *shape)
     }
 }
 
-/* Would the expression have another value once the kernel is tiled anew? */
-static bool changes_with_tiling(const struct stream_shape *shape, const struct syntax *expression)
+bool stream_changes(const struct stream_shape *shape, const struct syntax *expression)
 {
     return flow_from_call(expression, "GetBlockIdx") ||
            core_count_reaches(&shape->cores, expression) ||
@@ -113,8 +114,7 @@ static bool find_split(struct stream_shape *shape)
     }
     find_share_value(shape);
     struct quotient quotient;
-    return idiom_quotient(shape->split, &quotient) &&
-           !changes_with_tiling(shape, quotient.dividend);
+    return idiom_quotient(shape->split, &quotient) && !stream_changes(shape, quotient.dividend);
 }
 
 static bool bind_unknowns(const struct stream_shape *shape, struct algebra *algebra)
@@ -133,7 +133,7 @@ static struct polynomial elements_done(void)
     return polynomial_multiply(polynomial_unknown(UNKNOWN_TURN), polynomial_unknown(UNKNOWN_TILE));
 }
 
-static bool is_tile(struct stream_shape *shape, const struct syntax *expression)
+bool stream_is_tile(struct stream_shape *shape, const struct syntax *expression)
 {
     return algebra_is(&shape->after, expression, polynomial_unknown(UNKNOWN_TILE));
 }
@@ -143,7 +143,7 @@ static bool clamp_fits(struct stream_shape *shape)
     const struct syntax *sides[2];
     if (!idiom_minimum(shape->clamp, sides))
         return true;
-    return algebra_is(&shape->after, sides[is_tile(shape, sides[0])],
+    return algebra_is(&shape->after, sides[stream_is_tile(shape, sides[0])],
                       polynomial_add(polynomial_unknown(UNKNOWN_LENGTH), -1, elements_done()));
 }
 
@@ -153,8 +153,12 @@ static bool carries_state(const struct syntax *fill, const GPtrArray *calls)
     const struct symbol *storage = tensor_buffer(syntax_argument(fill, 0));
     for (guint i = 0; storage && i < calls->len; i++) {
         const struct syntax *call = calls->pdata[i];
+        struct element_access access;
+        const struct syntax *written = syntax_argument(call, 0);
+        if (element_access_of(call, &access))
+            written = access.is_write ? access.tensor : NULL;
         if (call_role(call) != CALL_NEUTRAL && syntax_repeating_loop(call) &&
-            tensor_buffer(syntax_argument(call, 0)) == storage)
+            tensor_buffer(written) == storage)
             return true;
     }
     return !storage;
@@ -164,7 +168,7 @@ static bool scalars_are_steady(const struct stream_shape *shape, const struct sy
 {
     for (size_t i = 0; i + 1 < call->arguments.count; i++) {
         const struct syntax *argument = call->arguments.items[i];
-        if (syntax_type(argument).kind != TYPE_LOCAL_TENSOR && changes_with_tiling(shape, argument))
+        if (syntax_type(argument).kind != TYPE_LOCAL_TENSOR && stream_changes(shape, argument))
             return false;
     }
     return true;
@@ -188,12 +192,16 @@ static bool call_fits(struct stream_shape *shape, const struct syntax *call, con
         return role == CALL_NEUTRAL;
     const struct syntax *length = call_length(call);
     bool is_clamped = shape->clamp && origin_of(length) == shape->clamp;
-    if ((!is_clamped && !is_tile(shape, length)) ||
-        (role == CALL_ELEMENTWISE && !scalars_are_steady(shape, call)) ||
+    if ((!is_clamped && !stream_is_tile(shape, length)) ||
+        ((role == CALL_ELEMENTWISE || role == CALL_COMPARISON) &&
+         !scalars_are_steady(shape, call)) ||
         (role == CALL_GLOBAL_COPY && !copy_fits(shape, call)))
         return false;
     if (!syntax_repeating_loop(call))
         return syntax_is(call, SYNTAX_CALL, "Duplicate") && !carries_state(call, calls);
+    /* It keeps the whole tile, which is whole repeats. Nothing reads the bits beyond the end. */
+    if (role == CALL_COMPARISON)
+        return !is_clamped;
     if (syntax_is(call, SYNTAX_CALL, "DataCopy"))
         g_ptr_array_add(role == CALL_LOCAL_COPY ? shape->local_copies : shape->global_copies,
                         (void *)call);
@@ -214,6 +222,11 @@ static bool slice_fits(struct stream_shape *shape, const struct syntax *index)
 
 static bool node_fits(struct stream_shape *shape, const struct syntax *node, const GPtrArray *calls)
 {
+    struct element_access access;
+    if (syntax_is_loop(node))
+        return node == shape->loop || inner_loop_fits(shape, node);
+    if (element_access_of(node, &access) && !access.is_global)
+        return local_access_fits(shape, &access);
     switch (node->kind) {
     case SYNTAX_UNKNOWN:
     case SYNTAX_JUMP:
@@ -226,7 +239,7 @@ static bool node_fits(struct stream_shape *shape, const struct syntax *node, con
         if (syntax_is(node, SYNTAX_CALL, "GetValue"))
             return polynomial_equal(global_position(&shape->after, node->receiver),
                                     polynomial_number(0)) &&
-                   !changes_with_tiling(shape, syntax_argument(node, 0));
+                   !stream_changes(shape, syntax_argument(node, 0));
         return call_fits(shape, node, calls);
     case SYNTAX_INDEX:
         if (syntax_type(node->left).kind == TYPE_LOCAL_TENSOR)
@@ -235,14 +248,15 @@ static bool node_fits(struct stream_shape *shape, const struct syntax *node, con
     case SYNTAX_IF:
     case SYNTAX_SWITCH:
     case SYNTAX_CONDITIONAL:
-        return node == shape->clamp || !changes_with_tiling(shape, node->condition);
+        return node == shape->clamp || !stream_changes(shape, node->condition);
     case SYNTAX_ASSIGN:
-        /* A scalar that the loop updates counts its turns. */
         return !syntax_repeating_loop(node) || syntax_contains(shape->loop->step, node) ||
-               syntax_type(node->left).kind == TYPE_LOCAL_TENSOR;
+               syntax_type(node->left).kind == TYPE_LOCAL_TENSOR ||
+               (element_access_of(node->left, &access) && !access.is_global) ||
+               update_is_private(shape, node);
     case SYNTAX_UNARY:
         if (syntax_is(node, SYNTAX_UNARY, "++") || syntax_is(node, SYNTAX_UNARY, "--"))
-            return syntax_contains(shape->loop->step, node);
+            return syntax_contains(shape->loop->step, node) || update_is_private(shape, node);
         return !syntax_is(node, SYNTAX_UNARY, "*");
     default:
         return true;
@@ -280,7 +294,7 @@ static bool buffers_fit(struct stream_shape *shape)
         g_autoptr(GPtrArray) slice = flow_slice(ub_buffer_of(buffers->pdata[i]).bytes);
         for (guint j = 0; j < slice->len; j++) {
             const struct syntax *node = slice->pdata[j];
-            if (node->symbol && is_tile(shape, node) &&
+            if (node->symbol && stream_is_tile(shape, node) &&
                 !algebra_is(sizes, node, polynomial_unknown(UNKNOWN_TILE)))
                 algebra_bind(sizes, node->symbol, polynomial_unknown(UNKNOWN_TILE));
         }
@@ -308,7 +322,7 @@ struct stream_shape *stream_shape_find(const struct source_model *model)
     g_autoptr(GPtrArray) calls = kernel_calls(model, NULL);
     bool fits = bind_counter(shape, &shape->before) && find_tile(shape, calls) &&
                 find_split(shape) && bind_unknowns(shape, &shape->after) && clamp_fits(shape) &&
-                (!shape->turns.step || is_tile(shape, shape->turns.step)) &&
+                (!shape->turns.step || stream_is_tile(shape, shape->turns.step)) &&
                 kernel_fits(shape, calls) && buffers_fit(shape);
     return fits ? g_steal_pointer(&shape) : NULL;
 }

@@ -36,3 +36,7 @@ struct stream_shape *stream_shape_find(const struct source_model *model);
 void stream_shape_free(struct stream_shape *shape);
 typedef struct stream_shape StreamShape; /* for g_autoptr */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StreamShape, stream_shape_free)
+
+/* Would the expression have another value once the kernel is tiled anew? */
+bool stream_changes(const struct stream_shape *shape, const struct syntax *expression);
+bool stream_is_tile(struct stream_shape *shape, const struct syntax *expression);

@@ -18,7 +18,7 @@ static const char *spell_total(struct writer *writer, const struct supply *suppl
     (void)supply;
     const struct syntax *name =
         algebra_find_name(&writer->before, writer->shape->total, call, false);
-    return name ? patch_quote(writer->patch, name) : NULL;
+    return name ? patch_quote(writer->patch, name) : writer_add_total_field(writer, call);
 }
 
 /* The total as the set-up function can name it, if need be through a new parameter. */

@@ -23,6 +23,10 @@ bool write_host(struct writer *writer, int64_t least_core_length);
 /* A name that is not taken yet, in the style of the kernel. */
 const char *writer_variable(struct writer *writer, const char *words);
 
+/* Has the total travel beside the tiling field that holds the share, if `place` can read that
+ * field. Returns how `place` then reads the total; else NULL. */
+const char *writer_add_total_field(struct writer *writer, const struct syntax *place);
+
 /* A value that functions get as a new last parameter, from callers that have it or get it too. */
 struct supply {
     const char *type, *name;

@@ -58,6 +58,40 @@ static void the_same_arithmetic_is_found_however_it_is_written(void **state)
     }
 }
 
+#define ADD_ONE "AscendC::Adds(b, b, 1.0f, this->piece);"
+#define EACH_ELEMENT "for (uint32_t j = 0; j < this->piece; j++) "
+
+static void loops_and_choices_within_a_tile_follow_its_length(void **state)
+{
+    (void)state;
+    static const int64_t lengths[][2] = {{1, 1}, {1, 4097}, {1, 12289}};
+    g_autoptr(Draft) draft = draft_new((struct variant){
+        "even_tiles",
+        {ADD_ONE,
+         "for (int k = 0; k < 2; ++k) AscendC::Adds(b, b, 0.25f, this->piece);\n"
+         "AscendC::LocalTensor<uint8_t> mask = bits.Get<uint8_t>();\n"
+         "AscendC::CompareScalar(mask, b, 0.0f, AscendC::CMPMODE::GT, this->piece);\n"
+         "AscendC::Select(b, mask, b, 0.0f, AscendC::SELMODE::VSEL_TENSOR_SCALAR_MODE, "
+         "this->piece);\n" EACH_ELEMENT "{ float v = b.GetValue(j); v += 0.5f; b.SetValue(j, v); }",
+         "AscendC::TPipe pipe;", "AscendC::TPipe pipe;\nAscendC::TBuf<> bits;",
+         "pipe.InitBuffer(in,", "pipe.InitBuffer(bits, this->piece / 8);\npipe.InitBuffer(in,"}});
+    assert_rewritten(draft, "retile");
+    assert_says(draft, "j < curLength");
+    assert_says(draft, "GT, this->piece");
+    assert_computes(draft, lengths, G_N_ELEMENTS(lengths));
+}
+
+static void a_total_that_only_the_host_knows_joins_the_tiling_data(void **state)
+{
+    (void)state;
+    g_autoptr(Draft) draft =
+        draft_new((struct variant){"tiling_data", {"    tiling.set_coreNum(8);\n", ""}});
+    assert_rewritten(draft, "retile");
+    assert_says(draft, "TILING_DATA_FIELD_DEF(uint32_t, totalLength);");
+    assert_says(draft, "tiling.set_totalLength(size);");
+    assert_says(draft, "data.totalLength - ");
+}
+
 static void nothing_unused_is_left_behind(void **state)
 {
     (void)state;
@@ -116,6 +150,15 @@ static void a_kernel_that_is_not_a_plain_stream_is_left_alone(void **state)
         {"even_tiles", {"2.0f", "src.GetValue(0)"}},
         {"even_tiles", {"Adds(b, b, 1.0f, this->piece)", "Adds(b, b, 1.0f, this->piece / 2)"}},
         {"even_tiles", {"Adds(b, b, 1.0f", "Adds(b[8], b[8], 1.0f"}},
+        {"even_tiles", {ADD_ONE, EACH_ELEMENT "b.SetValue(j, (float)j);"}},
+        {"even_tiles", {ADD_ONE, EACH_ELEMENT "b.SetValue(j, a.GetValue(j / 2));"}},
+        {"even_tiles",
+         {ADD_ONE, "float s = 0;" EACH_ELEMENT "{ s += a.GetValue(j); b.SetValue(j, s); }"}},
+        {"even_tiles", {ADD_ONE, EACH_ELEMENT ADD_ONE}},
+        {"even_tiles", {ADD_ONE, "for (int k = 0; k < this->piece / 8; ++k) " ADD_ONE}},
+        {"even_tiles",
+         {ADD_ONE,
+          "AscendC::Select(b, a, b, b, AscendC::SELMODE::VSEL_CMPMASK_SPR, this->piece);"}},
         /* It depends on the core or the turn. */
         {"even_tiles", {"2.0f", "(float)AscendC::GetBlockIdx()"}},
         {"even_tiles", {"Apply();", "if (i > 0) Apply();"}},
@@ -156,6 +199,8 @@ int main(void)
         cmocka_unit_test(every_spelling_becomes_right_at_odd_lengths),
         cmocka_unit_test(cores_without_work_touch_nothing),
         cmocka_unit_test(the_same_arithmetic_is_found_however_it_is_written),
+        cmocka_unit_test(loops_and_choices_within_a_tile_follow_its_length),
+        cmocka_unit_test(a_total_that_only_the_host_knows_joins_the_tiling_data),
         cmocka_unit_test(nothing_unused_is_left_behind),
         cmocka_unit_test(only_demands_for_an_even_split_are_removed),
         cmocka_unit_test(new_code_follows_the_style_of_the_file),
