@@ -6,7 +6,9 @@
 #include "rewrites/barriers/bind.h"
 #include "rewrites/buffering/buffering.h"
 #include "rewrites/buffering/unused.h"
+#include "rewrites/cores/align.h"
 #include "rewrites/cores/cores.h"
+#include "rewrites/cores/least_work.h"
 #include "rewrites/knobs/knobs.h"
 #include "rewrites/pipe/pipe.h"
 #include "rewrites/retile/retile.h"
@@ -22,9 +24,11 @@ static const struct finder {
     const char *rules[5]; /* that its ideas may serve */
 } finders[] = {
     {retile_find, {"1.1", "1.5"}},
-    {cores_find, {"1.1"}},
+    {cores_find, {"1.1", "1.3"}},
     {spread_find, {"1.4", "1.7"}},
     {vectorise_find, {"2.5", "3.6"}},
+    {least_work_find, {"1.6"}},
+    {align_find, {"2.2"}},
     {buffering_find, {"5.2"}},
     {barriers_find, {"5.4"}},
     {bind_find, {"3.2"}},

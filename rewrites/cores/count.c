@@ -1,29 +1,15 @@
-/* Finds the literal, constant or macro behind blockDim, and edits it where it is defined, so that
- * the host's tiling arithmetic follows. */
+/* Finds the literal, constant or macro behind blockDim, and the other names that the count goes by.
+ */
 #include "rewrites/cores/count.h"
 
-#include "base/text.h"
-#include "rewrites/support/style.h"
+#include "checkers/facts/conditions.h"
 
-#include <inttypes.h>
-#include <string.h>
+enum { MAX_HOPS = 12, MAX_CHOICE_HOPS = 8 };
 
 static bool is_number(const struct syntax *node, int64_t *value)
 {
     return (node->kind == SYNTAX_LITERAL || node->kind == SYNTAX_NAME) &&
            flow_constant(node, value);
-}
-
-/* Is the value chosen among others, as in "min(n, 8)", "n < 8 ? n : 8" or "if (n > 8) n = 8"? */
-static bool is_cap(const struct syntax *number)
-{
-    const struct syntax *operands[2];
-    const struct syntax *parent = number->parent;
-    while (parent->kind == SYNTAX_CAST)
-        parent = parent->parent;
-    const struct syntax *target = target_of(number);
-    return idiom_minimum(parent, operands) ||
-           (target && target->symbol && LENGTH(target->symbol->definitions) > 1);
 }
 
 /* Is it what the work is divided by, before the count is worked out again from the share? */
@@ -44,6 +30,93 @@ static bool is_first_divisor(const struct syntax *number, const GPtrArray *slice
     return false;
 }
 
+struct number {
+    const struct syntax *at;
+    int64_t value;
+};
+
+/* The numbers that blockDim is chosen from. */
+struct choices {
+    const struct syntax *function;
+    struct number cap;    /* the lowest that it may not pass, as in "min(n, 8)" */
+    struct number chosen; /* the highest that it is set to */
+};
+
+enum role { ROLE_CHOSEN, ROLE_CAP, ROLE_FLOOR };
+
+/* Also by way of the operator's own helper. */
+static bool is_minimum(const struct syntax *node, const struct syntax *operands[2])
+{
+    if (idiom_minimum(node, operands))
+        return true;
+    g_autoptr(GArray) results = node->kind == SYNTAX_CALL ? value_definitions(node) : NULL;
+    if (LENGTH(results) != 1 || node->arguments.count != 2 ||
+        !idiom_minimum(syntax_uncast(AT(results, struct definition, 0)->value), operands))
+        return false;
+    operands[0] = syntax_argument(node, 0);
+    operands[1] = syntax_argument(node, 1);
+    return true;
+}
+
+/* What "if (n > 8) n = 8;" and "if (n < 8) n = 8;" make of the 8. */
+static enum role role_of(const struct definition *definition, const struct symbol *symbol)
+{
+    const struct syntax *branch = syntax_enclosing(definition->at, SYNTAX_IF);
+    g_autoptr(GArray) conditions = branch ? conditions_at(definition->at) : NULL;
+    EACH (const struct condition, condition, conditions) {
+        const struct syntax *lesser = NULL;
+        const struct syntax *greater = NULL;
+        if (!syntax_contains(branch->condition, condition->test) ||
+            !condition_orders(condition, &lesser, &greater))
+            continue;
+        if (greater->symbol == symbol && syntax_equal(lesser, syntax_uncast(definition->value)))
+            return ROLE_CAP;
+        if (lesser->symbol == symbol)
+            return ROLE_FLOOR;
+    }
+    return ROLE_CHOSEN;
+}
+
+static void note_number(struct choices *choices, struct number number, enum role role)
+{
+    if (function_of(number.at) != choices->function || number.value <= 1)
+        return;
+    if (role == ROLE_CAP && (!choices->cap.at || number.value < choices->cap.value))
+        choices->cap = number;
+    if (role == ROLE_CHOSEN && number.value > choices->chosen.value)
+        choices->chosen = number;
+}
+
+/* It stops at arithmetic: a number beyond that is a tile or a size. */
+static void find_choices(struct choices *choices, const struct syntax *node, enum role role,
+                         int hops)
+{
+    const struct syntax *sides[2];
+    struct number number = {node = syntax_uncast(node), 0};
+    if (!node || hops-- == 0)
+        return;
+    if (is_number(node, &number.value)) {
+        note_number(choices, number, role);
+    } else if (is_minimum(node, sides)) {
+        find_choices(choices, sides[0], ROLE_CAP, hops);
+        find_choices(choices, sides[1], ROLE_CAP, hops);
+    } else if (is_max_call(node)) {
+        for (size_t i = 0; i < node->arguments.count; i++)
+            find_choices(choices, node->arguments.items[i], ROLE_FLOOR, hops);
+    } else if (node->kind == SYNTAX_CONDITIONAL) {
+        find_choices(choices, node->left, ROLE_CHOSEN, hops);
+        find_choices(choices, node->right, ROLE_CHOSEN, hops);
+    } else {
+        g_autoptr(GArray) definitions = flow_definitions(node);
+        EACH (const struct definition, definition, definitions) {
+            if (definition->value && definition->kind != DEFINITION_UPDATE)
+                find_choices(choices, definition->value,
+                             definitions->len == 1 ? role : role_of(definition, node->symbol),
+                             hops);
+        }
+    }
+}
+
 static void find_limit(struct core_count *count)
 {
     const struct syntax *block_dim = count->launch->block_dim;
@@ -52,16 +125,27 @@ static void find_limit(struct core_count *count)
         count->is_fixed = true;
         return;
     }
+    struct choices choices = {.function = function_of(block_dim)};
+    find_choices(&choices, block_dim, ROLE_CHOSEN, MAX_CHOICE_HOPS);
     g_autoptr(GPtrArray) slice = flow_slice(block_dim);
     for (guint i = 0; i < slice->len; i++) {
-        const struct syntax *node = slice->pdata[i];
-        int64_t value = 0;
-        if (function_of(node) == function_of(block_dim) && is_number(node, &value) &&
-            value > MAX(count->value, 1) && (is_cap(node) || is_first_divisor(node, slice))) {
-            count->limit = node;
-            count->value = value;
-        }
+        struct number number = {slice->pdata[i], 0};
+        if (is_number(number.at, &number.value) && is_first_divisor(number.at, slice))
+            note_number(&choices, number, ROLE_CHOSEN);
     }
+    bool is_capped =
+        choices.cap.at && (!choices.chosen.at || choices.cap.value <= choices.chosen.value);
+    struct number limit = is_capped ? choices.cap : choices.chosen;
+    count->limit = limit.at;
+    count->value = limit.value;
+}
+
+static bool is_named_for_cores(const char *name)
+{
+    return (name_has(name, "core") || name_has(name, "block")) &&
+           (name_has(name, "num") || name_has(name, "dim") || name_has(name, "count") ||
+            name_has(name, "cores")) &&
+           !name_has(name, "per") && !name_has(name, "elem") && !name_has(name, "align");
 }
 
 /* Is it the step of a loop from the core's index, or a constant named for the number of cores? */
@@ -71,12 +155,8 @@ static bool counts_cores(const struct syntax *number)
     const struct syntax *around = syntax_enclosing(number, SYNTAX_FOR);
     if (around && flow_counted_loop(around, &loop) && loop.step == number)
         return syntax_is(origin_of(loop.first), SYNTAX_CALL, "GetBlockIdx");
-    const char *name = number->name;
     return number->symbol && number->symbol->kind >= SYMBOL_GLOBAL &&
-           (name_has(name, "core") || name_has(name, "block")) &&
-           (name_has(name, "num") || name_has(name, "dim") || name_has(name, "count") ||
-            name_has(name, "cores")) &&
-           !name_has(name, "per") && !name_has(name, "elem") && !name_has(name, "align");
+           is_named_for_cores(number->name);
 }
 
 static const struct syntax *find_twin(const struct core_count *count)
@@ -95,19 +175,74 @@ static const struct syntax *find_twin(const struct core_count *count)
     return NULL;
 }
 
+static bool is_equal_uncast(const struct syntax *a, const struct syntax *b)
+{
+    a = syntax_uncast(a);
+    b = syntax_uncast(b);
+    if (!a->children.count || a->kind != b->kind || a->children.count != b->children.count)
+        return syntax_equal(a, b);
+    for (size_t i = 0; i < a->children.count; i++) {
+        if (!is_equal_uncast(a->children.items[i], b->children.items[i]))
+            return false;
+    }
+    return g_strcmp0(a->name, b->name) == 0;
+}
+
+/* "tiling.set_blockDim(8)" beside "SetBlockDim(8)". */
+static const struct syntax *find_copy(const struct core_count *count)
+{
+    const struct syntax *block_dim = count->launch->block_dim;
+    EACH_NODE (node, syntax_contains(block_dim, count->limit) ? function_of(block_dim) : NULL) {
+        const struct syntax *value = NULL;
+        if (node->kind == SYNTAX_CALL && g_str_has_prefix(node->name, "set_") &&
+            is_named_for_cores(node->name))
+            value = syntax_argument(node, 0);
+        else if (syntax_is(node, SYNTAX_ASSIGN, "=") && node->left->kind == SYNTAX_MEMBER &&
+                 is_named_for_cores(node->left->name))
+            value = node->right;
+        if (value && is_equal_uncast(value, block_dim))
+            return syntax_uncast(value);
+    }
+    return NULL;
+}
+
+static bool is_literal(const struct syntax *node, int64_t wanted)
+{
+    int64_t value = 0;
+    node = syntax_uncast(node);
+    return syntax_is(node, SYNTAX_LITERAL, NULL) && flow_constant(node, &value) && value == wanted;
+}
+
+/* One core in a branch of its own, as for an empty tensor, counts for less than another launch. So
+ * does the wrapper that a msopgen kernel has for its own tests, which is given the count. */
+static int weight_of(const struct launch *launch)
+{
+    bool is_aside = is_literal(launch->block_dim, 1) &&
+                    syntax_statement(launch->call) != outer_statement(launch->call);
+    return 2 * (launch->style == LAUNCH_SET_BLOCK_DIM) + !is_aside;
+}
+
 bool core_count_find(struct core_count *count, const struct source_model *model)
 {
     const GArray *launches = source_launches(model);
     *count = (struct core_count){.launch = array_begin(launches)};
+    EACH (const struct launch, launch, launches) {
+        if (weight_of(launch) > weight_of(count->launch))
+            count->launch = launch;
+    }
     if (!LENGTH(launches) || !function_of(count->launch->block_dim))
         return false;
     EACH (const struct launch, launch, launches) {
-        if (function_of(launch->call) != function_of(count->launch->call) ||
-            !syntax_equal(launch->block_dim, count->launch->block_dim))
+        if (weight_of(launch) == weight_of(count->launch) &&
+            (function_of(launch->call) != function_of(count->launch->call) ||
+             !syntax_equal(launch->block_dim, count->launch->block_dim)))
             return false;
     }
-    if (!flow_from_call(count->launch->block_dim, "GetCoreNum"))
+    count->query = flow_from_call(count->launch->block_dim, "GetCoreNum");
+    if (!count->query)
         find_limit(count);
+    if (count->limit)
+        count->copy = find_copy(count);
     if (count->is_fixed)
         count->twin = find_twin(count);
     return true;
@@ -116,287 +251,93 @@ bool core_count_find(struct core_count *count, const struct source_model *model)
 bool core_count_reaches(const struct core_count *count, const struct syntax *expression)
 {
     return flow_from_call(expression, "GetBlockNum") ||
-           depends_on(expression, origin_of(count->twin)) ||
+           depends_on(expression, origin_of(count->twin)) || depends_on(expression, count->copy) ||
+           depends_on(expression, count->query) ||
            depends_on(expression,
                       origin_of(count->limit ? count->limit : count->launch->block_dim));
 }
 
-/* Every place in the launching function that spells the limit (const struct syntax *). NULL if
- * another function uses it too. */
-static GPtrArray *spellings(const struct patch *patch, const struct core_count *count)
+static bool is_zero_test(const struct syntax *test)
 {
-    const struct syntax *function = function_of(count->limit);
-    const struct syntax *origin = origin_of(count->limit);
-    const struct syntax *definition = target_of(origin);
-    const struct symbol *constant =
-        count->limit == origin || !definition ? NULL : definition->symbol;
-    g_autoptr(GPtrArray) places = g_ptr_array_new();
-    for (size_t i = 0; constant && i < constant->uses.count; i++) {
-        const struct syntax *use = constant->uses.items[i];
-        if (patch_removes(patch, use))
-            continue;
-        if (function_of(use) != function)
-            return NULL;
-        g_ptr_array_add(places, (void *)use);
+    return syntax_is(test, SYNTAX_BINARY, NULL) &&
+           (syntax_is(test, SYNTAX_BINARY, "<")
+                ? is_literal(test->right, 1)
+                : name_is_in(test->name, "== != > <=") && is_literal(test->right, 0));
+}
+
+const struct syntax *unguarded(const struct syntax *node)
+{
+    node = syntax_uncast(node);
+    const struct syntax *sides[2] = {node->left, node->right};
+    if (is_max_call(node) && node->arguments.count == 2) {
+        sides[0] = syntax_argument(node, 0);
+        sides[1] = syntax_argument(node, 1);
+    } else if (node->kind != SYNTAX_CONDITIONAL || !is_zero_test(node->condition)) {
+        return node;
     }
-    /* A literal is repeated in the test that chooses it, and in each of several launches. */
-    EACH_NODE (node, constant ? NULL : outer_statement(origin)) {
-        if (node == origin || (idiom_is_ordering(node->parent) && syntax_equal(node, origin)))
-            g_ptr_array_add(places, (void *)node);
+    bool is_first = is_literal(sides[1], 1);
+    return is_first || is_literal(sides[0], 1) ? unguarded(sides[!is_first]) : node;
+}
+
+/* The definitions of a name, but for "if (n == 0) n = 1;" and what a member starts with. */
+static GArray *real_definitions(const struct syntax *use)
+{
+    g_autoptr(GArray) all = flow_definitions(use);
+    GArray *real = NULL;
+    EACH (const struct definition, definition, all) {
+        const struct syntax *branch = syntax_enclosing(definition->at, SYNTAX_IF);
+        bool is_guard = definition->kind == DEFINITION_ASSIGN && is_literal(definition->value, 1) &&
+                        branch && is_zero_test(branch->condition) && !branch->otherwise;
+        bool is_placeholder = definition->kind == DEFINITION_INITIAL && use->symbol &&
+                              use->symbol->kind == SYMBOL_MEMBER;
+        if (all->len == 1 || (!is_guard && !is_placeholder))
+            APPEND(&real, definition);
     }
-    EACH (const struct launch, launch, source_launches(function->file->model)) {
-        if (!constant && count->is_fixed)
-            g_ptr_array_add(places, (void *)syntax_uncast(launch->block_dim));
+    return real;
+}
+
+/* Follows a value for as long as it has one real definition. */
+static const struct syntax *source_of(const struct syntax *node)
+{
+    for (int hops = 0; hops < MAX_HOPS; hops++) {
+        node = unguarded(node);
+        g_autoptr(GArray) definitions = real_definitions(node);
+        const struct definition *only = array_begin(definitions);
+        if (LENGTH(definitions) != 1 || !only->value || only->kind == DEFINITION_UPDATE)
+            break;
+        node = only->value;
     }
-    return g_steal_pointer(&places);
+    return node;
 }
 
-static const char *fresh_variable(struct patch *patch, const struct syntax *near, const char *words)
+static bool is_count_within(const struct core_count *count, const struct syntax *node, int hops)
 {
-    return edit_fresh_name(patch_edits(patch), style_variable(near->file, words));
-}
+    const struct syntax *launched = source_of(count->launch->block_dim);
+    node = source_of(node);
+    if (node == launched || is_api_call(node, "GetBlockNum") ||
+        (count->copy && node == source_of(count->copy)) ||
+        (count->twin && node == source_of(count->twin)))
+        return true;
+    if (hops == 0)
+        return false;
+    if (node->kind == SYNTAX_CONDITIONAL && is_zero_test(node->condition))
+        return is_count_within(count, node->left, hops - 1) &&
+               is_count_within(count, node->right, hops - 1);
 
-/* "platform->", if the function has such a variable by `place` already; else NULL. */
-static const char *known_platform(const struct syntax *place)
-{
-    EACH_NODE (node, place->parent) {
-        if (node->kind != SYNTAX_VARIABLE || !node->right || node->order > place->order ||
-            node->parent->parent != place->parent)
-            continue;
-        const char *value = syntax_text(node->right);
-        if (g_str_has_suffix(value, "PlatformAscendCManager::GetInstance()"))
-            return internf("%s->", node->name);
-        if (syntax_is(node->right, SYNTAX_CALL, "PlatformAscendC"))
-            return internf("%s.", node->name);
+    g_autoptr(GArray) definitions = real_definitions(node);
+    if (node->symbol && node->symbol == launched->symbol) {
+        g_autoptr(GArray) launched_definitions = real_definitions(launched);
+        return LENGTH(definitions) == LENGTH(launched_definitions);
     }
-    return NULL;
-}
-
-const char *platform_query(struct patch *patch, const struct core_count *count,
-                           const struct syntax *place, const char *type, const char *name)
-{
-    const char *known = place ? known_platform(place) : NULL;
-    if (known)
-        return internf("%s %s = %sGetCoreNumAiv();", type, name, known);
-    const struct syntax *call = count->launch->call;
-    const char *platform = fresh_variable(patch, call, "ascendc platform");
-    edit_include(patch_edits(patch), call->file, "\"tiling/platform/platform_ascendc.h\"");
-    if (count->launch->style == LAUNCH_SET_BLOCK_DIM)
-        return internf("auto %s = platform_ascendc::PlatformAscendC(%s->GetPlatformInfo());\n"
-                       "%s %s = %s.GetCoreNumAiv();",
-                       platform, syntax_text(call->receiver), type, name, platform);
-    return internf("auto %s = platform_ascendc::PlatformAscendCManager::GetInstance();\n"
-                   "%s %s = %s->GetCoreNumAiv();",
-                   platform, type, name, platform);
-}
-
-static const char *limit_type(const struct syntax *limit)
-{
-    struct type type = syntax_type(limit);
-    if (limit->kind == SYNTAX_LITERAL)
-        return name_has(limit->name, "l")   ? "int64_t"
-               : name_has(limit->name, "u") ? "uint32_t"
-                                            : "int32_t";
-    return type.kind == TYPE_INTEGER && type.name ? type.name : "int32_t";
-}
-
-static const struct syntax *first_statement(const GPtrArray *nodes)
-{
-    const struct syntax *first = NULL;
-    for (guint i = 0; i < nodes->len; i++)
-        first = earlier(first, outer_statement(nodes->pdata[i]));
-    return first;
-}
-
-/* The local that holds the limit, if it is declared on its own. */
-static const struct symbol *count_variable(const struct core_count *count)
-{
-    const struct symbol *symbol = count->limit->symbol;
-    if (!symbol || symbol->kind != SYMBOL_LOCAL || LENGTH(symbol->definitions) != 1)
-        return NULL;
-    const struct syntax *declaration = symbol->declaration->parent;
-    return symbol->declaration->right && declaration->arguments.count == 1 &&
-                   declaration == outer_statement(declaration)
-               ? symbol
-               : NULL;
-}
-
-/* Lines that lower the variable `cores` to a count that the split is right for. */
-static const char *keep_to_rule(struct patch *patch, const struct core_count *count,
-                                struct count_rule rule, const struct syntax *work,
-                                const char *cores)
-{
-    const char *items = patch_quote(patch, work);
-    if (rule.kind == COUNT_EVEN) {
-        const char *unit = cores;
-        if (rule.grain > 1)
-            unit =
-                internf("(%s * %s)", cores,
-                        patch_add_constant(patch, work, "share grain", rule.grain,
-                                           "The kernel needs shares that are multiples of this."));
-        return internf("%s\n%s = std::max<int64_t>(%s, %" PRId64 ");\n"
-                       "while (%s > %" PRId64 " && %s %% %s != 0) {\n\t--%s;\n}\n",
-                       style_comment(work->file, "The most cores that share the work evenly."),
-                       cores, cores, count->value, cores, count->value, items, unit, cores);
-    }
-    const char *share = fresh_variable(patch, work, "full share");
-    const char *some = fresh_variable(patch, work, "work items");
-    const char *rounding = rule.grain == 1
-                               ? ""
-                               : internf("%s = (%s + %" PRId64 ") / %" PRId64 " * %" PRId64 ";\n",
-                                         share, share, rule.grain - 1, rule.grain, rule.grain);
-    return internf(
-        "%s\nint64_t %s = std::max<int64_t>(%s, 1);\nint64_t %s = (%s + %s - 1) / %s;\n"
-        "%s%s = (%s + %s - 1) / %s;\n",
-        style_comment(work->file, "Shares are rounded up, so start only the cores that get work."),
-        some, items, share, some, cores, cores, rounding, cores, some, share, share);
-}
-
-/* Lines that declare `name` as the platform's cores, or fewer if there is little work or the split
- * asks for it. NULL if it does, and the work has no name there. */
-static const char *bounded_count(struct patch *patch, const struct core_count *count,
-                                 const struct core_demand *demand, const struct syntax *place,
-                                 const char *type, const char *name)
-{
-    const struct syntax *work = algebra_find_name(demand->algebra, demand->work, place, false);
-    if (!work)
-        return demand->rule.kind == COUNT_ANY ? platform_query(patch, count, place, type, name)
-                                              : NULL;
-    const char *cores = fresh_variable(patch, place, "core num");
-    const char *items = patch_quote(patch, work);
-    if (demand->least_work > 1)
-        items =
-            internf("%s / %s", items,
-                    patch_add_constant(patch, place, demand->least_work_name, demand->least_work,
-                                       "Less work than this does not pay for starting a core."));
-    edit_include(patch_edits(patch), place->file, "<algorithm>");
-    const char *lines = internf("%s\n", platform_query(patch, count, place, "int64_t", cores));
-    if (demand->least_work > 1 || demand->rule.kind == COUNT_ANY)
-        lines =
-            internf("%s%s = std::min(%s, std::max<int64_t>(%s, 1));\n", lines, cores, cores, items);
-    if (demand->rule.kind != COUNT_ANY)
-        lines = internf("%s%s", lines, keep_to_rule(patch, count, demand->rule, work, cores));
-    return internf("%s%s %s = static_cast<%s>(%s);", lines, type, name, type, cores);
-}
-
-/* "min(rows, 8)" becomes "min(rows, coreNum)", with the type that the 8 had. */
-static const char *raise_cap(struct patch *patch, const struct core_count *count,
-                             const struct core_demand *demand)
-{
-    g_autoptr(GPtrArray) places = spellings(patch, count);
-    if (!places)
-        return NULL;
-    const struct symbol *variable = count_variable(count);
-    bool is_unbounded = demand->rule.kind == COUNT_ANY && demand->least_work <= 1;
-    if (variable && is_unbounded &&
-        origin_of(count->limit) == syntax_uncast(variable->declaration->right)) {
-        const struct syntax *declaration = variable->declaration->parent;
-        patch_replace(
-            patch, declaration,
-            platform_query(patch, count, declaration, limit_type(count->limit), variable->name));
-        return variable->name;
-    }
-    const char *name = fresh_variable(patch, count->limit, is_unbounded ? "core num" : "max cores");
-    /* A bare int literal fits any comparison; a variable should match what it is compared with. */
-    const struct syntax *like = count->limit;
-    const struct syntax *operands[2];
-    if (like->kind == SYNTAX_LITERAL && idiom_minimum(like->parent, operands))
-        like = operands[operands[0] == like];
-    else if (like->kind == SYNTAX_LITERAL && target_of(like))
-        like = target_of(like);
-    if (syntax_type(like).kind != TYPE_INTEGER)
-        like = count->limit;
-    const struct syntax *place = first_statement(places);
-    if (!is_unbounded && !algebra_find_name(demand->algebra, demand->work, place, false))
-        return NULL;
-    const char *lines = is_unbounded
-                            ? platform_query(patch, count, place, limit_type(like), name)
-                            : bounded_count(patch, count, demand, place, limit_type(like), name);
-    patch_insert_before(patch, place, lines);
-    for (guint i = 0; i < places->len; i++)
-        patch_replace(patch, places->pdata[i], name);
-    return name;
-}
-
-/* Puts the lines where the count was declared, or else further down, with its comment. */
-static void redeclare(struct patch *patch, const struct core_count *count,
-                      const struct syntax *declaration, const struct syntax *place,
-                      const char *lines)
-{
-    const char *comment = edit_own_comment(declaration);
-    bool is_comment_stale = strstr(comment, internf("%" PRId64, count->value));
-    if (place == declaration && !is_comment_stale) {
-        patch_replace(patch, declaration, lines);
-        return;
-    }
-    patch_delete(patch, declaration);
-    if (*comment && !is_comment_stale)
-        patch_insert_after(patch, place->parent->children.items[place->position - 1],
-                           internf("\n%s%s", comment, lines));
-    else
-        patch_insert_before(patch, place, lines);
-}
-
-static const char *raise_fixed(struct patch *patch, const struct core_count *count,
-                               const struct core_demand *demand)
-{
-    g_autoptr(GPtrArray) places = spellings(patch, count);
-    if (!places)
-        return NULL;
-    const struct symbol *variable = count_variable(count);
-    const struct syntax *declaration = variable ? variable->declaration->parent : NULL;
-    const char *name = variable ? variable->name : fresh_variable(patch, count->limit, "block dim");
-    for (size_t i = 0; variable && i < variable->uses.count; i++)
-        g_ptr_array_add(places, (void *)variable->uses.items[i]);
-
-    const struct syntax *place = outer_statement(demand->user);
-    for (guint i = 0; i < places->len; i++) {
-        const struct syntax *use = places->pdata[i];
-        if (syntax_contains(declaration, use) || patch_removes(patch, use))
-            continue;
-        place = earlier(place, outer_statement(use));
-        if (!variable || use->symbol != variable)
-            patch_replace(patch, use, name);
-    }
-    if (!variable) {
-        const char *lines = bounded_count(patch, count, demand, place, "uint32_t", name);
-        if (lines)
-            patch_insert_before(patch, place, lines);
-        return lines ? name : NULL;
-    }
-    /* The declaration moves down only if that lets it see how much work there is. */
-    if (algebra_find_name(demand->algebra, demand->work, declaration, false) ||
-        !algebra_find_name(demand->algebra, demand->work, place, false))
-        place = earlier(place, declaration);
-    patch_keep(patch, variable);
-    const char *lines =
-        bounded_count(patch, count, demand, place, limit_type(variable->declaration), name);
-    if (lines)
-        redeclare(patch, count, declaration, place, lines);
-    return lines ? name : NULL;
-}
-
-/* Has the kernel ask for the count. False if it needs the number at compile time. */
-static bool replace_twin(struct patch *patch, const struct syntax *twin)
-{
-    struct syntax_list uses = twin->symbol ? twin->symbol->uses : (struct syntax_list){&twin, 1};
-    for (size_t i = 0; i < uses.count; i++) {
-        const struct syntax *use = uses.items[i];
-        if (!syntax_is_kernel(use) || patch_removes(patch, use))
-            continue;
-        if (!function_of(use) || syntax_enclosing(use, SYNTAX_TYPE) ||
-            strstr(syntax_text(syntax_statement(use)), "constexpr"))
+    EACH (const struct definition, definition, definitions) {
+        if (!definition->value || definition->kind == DEFINITION_UPDATE ||
+            !is_count_within(count, definition->value, hops - 1))
             return false;
-        patch_replace(patch, use, internf("%sGetBlockNum()", style_library(use->file)));
     }
-    return true;
+    return definitions != NULL;
 }
 
-const char *core_count_raise(struct patch *patch, const struct core_count *count,
-                             const struct core_demand *demand)
+bool core_count_is(const struct core_count *count, const struct syntax *expression)
 {
-    patch_prune(patch);
-    if (count->twin && !replace_twin(patch, count->twin))
-        return NULL;
-    return count->is_fixed ? raise_fixed(patch, count, demand) : raise_cap(patch, count, demand);
+    return expression && is_count_within(count, expression, 3);
 }

@@ -13,12 +13,19 @@ struct core_count {
     bool is_fixed; /* the count is the limit itself, not the smaller of it and something else */
     /* The number by which the kernel knows a fixed count without asking; NULL if it has none. */
     const struct syntax *twin;
+    const struct syntax *copy;  /* blockDim, spelled out again for a tiling field; may be NULL */
+    const struct syntax *query; /* the call that asks the platform; may be NULL */
 };
 
-/* False unless all launches are in one function and agree on their count. */
+/* False unless all launches are in one function and agree on their count. One that takes a single
+ * core in a branch of its own is passed over, and so is any beside a SetBlockDim. */
 bool core_count_find(struct core_count *count, const struct source_model *model);
 /* Would the expression's value change with the count? */
 bool core_count_reaches(const struct core_count *count, const struct syntax *expression);
+/* The "n" of "n == 0 ? 1 : n" and "max(n, 1)"; else the node without its casts. */
+const struct syntax *unguarded(const struct syntax *node);
+/* Is it the number of blocks of the launch, whenever that is not zero? */
+bool core_count_is(const struct core_count *count, const struct syntax *expression);
 
 /* Lines for `place` that declare `name` as the number of vector cores. */
 const char *platform_query(struct patch *patch, const struct core_count *count,

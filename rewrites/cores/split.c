@@ -1,5 +1,8 @@
-/* The safe ways to share out work, and the things that tie a kernel to its core count. */
+/* The safe ways to share out work. */
 #include "rewrites/cores/split.h"
+
+#include "checkers/facts/core_split.h"
+#include "rewrites/cores/stores.h"
 
 enum {
     REPEAT_ELEMENTS = 128, /* a whole repeat of the vector unit, in any dtype that it computes in */
@@ -15,31 +18,6 @@ struct search {
 static bool varies_by_core(const struct syntax *expression)
 {
     return flow_from_call(expression, "GetBlockIdx") != NULL;
-}
-
-/* Cores that wait for each other, add into one place or store scalars (which share cache lines)
- * behave differently when there are more of them. Cube kernels count other cores. */
-static bool ties_cores_together(const struct syntax *node)
-{
-    static const char calls[] =
-        "SyncAll IBSet IBWait CrossCoreSetFlag SetAtomicAdd SetAtomicMax SetAtomicMin "
-        "GetUserWorkspace REGIST_MATMUL_OBJ Mmad";
-    if (node->kind == SYNTAX_CALL)
-        return name_is_in(node->name, calls) ||
-               (syntax_is(node, SYNTAX_CALL, "SetValue") &&
-                syntax_type(node->receiver).kind != TYPE_LOCAL_TENSOR);
-    if (node->kind != SYNTAX_ASSIGN || node->left->kind == SYNTAX_NAME)
-        return false;
-    const struct symbol *written = syntax_base_symbol(node->left);
-    return written && (written->type.is_gm || written->type.kind == TYPE_GLOBAL_TENSOR);
-}
-
-/* Partial results for each core, as in at::empty({blockDim, n}). */
-static bool sizes_a_tensor(const struct search *search, const struct syntax *node)
-{
-    static const char calls[] = "empty zeros ones full";
-    return node->kind == SYNTAX_CALL && name_is_in(node->name, calls) &&
-           core_count_reaches(search->count, syntax_argument(node, 0));
 }
 
 /* The "total" of "for (size : x.sizes()) total *= size;". */
@@ -69,7 +47,7 @@ static bool counts_elements(const struct syntax *items)
 }
 
 /* "for (row = index; row < rows; row += cores)", or the same in steps of several items. */
-static bool takes_turns(const struct search *search, const struct syntax *node, struct split *split)
+static bool takes_turns(const struct search *search, const struct syntax *node, struct deal *deal)
 {
     struct counted_loop loop;
     if (!syntax_is_loop(node) || !flow_counted_loop(node, &loop) || !loop.step ||
@@ -78,13 +56,27 @@ static bool takes_turns(const struct search *search, const struct syntax *node, 
     struct algebra *algebra = search->algebra;
     struct polynomial run = polynomial_divide(algebra_value(algebra, loop.first),
                                               polynomial_unknown(UNKNOWN_CORE_INDEX));
-    if (!algebra_is(algebra, loop.step,
-                    polynomial_multiply(run, algebra_value(algebra, algebra->block_dim))))
+    *deal = (struct deal){DEAL_TURNS, node, loop.limit, 1};
+    if (core_count_is(search->count, loop.step))
+        return polynomial_equal(run, polynomial_number(1));
+    return algebra_is(algebra, loop.step,
+                      polynomial_multiply(run, algebra_value(algebra, algebra->block_dim)));
+}
+
+/* "next = item + cores" or "item += cores" in a loop that looks ahead, from the core's index. */
+static bool moves_on_by_count(const struct search *search, const struct syntax *node)
+{
+    const struct syntax *loop = syntax_enclosing_loop(node);
+    if (!loop || node == loop->step || !syntax_is_kernel(node) ||
+        (!syntax_is(node, SYNTAX_BINARY, "+") && !syntax_is(node, SYNTAX_ASSIGN, "+=")) ||
+        !core_count_is(search->count, node->right))
         return false;
-    *split = (struct split){.at = node,
-                            .work = algebra_value(algebra, loop.limit),
-                            .counts_elements = counts_elements(loop.limit)};
-    return true;
+    g_autoptr(GPtrArray) slice = flow_slice(node->left);
+    for (guint i = 0; i < slice->len; i++) {
+        if (syntax_is(slice->pdata[i], SYNTAX_BINARY, "*") && varies_by_core(slice->pdata[i]))
+            return false;
+    }
+    return varies_by_core(node->left);
 }
 
 static bool is_signed(const struct syntax *node)
@@ -132,12 +124,19 @@ static bool stops_at_the_end(const struct search *search, const struct syntax *n
                                       meets_the_end(search, sides[1], sides[0], work));
 }
 
-/* The "share - 1" of a split in which the first cores take a ceiling share and the rest one less.
- */
-static bool is_smaller_share(const struct syntax *node, const struct syntax *share)
+/* The "share - 1" or "n / cores" of a split in which the first cores take a ceiling share and the
+ * rest one less. */
+static bool is_smaller_share(const struct syntax *node, const struct syntax *share,
+                             struct quotient ceiling)
 {
-    return syntax_is(node, SYNTAX_BINARY, "-") && syntax_is(node->right, SYNTAX_LITERAL, "1") &&
-           origin_of(node->left) == share && target_of(node);
+    struct quotient floor;
+    if (node->kind != SYNTAX_BINARY || !target_of(node))
+        return false;
+    if (idiom_quotient(node, &floor))
+        return !floor.rounds_up && syntax_equal(floor.dividend, ceiling.dividend) &&
+               syntax_equal(floor.divisor, ceiling.divisor);
+    return syntax_is(node, SYNTAX_BINARY, "-") && constant_of(node->right) == 1 &&
+           origin_of(node->left) == share;
 }
 
 /* Is `node` the body of a helper like CeilDiv, which is judged at its calls? */
@@ -150,25 +149,59 @@ static bool is_in_division_helper(const struct syntax *node)
 }
 
 /* What a split does about items that do not come out even. */
-enum care { CARE_NONE, CARE_TAIL, CARE_ALL };
+enum care { CARE_NONE, CARE_TAIL, CARE_ALL, CARE_END /* also for larger shares */ };
+
+/* Does a core take its start from something, unsigned, and never look at where it starts? */
+static bool may_wrap_around(const struct search *search, const struct syntax *share)
+{
+    struct polynomial start = polynomial_multiply(algebra_value(search->algebra, share),
+                                                  polynomial_unknown(UNKNOWN_CORE_INDEX));
+    struct syntax_list operations = source_nodes(search->model, SYNTAX_BINARY);
+    bool subtracts = false;
+    for (size_t i = 0; i < operations.count; i++) {
+        const struct syntax *node = operations.items[i];
+        if (!syntax_is_kernel(node))
+            continue;
+        if (idiom_is_ordering(node) && (algebra_is(search->algebra, node->left, start) ||
+                                        algebra_is(search->algebra, node->right, start)))
+            return false;
+        subtracts |= syntax_is(node, SYNTAX_BINARY, "-") && !is_signed(node->right) &&
+                     algebra_is(search->algebra, node->right, start);
+    }
+    return subtracts;
+}
 
 static enum care care_of(const struct search *search, const struct syntax *share,
                          struct quotient quotient, struct polynomial work)
 {
     /* The host launches only the cores that the share leaves work for. */
     if (quotient.rounds_up && depends_on(search->count->launch->block_dim, share))
-        return CARE_ALL;
+        return CARE_END;
     enum care care = CARE_NONE;
     for (size_t i = 0; i < source_file_count(search->model); i++) {
         EACH_NODE (node, source_file_at(search->model, i)->tree) {
-            if (quotient.rounds_up &&
-                (stops_at_the_end(search, node, work) || is_smaller_share(node, share)))
+            if (quotient.rounds_up && is_smaller_share(node, share, quotient))
                 return CARE_ALL;
+            if (quotient.rounds_up && stops_at_the_end(search, node, work))
+                return may_wrap_around(search, share) ? CARE_TAIL : CARE_END;
             if (uses_remainder(search, node, share, work))
                 care = quotient.rounds_up ? CARE_TAIL : CARE_ALL;
         }
     }
     return care;
+}
+
+static bool is_multiplied_by_core(const struct search *search, const struct syntax *value)
+{
+    struct syntax_list operations = source_nodes(search->model, SYNTAX_BINARY);
+    for (size_t i = 0; i < operations.count; i++) {
+        const struct syntax *node = operations.items[i];
+        if (syntax_is(node, SYNTAX_BINARY, "*") && syntax_is_kernel(node) &&
+            ((is_core_index(node->left) && depends_on(node->right, value)) ||
+             (is_core_index(node->right) && depends_on(node->left, value))))
+            return true;
+    }
+    return false;
 }
 
 /* The multiple that the share is rounded to: 1 for none, and 0 if it is not a constant. */
@@ -180,7 +213,7 @@ static int64_t rounding_of(const struct search *search, const struct syntax *sha
             const struct syntax *value = NULL;
             const struct syntax *unit = NULL;
             if (split_rounding(node, &value, &unit) && depends_on(value, share) &&
-                !varies_by_core(value))
+                !varies_by_core(value) && is_multiplied_by_core(search, node))
                 return flow_constant(unit, &grain) ? grain : 0;
         }
     }
@@ -257,20 +290,23 @@ static int64_t even_grain(const struct search *search, const struct split *split
     return grain;
 }
 
-static struct count_rule rule_of(const struct search *search, const struct split *split,
-                                 struct quotient quotient)
+static void judge_share(const struct search *search, struct split *split, struct quotient quotient)
 {
+    struct deal *deal = &split->deals[0];
     enum care care = care_of(search, split->at, quotient, split->work);
-    int64_t rounding = rounding_of(search, split->at);
-    if (split->counts_elements && rounding == 1 && copies_whole_blocks(search))
-        care = CARE_NONE;
-    if (care == CARE_ALL)
-        return (struct count_rule){COUNT_ANY, 1};
-    if (care == CARE_TAIL)
-        return (struct count_rule){COUNT_BUSY, rounding};
-    int64_t grain = even_grain(search, split);
-    return (struct count_rule){COUNT_EVEN,
-                               grain && rounding ? common_multiple(grain, rounding) : 0};
+    deal->rounding = rounding_of(search, split->at);
+    deal->kind = care == CARE_END ? DEAL_CLAMPED : DEAL_SHARES;
+    if (split->counts_elements && deal->rounding == 1 && copies_whole_blocks(search)) {
+        split->needs_rounding = care == CARE_END;
+        care = split->needs_rounding ? care : CARE_NONE;
+    }
+    if (care == CARE_TAIL) {
+        split->rule = (struct count_rule){COUNT_BUSY, deal->rounding};
+    } else if (care == CARE_NONE) {
+        int64_t grain = even_grain(search, split);
+        split->rule = (struct count_rule){
+            COUNT_EVEN, grain && deal->rounding ? common_multiple(grain, deal->rounding) : 0};
+    }
 }
 
 /* Is it the number of cores, perhaps capped or kept above zero, and not a share made with it? */
@@ -280,18 +316,39 @@ static bool is_core_number(const struct search *search, const struct syntax *exp
     if (!core_count_reaches(count, expression))
         return false;
     const struct syntax *origin = origin_of(expression);
-    if (origin == origin_of(count->limit) || origin == origin_of(count->twin) ||
+    if (origin == origin_of(count->limit) || core_count_is(count, expression) ||
+        origin == origin_of(count->twin) ||
         algebra_is(search->algebra, expression,
                    algebra_value(search->algebra, count->launch->block_dim)))
         return true;
     g_autoptr(GPtrArray) slice = flow_slice(expression);
     for (guint i = 0; i < slice->len; i++) {
         struct quotient quotient;
-        if (idiom_quotient(slice->pdata[i], &quotient) &&
-            core_count_reaches(count, quotient.divisor))
+        if (is_api_call(slice->pdata[i], "GetBlockIdx") ||
+            (idiom_quotient(slice->pdata[i], &quotient) &&
+             core_count_reaches(count, quotient.divisor)))
             return false;
     }
     return true;
+}
+
+static struct split split_of(const struct search *search, struct deal deal)
+{
+    return (struct split){.at = deal.at,
+                          .work = algebra_value(search->algebra, deal.items),
+                          .counts_elements = deal.items && counts_elements(deal.items),
+                          .rule = {COUNT_ANY, 1},
+                          .deals = {deal},
+                          .deal_count = 1};
+}
+
+/* The "rows" of "rows * index" and "(index + 1) * rows"; NULL if it has no node of its own. */
+static const struct syntax *steady_factor(const struct syntax *product)
+{
+    product = syntax_uncast(product);
+    if (!syntax_is(product, SYNTAX_BINARY, "*"))
+        return NULL;
+    return varies_by_core(product->left) ? product->right : product->left;
 }
 
 /* Notes the split, if `node` is one. */
@@ -299,34 +356,42 @@ static bool is_split(const struct search *search, const struct syntax *node, str
 {
     struct quotient quotient;
     struct quotient outer;
-    if (takes_turns(search, node, split))
+    struct deal deal = {DEAL_OTHER, node, NULL, 1};
+    if (moves_on_by_count(search, node) || takes_turns(search, node, &deal)) {
+        *split = split_of(search, deal);
         return true;
+    }
     if (!idiom_quotient(node, &quotient) || is_in_division_helper(node) ||
         !is_core_number(search, quotient.divisor) ||
         (idiom_quotient(node->parent, &outer) && outer.divisor == quotient.divisor))
         return false;
-    *split = (struct split){.at = node,
-                            .work = algebra_value(search->algebra, quotient.dividend),
-                            .counts_elements = counts_elements(quotient.dividend)};
+    *split = split_of(search, (struct deal){DEAL_OTHER, node, quotient.dividend, 1});
     if (!polynomial_has(split->work, UNKNOWN_CORE_INDEX)) {
-        split->rule = rule_of(search, split, quotient);
+        judge_share(search, split, quotient);
         return true;
     }
     /* "rows * index / cores" and "rows * (index + 1) / cores" meet exactly. */
     split->work = polynomial_divide(split->work, polynomial_unknown(UNKNOWN_CORE_INDEX));
+    split->deals[0].items = steady_factor(quotient.dividend);
     return split->work.count == 1;
 }
 
 /* One count can keep to one rule only. */
 static bool merge(struct split *split, const struct split *next)
 {
-    if (split->rule.kind == COUNT_ANY) {
-        *split = *next;
-        return next->rule.kind == COUNT_ANY || next->rule.grain > 0;
-    }
-    return next->rule.kind == COUNT_ANY ||
-           (next->rule.kind == split->rule.kind && next->rule.grain == split->rule.grain &&
-            polynomial_equal(next->work, split->work));
+    if (split->deal_count == SPLIT_MAX_DEALS)
+        return false;
+    split->deals[split->deal_count++] = next->deals[0];
+    split->needs_rounding |= next->needs_rounding;
+    if (split->rule.kind != COUNT_ANY)
+        return next->rule.kind == COUNT_ANY ||
+               (next->rule.kind == split->rule.kind && next->rule.grain == split->rule.grain &&
+                polynomial_equal(next->work, split->work));
+    split->at = next->at;
+    split->work = next->work;
+    split->counts_elements = next->counts_elements;
+    split->rule = next->rule;
+    return next->rule.grain > 0;
 }
 
 bool split_find(struct split *split, struct algebra *algebra, const struct core_count *count,
@@ -334,14 +399,46 @@ bool split_find(struct split *split, struct algebra *algebra, const struct core_
 {
     const struct search search = {algebra, count, model};
     *split = (struct split){0};
+    *algebra = (struct algebra){.block_dim = count->launch->block_dim, .keeps_sums = true};
+    if (!source_calls(model, "GetBlockIdx").count || cores_are_tied(count, model))
+        return false;
     for (size_t i = 0; i < source_file_count(model); i++) {
         EACH_NODE (node, source_file_at(model, i)->tree) {
             struct split next;
-            if (syntax_is_kernel(node) ? ties_cores_together(node) : sizes_a_tensor(&search, node))
-                return false;
-            if (is_split(&search, node, &next) && !merge(split, &next))
+            if (syntax_is_live(node) && is_split(&search, node, &next) && !merge(split, &next))
                 return false;
         }
     }
-    return split->at && source_calls(model, "GetBlockIdx").count > 0;
+    /* A number that holds the work down too is a size. */
+    for (size_t i = 0; i < split->deal_count; i++) {
+        if (split->deals[i].kind != DEAL_OTHER && count->limit &&
+            depends_on(split->deals[i].items, origin_of(count->limit)))
+            return false;
+    }
+    return split->at != NULL;
+}
+
+bool split_may_grow(const struct split *split)
+{
+    g_autoptr(GArray) buffers = ub_buffers(split->at->file->model);
+    EACH (const struct ub_buffer, buffer, buffers) {
+        int64_t most = 0;
+        for (size_t i = 0; i < split->deal_count; i++) {
+            if (depends_on(buffer->bytes, split->deals[i].at) &&
+                !flow_upper_bound(buffer->bytes, &most))
+                return false;
+        }
+    }
+    return true;
+}
+
+int64_t gm_line_elements(const struct source_model *model)
+{
+    g_autoptr(GPtrArray) bindings = kernel_calls(model, "SetGlobalBuffer");
+    int64_t elements = REPEAT_ELEMENTS;
+    for (guint i = 0; i < bindings->len; i++) {
+        const struct syntax *tensor = ((const struct syntax *)bindings->pdata[i])->receiver;
+        elements = MAX(elements, CHIP_GM_LINE_BYTES / element_size(syntax_type(tensor)).least);
+    }
+    return elements;
 }

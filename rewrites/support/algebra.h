@@ -20,7 +20,7 @@ enum unknown {
     UNKNOWN_COUNT = 40,
 };
 
-enum { POLYNOMIAL_MAX_TERMS = 6, ALGEBRA_MAX_BINDINGS = 24 };
+enum { POLYNOMIAL_MAX_TERMS = 10, ALGEBRA_MAX_BINDINGS = 24 };
 
 struct term {
     double factor;

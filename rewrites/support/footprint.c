@@ -39,12 +39,7 @@ int64_t footprint_limit(const struct source_model *model, const struct chip *chi
 {
     g_autoptr(GPtrArray) calls = kernel_calls(model, NULL);
     for (guint i = 0; i < calls->len; i++) {
-        const struct syntax *call = calls->pdata[i];
-        bool is_routine = borrows_scratch(call) ||
-                          (is_api_call(call, LIBRARY_ROUTINES) &&
-                           syntax_type(syntax_argument(call, 0)).kind == TYPE_LOCAL_TENSOR);
-
-        if (is_routine && !is_given_scratch(call))
+        if (borrows_scratch(calls->pdata[i]) && !is_given_scratch(calls->pdata[i]))
             return chip->ub_bytes / 2;
     }
     return chip->ub_bytes - RESERVED_BYTES;

@@ -28,6 +28,13 @@ static void every_spelling_of_the_count_is_replaced(void **state)
         {"rows",
          {FIXED, "const uint32_t most = 8;\n    uint32_t blockDim = std::min(most, rows);"}},
         {"rows", {FIXED, "uint32_t blockDim = rows;\n    if (blockDim > 8) {\n blockDim = 8;\n }"}},
+        {"rows",
+         {FIXED, "uint32_t blockDim = Lesser(rows, 8);", "at::Tensor affine",
+          "int Lesser(int a, int b) { return a < b ? a : b; }\nat::Tensor affine"}},
+        {"rows",
+         {FIXED, "uint32_t blockDim = 8;\n    if (rows < blockDim) blockDim = rows;", IN_TURN,
+          "uint32_t cores = GetBlockNum();\nif (cores == 0) cores = 1;\n"
+          "for (uint32_t row = GetBlockIdx(); row < rows; row += cores)"}},
         {.fixture = "chunks"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(variants); i++) {
@@ -38,6 +45,71 @@ static void every_spelling_of_the_count_is_replaced(void **state)
         assert_lacks(draft, " 8");
         assert_false(draft_rewrite(draft, "cores"));
     }
+}
+
+static void of_several_numbers_the_one_that_holds_the_count_down_is_replaced(void **state)
+{
+    (void)state;
+    static const char *const clamps[][2] = {
+        {"uint32_t blockDim = rows;\nif (blockDim < 12) blockDim = 12;\nif (blockDim > 8) blockDim "
+         "= 8;",
+         "blockDim = 12"},
+        {"if (rows > 65535) rows = 65535;\nuint32_t blockDim = std::min(rows, 8U);",
+         "rows = 65535"},
+        {"uint32_t run = 4096;\nif (width == 1) run = 1;\nuint32_t blockDim = std::min(rows / run, "
+         "8U);",
+         "run = 4096"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(clamps); i++) {
+        g_autoptr(Draft) draft = draft_new((struct variant){"rows", {FIXED, clamps[i][0]}});
+        assert_rewritten(draft, "cores");
+        assert_says(draft, clamps[i][1]);
+        assert_lacks(draft, " 8");
+    }
+}
+
+static void a_count_that_is_spelled_again_for_the_tiling_changes_there_too(void **state)
+{
+    (void)state;
+    g_autoptr(Draft) draft =
+        draft_new((struct variant){"tiling_data",
+                                   {"size / 8", "size", "turn = 0; turn < 4; turn++",
+                                    "turn = GetBlockIdx(); turn < 64; turn += data.coreNum",
+                                    " + data.portion * GetBlockIdx()", ""}});
+    assert_rewritten(draft, "cores");
+    assert_says(draft, "set_coreNum(blockDim)");
+    assert_says(draft, "SetBlockDim(blockDim)");
+}
+
+static void blocks_beyond_the_cores_become_one_for_each(void **state)
+{
+    (void)state;
+    struct evidence evidence = {.time_us = 30, .core_us = 10, .block_dim = 40, .cores_busy = 40};
+    g_autoptr(Draft) draft =
+        draft_new((struct variant){"rows", {FIXED, "uint32_t blockDim = std::min(rows, 65535U);"}});
+    draft->evidence = &evidence;
+    assert_false(draft_rewrite(draft, "cores"));
+
+    evidence.block_dim = 1000;
+    assert_rewritten(draft, "cores");
+    assert_says(draft, "std::min(rows, coreNum)");
+}
+
+static void clamped_shares_that_move_in_whole_blocks_are_rounded(void **state)
+{
+    (void)state;
+    static const int64_t whole_blocks[][2] = {{8, 8}, {1000, 64}};
+    g_autoptr(Draft) draft = draft_new((struct variant){
+        "chunks",
+        {"DataCopyPad(a, src[at], run, DataCopyPadExtParams<float>{false, 0, 0, 0})",
+         "DataCopy(a, src[at], count)", "DataCopyPad(dst[at], b, run)",
+         "DataCopy(dst[at], b, count)", CLAMPED,
+         "begin < total ? (begin + share < total ? begin + share : total) : begin", "Stream(at,",
+         "if (at >= begin) Stream(at,"}});
+    assert_rewritten(draft, "cores");
+    assert_says(draft, "SHARE_ALIGN = 128");
+    assert_lacks(draft, "while");
+    assert_computes(draft, whole_blocks, G_N_ELEMENTS(whole_blocks));
 }
 
 static void a_raised_cap_can_leave_each_core_several_rows(void **state)
@@ -135,10 +207,10 @@ static void a_split_without_a_tail_gets_a_count_that_divides_the_work(void **sta
     assert_says(rows, "while (coreNum > 8 && rows % coreNum != 0)");
     assert_computes(rows, eights, G_N_ELEMENTS(eights));
 
-    /* A second loop keeps it from being tiled anew. */
+    /* A branch on the turn keeps it from being tiled anew. */
     static const int64_t whole_tiles[][2] = {{8, 64}, {1000, 512}, {53, 8192}};
-    g_autoptr(Draft) tiles = draft_new(
-        (struct variant){"even_tiles", {"Apply();", "for (int k = 0; k < 1; k++) Apply();"}});
+    g_autoptr(Draft) tiles =
+        draft_new((struct variant){"even_tiles", {"Apply();", "if (i >= 0) Apply();"}});
     assert_false(draft_rewrite(tiles, "retile"));
     assert_rewritten(tiles, "cores");
     assert_says(tiles, "SHARE_GRAIN = 1024");
@@ -181,9 +253,15 @@ static void a_split_that_needs_its_count_is_left_alone(void **state)
         {"rows", {IN_TURN, "for (uint32_t row = 0; row < rows; row++)"}},
         /* Cores depend on each other. */
         {"rows", {"Stream(row * width, width);", "Stream(row * width, width); SyncAll();"}},
-        {"rows", {"Stream(row * width, width);", "dst.SetValue(row, 1.0f);"}},
         {"rows",
          {"EXEC_KERNEL_CMD(", "y = at::empty({blockDim, width}, x.options());\nEXEC_KERNEL_CMD("}},
+        /* The number is a size as well, or the one core holds all of a sum. */
+        {"rows", {FIXED, "if (rows > 8) rows = 8;\n    uint32_t blockDim = rows;"}},
+        {"rows",
+         {FIXED, "const uint32_t blockDim = 8;\n    TORCH_CHECK(width == blockDim, \"\");"}},
+        {"chunks", {"CORE_COUNT = 8", "CORE_COUNT = 1", "dst[at]", "dst"}},
+        /* Fewer blocks would have shares that UB does not hold. */
+        {"chunks", {"CORE_COUNT = 8", "CORE_COUNT = 256", "tile = 1024", "tile = share"}},
         /* There are no more cores to have. */
         {"rows", {FIXED, "uint32_t blockDim = 48;"}},
     };
@@ -208,6 +286,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_spelling_of_the_count_is_replaced),
+        cmocka_unit_test(of_several_numbers_the_one_that_holds_the_count_down_is_replaced),
+        cmocka_unit_test(a_count_that_is_spelled_again_for_the_tiling_changes_there_too),
+        cmocka_unit_test(blocks_beyond_the_cores_become_one_for_each),
+        cmocka_unit_test(clamped_shares_that_move_in_whole_blocks_are_rounded),
         cmocka_unit_test(a_raised_cap_can_leave_each_core_several_rows),
         cmocka_unit_test(safe_splits_stay_right_on_more_cores),
         cmocka_unit_test(a_count_that_the_host_works_out_from_the_share_is_safe),

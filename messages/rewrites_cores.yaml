@@ -1,4 +1,4 @@
-# The plans of the rewrites. A title is a commit's subject: imperative, under 60 characters.
+# The plans of the rewrites in rewrites/cores/ and rewrites/retile/.
 
 rewrite.retile.title:
   en: "Size the tiles for UB and handle the tail"
@@ -46,3 +46,44 @@ rewrite.cores.change_even:
 rewrite.cores.risk:
   en: "Medium: the split at {at} must hold for the new count, and every further core takes time to start, which small inputs feel."
   zh: "中：{at} 处的切分必须对新的核数成立；每多用一个核都会增加启动开销，小输入对此较敏感。"
+rewrite.cores.waves:
+  en: "Up to {limit} blocks run in waves on {cores} vector cores. Each wave starts anew, and cores are idle in the last."
+  zh: "最多 {limit} 个 block 在 {cores} 个向量核上分批运行；每一批都要重新启动，最后一批还会有核空闲。"
+rewrite.cores.change_regrouped:
+  en: "{change} Each core's share is rounded up, so that its outputs start where a line of memory does."
+  zh: "{change}每核任务量向上取整，使各核的输出都从内存行的边界开始。"
+rewrite.cores.change_guarded:
+  en: "{change} Where an item's scalar stores do not fill whole cache lines, the count stays at {limit}."
+  zh: "{change}若一份任务的标量写入不能填满整条缓存行，则仍用 {limit} 个核。"
+
+rewrite.least_work.title:
+  en: "Start only as many cores as the input pays for"
+  zh: "按输入规模决定启动的核数"
+rewrite.least_work.read:
+  en: "Every core adds to the time that a launch takes to start, and the count does not weigh that against the size of the input."
+  zh: "每多启动一个核，头开销就多一分，而现有的核数没有结合输入规模来权衡这部分开销。"
+rewrite.least_work.observed:
+  en: "A case with a blockDim of {used} takes {launch_us} us to start, for {core_us} us of work on each core. Another count balances the two better."
+  zh: "某用例的 blockDim 为 {used}，启动耗时 {launch_us} us，每个核工作 {core_us} us。换一个核数能更好地平衡两者。"
+rewrite.least_work.change:
+  en: "Bound `{cores}`, so that each core gets at least {least} of the `{total}` elements."
+  zh: "限制 `{cores}`，使每个核至少分到 `{total}` 个元素中的 {least} 个。"
+rewrite.least_work.change_threshold:
+  en: "{change} That also decides when one core is enough, instead of `{test}`."
+  zh: "{change}何时只用一个核也由该值决定，不再取决于 `{test}`。"
+rewrite.least_work.risk:
+  en: "Low: the tiling runs as it would on a chip with fewer cores. The best value rests on what a core costs to start, which a card should confirm."
+  zh: "低：切分逻辑与在核数较少的芯片上运行时相同。最佳取值取决于每个核的启动开销，宜在真实卡上确认。"
+
+rewrite.align.title:
+  en: "Start each core's share on a 512 B line"
+  zh: "让每核数据从 512 B 边界开始"
+rewrite.align.read:
+  en: "`{share}` is no multiple of 512 B, so cores start inside a line of GM, and their copies touch more lines than they need."
+  zh: "`{share}` 不是 512 B 的整数倍，各核会从 GM 行的中间开始，搬运涉及的行数多于所需。"
+rewrite.align.change:
+  en: "Round `{share}` up to a multiple of {grain} elements."
+  zh: "把 `{share}` 向上取整到 {grain} 个元素的整数倍。"
+rewrite.align.risk:
+  en: "Low: the last share is clamped already. On a small input, fewer cores get work."
+  zh: "低：最后一份数据原本就会截断。输入较小时，分到任务的核会变少。"

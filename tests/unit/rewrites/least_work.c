@@ -1,0 +1,120 @@
+/* A least length for a core, and shares that start on a 512 B line. */
+#include "tests/support/rewriting.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#define QUERY "uint32_t cores = platform->GetCoreNumAiv();"
+#define THRESHOLD "    if (total <= tile) {\n        cores = 1;\n    }\n"
+#define CEILING "(total + cores - 1) / cores"
+#define BOUND "cores = std::max<int64_t>(std::min<int64_t>(cores, total / MIN_CORE_LENGTH), 1);"
+
+static const int64_t lengths[][2] = {{1, 0}, {1, 1}, {1, 4097}, {1, 8193}, {1, 200003}};
+
+static void the_input_bounds_the_count_and_decides_on_one_core(void **state)
+{
+    (void)state;
+    g_autoptr(Draft) draft = draft_new((struct variant){.fixture = "all_cores"});
+    assert_rewritten(draft, "least-work");
+    assert_says(draft, BOUND "\n    if (total <= MIN_CORE_LENGTH) {");
+    assert_false(draft_rewrite(draft, "least-work"));
+
+    assert_rewritten(draft, "align-shares");
+    assert_says(draft, "SHARE_ALIGN = 128");
+    assert_false(draft_rewrite(draft, "align-shares"));
+    assert_computes(draft, lengths, G_N_ELEMENTS(lengths));
+}
+
+static void the_count_is_found_however_the_host_gets_it(void **state)
+{
+    (void)state;
+    static const struct variant variants[] = {
+        {"all_cores", {QUERY, "const " QUERY, THRESHOLD, ""}},
+        {"all_cores", {QUERY, QUERY "\nif (cores == 0) cores = platform->GetCoreNum();"}},
+        {"all_cores",
+         {QUERY, "uint32_t cores;\nAsk(platform, cores);", "at::Tensor affine",
+          "void Ask(P *from, uint32_t &count) { count = from->GetCoreNumAiv(); }\nat::Tensor "
+          "affine"}},
+        {"all_cores", {"x.numel();", "1;\nfor (int i = 0; i < x.dim(); i++) total *= x.size(i);"}},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(variants); i++) {
+        g_autoptr(Draft) draft = draft_new(variants[i]);
+        assert_rewritten(draft, "least-work");
+        assert_says(draft, BOUND);
+        assert_lacks(draft, "const uint32_t cores");
+    }
+}
+
+static void a_threshold_that_decides_more_than_the_count_stays(void **state)
+{
+    (void)state;
+    g_autoptr(Draft) draft =
+        draft_new((struct variant){"all_cores", {"cores = 1;", "cores = 1;\ntile = total;"}});
+    assert_rewritten(draft, "least-work");
+    assert_says(draft, "if (total <= tile)");
+}
+
+static void a_host_that_needs_its_count_is_left_alone(void **state)
+{
+    (void)state;
+    static const struct variant variants[] = {
+        /* Part of the tiling would still see every core. */
+        {"all_cores", {"room / 16;", "room / platform->GetCoreNumAiv();"}},
+        {"all_cores", {QUERY, QUERY "\nroom /= cores;", THRESHOLD, ""}},
+        /* The split has no tail, or the cores are not independent. */
+        {"all_cores", {CEILING, "total / cores"}},
+        {"all_cores", {"Adds(b, b, 1.0f, count);", "SyncAll();"}},
+        {"all_cores", {"Adds(b, b, 1.0f, count);", "dst.SetValue(at, 1.0f);"}},
+        /* It has a least length already, which is a knob. */
+        {"all_cores", {THRESHOLD, "cores = std::min(cores, total / 2048 + 1);\n"}},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(variants); i++)
+        assert_not_offered(variants[i], "least-work");
+}
+
+static void long_cases_on_every_core_ask_for_no_bound(void **state)
+{
+    (void)state;
+    struct evidence evidence = {.time_us = 50, .launch_us = 2.8, .core_us = 40, .block_dim = 48};
+    g_autoptr(Draft) draft = draft_new((struct variant){.fixture = "all_cores"});
+    draft->evidence = &evidence;
+    assert_false(draft_rewrite(draft, "least-work"));
+
+    evidence.core_us = 0.4;
+    assert_rewritten(draft, "least-work");
+    assert_non_null(strstr(draft->plan.hypothesis.in[LANGUAGE_EN], "2.8 us to start"));
+}
+
+static void only_a_share_that_may_grow_gets_a_grain_of_its_own(void **state)
+{
+    (void)state;
+    g_autoptr(Draft) draft =
+        draft_new((struct variant){"all_cores", {CEILING, "(" CEILING " + 7) / 8 * 8"}});
+    assert_rewritten(draft, "align-shares");
+    assert_lacks(draft, "/ 8 * 8");
+
+    static const struct variant variants[] = {
+        {"all_cores", {CEILING, "total / cores"}},
+        {"all_cores", {"begin + share < total ? begin + share : total", "begin + share"}},
+        {"all_cores", {"total, share, tile);\n    return", "total, share, share);\n    return"}},
+        {.fixture = "rows"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(variants); i++)
+        assert_not_offered(variants[i], "align-shares");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_input_bounds_the_count_and_decides_on_one_core),
+        cmocka_unit_test(the_count_is_found_however_the_host_gets_it),
+        cmocka_unit_test(a_threshold_that_decides_more_than_the_count_stays),
+        cmocka_unit_test(a_host_that_needs_its_count_is_left_alone),
+        cmocka_unit_test(long_cases_on_every_core_ask_for_no_bound),
+        cmocka_unit_test(only_a_share_that_may_grow_gets_a_grain_of_its_own),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
