@@ -27,20 +27,34 @@ static bool is_k_constant(const char *name)
     return name[0] == 'k' && g_ascii_isupper(name[1]);
 }
 
-const char *style_variable(const struct source_file *file, const char *words)
+/* How many more of the variables below `root` are in snake case than in camel case. */
+static int snake_lead(const struct syntax *root)
 {
-    int snake_lead = 0;
-    EACH_NODE (node, file->tree) {
+    int lead = 0;
+    EACH_NODE (node, root) {
         if (node->kind != SYNTAX_VARIABLE || !node->name || !g_ascii_islower(node->name[0]) ||
             is_k_constant(node->name))
             continue;
         const char *bar = strchr(node->name, '_');
         if (strpbrk(node->name, G_CSET_A_2_Z))
-            snake_lead--;
+            lead--;
         else if (bar && bar[1])
-            snake_lead++;
+            lead++;
     }
-    return snake_lead > 0 ? snake_case(words, false) : camel_case(words);
+    return lead;
+}
+
+const char *style_variable(const struct source_file *file, const char *words)
+{
+    return snake_lead(file->tree) > 0 ? snake_case(words, false) : camel_case(words);
+}
+
+const char *style_local(const struct syntax *near, const char *words)
+{
+    int lead = snake_lead(function_of(near));
+    return !lead      ? style_variable(near->file, words)
+           : lead > 0 ? snake_case(words, false)
+                      : camel_case(words);
 }
 
 const char *style_constant(const struct source_file *file, const char *words)

@@ -6,6 +6,8 @@
 
 /* tileLength or tile_length */
 const char *style_variable(const struct source_file *file, const char *words);
+/* The same, by the function around `near` if that shows a habit. */
+const char *style_local(const struct syntax *near, const char *words);
 /* TILE_LENGTH or kTileLength */
 const char *style_constant(const struct source_file *file, const char *words);
 /* A variable's name with the "m_" or "_" that the member `like` has. */
