@@ -2,6 +2,7 @@
 #include "rewrites/cores/cores.h"
 
 #include "checkers/facts/addresses.h"
+#include "checkers/facts/loops.h"
 #include "rewrites/cores/pitch.h"
 #include "rewrites/cores/raise.h"
 #include "rewrites/cores/shares.h"
@@ -254,6 +255,18 @@ static bool turns_need_each_other(const struct raise *raise, const struct outlin
     return false;
 }
 
+/* DataCopy moves whole blocks, and one core may have mended what it wrote too much. */
+static bool keeps_to_its_core(const struct split *split, const struct gm_store *store)
+{
+    if (store->is_scalar)
+        return split->deals[0].kind == DEAL_TURNS;
+    bool has_whole_blocks =
+        split->needs_rounding || (split->counts_elements && split->rule.kind == COUNT_EVEN);
+    return store->tensor && address_follows_core(store->tensor) &&
+           !address_comes_from_data(store->tensor) &&
+           (has_whole_blocks || is_api_call(store->at, "DataCopyPad"));
+}
+
 /* A split that has only ever run on one core may not be one: cores may each hold part of a sum. */
 static bool is_proven(const struct raise *raise)
 {
@@ -261,8 +274,7 @@ static bool is_proven(const struct raise *raise)
         return true;
     g_autoptr(GArray) stores = gm_stores(raise->subject->source);
     EACH (const struct gm_store, store, stores) {
-        if (!store->tensor || (store->is_scalar && raise->split.deals[0].kind != DEAL_TURNS) ||
-            (!address_follows_core(store->tensor) && !flow_from_call(store->index, "GetBlockIdx")))
+        if (!keeps_to_its_core(&raise->split, store))
             return false;
     }
     struct outline *outline = outline_of(raise->subject->source);

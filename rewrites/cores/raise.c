@@ -52,16 +52,28 @@ static GPtrArray *spellings(const struct patch *patch, const struct core_count *
     return g_steal_pointer(&places);
 }
 
+static bool file_has_word(const struct source_file *file, const char *word)
+{
+    for (size_t i = 0; i < file->token_count; i++) {
+        if (g_str_equal(file->tokens[i].text, word))
+            return true;
+    }
+    return false;
+}
+
 /* A local of the host may have the name of a tiling field, or of something in the kernel. */
 static const char *fresh_variable(struct patch *patch, const struct syntax *near, const char *words)
 {
-    const char *wanted = style_variable(near->file, words);
-    const char *fresh = edit_fresh_name(patch_edits(patch), wanted);
-    for (size_t i = 0; i < near->file->token_count; i++) {
-        if (g_str_equal(near->file->tokens[i].text, wanted))
-            return fresh;
+    static const char *const synonyms[][2] = {{"core num", "aiv num"},
+                                              {"block dim", "used cores"},
+                                              {"ascendc platform", "chip platform"}};
+    const char *wanted = style_local(near, words);
+    for (size_t i = 0; i < G_N_ELEMENTS(synonyms); i++) {
+        if (g_str_equal(words, synonyms[i][0]) && file_has_word(near->file, wanted))
+            wanted = style_local(near, synonyms[i][1]);
     }
-    return wanted;
+    const char *fresh = edit_fresh_name(patch_edits(patch), wanted);
+    return file_has_word(near->file, wanted) ? fresh : wanted;
 }
 
 /* "platform->", if the function has such a variable by `place` already; else NULL. */

@@ -260,6 +260,10 @@ static void a_split_that_needs_its_count_is_left_alone(void **state)
         {"rows",
          {FIXED, "const uint32_t blockDim = 8;\n    TORCH_CHECK(width == blockDim, \"\");"}},
         {"chunks", {"CORE_COUNT = 8", "CORE_COUNT = 1", "dst[at]", "dst"}},
+        /* On one core, the next row mends what a whole block has overwritten. */
+        {"rows",
+         {FIXED, "uint32_t blockDim = 1;", "DataCopyPad(dst[at], b, run)",
+          "DataCopy(dst[at], b, (count + 7) / 8 * 8)"}},
         /* Fewer blocks would have shares that UB does not hold. */
         {"chunks", {"CORE_COUNT = 8", "CORE_COUNT = 256", "tile = 1024", "tile = share"}},
         /* There are no more cores to have. */
