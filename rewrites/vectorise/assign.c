@@ -190,7 +190,10 @@ bool read_change(struct reader *reader, struct expression change)
                                            .cycles = scalar_cycles(reader->kernel, node)});
         return note_scalar_work(reader, change);
     }
-    if (!is_assignment || !holds_floats(type))
+    if (is_position(type) && reader->state && variable->kind == VARIABLE_SCALAR &&
+        !variable->axes && variable->open == reader->open)
+        variable_widen(reader, variable->symbol, reader->open);
+    if (!is_assignment || !(holds_floats(type) || variable->kind == VARIABLE_TILE))
         return false;
     const struct formula *formula =
         g_str_equal(node->name, "=") ? read_as(reader, part_of(change, node->right), type)
@@ -264,7 +267,9 @@ bool declare_variable(struct reader *reader, struct expression declared, struct 
                add_pending(reader, variable_add(reader, VARIABLE_FOLDED, symbol, declared.frame),
                            (struct expression){0}, formula);
     }
-    if (holds_floats(type) && (varies & NOT_UNIFORM || shape & reader->open))
+    if ((holds_floats(type) && (varies & NOT_UNIFORM || shape & reader->open)) ||
+        (!reader->state &&
+         ((is_position(type) && shape & reader->open) || (is_byte(type) && varies & ALONG_BOTH))))
         return declare_tile(reader, declared, value, shape);
     if (!is_linear(reader, value))
         return false;

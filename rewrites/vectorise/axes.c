@@ -121,6 +121,7 @@ void nest_free(struct nest *nest)
     g_ptr_array_unref(nest->transfers);
     g_ptr_array_unref(nest->inlined);
     g_ptr_array_unref(nest->arena);
+    g_clear_pointer(&nest->limits, g_array_unref);
     g_free(nest);
 }
 

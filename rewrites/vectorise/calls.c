@@ -8,54 +8,6 @@ struct value_note {
     struct place place; /* no text until it is written */
 };
 
-struct place tile_take(struct writer *writer)
-{
-    guint tile = 0;
-
-    while (tile < writer->holders->len && *AT(writer->holders, int, tile))
-        tile++;
-    if (tile == writer->holders->len)
-        g_array_set_size(writer->holders, tile + 1);
-    *AT(writer->holders, int, tile) = 1;
-    writer->parts |= PART(PART_AT);
-    return (struct place){internf("%s.At(%u)", writer->names->object, tile), (int)tile, false};
-}
-
-void tile_drop(struct writer *writer, struct place place)
-{
-    if (place.tile >= 0)
-        --*AT(writer->holders, int, place.tile);
-}
-
-static bool is_last_holder(const struct writer *writer, struct place place)
-{
-    return place.tile >= 0 && *AT(writer->holders, int, place.tile) == 1;
-}
-
-struct place variable_place(const struct writer *writer, const struct tile_variable *variable)
-{
-    int tile = GPOINTER_TO_INT(g_hash_table_lookup(writer->variables, variable)) - 1;
-
-    return (struct place){variable->name ? variable->name
-                                         : internf("%s.At(%d)", writer->names->object, tile),
-                          -1, false};
-}
-
-const char *count_of(const struct writer *writer, unsigned axes)
-{
-    if (writer->whole)
-        return writer->whole;
-    if (axes == ALONG_BOTH)
-        return internf("%s * %s", writer->axes[row_axis(writer->nest)]->count,
-                       writer->names->columns);
-    return writer->axes[axes == ALONG_OUTER ? OUTER : INNER]->count;
-}
-
-const char *tile_as(struct place tile, struct number_type type)
-{
-    return internf("%s.ReinterpretCast<%s>()", tile.text, type.name);
-}
-
 static struct value_note *note_of(const struct writer *writer, const struct formula *formula)
 {
     EACH (struct value_note, note, writer->values)
@@ -86,7 +38,7 @@ void values_expect(struct writer *writer, const struct formula *formula)
 static struct place compute(struct writer *writer, const struct formula *formula, unsigned axes,
                             const struct place *to);
 
-static bool is_plain_view(const struct formula *formula)
+bool is_plain_view(const struct formula *formula)
 {
     return formula->op == OP_LOAD && formula->transfer->route == ROUTE_VIEW &&
            is_float32(formula->type);
@@ -320,7 +272,7 @@ static struct place write_repeat(struct writer *writer, const struct formula *fo
     return result;
 }
 
-/* A load of a 16-bit float, or a rounding to one. */
+/* A load of a mask or a 16-bit float, or a rounding to one. */
 static struct place write_widened(struct writer *writer, const struct formula *formula,
                                   const struct place *to)
 {
@@ -331,7 +283,16 @@ static struct place write_widened(struct writer *writer, const struct formula *f
     const char *text =
         is_view ? element_text(writer, formula->transfer) : tile_as(narrow, formula->type);
 
-    if (wide.text)
+    if (is_byte(formula->type)) {
+        const struct number_type half = {"half", DTYPE_BIT(OPTIM_FLOAT16)};
+
+        narrow = tile_take(writer);
+        write_conversion(writer, tile_as(narrow, half),
+                         is_bool(formula->type) ? internf("%s.ReinterpretCast<uint8_t>()", text)
+                                                : text,
+                         half, true, formula->axes);
+        text = tile_as(narrow, half);
+    } else if (wide.text)
         write_conversion(writer, text, wide.text, formula->type, false, formula->axes);
     else if (!is_view)
         write_load(writer, formula->transfer, text);

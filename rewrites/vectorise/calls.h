@@ -39,9 +39,12 @@ void write_lane_loop(struct writer *writer, int axis, struct ranges ranges);
 
 struct place tile_take(struct writer *writer);
 void tile_drop(struct writer *writer, struct place place);
+bool is_last_holder(const struct writer *writer, struct place place);
 struct place variable_place(const struct writer *writer, const struct tile_variable *variable);
 const char *count_of(const struct writer *writer, unsigned axes);
 const char *tile_as(struct place tile, struct number_type type);
+
+bool is_plain_view(const struct formula *formula); /* a load that takes no call */
 
 /* Begins an action on this formula. */
 void values_expect(struct writer *writer, const struct formula *formula);

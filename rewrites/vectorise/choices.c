@@ -8,13 +8,12 @@ struct test {
     const char *text; /* the scalar, or the mode of the comparison */
     const struct formula *sides[2];
     const struct test *parts[2];
-    bool has_scalar;
+    bool may_guard; /* it depends on more than elements, and so may keep a load in bounds */
 };
 
 static const struct test *negation(struct reader *reader, const struct test *test)
 {
-    return test ? KEEP(reader, struct test, TEST_NOT, .parts = {test},
-                       .has_scalar = test->has_scalar)
+    return test ? KEEP(reader, struct test, TEST_NOT, .parts = {test}, .may_guard = test->may_guard)
                 : NULL;
 }
 
@@ -22,8 +21,17 @@ static const struct test *comparison(struct reader *reader, const char *mode,
                                      const struct formula *a, const struct formula *b)
 {
     return a && b && (a->axes || b->axes)
-               ? KEEP(reader, struct test, TEST_COMPARISON, mode, .sides = {a, b})
+               ? KEEP(reader, struct test, TEST_COMPARISON, mode, .sides = {a, b},
+                      .may_guard = reader->has_lane_values)
                : NULL;
+}
+
+/* "mask != 0", in any cast. */
+static bool compares_a_mask(const struct reader *reader, const struct syntax *test)
+{
+    return is_byte(type_of(reader, test->left)) && name_is_in(test->name, "== !=") &&
+           syntax_is(syntax_uncast(test->right), SYNTAX_LITERAL, NULL) &&
+           name_is_in(syntax_uncast(test->right)->name, "0 1 0U 0u true false");
 }
 
 /* The card finds NaN not even unequal, so "!=" is read as the opposite of "==". */
@@ -35,7 +43,7 @@ static const struct test *read_comparison(struct reader *reader, struct expressi
     struct number_type a = type_of(reader, node->left);
     struct number_type b = type_of(reader, node->right);
 
-    if ((!is_real(a) && !is_real(b)) || !a.dtypes || !b.dtypes ||
+    if ((!is_real(a) && !is_real(b) && !compares_a_mask(reader, node)) || !a.dtypes || !b.dtypes ||
         (a.dtypes | b.dtypes) & DTYPE_BIT(OPTIM_FLOAT64))
         return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(modes); i++) {
@@ -63,13 +71,13 @@ const struct test *read_test(struct reader *reader, struct expression expression
                        !note_scalar_work(reader, expression)
                    ? NULL
                    : KEEP(reader, struct test, TEST_SCALAR, spell_as_operand(reader, expression),
-                          .has_scalar = true);
+                          .may_guard = true);
     if (syntax_is(node, SYNTAX_UNARY, "!"))
         return negation(reader, read_test(reader, part_of(expression, node->left)));
     if (variable && variable->kind == VARIABLE_ALIAS)
         return read_test(reader, variable->value);
-    if (variable && is_bool(type_of(reader, node)))
-        return negation(reader, comparison(reader, "EQ", read_variable(reader, variable),
+    if (is_byte(type_of(reader, node)) && (variable || node->kind == SYNTAX_CALL))
+        return negation(reader, comparison(reader, "EQ", read_number(reader, expression),
                                            formula_scalar(reader, "0.0f")));
     if (node->kind != SYNTAX_BINARY)
         return NULL;
@@ -83,16 +91,16 @@ const struct test *read_test(struct reader *reader, struct expression expression
     const struct test *second = read_test(reader, part_of(expression, node->right));
 
     test_governs(reader, first, -1);
-    return second ? KEEP(reader, struct test, node->name[0] == '&' ? TEST_AND : TEST_OR,
-                         .parts = {first, second},
-                         .has_scalar = first->has_scalar || second->has_scalar)
-                  : NULL;
+    return second
+               ? KEEP(reader, struct test, node->name[0] == '&' ? TEST_AND : TEST_OR,
+                      .parts = {first, second}, .may_guard = first->may_guard || second->may_guard)
+               : NULL;
 }
 
 void test_governs(struct reader *reader, const struct test *test, int change)
 {
     reader->conditions += change;
-    reader->promises += test->has_scalar ? change : 0;
+    reader->promises += test->may_guard ? change : 0;
 }
 
 const struct formula *test_choose(struct reader *reader, const struct test *test,

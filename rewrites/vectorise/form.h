@@ -7,6 +7,7 @@
 struct piece {
     const struct syntax *loop, *unrolled;
     struct script script;
+    const char *limits; /* the test of those of its nest, or NULL */
     const char *length; /* its lanes, if short ones are to keep the old loop; else NULL */
 };
 

@@ -106,6 +106,7 @@ uint64_t mixed_memory(const struct kernel *kernel, const GPtrArray *nests)
         const struct nest *nest = nests->pdata[i];
 
         copied |= nest_copied_memory(nest);
+        cached |= nest->limits ? nest_copied_memory(nest) : 0;
         for (guint j = 0; j < nest->transfers->len; j++) {
             const struct transfer *transfer = nest->transfers->pdata[j];
 

@@ -36,6 +36,23 @@ static uint64_t bound_memory(const struct memories *memories, const struct symbo
     return memory;
 }
 
+/* A host may pass one tensor for several of an entry's parameters. */
+static uint64_t argument_memory(const struct memories *memories, const struct symbol *parameter)
+{
+    struct syntax_list others = parameter->declaration->parent->arguments;
+    uint64_t memory = root_bit(memories, parameter);
+
+    EACH (const struct definition, own, parameter->definitions)
+        for (size_t i = 0; i < others.count && others.items[i]->symbol; i++)
+            EACH (const struct definition, other, others.items[i]->symbol->definitions)
+                if (other->at == own->at &&
+                    syntax_equal(origin_of(other->value), origin_of(own->value)) &&
+                    (origin_of(own->value)->kind != SYNTAX_CALL ||
+                     origin_of(other->value) == origin_of(own->value)))
+                    memory |= root_bit(memories, others.items[i]->symbol);
+    return memory;
+}
+
 static uint64_t named_memory(const struct memories *memories, const struct symbol *symbol,
                              GPtrArray *seen)
 {
@@ -43,9 +60,10 @@ static uint64_t named_memory(const struct memories *memories, const struct symbo
     bool is_parameter = symbol->kind == SYMBOL_PARAMETER;
     uint64_t memory = 0;
 
-    if (is_parameter ? symbol->owner && symbol->owner->is_entry
-                     : (kind == TYPE_QUEUE || kind == TYPE_BUFFER) && !symbol->type.is_reference &&
-                           !symbol->type.is_pointer)
+    if (is_parameter && symbol->owner && symbol->owner->is_entry)
+        return argument_memory(memories, symbol);
+    if (!is_parameter && (kind == TYPE_QUEUE || kind == TYPE_BUFFER) &&
+        !symbol->type.is_reference && !symbol->type.is_pointer)
         return root_bit(memories, symbol);
     if (g_ptr_array_find(seen, symbol, NULL))
         return 0;
@@ -268,4 +286,15 @@ bool is_real(struct number_type type)
 bool is_bool(struct number_type type)
 {
     return type.dtypes == DTYPE_BIT(OPTIM_BOOL);
+}
+
+bool is_byte(struct number_type type)
+{
+    return is_bool(type) || type.dtypes == DTYPE_BIT(OPTIM_INT8) ||
+           type.dtypes == DTYPE_BIT(OPTIM_UINT8);
+}
+
+bool is_position(struct number_type type)
+{
+    return type.dtypes && !(type.dtypes & ~INDEX_DTYPES);
 }

@@ -12,6 +12,7 @@
 
 enum { OUTER, INNER, AXIS_COUNT };
 enum { ALONG_OUTER = 1 << OUTER, ALONG_INNER = 1 << INNER, ALONG_BOTH = ALONG_OUTER | ALONG_INNER };
+enum { LARGEST_EXACT_FLOAT = 1 << 24 };
 enum { BLOCK_COLUMNS = 64, USUAL_TILE_LENGTH = 2048 };
 
 /* What the new code calls things. */
@@ -174,6 +175,7 @@ struct nest {
     GArray *actions;      /* struct action */
     GPtrArray *transfers; /* struct transfer */
     GPtrArray *inlined;   /* calls whose function was written out or folded in */
+    GArray *limits;       /* expressions that must not pass LARGEST_EXACT_FLOAT */
     GPtrArray *arena;
     bool clips;  /* it has ranges */
     double gain; /* a guess, in cycles */

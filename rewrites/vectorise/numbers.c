@@ -115,10 +115,10 @@ static const struct formula *read_parts(struct reader *reader, struct expression
     if (is_bool(type) && node->kind != SYNTAX_NAME && !element_access_of(node, &access) &&
         node->kind != SYNTAX_CALL && node->kind != SYNTAX_INDEX)
         return read_as(reader, expression, type);
-    if (!is_real(type))
-        return NULL;
     if (element_access_of(node, &access))
         return read_load(reader, expression);
+    if (!is_real(type))
+        return NULL;
     if (node->kind == SYNTAX_CAST)
         return read_as(reader, part_of(expression, node->right), type);
     if (node->kind == SYNTAX_CONDITIONAL)
@@ -232,6 +232,7 @@ static const struct formula *read_by_lane(struct reader *reader, struct expressi
     }
     if (!is_float32(type))
         formula.text = internf("static_cast<float>(%s)", formula.text);
+    reader->has_lane_values = true;
     return formula_keep(reader, formula);
 }
 
@@ -252,11 +253,58 @@ const struct formula *read_number(struct reader *reader, struct expression expre
     return varies & ALONG_BOTH ? read_by_lane(reader, expression, varies) : NULL;
 }
 
+/* Has a float all the counter's values? If only the run can tell, the nest gets a limit. */
+static bool counts_exactly(struct reader *reader, const struct variable *counter)
+{
+    const struct turning *loop = &reader->loops[counter->depth - 1];
+    struct expression limit = {loop->counting.limit, loop->frame};
+    int64_t most = 0;
+
+    if (counter->axes || !is_a_size(loop->counting.first))
+        return false;
+    if (flow_upper_bound(limit.node, &most))
+        return most <= LARGEST_EXACT_FLOAT;
+    EACH_NODE (node, limit.node)
+        if (loop->frame || node->kind == SYNTAX_CALL ||
+            variable_named(reader, part_of(limit, node)))
+            return false;
+    strings_add_once(&reader->nest->limits, spell_as_operand(reader, limit));
+    return true;
+}
+
+/* The place of a maximum, or the like: a small number or a loop's counter, which is only kept. */
+static const struct formula *read_position(struct reader *reader, struct expression expression)
+{
+    while (expression.node->kind == SYNTAX_CAST && is_position(type_of(reader, expression.node)))
+        expression.node = expression.node->right;
+    struct variable *variable = variable_named(reader, expression);
+    int64_t number = 0;
+
+    if (!is_position(type_of(reader, expression.node)))
+        return NULL;
+    if (variable && variable->kind == VARIABLE_TILE)
+        return read_variable(reader, variable);
+    bool is_exact = variable && variable->kind == VARIABLE_COUNTER
+                        ? counts_exactly(reader, variable)
+                        : expression.node->kind == SYNTAX_LITERAL &&
+                              flow_constant(expression.node, &number) &&
+                              number <= LARGEST_EXACT_FLOAT;
+
+    return is_exact ? read_scalar(reader, expression) : NULL;
+}
+
 const struct formula *read_as(struct reader *reader, struct expression expression,
                               struct number_type type)
 {
+    struct element_access access;
+
     if (is_real(type))
         return formula_round(reader, read_number(reader, expression), type);
+    if (is_position(type))
+        return read_position(reader, expression);
+    if (is_byte(type) && type_of(reader, expression.node).dtypes == type.dtypes &&
+        element_access_of(expression.node, &access))
+        return read_load(reader, expression);
     if (!is_bool(type))
         return NULL;
     if (is_bool(type_of(reader, expression.node)) &&

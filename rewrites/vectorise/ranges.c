@@ -156,7 +156,9 @@ static bool act_bound(struct reader *reader, const struct bound *bound, int *ope
         (bound->wraps && !g_str_equal(low, "0")) || has_wrapped_offset(reader, bound->axis))
         return false;
     if (bound->wraps && type_dtypes(syntax_type(bound->value.node)) == DTYPE_BIT(OPTIM_UINT32))
-        value = internf("static_cast<int32_t>(%s)", value);
+        value = type_dtypes(syntax_type(syntax_uncast(bound->value.node))) == DTYPE_BIT(OPTIM_INT32)
+                    ? spell(reader, part_of(bound->value, syntax_uncast(bound->value.node)))
+                    : internf("static_cast<int32_t>(%s)", value);
     const struct syntax *tested = syntax_uncast(bound->value.node);
     const char *before = reader->ranges.of[bound->axis];
     const char *lanes = reader_fresh_name(

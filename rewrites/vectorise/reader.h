@@ -79,9 +79,10 @@ struct reader {
     const char *lanes[AXIS_COUNT]; /* while spelling for the scalar unit, a lane at a time */
     bool is_in_rest;
     struct state *state;
-    int conditions;   /* around what is read, which are not kept as branches */
-    int promises;     /* those of them that may be what makes a load safe */
-    GPtrArray *loads; /* of this statement */
+    int conditions;       /* around what is read, which are not kept as branches */
+    int promises;         /* those of them that may be what makes a load safe */
+    bool has_lane_values; /* which may tell one lane from another */
+    GPtrArray *loads;     /* of this statement */
     double turns;
     int work_left;
 };

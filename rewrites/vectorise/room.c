@@ -159,6 +159,9 @@ bool tile_room_of(struct tile_room *room, const struct symbol *owner,
 
     *room = (struct tile_room){owner, outer_statement(last ? last : last_binding(source, owner)),
                                .free_bytes = footprint_limit(source, chip)};
+    /* The library's routines borrow what is left. */
+    if (kernel_has_call(source, LIBRARY_ROUTINES))
+        room->free_bytes = MIN(room->free_bytes, chip->ub_bytes / 2);
     if (!room->after || room->after->in_macro || syntax_repeating_loop(room->after) ||
         syntax_is_loop(room->after) || kernel_has_call(source, STATEFUL_CALLS) ||
         leaves_flags_set(source) || places_tensors(source))

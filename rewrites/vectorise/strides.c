@@ -9,9 +9,6 @@
 
 enum { MAX_HOPS = 12, LARGEST_NUMBER = 1 << 30 };
 
-#define UNSIGNED_DTYPES (DTYPE_BIT(OPTIM_UINT32) | DTYPE_BIT(OPTIM_UINT64))
-#define INDEX_DTYPES (UNSIGNED_DTYPES | DTYPE_BIT(OPTIM_INT32) | DTYPE_BIT(OPTIM_INT64))
-
 bool stride_is_one(const struct stride *stride)
 {
     return stride->times == 1 && stride->count == 0;

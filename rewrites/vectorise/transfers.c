@@ -180,7 +180,8 @@ static enum route route_of(struct reader *reader, struct transfer *transfer,
          : is_real(transfer->type)                                                     ? 2
                                                                                        : 1);
 
-    if (is_dense && transfer->axes != ALONG_BOTH && !has_ranges(transfer) &&
+    if (is_dense && transfer->axes != ALONG_BOTH &&
+        (block < CHIP_BLOCK_BYTES || !reader->nest->layout.inner_depth) && !has_ranges(transfer) &&
         is_multiple(reader, (struct expression){access->index, frame}, block, MAX_HOPS))
         return ROUTE_VIEW;
     return access->is_write && !is_float32(transfer->type) ? ROUTE_SCALAR : ROUTE_LOCAL;
@@ -228,7 +229,8 @@ const struct formula *read_load(struct reader *reader, struct expression access)
     }
     struct transfer *transfer = reader->promises ? NULL : read_transfer(reader, access, false);
 
-    if (!transfer || transfer->route == ROUTE_SCALAR || !is_real(transfer->type))
+    if (!transfer || transfer->route == ROUTE_SCALAR ||
+        !(is_real(transfer->type) || (is_byte(transfer->type) && transfer->route == ROUTE_VIEW)))
         return NULL;
     const struct formula *load =
         formula_keep(reader, (struct formula){OP_LOAD, transfer->axes, .transfer = transfer,
@@ -268,8 +270,11 @@ bool act_store(struct reader *reader, struct expression access, const struct for
 {
     struct transfer *transfer = formula ? read_transfer(reader, access, true) : NULL;
 
-    if (!transfer || !transfer->is_one_to_one || !is_real(transfer->type) || formula->carries)
+    if (!transfer || !transfer->is_one_to_one || formula->carries ||
+        !(is_real(transfer->type) || (is_position(transfer->type) && formula->op == OP_TILE)))
         return false;
+    if (!is_real(transfer->type))
+        transfer->route = ROUTE_SCALAR;
     /* The store rounds by itself. */
     if (formula->op == OP_ROUND && g_str_equal(formula->type.name, transfer->type.name))
         formula = formula->in[0];

@@ -5,7 +5,7 @@
  *     cost.c, choose.c                       which loops of a nest become the lanes
  *     room.c                                 where the tiles fit
  *     writer.c, calls.c, moves.c             vector calls and their temporaries
- *     form.c, tile_class.c                   the edits */
+ *     form.c, edits.c, tile_class.c                   the edits */
 #include "rewrites/vectorise/vectorise.h"
 
 #include "checkers/facts/ascendc.h"

@@ -6,85 +6,6 @@
 /* A statement that becomes more lines than this is quoted above them. */
 enum { PLAIN_LINES = 3 };
 
-#define FORMAT_INTO(text)                                                                          \
-    va_list values;                                                                                \
-    va_start(values, format);                                                                      \
-    g_autofree char *text = g_strdup_vprintf(format, values);                                      \
-    va_end(values)
-
-void write_line(struct writer *writer, const char *format, ...)
-{
-    FORMAT_INTO(text);
-    g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
-
-    for (char **line = lines; *line; line++) {
-        for (int i = 0; **line && i < writer->depth; i++)
-            g_string_append_c(writer->text, '\t');
-        g_string_append_printf(writer->text, "%s\n", *line);
-    }
-    if (!*text)
-        g_string_append_c(writer->text, '\n');
-}
-
-void write_call(struct writer *writer, const char *format, ...)
-{
-    FORMAT_INTO(text);
-
-    write_line(writer, "%s%s;", writer->names->library, text);
-}
-
-void write_method(struct writer *writer, enum part part, const char *format, ...)
-{
-    FORMAT_INTO(text);
-
-    writer->parts |= PART(part);
-    write_line(writer, "%s.%s;", writer->names->object, text);
-}
-
-const char *brace_of(const struct syntax *loop)
-{
-    return loop->body->kind == SYNTAX_BLOCK && loop->body->line > loop->step->last_line ? "\n{"
-                                                                                        : " {";
-}
-
-void write_open(struct writer *writer, const char *head)
-{
-    write_line(writer, "%s%s", head ? head : "",
-               head ? brace_of(writer->nest->counting.loop) : "{");
-    writer->depth++;
-}
-
-void write_close(struct writer *writer)
-{
-    writer->depth--;
-    write_line(writer, "}");
-}
-
-void write_lane_loop(struct writer *writer, int axis, struct ranges ranges)
-{
-    const char *lane = lane_name(writer->names, writer->nest, axis);
-    const char *range = ranges.of[axis];
-
-    write_open(writer, internf("for (int32_t %s = %s; %s < %s; ++%s)", lane,
-                               range ? internf("%s.first", range) : "0", lane,
-                               range ? internf("%s.end", range) : writer->axes[axis]->count, lane));
-    writer->failed |= writer->whole != NULL;
-}
-
-void write_by_lane(struct writer *writer, unsigned axes, struct ranges ranges,
-                   const char *statement)
-{
-    const int order[] = {row_axis(writer->nest), column_axis(writer->nest)};
-    int depth = writer->depth;
-
-    for (size_t i = 0; i < G_N_ELEMENTS(order); i++)
-        if (axes & 1U << order[i])
-            write_lane_loop(writer, order[i], ranges);
-    write_line(writer, "%s", statement);
-    while (writer->depth > depth)
-        write_close(writer);
-}
-
 /* Spaced elements take up to a block each on their way, and 64-bit ones two lanes. */
 static const char *tile_length(const struct writer *writer, int axis)
 {
@@ -114,8 +35,11 @@ static void write_axis(struct writer *writer, const struct axis *axis)
     const char *step = length;
 
     if (axis->phase) {
-        write_open(writer, internf("for (int32_t %s = 0; %s < static_cast<int32_t>(%s); ++%s)",
-                                   axis->phase, axis->phase, spacing, axis->phase));
+        write_open(writer,
+                   internf("for (%s %s = 0; %s < %s; ++%s)",
+                           axis->spacing.count ? syntax_type(axis->spacing.factors[0].node).name
+                                               : "int32_t",
+                           axis->phase, axis->phase, spacing, axis->phase));
         start = g_str_equal(start, "0") ? axis->phase : internf("(%s) + %s", start, axis->phase);
     }
     if (!stride_is_one(&axis->spacing)) {
@@ -137,9 +61,33 @@ static void write_axis(struct writer *writer, const struct axis *axis)
     writer->parts |= writer->nest->layout.inner_depth ? PART(PART_BLOCKS) : 0;
 }
 
+/* Does the variable only name elements of the kernel's own tensor, which stay as they are? */
+static bool is_only_a_name(const struct nest *nest, const struct action *declaration)
+{
+    if (!declaration->variable->name || !declaration->formula ||
+        !is_plain_view(declaration->formula))
+        return false;
+    EACH (const struct action, action, nest->actions)
+        if (action->kind == ACTION_ASSIGN && action->variable == declaration->variable)
+            return false;
+    for (guint i = 0; i < nest->transfers->len; i++) {
+        const struct transfer *other = nest->transfers->pdata[i];
+
+        if (other->access.is_write && other->memory & declaration->formula->transfer->memory)
+            return false;
+    }
+    return true;
+}
+
 static void write_declaration(struct writer *writer, const struct action *action)
 {
     const struct tile_variable *variable = action->variable;
+
+    if (is_only_a_name(writer->nest, action)) {
+        write_line(writer, "const %sLocalTensor<float> %s = %s;", writer->names->library,
+                   variable->name, element_text(writer, action->formula->transfer));
+        return;
+    }
     struct place tile = tile_take(writer);
 
     g_hash_table_insert(writer->variables, (void *)variable, GINT_TO_POINTER(tile.tile + 1));

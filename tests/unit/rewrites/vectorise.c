@@ -164,6 +164,17 @@ static void turns_that_depend_on_each_other_are_left_alone(void **state)
                        IDEA);
 }
 
+static void tensor_that_is_passed_twice_is_one_memory(void **state)
+{
+    (void)state;
+    const char *shift = "dst(i + 1) = src(i);";
+    g_autoptr(Draft) apart = rewritten(with_body(shift));
+
+    assert_not_offered(
+        (struct variant){"element_loop", {BODY, shift, "blockDim, x, y,", "blockDim, y, y,"}},
+        IDEA);
+}
+
 static void load_that_a_condition_may_guard_is_not_made_for_all_lanes(void **state)
 {
     (void)state;
@@ -247,7 +258,7 @@ static void assert_same_results(struct simulation *both[2], int which, const int
 static void every_shape_of_loop_computes_what_it_did(void **state)
 {
     (void)state;
-    static const int loops[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 20, 21};
+    static const int loops[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 20, 21};
     static const int64_t shapes[][3] = {{37, 131, 2}, {70, 67, 1}, {3, 700, 11}, {1, 1, 1}};
     const float odd[] = {NAN, INFINITY, 1, 1};
     g_autoptr(Draft) draft = draft_new((struct variant){.fixture = "scalar_loops"});
@@ -258,6 +269,8 @@ static void every_shape_of_loop_computes_what_it_did(void **state)
     assert_says(draft, "tiles.Store(dst[row * outWidth + col], sum,");
     assert_says(draft, "colPhase");
     assert_says(draft, "sumTile");
+    assert_says(draft, "if (rows <= (1 << 24)) {");
+    assert_says(draft, "ReinterpretCast<half>(), masks[i],");
     g_autoptr(Simulation) after = simulation_of(draft);
 
     for (size_t i = 0; i < G_N_ELEMENTS(loops); i++)
@@ -278,6 +291,7 @@ int main(void)
         cmocka_unit_test(short_loops_may_stay_scalar),
         cmocka_unit_test(output_that_the_scalar_unit_also_writes_is_not_copied),
         cmocka_unit_test(turns_that_depend_on_each_other_are_left_alone),
+        cmocka_unit_test(tensor_that_is_passed_twice_is_one_memory),
         cmocka_unit_test(load_that_a_condition_may_guard_is_not_made_for_all_lanes),
         cmocka_unit_test(rows_that_may_overlap_are_stored_one_by_one),
         cmocka_unit_test(kernel_with_a_state_of_its_own_is_left_alone),
