@@ -12,7 +12,7 @@ backend: auto
 
 # Changes to try in a run, and candidates to screen for each.
 # rounds: 3
-# budget: 16
+# budget: 24
 
 # When a change counts as faster.
 # gate:

@@ -35,3 +35,31 @@ knobs.risk.tile:
 knobs.risk.cores:
   en: "The shares of the cores change, which can expose a wrong tail or two cores writing the same line."
   zh: "各核分到的数据范围会改变，可能暴露尾块处理错误，或多个核写同一缓存行的问题。"
+knobs.why.unseen:
+  en: "This constant reaches the tiling. The source does not show which value is best, so its neighbours are timed."
+  zh: "该常量参与 tiling 计算。从源码看不出哪个取值最好，因此对相邻的取值逐一计时。"
+knobs.why.stated:
+  en: "optim.yaml lists these values to try."
+  zh: "optim.yaml 中列出了这些待尝试的取值。"
+knobs.why.rule:
+  en: "Timed with each value, the small cases and the large ones are fastest with different ones."
+  zh: "逐个取值计时后发现，小用例与大用例的最佳取值不同。"
+knobs.title_rule.named:
+  en: "Choose {name} by the input's size"
+  zh: "按输入规模选择 {name}"
+knobs.title_rule.bare:
+  en: "Choose the {old} in {name} by size"
+  zh: "按输入规模选择 {name} 中的 {old}"
+knobs.change_rule:
+  en: "In place of {old}, {name} has {small} for a first input of fewer than {threshold} elements, and else {large} ({places})."
+  zh: "{name} 原为 {old}：现在第一个输入少于 {threshold} 个元素时取 {small}，否则取 {large}（{places}）。"
+
+knobs.query.title:
+  en: "Take the size of UB from the platform"
+  zh: "改为向平台查询 UB 大小"
+knobs.query.why:
+  en: "The host cuts its tiles from a fixed {old}, so the buffers take {used} of {ub}. Larger tiles pay the fixed cost of a copy less often."
+  zh: "主机侧按固定的 {old} 分块，缓冲区只用了 {used}（共 {ub}）。加大分块可摊薄每次搬运的固定开销。"
+knobs.query.change:
+  en: "The {old} at {at} becomes what GetCoreMemSize() answers, less {reserve}."
+  zh: "{at} 处的 {old} 改为 GetCoreMemSize() 的返回值减去 {reserve}。"

@@ -10,6 +10,7 @@
 #include "rewrites/cores/cores.h"
 #include "rewrites/cores/least_work.h"
 #include "rewrites/knobs/knobs.h"
+#include "rewrites/knobs/ub_size.h"
 #include "rewrites/pipe/pipe.h"
 #include "rewrites/retile/retile.h"
 #include "rewrites/spread/spread.h"
@@ -23,6 +24,7 @@ static const struct finder {
     find_ideas *find;
     const char *rules[5]; /* that its ideas may serve */
 } finders[] = {
+    // clang-format off
     {retile_find, {"1.1", "1.5"}},
     {cores_find, {"1.1", "1.3"}},
     {spread_find, {"1.4", "1.7"}},
@@ -34,7 +36,9 @@ static const struct finder {
     {bind_find, {"3.2"}},
     {unused_find, {"4.7"}},
     {pipe_find, {"3.1"}},
+    {ub_size_find, {"1.5"}},
     {knobs_find, {"1.1", "1.5", "1.6", "2.1"}},
+    // clang-format on
 };
 
 GArray *ideas_find(const struct subject *subject, const struct review *review)

@@ -16,6 +16,13 @@ struct knob {
     const char *name;
     GArray *values; /* int64_t: one or more, the most promising first */
     bool reshapes;  /* no two values give sources that differ only in a number */
+    /* If it is one of the source's own numbers, which may decide the results: its value. Else 0. */
+    int64_t present;
+};
+
+/* One value of a knob where the first tensor has fewer than `threshold` elements, and one above. */
+struct size_rule {
+    int64_t threshold, small, large;
 };
 
 enum { IDEA_MAX_KNOBS = 4 };
@@ -28,11 +35,15 @@ struct idea {
     /* The simulator cannot judge it: a simulated run checks it with each knob's first value, and
      * offers it as a patch. Only a measured run spends a round on it. */
     bool needs_card;
+    bool is_stated; /* its knobs are the user's, so every combination is worth a try */
 
     /* The changed files (struct file_change) and the plan for one value of each knob. Returns
      * false if that combination makes no sense or changes nothing. Safe on any thread. */
     bool (*render)(const struct idea *idea, const int64_t *values, GArray **changes,
                    struct plan *plan);
+    /* The same for a rule on its one knob; NULL if it can write none. */
+    bool (*render_rule)(const struct idea *idea, struct size_rule rule, GArray **changes,
+                        struct plan *plan);
     void *data;
     GDestroyNotify free_data;
 };

@@ -3,6 +3,7 @@
 
 #include "base/chip.h"
 #include "base/files.h"
+#include "base/stated_knob.h"
 #include "base/yaml_file.h"
 
 #include <string.h>
@@ -13,7 +14,7 @@ static const struct config defaults = {
     .backend = "auto",
     .timeout_s = 60,
     .rounds = 3,
-    .budget = 16,
+    .budget = 24,
     .gate = {.min_gain_percent = 3, .tie_percent = 1, .regression_percent = 3, .regression_us = 2},
     .npu = {.container_client = "docker", .device = -1, .build_timeout_s = 1800},
     .command = {.timeout_s = 1800},
@@ -33,7 +34,7 @@ static const char *const gate_keys[] = {"min_gain_percent", "tie_percent", "regr
                                         "regression_us", NULL};
 static const char *const operator_keys[] = {"schema",  "cases",     "reference", "include_dirs",
                                             "defines", "arguments", "prepare",   "check",
-                                            "binding", "tests",     NULL};
+                                            "binding", "tests",     "knobs",     NULL};
 static const char *const npu_keys[] = {
     "ssh",    "ssh_options", "container", "container_client", "conda",         "python", "cann",
     "device", "build",       "wheel",     "package",          "build_timeout", NULL};
@@ -205,6 +206,39 @@ static bool read_binding(const struct node *map, GArray **binding, GError **err)
     return true;
 }
 
+static bool read_knob(const struct node *entry, struct stated_knob *knob, GError **err)
+{
+    if (entry->kind != NODE_LIST)
+        return fail_node(err, entry,
+                         "the knob '%s' needs a list of the values to try, such as [1024, 2048], "
+                         "or [] to be left alone",
+                         entry->key);
+    EACH (const struct node, item, entry->children) {
+        int64_t value = 0;
+
+        if (!node_int(item, &value, NULL) || value < 1 || value > INT32_MAX)
+            return fail_node(err, item,
+                             "the knob '%s' cannot be '%s'; its values must be whole numbers from "
+                             "1 to %d, with commas between them",
+                             entry->key, item->scalar ? item->scalar : "", INT32_MAX);
+        APPEND(&knob->values, &value);
+    }
+    return true;
+}
+
+static bool read_knobs(const struct node *map, GArray **knobs, GError **err)
+{
+    if (map && map->kind != NODE_MAP)
+        return fail_node(err, map,
+                         "'knobs' must map each constant's name to its values, as in "
+                         "'knobs: {TILE_LENGTH: [1024, 2048]}'");
+    EACH (const struct node, entry, map ? map->children : NULL)
+        if (!read_knob(entry, APPEND(knobs, (&(struct stated_knob){entry->key, .at = entry->at})),
+                       err))
+            return false;
+    return true;
+}
+
 static bool read_operator(const struct node *map, struct operator_settings *settings, GError **err)
 {
     return node_check_keys(map, operator_keys, err) &&
@@ -215,6 +249,7 @@ static bool read_operator(const struct node *map, struct operator_settings *sett
            node_strings(setting(map, "include_dirs"), &settings->include_dirs, err) &&
            read_defines(setting(map, "defines"), &settings->defines, err) &&
            read_binding(setting(map, "binding"), &settings->binding, err) &&
+           read_knobs(setting(map, "knobs"), &settings->knobs, err) &&
            read_words(setting(map, "arguments"), &settings->arguments, err) &&
            read_words(setting(map, "prepare"), &settings->prepare, err) &&
            read_words(setting(map, "check"), &settings->check, err);
@@ -347,6 +382,9 @@ void config_clear(struct config *config)
     EACH (struct operator_settings, settings, config->operators) {
         g_clear_pointer(&settings->include_dirs, g_array_unref);
         g_clear_pointer(&settings->binding, g_array_unref);
+        EACH (struct stated_knob, knob, settings->knobs)
+            g_clear_pointer(&knob->values, g_array_unref);
+        g_clear_pointer(&settings->knobs, g_array_unref);
         g_clear_pointer(&settings->defines, g_array_unref);
         g_clear_pointer(&settings->arguments.words, g_array_unref);
         g_clear_pointer(&settings->prepare.words, g_array_unref);

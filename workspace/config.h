@@ -40,6 +40,7 @@ struct operator_settings {
     GArray *include_dirs;
     GArray *defines;
     GArray *binding; /* struct bound_parameter */
+    GArray *knobs;   /* struct stated_knob */
     /* For a stand-alone program: its arguments, and two scripts, each with its own. */
     struct stated_words arguments;
     struct stated_words prepare;
@@ -83,7 +84,7 @@ struct config {
     int jobs;             /* 0: one for each processor */
     double timeout_s;     /* 60. YAML: `timeout` */
     int rounds;           /* 3 */
-    int budget;           /* 16 candidates screened a round */
+    int budget;           /* 24 candidates screened a round */
     GArray *only;         /* rule ids */
     GArray *skip;
     struct gate_limits gate;

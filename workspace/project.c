@@ -176,6 +176,7 @@ static void find_test_files(const struct project *project, struct op *op,
     if (!op->cases_file)
         op->cases_file = op_test_file(op, CASES_SUFFIX);
     op->binding = settings ? settings->binding : NULL;
+    op->knobs = settings ? settings->knobs : NULL;
     op->tests_file = settings ? settings->tests : NULL;
     op->reference_file = settings && settings->reference
                              ? settings->reference

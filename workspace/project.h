@@ -20,6 +20,7 @@ struct op {
     const char *reference_file; /* NULL if there is none */
     const char *tests_file;     /* its pytest file, if the settings name one */
     const GArray *binding;      /* struct bound_parameter, borrowed from the settings */
+    const GArray *knobs;        /* struct stated_knob, likewise */
     struct recipe recipe;
     struct schema schema; /* no name if the project does not register the operator */
     struct design_notes design;

@@ -4,6 +4,7 @@
 #include "orchestrator/record/journal.h"
 #include "orchestrator/report/json.h"
 #include "orchestrator/report/reports.h"
+#include "rewrites/knobs/stated.h"
 
 /* Returns whether the run that was interrupted is a confirmation, which recalls its own. */
 static bool recall_interrupted(struct session *session, const struct options *options)
@@ -15,6 +16,15 @@ static bool recall_interrupted(struct session *session, const struct options *op
     if (!last.confirms)
         command_recall_conditions(session, options, &last);
     return last.confirms && g_strcmp0(options->backend, sim_backend.name) != 0;
+}
+
+static bool check_knobs(const struct session *session, GError **err)
+{
+    if (!session->op.knobs)
+        return true;
+    g_autoptr(SourceModel) source = session_read_source(session, session->project.root, err);
+
+    return source && stated_knobs_check(source, session->op.knobs, err);
 }
 
 bool command_conclude(const struct session *session, const struct options *options,
@@ -38,8 +48,8 @@ bool command_run(const struct options *options, cJSON *json, enum status *status
         return false;
     if (options->resume && recall_interrupted(&session, options))
         return confirm_run(&session, options, json, status, err);
-    if (!loop_open(&loop, &session, &search_proposer, options->resume ? LOOP_RESUME : LOOP_NEW,
-                   err))
+    if (!check_knobs(&session, err) || !loop_open(&loop, &session, &search_proposer,
+                                                  options->resume ? LOOP_RESUME : LOOP_NEW, err))
         return false;
     loop.run.until_gain |= options->until_gain;
     if (options->rounds >= 0)

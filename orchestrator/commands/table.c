@@ -42,7 +42,7 @@ const struct command commands[] = {
 const struct flag flags[] = {
     {"--rounds", NUMBER(rounds, 0, 1000), " run ", "At most N rounds (3)"},
     {"--until-gain", SWITCH(until_gain), " run ", "Stop at the first kept round"},
-    {"--budget", NUMBER(budget, 1, 100000), " run ", "Screen at most N candidates a round (16)"},
+    {"--budget", NUMBER(budget, 1, 100000), " run ", "Screen at most N candidates a round (24)"},
     {"--resume", SWITCH(resume), " run ", "Go on with an interrupted run, if there is one"},
     {"--apply", SWITCH(apply), " run ", "Bring the result into the working tree"},
     {"--only", VALUE("RULE", LIST, only), " run review ", "Only this rule; may be repeated"},

@@ -43,12 +43,11 @@ static void object(struct round *round, struct objection objection, bool *passed
     round->guard = objection.guard;
 }
 
-/* Judges what the open round adds to `commit`. The evidence may be NULL. */
-static bool ask_guards(struct loop *loop, const char *commit, const GArray *evidence_before,
-                       const GArray *evidence_after, bool *passed, GError **err)
+/* Judges what the round adds to `commit`: by the source alone, if there is no exam yet. */
+static bool ask_guards(struct loop *loop, struct round *round, const char *commit,
+                       const struct exam_result *exam, bool *passed, GError **err)
 {
     const struct session *session = loop->session;
-    struct round *round = run_last_round(&loop->run);
     g_autoptr(SourceModel) old = loop_read_source(loop, commit, err);
     g_autoptr(GError) error = NULL;
     g_autoptr(SourceModel) new = old ? loop_read_source(loop, round->commit, &error) : NULL;
@@ -62,9 +61,9 @@ static bool ask_guards(struct loop *loop, const char *commit, const GArray *evid
             g_propagate_error(err, g_steal_pointer(&error));
         return false;
     }
-    struct finding breach = session_guard(session, session_subject(session, old, evidence_before),
-                                          session_subject(session, new, evidence_after),
-                                          round->files, loop->run.state == STATE_GUARDS);
+    struct finding breach = session_guard(
+        session, session_subject(session, old, exam ? exam->baseline_evidence : NULL),
+        session_subject(session, new, exam ? exam->candidate_evidence : NULL), round->files, !exam);
 
     if (breach.rule)
         reject(round, REASON_GUARD, breach.at,
@@ -82,27 +81,23 @@ bool step_guards(struct loop *loop, bool *passed, GError **err)
     if (round->proposal.problem.in[0])
         reject(round, REASON_PROPOSER_FAILED, (struct location){0}, round->proposal.problem,
                passed);
-    return !*passed || ask_guards(loop, run_result_commit(&loop->run), NULL, NULL, passed, err);
+    return !*passed || ask_guards(loop, round, run_result_commit(&loop->run), NULL, passed, err);
 }
 
-static bool need_candidate(struct loop *loop, GError **err)
+static bool need_candidate(struct loop *loop, const struct round *round, GError **err)
 {
     struct entrant *candidate = &loop->candidate;
 
     return (loop->run.backend.simulated ? candidate->simulated : candidate->measured) ||
-           (loop_checkout(loop, run_last_round(&loop->run)->commit, err) &&
+           (loop_checkout(loop, round->commit, err) &&
             panel_build(&loop->panel, loop->session, loop->tree, candidate, err));
 }
 
-bool step_build(struct loop *loop, bool *passed, GError **err)
+static bool build(struct loop *loop, struct round *round, bool *passed, GError **err)
 {
-    struct round *round = run_last_round(&loop->run);
     g_autoptr(GError) error = NULL;
 
-    if (!loop_need_baseline(loop, err))
-        return false;
-    announce(round, "progress.round_build");
-    if (need_candidate(loop, &error))
+    if (need_candidate(loop, round, &error))
         return true;
     if (!build_error_is_verdict(error)) {
         g_propagate_error(err, g_steal_pointer(&error));
@@ -113,10 +108,19 @@ bool step_build(struct loop *loop, bool *passed, GError **err)
     return true;
 }
 
-bool step_precision(struct loop *loop, bool *passed, GError **err)
+bool step_build(struct loop *loop, bool *passed, GError **err)
+{
+    struct round *round = run_last_round(&loop->run);
+
+    if (!loop_need_baseline(loop, err))
+        return false;
+    announce(round, "progress.round_build");
+    return build(loop, round, passed, err);
+}
+
+static bool examine(struct loop *loop, struct round *round, bool *passed, GError **err)
 {
     const struct run *run = &loop->run;
-    struct round *round = run_last_round(run);
     struct random random = random_stream(run->conditions.seed, (uint64_t)round->number << 8 |
                                                                    LENGTH(round->failed_variants));
     g_auto(ExamResult) result = {0};
@@ -124,21 +128,39 @@ bool step_precision(struct loop *loop, bool *passed, GError **err)
 
     for (const struct round *part = round; part; part = run_kept_before(run, part->number))
         variants_add_literals(&literals, part->patch);
-    if (!loop_need_baseline(loop, err) || !need_candidate(loop, err))
-        return false;
-    announce(round, "progress.round_precision");
     if (!panel_examine(&loop->panel, loop->session, &loop->candidate,
                        (struct exam_request){NULL, literals, random_next(&random)},
                        &run->precision.tests, &result, err))
         return false;
     record_copy(&precision_type, &round->precision, &result.precision);
     /* Guards come first, and some see a breach only once the code has run. */
-    if (!ask_guards(loop, run->baseline_commit, result.baseline_evidence, result.candidate_evidence,
-                    passed, err))
+    if (!ask_guards(loop, round, run->baseline_commit, &result, passed, err))
         return false;
     if (*passed)
         object(round, result.objection, passed);
     return true;
+}
+
+bool step_precision(struct loop *loop, bool *passed, GError **err)
+{
+    struct round *round = run_last_round(&loop->run);
+
+    if (!loop_need_baseline(loop, err) || !need_candidate(loop, round, err))
+        return false;
+    announce(round, "progress.round_precision");
+    return examine(loop, round, passed, err);
+}
+
+bool round_check(struct loop *loop, struct round *round, bool *passed, GError **err)
+{
+    entrant_clear(&loop->candidate);
+    bool done = loop_need_baseline(loop, err) &&
+                ask_guards(loop, round, run_result_commit(&loop->run), NULL, passed, err) &&
+                (!*passed || build(loop, round, passed, err)) &&
+                (!*passed || examine(loop, round, passed, err));
+
+    entrant_clear(&loop->candidate);
+    return done;
 }
 
 bool round_take_speed(struct round *round, const struct speed *speed, struct text detail)
@@ -197,7 +219,7 @@ bool step_performance(struct loop *loop, bool *passed, GError **err)
     struct round *round = run_last_round(run);
     struct objection objection = {0};
 
-    if (!loop_need_baseline(loop, err) || !need_candidate(loop, err))
+    if (!loop_need_baseline(loop, err) || !need_candidate(loop, round, err))
         return false;
     announce(round, "progress.round_performance");
     if (loop->candidate.simulated && !round->precision.unscreened.in[0] &&

@@ -4,7 +4,7 @@
  *     next_round, change, commit, guards, build, precision, performance, keep, review_again.
  *   A no from the guards, the build or precision leads to repair, which goes back to commit or on
  *   to revert; a no from performance leads to revert. With no round or no change left: final, which
- *   measures the result if the back end does, and report.
+ *   measures the result, or in the simulator checks the patches to offer; and report.
  *
  * Whatever a step needs that is not in the record (a checkout, a build, the baseline's outputs) it
  * asks the loop for, which makes it again if it is missing. */

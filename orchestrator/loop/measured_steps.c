@@ -147,7 +147,9 @@ bool step_final(struct loop *loop, bool *passed, GError **err)
     struct run *run = &loop->run;
     struct failures failures;
 
-    if (run->backend.simulated || run_measurement(run))
+    if (run->backend.simulated)
+        return offer_patches(loop, err);
+    if (run_measurement(run))
         return true;
     if (!loop_need_baseline(loop, err))
         return false;

@@ -9,7 +9,8 @@
 static bool ask_proposer(struct loop *loop, const struct round *repairs,
                          const GArray *failed_variants, struct proposal *proposal, GError **err)
 {
-    const struct run *run = &loop->run;
+    struct run *run = &loop->run;
+    int number = (int)LENGTH(run->rounds) + !repairs;
     g_autoptr(GArray) failed_ideas = NULL;
 
     if (!loop_need_baseline(loop, err))
@@ -32,9 +33,12 @@ static bool ask_proposer(struct loop *loop, const struct round *repairs,
         .evidence = run_result_evidence(run),
         .review = &run->review,
         .failed_ideas = failed_ideas,
+        .barred_ideas = &run->barred_ideas,
+        .is_measured = !run->backend.simulated,
+        .is_last_round = number >= run->round_limit || run->until_gain,
         .idea = repairs ? repairs->proposal.idea : NULL,
         .failed_variants = failed_variants,
-        .round = (int)LENGTH(run->rounds) + !repairs,
+        .round = number,
     };
 
     loop->tree_commit = NULL;
@@ -89,6 +93,9 @@ bool step_repair(struct loop *loop, bool *passed, GError **err)
     struct round again = open_round(loop, round->number, &proposal);
 
     again.failed_variants = g_steal_pointer(&failed);
+    again.failed_attempts = g_steal_pointer(&round->failed_attempts);
+    APPEND(&again.failed_attempts, (&(struct attempt){round->proposal.plan.title, round->reason,
+                                                      round->detail, round->at}));
     record_clear(&round_type, round);
     *round = again;
     return true;

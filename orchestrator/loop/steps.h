@@ -26,8 +26,13 @@ bool step_guards(struct loop *loop, bool *passed, GError **err);
 bool step_build(struct loop *loop, bool *passed, GError **err);
 bool step_precision(struct loop *loop, bool *passed, GError **err);
 bool step_performance(struct loop *loop, bool *passed, GError **err);
+/* The first three at once, for a change on top of the result that is none of the run's rounds. */
+bool round_check(struct loop *loop, struct round *round, bool *passed, GError **err);
 /* Gives the round its speed-up and reason. Returns whether it is faster. */
 bool round_take_speed(struct round *round, const struct speed *speed, struct text detail);
+
+/* Ends a simulated run with the changes that only a card can judge: patches.c. */
+bool offer_patches(struct loop *loop, GError **err);
 
 /* With a back end that measures: measured_steps.c. The first two end the steps of their names. */
 bool measure_baseline(struct loop *loop, GError **err);

@@ -24,5 +24,5 @@ static bool propose_patch(const struct proposer *proposer, const struct brief *b
 
 struct proposer patch_proposer(const struct patch *patch)
 {
-    return (struct proposer){"patch", 1, propose_patch, patch};
+    return (struct proposer){"patch", 1, propose_patch, .data = patch};
 }

@@ -14,5 +14,8 @@ static const struct field proposal_fields[] = {
     FIELD(struct proposal, screened, INT, NULL),
     FIELD(struct proposal, best_speedup, DOUBLE, NULL),
     FIELD(struct proposal, best_title, TEXT, NULL),
+    FIELD(struct proposal, left_out, INT, NULL),
+    FIELD(struct proposal, failure, TEXT, NULL),
+    FIELD(struct proposal, failed_title, TEXT, NULL),
 };
 const struct record_type proposal_type = RECORD_TYPE(struct proposal, proposal_fields);

@@ -13,6 +13,10 @@ struct brief {
     const GArray *evidence;          /* the same evidence, as a list */
     const struct review *review;
     const GArray *failed_ideas; /* strings: those of reverted rounds, never to be repeated */
+    /* Strings: ideas whose constants decide the results. The search adds to them. May be NULL. */
+    GArray **barred_ideas;
+    bool is_measured; /* the gate times on a card, or by the user's commands */
+    bool is_last_round;
 
     /* For a repair: the round's idea, and the variants of it that the gate has refused. */
     const char *idea;
@@ -33,8 +37,19 @@ struct proposal {
     int screened;
     double best_speedup; /* of a candidate that ran, even one that is not worth a round; or NaN */
     struct text best_title;
+    int left_out;        /* ideas for which the budget had no room */
+    struct text failure; /* why the last candidate that was put out was; or no text */
+    struct text failed_title;
 };
 extern const struct record_type proposal_type;
+
+/* A change that only a card can judge. */
+struct suggestion {
+    const char *idea;
+    const char *rule;
+    struct plan plan;
+    GArray *changes; /* struct file_change */
+};
 
 struct proposer {
     const char *name;
@@ -43,10 +58,15 @@ struct proposer {
     bool (*propose)(const struct proposer *proposer, const struct brief *brief,
                     struct proposal *proposal, GError **err);
     const void *data;
+    /* A new list of struct suggestion, each a change to `brief->tree` by itself. May be NULL. */
+    GArray *(*suggest)(const struct brief *brief);
 };
 
 /* optim's own rewrites and knobs, screened in the simulator. */
 extern const struct proposer search_proposer;
+/* As ideas_find(), with the knobs that the operator's settings state. */
+GArray *search_ideas(const struct session *session, const struct subject *subject,
+                     const struct review *review);
 /* A short search among `ideas`, which changes nothing. Sets the id and the simulated gain of the
  * best whose results are right on the user's cases; the id is NULL if none is worth a round. */
 bool search_gain(const struct brief *brief, const GArray *ideas, const char **idea, double *speedup,

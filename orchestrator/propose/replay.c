@@ -69,5 +69,6 @@ static bool propose_again(const struct proposer *proposer, const struct brief *b
 
 struct proposer replay_proposer(const struct replay *replay)
 {
-    return (struct proposer){replayed_round(replay->run, 1)->proposer, 1, propose_again, replay};
+    return (struct proposer){replayed_round(replay->run, 1)->proposer, 1, propose_again,
+                             .data = replay};
 }

@@ -5,6 +5,7 @@
 #include "orchestrator/gate/exam.h"
 #include "orchestrator/gate/trial.h"
 #include "orchestrator/propose/folding.h"
+#include "orchestrator/report/phrases.h"
 #include "rewrites/knobs/lift.h"
 #include "workspace/tree.h"
 
@@ -12,6 +13,7 @@
 struct screening {
     const struct brief *brief;
     struct candidate *candidate;
+    struct outlook *outlook; /* to fill; or NULL */
     const char *tree;
 };
 
@@ -23,7 +25,7 @@ struct run_plan {
     bool holds;        /* set by it: it ran, and its time is that of the real source */
 };
 
-static const char *breached_guard(const struct screening *screening,
+static struct text breached_guard(const struct screening *screening,
                                   const struct source_model *source)
 {
     const struct session *session = screening->brief->session;
@@ -35,7 +37,10 @@ static const char *breached_guard(const struct screening *screening,
         session_guard(session, session_subject(session, screening->brief->subject->source, NULL),
                       session_subject(session, source, NULL), paths, false);
 
-    return breach.rule ? internf("guard %s", breach.rule) : NULL;
+    if (!breach.rule)
+        return (struct text){0};
+    return SAY("search.guard", WITH("guard", "%s", breach.rule),
+               WITH_TEXT("message", breach.message));
 }
 
 /* Takes `error` over. What the sources are to blame for only puts the candidate out. */
@@ -45,7 +50,8 @@ static bool note_failure(struct candidate *candidate, GError *error, GError **er
         g_propagate_error(err, error);
         return false;
     }
-    candidate->problem = intern(error->message);
+    candidate->problem = say_at(error_location(error), text_plain(error->message));
+    candidate->changes_results = false;
     g_error_free(error);
     return true;
 }
@@ -59,11 +65,28 @@ static GArray *build_and_run(const struct screening *screening, const struct rec
     struct build_request request = {recipe, screening->tree, baseline->fallback_root,
                                     .jobs = session->project.config.jobs, .knobs = run->knobs};
     g_autoptr(Build) build = backend_build(baseline->backend, &request, err);
+    struct sample_set cases = baseline->perf;
 
     if (!build)
         return NULL;
-    return run->is_check ? trial_run(session, build, &baseline->perf, 0, TRIAL_RESULTS, err)
-                         : trial_quick(session, build, &baseline->perf, run->scenarios, err);
+    if (!run->is_check && !screening->candidate->wants_results)
+        return trial_quick(session, build, &cases, run->scenarios, err);
+    if (!run->is_check)
+        cases.timing.scenarios = run->scenarios;
+    return trial_run(session, build, &cases, 0, TRIAL_RESULTS, err);
+}
+
+/* A change may not ride on the gain of the edit that enables it. */
+static struct speed speed_of(const struct brief *brief, const struct candidate *candidate)
+{
+    const struct gate_limits *limits = &brief->session->project.config.gate;
+    const struct candidate *base = candidate->lead->base;
+    struct speed speed = speed_judge(brief->evidence, candidate->evidence, limits);
+
+    if (base && base->speed.verdict == SPEED_FASTER &&
+        speed_judge(base->evidence, candidate->evidence, limits).verdict != SPEED_FASTER)
+        speed.verdict = SPEED_NO_GAIN;
+    return speed;
 }
 
 /* Gives the candidate its problem or its speed. */
@@ -77,37 +100,46 @@ static bool judge(const struct screening *screening, const struct recipe *recipe
 
     if (!grades)
         return note_failure(candidate, error, err);
-    GArray *evidence = grades_evidence(grades);
+    struct objection objection = exam_perf_objection(brief->baseline, grades);
 
-    candidate->problem = exam_perf_objection(brief->baseline, grades).message;
-    run->holds = !candidate->problem && !(run->scenarios && folding_matters(evidence));
-    candidate->speed = speed_judge(brief->evidence, evidence, &brief->session->project.config.gate);
-    record_list_free(&evidence_type, &evidence);
+    candidate->problem =
+        objection.kind ? say_at(objection.at, text_plain(objection.message)) : (struct text){0};
+    candidate->changes_results = objection.kind == OBJECTION_PRECISION;
+    record_list_free(&evidence_type, &candidate->evidence);
+    candidate->evidence = grades_evidence(grades);
+    candidate->speed = speed_of(brief, candidate);
+    if (!objection.kind && run->scenarios && folding_matters(candidate->evidence))
+        candidate->is_unliftable = true;
+    run->holds = !candidate->is_unliftable && (!objection.kind || candidate->changes_results);
     return true;
 }
 
 /* The values (int64_t) in which it may differ from a candidate that is otherwise the same. */
 static GArray *tunable_values(const struct candidate *candidate)
 {
+    const struct idea *idea = candidate->lead->idea;
     GArray *values = NULL;
 
-    for (size_t i = 0; i < candidate->idea->knob_count; i++)
-        if (!candidate->idea->knobs[i].reshapes)
-            APPEND(&values, AT(candidate->idea->knobs[i].values, int64_t, candidate->choice[i]));
+    for (size_t i = 0; i < idea->knob_count; i++)
+        if (!idea->knobs[i].reshapes)
+            APPEND(&values, AT(idea->knobs[i].values, int64_t, candidate->choice[i]));
     return values;
 }
 
 /* An idea's candidates share their objects, also with the next round's, if the knobs are left to
- * run time. Only its real source can put a candidate out. */
+ * run time. Only its real source, or wrong outputs, can put a candidate out. */
 static bool time_source(const struct screening *screening, const struct recipe *recipe,
                         const struct source_model *source, GError **err)
 {
     const struct brief *brief = screening->brief;
-    g_autoptr(GArray) values = tunable_values(screening->candidate);
+    const struct candidate *candidate = screening->candidate;
+    g_autoptr(GArray) values = tunable_values(candidate);
     g_autoptr(GArray) scenarios = folding_scenarios(brief->baseline->backend->chips[0]);
     struct run_plan copy = {0};
-    GArray *lifted = knobs_lift(brief->subject->source, source, values, &copy.knobs);
+    GArray *lifted = NULL;
 
+    if (!candidate->is_unliftable && !candidate->is_rule)
+        lifted = knobs_lift(candidate->lead->source, source, values, &copy.knobs);
     if (lifted) {
         if (knobs_reach_kernel(&copy.knobs))
             copy.scenarios = scenarios;
@@ -117,7 +149,7 @@ static bool time_source(const struct screening *screening, const struct recipe *
         file_changes_free(&lifted);
         if (!done || copy.holds)
             return done;
-        if (!tree_write(screening->tree, screening->candidate->changes, err))
+        if (!tree_write(screening->tree, candidate->changes, err))
             return false;
     }
     return judge(screening, recipe, &(struct run_plan){0}, err);
@@ -130,7 +162,7 @@ static bool screen(const struct screening *screening, const struct recipe *recip
     if (!source)
         return false;
     screening->candidate->problem = breached_guard(screening, source);
-    return screening->candidate->problem || time_source(screening, recipe, source, err);
+    return screening->candidate->problem.in[0] || time_source(screening, recipe, source, err);
 }
 
 static bool check(const struct screening *screening, const struct recipe *recipe, GError **err)
@@ -139,21 +171,38 @@ static bool check(const struct screening *screening, const struct recipe *recipe
     return judge(screening, recipe, &(struct run_plan){.is_check = true}, err);
 }
 
+/* Its review asks no questions: the rewrites only need to know where the findings are. */
+static bool look_out(const struct screening *screening, const struct recipe *recipe, GError **err)
+{
+    const struct session *session = screening->brief->session;
+    const struct config *config = &session->project.config;
+    struct outlook *outlook = screening->outlook;
+
+    outlook->source = source_model_load(screening->tree, recipe, err);
+    if (!outlook->source)
+        return false;
+    EACH (const struct evidence, evidence, screening->candidate->evidence)
+        record_copy(&evidence_type, APPEND(&outlook->evidence, evidence), evidence);
+    outlook->subject = session_subject(session, outlook->source, outlook->evidence);
+    review_run(&outlook->review, session->rules, &outlook->subject, config->only, config->skip);
+    outlook->ideas = search_ideas(session, &outlook->subject, &outlook->review);
+    return true;
+}
+
 typedef bool (*screening_step)(const struct screening *screening, const struct recipe *recipe,
                                GError **err);
 
-static bool in_own_tree(const struct brief *brief, struct candidate *candidate, screening_step step,
-                        GError **err)
+static bool in_own_tree(struct screening screening, screening_step step, GError **err)
 {
-    const struct session *session = brief->session;
+    const struct session *session = screening.brief->session;
     const char *folder = session_folder(session, err);
+    struct recipe recipe = {0};
 
     if (!folder)
         return false;
-    struct screening screening = {brief, candidate, path_join(folder, "tree")};
-    struct recipe recipe = {0};
-    bool done = tree_overlay(screening.tree, brief->tree, session->op.recipe.folder,
-                             candidate->changes, err) &&
+    screening.tree = path_join(folder, "tree");
+    bool done = tree_overlay(screening.tree, screening.brief->tree, session->op.recipe.folder,
+                             screening.candidate->changes, err) &&
                 op_recipe_in(&session->project, &session->op, screening.tree, &recipe, err) &&
                 step(&screening, &recipe, err);
 
@@ -164,10 +213,24 @@ static bool in_own_tree(const struct brief *brief, struct candidate *candidate, 
 
 bool candidate_screen(const struct brief *brief, struct candidate *candidate, GError **err)
 {
-    return in_own_tree(brief, candidate, screen, err);
+    return in_own_tree((struct screening){brief, .candidate = candidate}, screen, err);
 }
 
 bool candidate_check(const struct brief *brief, struct candidate *candidate, GError **err)
 {
-    return in_own_tree(brief, candidate, check, err);
+    return in_own_tree((struct screening){brief, .candidate = candidate}, check, err);
+}
+
+bool candidate_look_out(const struct brief *brief, struct candidate *candidate,
+                        struct outlook *outlook, GError **err)
+{
+    return in_own_tree((struct screening){brief, candidate, .outlook = outlook}, look_out, err);
+}
+
+void outlook_clear(struct outlook *outlook)
+{
+    ideas_free(outlook->ideas);
+    record_clear(&review_type, &outlook->review);
+    record_list_free(&evidence_type, &outlook->evidence);
+    g_clear_pointer(&outlook->source, source_model_free);
 }

@@ -11,11 +11,20 @@ const char *const reason_names[] = {"faster",          "no_gain",    "regression
                                     "build",           "fault",      "precision",  "unsupported",
                                     "proposer_failed", "needs_card", NULL};
 
+static const struct field attempt_fields[] = {
+    FIELD(struct attempt, title, TEXT, NULL),
+    FIELD(struct attempt, reason, ENUM, reason_names),
+    FIELD(struct attempt, detail, TEXT, NULL),
+    FIELD_LOCATION(struct attempt, at),
+};
+static const struct record_type attempt_type = RECORD_TYPE(struct attempt, attempt_fields);
+
 static const struct field round_fields[] = {
     FIELD(struct round, number, INT, NULL),
     FIELD(struct round, proposer, STRING, NULL),
     FIELD(struct round, proposal, RECORD, &proposal_type),
     FIELD_LIST(struct round, failed_variants, STRING, NULL),
+    FIELD_LIST(struct round, failed_attempts, RECORD, &attempt_type),
     FIELD_LIST(struct round, files, STRING, NULL),
     FIELD(struct round, branch, STRING, NULL),
     FIELD(struct round, commit, STRING, NULL),
@@ -31,6 +40,19 @@ static const struct field round_fields[] = {
     FIELD(struct round, speedup, DOUBLE, NULL),
 };
 const struct record_type round_type = RECORD_TYPE(struct round, round_fields);
+
+static const struct field patch_fields[] = {
+    FIELD(struct offered_patch, rule, STRING, NULL),
+    FIELD_AS("title", struct offered_patch, plan.title, TEXT, NULL),
+    FIELD_AS("hypothesis", struct offered_patch, plan.hypothesis, TEXT, NULL),
+    FIELD_AS("change", struct offered_patch, plan.change, TEXT, NULL),
+    FIELD_AS("risk", struct offered_patch, plan.risk, TEXT, NULL),
+    FIELD_AS("patch", struct offered_patch, file, STRING, NULL),
+    FIELD(struct offered_patch, cases_passed, INT, NULL),
+    FIELD(struct offered_patch, detail, TEXT, NULL),
+    FIELD_LOCATION(struct offered_patch, at),
+};
+const struct record_type offered_patch_type = RECORD_TYPE(struct offered_patch, patch_fields);
 
 static const struct field case_fields[] = {
     FIELD(struct run_case, shapes, STRING, NULL),
@@ -100,6 +122,8 @@ static const struct field run_fields[] = {
     FIELD_LIST(struct run, rounds, RECORD, &round_type),
     FIELD(struct run, exhausted, BOOL, NULL),
     FIELD(struct run, last_search, RECORD, &proposal_type),
+    FIELD_LIST(struct run, barred_ideas, STRING, NULL),
+    FIELD_LIST(struct run, patches, RECORD, &offered_patch_type),
     FIELD(struct run, final, RECORD, &measurement_type),
     FIELD(struct run, final_commit, STRING, NULL),
     FIELD(struct run, picture, RECORD, &run_picture_type),

@@ -51,11 +51,20 @@ enum reason {
 };
 extern const char *const reason_names[];
 
+/* One that the gate refused, before the round's last. */
+struct attempt {
+    struct text title;
+    enum reason reason;
+    struct text detail;
+    struct location at;
+};
+
 struct round {
     int number;
     const char *proposer;
     struct proposal proposal;
     GArray *failed_variants; /* strings: its earlier attempts */
+    GArray *failed_attempts; /* struct attempt: why those failed */
     GArray *files;           /* strings */
     const char *branch;
     const char *commit;
@@ -71,6 +80,18 @@ struct round {
     struct measurement measured; /* against the last kept round */
     double speedup;              /* over the last kept round; NaN if it was not timed */
 };
+
+/* A change to the result that the simulator cannot judge. It has been through all of the gate but
+ * the timing. */
+struct offered_patch {
+    const char *rule;
+    struct plan plan;
+    const char *file; /* from the project root; NULL if the gate refused it */
+    int cases_passed;
+    struct text detail; /* why the gate did */
+    struct location at;
+};
+extern const struct record_type offered_patch_type;
 
 struct run_case {
     const char *shapes;
@@ -140,6 +161,8 @@ struct run {
     /* The search that found nothing more, if one did. */
     bool exhausted;
     struct proposal last_search;
+    GArray *barred_ideas;     /* strings: those whose constants decide the results */
+    GArray *patches;          /* struct offered_patch */
     struct measurement final; /* of the baseline, the result and the reference */
     const char *final_commit; /* that result */
     struct run_picture picture;

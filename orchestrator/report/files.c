@@ -56,6 +56,9 @@ GArray *reports_paths(const struct run *run)
             strings_add(&paths, run_file(run, files[i].suffix));
     if (run_picture_path(run))
         strings_add(&paths, run_picture_path(run));
+    EACH (const struct offered_patch, patch, run->patches)
+        if (patch->file)
+            strings_add(&paths, patch->file);
     return paths;
 }
 

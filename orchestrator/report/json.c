@@ -2,6 +2,7 @@
 
 #include "base/redact.h"
 #include "orchestrator/report/reports.h"
+#include "orchestrator/report/sections.h"
 
 #include <math.h>
 
@@ -168,6 +169,20 @@ void json_add_faults(cJSON *object, const GArray *faults)
     }
 }
 
+static void add_attempts(cJSON *object, const struct round *round, enum language language)
+{
+    cJSON *array = cJSON_AddArrayToObject(object, "failed_attempts");
+
+    EACH (const struct attempt, attempt, round->failed_attempts) {
+        cJSON *entry = json_append(array);
+
+        json_add_string(entry, "title", attempt->title.in[language]);
+        json_add_string(entry, "reason", reason_names[attempt->reason]);
+        json_add_string(entry, "message", attempt->detail.in[language]);
+        json_add_location(entry, attempt->at);
+    }
+}
+
 void json_add_round(cJSON *object, const struct round *round, enum language language)
 {
     const struct plan *plan = &round->proposal.plan;
@@ -187,6 +202,7 @@ void json_add_round(cJSON *object, const struct round *round, enum language lang
     json_add_string(object, "message", round->detail.in[language]);
     json_add_location(object, round->at);
     json_add_faults(object, round->precision.faults);
+    add_attempts(object, round, language);
     cJSON *entry = cJSON_AddObjectToObject(object, "plan");
 
     json_add_string(entry, "title", plan->title.in[language]);
@@ -218,6 +234,22 @@ static void add_cases(cJSON *object, const struct run *run)
     }
 }
 
+static void add_offered_patches(cJSON *object, const struct run *run, enum language language)
+{
+    cJSON *array = cJSON_AddArrayToObject(object, "patches");
+
+    EACH (const struct offered_patch, patch, run->patches) {
+        if (!patch->file)
+            continue;
+        cJSON *entry = json_append(array);
+
+        json_add_string(entry, "file", patch->file);
+        json_add_string(entry, "rule", patch->rule);
+        json_add_string(entry, "title", patch->plan.title.in[language]);
+        json_add_string(entry, "change", patch->plan.change.in[language]);
+    }
+}
+
 void json_add_run(cJSON *object, const struct run *run, enum language language)
 {
     g_autoptr(GArray) unchecked = run_checks_not_run(run);
@@ -243,6 +275,8 @@ void json_add_run(cJSON *object, const struct run *run, enum language language)
     EACH (const struct round, round, run->rounds)
         if (round->decision != DECISION_OPEN)
             json_add_round(json_append(rounds), round, language);
+    json_add_string(object, "stopped", say_stop(run).in[language]);
+    add_offered_patches(object, run, language);
     add_cases(object, run);
     json_add_faults(object, run_result_precision(run)->faults);
 }

@@ -159,6 +159,13 @@ void add_round(struct document *document, const struct run *run, const struct ro
                say_labelled("label.branch",
                             SAY("rounds.branch", WITH("branch", "%s", round->branch),
                                 WITH("attempt", "%u", LENGTH(round->failed_variants) + 1))));
+    for (guint i = 0; i < LENGTH(round->failed_attempts); i++) {
+        const struct attempt *attempt = AT(round->failed_attempts, struct attempt, i);
+
+        add_bullet(document, SAY("search.attempt", WITH("attempt", "%u", i + 1),
+                                 WITH_TEXT("title", attempt->title),
+                                 WITH_TEXT("why", say_at(attempt->at, attempt->detail))));
+    }
     if (round->proposal.replays)
         add_bullet(document, say_labelled("label.origin",
                                           SAY("rounds.replays", WITH("run", "%d", run->confirms),
@@ -185,6 +192,23 @@ static struct text say_search(const struct run *run)
                WITH("least", "%g", run->conditions.limits.min_gain_percent));
 }
 
+/* What the last search could not try, and why its last failure failed. */
+static struct text say_search_notes(const struct run *run)
+{
+    const struct proposal *search = &run->last_search;
+    struct text notes = {0};
+
+    if (search->left_out > 0)
+        notes = SAY("search.left_out", WITH("count", "%d", search->left_out));
+    if (run->barred_ideas)
+        notes = say_then(notes, SAY("search.barred",
+                                    WITH("ideas", "%s", strings_join(run->barred_ideas, ", "))));
+    if (search->failure.in[0])
+        notes = say_then(notes, SAY("search.failure", WITH_TEXT("title", search->failed_title),
+                                    WITH_TEXT("why", search->failure)));
+    return notes;
+}
+
 struct text say_stop(const struct run *run)
 {
     if (run->state < STATE_REPORT)
@@ -195,7 +219,7 @@ struct text say_stop(const struct run *run)
     if (run->confirms)
         return SAY("stop.confirmed", WITH("run", "%d", run->confirms));
     if (run->exhausted)
-        return say_search(run);
+        return say_then(say_search(run), say_search_notes(run));
     if (run->is_try)
         return SAY("stop.try", WITH("op", "%s", say_argument(run->op)));
     if (run->until_gain && run_kept_count(run) > 0)

@@ -50,6 +50,11 @@ void add_round(struct document *document, const struct run *run, const struct ro
 void add_round_notes(struct document *document, const struct run *run);
 struct text say_stop(const struct run *run);
 
+/* patches.c: a line for each that is offered; one for each that is not; and all in full. */
+void add_patch_offers(struct document *document, const struct run *run);
+void add_withheld_patches(struct document *document, const struct run *run);
+void add_patches(struct document *document, const struct run *run);
+
 /* checks.c */
 /* "42 precision cases pass against x_reference.py." `reference_file` may be NULL. */
 struct text say_precision(const struct precision *precision, const char *reference_file);

@@ -57,6 +57,7 @@ static void add_ways_on(struct document *document, const struct run *run)
                       SAY("opening.offered", op, WITH("count", "%d", run_offered_count(run))));
     else if (kept && run->backend.simulated)
         add_paragraph(document, SAY("opening.confirm", op));
+    add_patch_offers(document, run);
 }
 
 static void add_opening(struct document *document, const struct run *run)
@@ -225,6 +226,7 @@ void report_summary(struct document *document, const struct rule_base *rules, co
         add_round(document, run, round);
     }
     add_paragraph(document, say_stop(run));
+    add_patches(document, run);
     add_final_section(document, run);
     add_heading(document, 2, text_lookup("heading.conclusions"));
     add_conclusions(document, run);
@@ -247,6 +249,7 @@ void report_overview(struct document *document, const struct run *run)
     add_heading(document, 2, text_lookup("heading.history"));
     add_rounds_table(document, run);
     add_round_notes(document, run);
+    add_withheld_patches(document, run);
     add_heading(document, 2, text_lookup("heading.conclusions"));
     add_conclusions(document, run);
     add_heading(document, 2, text_lookup("heading.next"));

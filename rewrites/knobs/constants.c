@@ -1,6 +1,7 @@
 /* Finds the numbers that tiling sizes come from, and groups the places that spell the same one. */
 #include "rewrites/knobs/constants.h"
 
+#include "checkers/facts/arithmetic.h"
 #include "checkers/facts/ascendc.h"
 #include "checkers/source/edit.h"
 
@@ -8,6 +9,7 @@
 
 /* From here on, a number that is written twice is hardly a coincidence. */
 enum { DISTINCTIVE_VALUE = 64 };
+enum { LONGEST_LENGTH = 1 << 22 };
 
 bool is_literal_arithmetic(const struct syntax *node)
 {
@@ -36,8 +38,7 @@ static const struct syntax *user_of(const struct syntax *node, const struct synt
     return node->parent;
 }
 
-/* The variable, macro or member whose whole value is at `place`; or NULL. */
-static const struct symbol *symbol_defined_by(const struct syntax *place)
+const struct symbol *symbol_defined_by(const struct syntax *place)
 {
     const struct syntax *user = user_of(place, &place);
 
@@ -46,6 +47,19 @@ static const struct symbol *symbol_defined_by(const struct syntax *place)
     if (syntax_is(user, SYNTAX_ASSIGN, "="))
         return user->left->symbol;
     return user->kind == SYNTAX_VARIABLE || user->kind == SYNTAX_MACRO ? user->symbol : NULL;
+}
+
+/* One of several values that a variable may get, such as a count of buffers for one dtype. */
+static bool is_alternative(const struct syntax *node)
+{
+    const struct syntax *user = user_of(node, &node);
+
+    if (user->kind == SYNTAX_CONDITIONAL)
+        return user->condition != node;
+    if (syntax_is(user, SYNTAX_ASSIGN, "=") || user->kind == SYNTAX_VARIABLE)
+        return user->right == node && symbol_defined_by(node) &&
+               LENGTH(symbol_defined_by(node)->definitions) > 1;
+    return false;
 }
 
 static bool is_divisor(const struct syntax *node)
@@ -61,13 +75,16 @@ static bool is_divisor(const struct syntax *node)
            (syntax_is(user, SYNTAX_BINARY, "/") || syntax_is(user, SYNTAX_BINARY, "%"));
 }
 
-/* Either side of "32 / elementSize", or the 32 of "n / 32 * 32". */
+/* Either side of "32 / elementSize", or either 32 of "n / 32 * 32". */
 static bool is_hardware_unit(const struct syntax *node)
 {
     const struct syntax *user = user_of(node, &node);
     const struct syntax *quotient = NULL;
     int64_t value = 0;
 
+    if (syntax_is(user, SYNTAX_BINARY, "*") && user->right == node &&
+        syntax_is(user->left, SYNTAX_BINARY, "/") && syntax_equal(user->left->right, node))
+        return is_hardware_unit(user->left->right);
     if (!syntax_is(user, SYNTAX_BINARY, "/"))
         return false;
     if (flow_constant(user->left, &value) && value == CHIP_BLOCK_BYTES)
@@ -98,6 +115,26 @@ static bool is_named_as_a_unit(const struct syntax *place)
     return symbol && symbol->type.is_const &&
            (name_has(symbol->name, "cache") || name_has(symbol->name, "align") ||
             name_has(symbol->name, "grain"));
+}
+
+/* The bytes of a dtype are a fact, also where a variable holds them. */
+static bool is_named_as_an_element_size(const struct syntax *place, int64_t value)
+{
+    const struct symbol *symbol = symbol_defined_by(place);
+
+    return symbol && value <= (int64_t)sizeof(int64_t) &&
+           (name_has(symbol->name, "size") || name_has(symbol->name, "len") ||
+            name_has(symbol->name, "byte")) &&
+           !name_has(symbol->name, "tile") && !name_has(symbol->name, "block") &&
+           !name_has(symbol->name, "chunk");
+}
+
+/* As in "if (cores == 0) cores = 1;". */
+static bool is_fallback(const struct syntax *place, int64_t value)
+{
+    const struct symbol *symbol = symbol_defined_by(place);
+
+    return value == 1 && symbol && LENGTH(symbol->definitions) > 1;
 }
 
 /* Is it where a sum or a product starts, as the 1 of "total = 1; ... total *= size;"? */
@@ -165,6 +202,25 @@ static void add_slice(GHashTable *places, const struct syntax *expression)
             g_hash_table_add(places, (void *)place_of(slice->pdata[i]));
 }
 
+/* Large named numbers that the host compares with, to choose between the values of a size. */
+static void add_thresholds(GHashTable *places, const struct syntax *expression)
+{
+    g_autoptr(GPtrArray) slice = flow_slice(expression);
+
+    for (guint i = 0; i < slice->len; i++) {
+        const struct syntax *value = slice->pdata[i];
+        const struct syntax *choice = syntax_is_kernel(value) ? NULL : choice_around(value);
+
+        EACH_NODE (node, choice ? choice->condition : NULL) {
+            int64_t number = 0;
+
+            if (node->kind == SYNTAX_NAME && idiom_is_ordering(node->parent) &&
+                is_literal_value(node, &number) && number >= DISTINCTIVE_VALUE)
+                g_hash_table_add(places, (void *)flow_origin(node));
+        }
+    }
+}
+
 static void add_argument_slices(GHashTable *places, struct syntax_list calls, size_t count,
                                 size_t index)
 {
@@ -222,6 +278,7 @@ static void add_place(struct constant *constant, struct spelling *spelling)
     if (symbol && !constant->name)
         constant->name = intern(symbol->name);
     constant->divides |= is_used_as(spelling->place, is_divisor);
+    constant->is_alternative |= is_used_as(spelling->place, is_alternative);
     g_ptr_array_add(constant->places, (void *)spelling->place);
     spelling->is_grouped = true;
 }
@@ -250,8 +307,10 @@ GArray *constants_find(const struct source_model *model, const GPtrArray *sizes)
     g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
 
     g_array_set_clear_func(constants, clear_constant);
-    for (guint i = 0; i < sizes->len; i++)
+    for (guint i = 0; i < sizes->len; i++) {
         add_slice(reached, sizes->pdata[i]);
+        add_thresholds(reached, sizes->pdata[i]);
+    }
     EACH (struct spelling, first, spellings) {
         if (first->is_grouped || !g_hash_table_contains(reached, first->place))
             continue;
@@ -268,7 +327,8 @@ GArray *constants_find(const struct source_model *model, const GPtrArray *sizes)
 
             is_free &= !place->in_macro && !g_hash_table_contains(untouchable, place) &&
                        !is_used_as(place, is_hardware_unit) && !is_named_as_a_unit(place) &&
-                       !starts_an_accumulator(place);
+                       !is_named_as_an_element_size(place, constant.value) &&
+                       !is_fallback(place, constant.value) && !starts_an_accumulator(place);
         }
         if (is_free)
             g_array_append_val(constants, constant);
@@ -279,25 +339,56 @@ GArray *constants_find(const struct source_model *model, const GPtrArray *sizes)
     return constants;
 }
 
+GArray *constants_named(const struct source_model *model, const char *name)
+{
+    GArray *constants = g_array_new(false, false, sizeof(struct constant));
+    g_autoptr(GArray) spellings = find_spellings(model);
+
+    g_array_set_clear_func(constants, clear_constant);
+    EACH (struct spelling, spelling, spellings) {
+        const struct symbol *symbol = symbol_defined_by(spelling->place);
+        struct constant *same = NULL;
+
+        if (!symbol || spelling->place->in_macro || (name && g_strcmp0(symbol->name, name) != 0))
+            continue;
+        EACH (struct constant, known, constants)
+            if (known->value == spelling->value && known->name == intern(symbol->name))
+                same = known;
+        if (!same)
+            same =
+                APPEND(&constants,
+                       (&(struct constant){.value = spelling->value, .places = g_ptr_array_new()}));
+        add_place(same, spelling);
+    }
+    return constants;
+}
+
+bool constant_may_be_length(const struct constant *constant)
+{
+    return constant->name && constant->value >= DISTINCTIVE_VALUE &&
+           constant->value <= LONGEST_LENGTH && constant->value % 8 == 0;
+}
+
+const char *number_like(const struct syntax *place, int64_t value)
+{
+    while (place->left)
+        place = place->left;
+    const char *suffix = place->name + strcspn(place->name, "uUlL");
+
+    return g_ascii_strncasecmp(place->name, "0x", 2) == 0
+               ? internf("0x%" G_GINT64_MODIFIER "X%s", value, suffix)
+               : internf("%" G_GINT64_FORMAT "%s", value, suffix);
+}
+
 static void rewrite_place(struct edits *edits, const struct syntax *place, int64_t value)
 {
     int64_t unit;
 
     if (syntax_is(place, SYNTAX_BINARY, "*") && flow_constant(place->right, &unit) &&
-        unit >= DISTINCTIVE_VALUE && value % unit == 0) {
+        unit >= DISTINCTIVE_VALUE && value % unit == 0)
         rewrite_place(edits, place->left, value / unit);
-        return;
-    }
-    const struct syntax *literal = place;
-
-    while (literal->left)
-        literal = literal->left;
-    const char *suffix = literal->name + strcspn(literal->name, "uUlL");
-
-    if (g_ascii_strncasecmp(literal->name, "0x", 2) == 0)
-        edit_replace(edits, place, "0x%" G_GINT64_MODIFIER "X%s", value, suffix);
     else
-        edit_replace(edits, place, "%" G_GINT64_FORMAT "%s", value, suffix);
+        edit_replace(edits, place, "%s", number_like(place, value));
 }
 
 void constant_rewrite(struct edits *edits, const struct constant *constant, int64_t value)

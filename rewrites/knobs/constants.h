@@ -7,16 +7,28 @@
 struct constant {
     const char *name; /* of what it defines; NULL if it is a bare literal */
     int64_t value;
-    GPtrArray *places; /* const struct syntax *: literals, or arithmetic on literals alone */
-    bool divides;      /* something is divided by it or rounded to it, where it is named */
+    GPtrArray *places;   /* const struct syntax *: literals, or arithmetic on literals alone */
+    bool divides;        /* something is divided by it or rounded to it, where it is named */
+    bool is_alternative; /* to other values, so only some cases may use it */
 };
 
 /* The constants (struct constant) in the slices of `sizes` (const struct syntax *), likeliest
  * first, but for queues' slot counts, units of the hardware and what decides a result's shape. */
 GArray *constants_find(const struct source_model *model, const GPtrArray *sizes);
+/* The numbers that `name` is defined as, in any file: a constant for each value. NULL gives those
+ * of every name. */
+GArray *constants_named(const struct source_model *model, const char *name);
+/* The variable, macro or member whose whole value is at `place`; or NULL. */
+const struct symbol *symbol_defined_by(const struct syntax *place);
+
+/* Is it named, and of the size and roundness of a tile or a threshold? */
+bool constant_may_be_length(const struct constant *constant);
 
 /* A number, or a product or shift of numbers. */
 bool is_literal_arithmetic(const struct syntax *node);
+
+/* `value` with the base and suffix of the number at `place`. Interned. */
+const char *number_like(const struct syntax *place, int64_t value);
 
 struct edits;
 /* Keeps the spelling where it can: "16 * 1024" becomes "32 * 1024", and "0x40U" becomes "0x80U". */

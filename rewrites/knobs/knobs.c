@@ -1,12 +1,14 @@
 /* Chooses which values to try for each constant and pair of constants. */
 #include "rewrites/knobs/knobs.h"
 
+#include "checkers/facts/ascendc.h"
 #include "rewrites/knobs/proposal.h"
+#include "rewrites/support/offer.h"
 
 enum {
     MAX_VALUES = 4,
-    MAX_IDEAS = 4,
-
+    MAX_PROMISING = 4, /* ideas */
+    MAX_IDEAS = 6,
     MAX_PAIRED = 6,
     MAX_DOUBLINGS = 7,
     COARSEST_GRAIN = 256, /* elements: whole vector repeats and, but for bytes, whole GM lines */
@@ -18,6 +20,7 @@ enum {
 struct search {
     struct tiling tiling;
     GPtrArray *families; /* each a GArray of struct option, the best first */
+    GPtrArray *seen;     /* const struct constant: those whose effect the estimate can tell */
 };
 
 /* The second constant keeps its proportion to the first. Fails if a value would make no sense. */
@@ -31,7 +34,8 @@ static bool aim(struct move *move, int64_t value, const struct chip *chip)
         bool is_ub_size =
             move->values[i] > chip->ub_bytes * 2 / 3 && move->values[i] <= chip->ub_bytes * 3;
 
-        if (product % move->constants[0]->value || move->values[i] < 1 ||
+        if (product % move->constants[0]->value ||
+            move->values[i] < (move->constants[i]->name ? 1 : 2) ||
             move->values[i] > INT32_MAX / 2 || is_ub_size)
             return false;
     }
@@ -100,6 +104,12 @@ static bool climb(const struct search *search, struct move move, bool upwards, G
         struct option option = try_value(search, move, value);
 
         is_felt |= option.promise.is_felt;
+        for (size_t i = 0; i < move.count && option.promise.is_seen; i++)
+            g_ptr_array_add(search->seen, (void *)move.constants[i]);
+        /* A host that divides UB counts its buffers, and is not made to claim more. */
+        if (upwards && option.promise.tile < 1 && search->tiling.asks_ub_size &&
+            !constant_may_be_length(move.constants[0]))
+            break;
         if (option.promise.is_broken && option.promise.tile > 1)
             try_last_fitting(search, last, value, options);
         if (option.promise.is_broken || !is_felt ||
@@ -165,6 +175,72 @@ static void explore_all(struct search *search, const GArray *constants)
             explore(search, (struct move){{felt[i], felt[j]}, .count = 2}, MAX(gains[i], gains[j]));
 }
 
+static bool is_any_case(const struct evidence *evidence, const struct subject *subject)
+{
+    (void)evidence;
+    (void)subject;
+    return true;
+}
+
+/* How likely it is to be a tile or a threshold: by its name, and by the buffers that the cases had.
+ */
+static int likeness(const struct subject *subject, const struct constant *constant)
+{
+    static const char *const words[] = {"tile",  "chunk", "loop",  "core", "factor",
+                                        "split", "limit", "thres", "elem", "len"};
+    bool is_named_so = false, sizes_a_buffer = false;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        is_named_so |= name_has(constant->name, words[i]);
+    for (size_t i = 0; i < subject->evidence_count; i++)
+        EACH (const struct buffer_stats, buffer, subject->evidence[i].buffers)
+            sizes_a_buffer |= (buffer->copied_in || buffer->copied_out) &&
+                              buffer->slot_bytes >= constant->value &&
+                              buffer->slot_bytes % constant->value == 0 &&
+                              buffer->slot_bytes / constant->value <= (int64_t)sizeof(int64_t);
+    /* A repeat, a line and their kin are of this size too. */
+    if (constant->value <= CHIP_GM_LINE_BYTES &&
+        (constant->divides || name_has(constant->name, "byte") ||
+         name_has(constant->name, "repeat")))
+        return 2 * (is_named_so && sizes_a_buffer);
+    return 2 * sizes_a_buffer + (is_named_so || constant->value > CHIP_GM_LINE_BYTES);
+}
+
+/* Where the estimate cannot follow a constant, its neighbours are simply timed. */
+static void add_unseen(struct search *search, const GArray *constants)
+{
+    static const double factors[MAX_VALUES] = {2, 0.5, 4, 0.25};
+    const struct subject *subject = search->tiling.subject;
+
+    for (int wanted = 3; wanted > 0 && hopeful_case(subject, is_any_case); wanted--)
+        EACH (const struct constant, constant, constants) {
+            if (!constant_may_be_length(constant) || likeness(subject, constant) != wanted ||
+                g_ptr_array_find(search->seen, constant, NULL))
+                continue;
+            GArray *options = NULL;
+
+            for (size_t i = 0; i < G_N_ELEMENTS(factors); i++) {
+                struct option option = {{{constant}, .count = 1},
+                                        {.benefit = BENEFIT_UNSEEN, .tile = factors[i]}};
+
+                if (aim(&option.move, (int64_t)((double)constant->value * factors[i]),
+                        subject->chip))
+                    APPEND(&options, &option);
+            }
+            if (options)
+                g_ptr_array_add(search->families, options);
+        }
+}
+
+/* Two numbers may go by one name, such as a variable's values for two dtypes. */
+static void offer(GArray **ideas, struct idea idea)
+{
+    EACH (const struct idea, other, *ideas)
+        if (g_str_equal(other->id, idea.id))
+            idea.id = internf("%s#%" G_GINT64_FORMAT, idea.id, idea.knobs[0].present);
+    APPEND(ideas, &idea);
+}
+
 bool knobs_exist(const struct subject *subject)
 {
     struct tiling tiling;
@@ -179,18 +255,17 @@ bool knobs_exist(const struct subject *subject)
 void knobs_find(GArray **ideas, const struct subject *subject, const struct review *review)
 {
     g_autoptr(GPtrArray) families = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    struct search search = {.families = families};
+    g_autoptr(GPtrArray) seen = g_ptr_array_new();
+    struct search search = {.families = families, .seen = seen};
 
     tiling_find(&search.tiling, subject);
     g_autoptr(GArray) constants = tiling_constants(&search.tiling);
 
     explore_all(&search, constants);
-    tiling_clear(&search.tiling);
     g_ptr_array_sort(families, by_best_gain);
-    for (guint i = 0; i < MIN(families->len, MAX_IDEAS); i++) {
-        struct idea idea =
-            proposal_idea(subject, review, constants, g_array_ref(families->pdata[i]));
-
-        APPEND(ideas, &idea);
-    }
+    g_ptr_array_set_size(families, (int)MIN(families->len, MAX_PROMISING));
+    add_unseen(&search, constants);
+    tiling_clear(&search.tiling);
+    for (guint i = 0; i < MIN(families->len, MAX_IDEAS); i++)
+        offer(ideas, proposal_idea(subject, review, constants, g_array_ref(families->pdata[i])));
 }

@@ -6,6 +6,7 @@
 
 /* `after` is `before` with an idea rendered for `values` (int64_t). Returns the changes to `after`
  * (struct file_change) that put OPTIM_KNOB in place of each new definition of one of those, and
+ * of each number that has changed in a file where nothing else has; and
  * overwrites `knobs` with what they stand for. NULL if there is none that can be left to run time.
  * A slot count in the same file goes with them, so that double buffering needs no compile either.
  *

@@ -192,6 +192,8 @@ static struct estimate estimate_definition(struct probe *probe, const struct def
         return estimate_update(probe, definition, before, frame);
     if (definition->value)
         return estimate(probe, definition->value, frame);
+    if (syntax_is(definition->at, SYNTAX_CALL, "GetDataTypeLength"))
+        return exactly(USUAL_ELEMENT_BYTES);
     return exactly(syntax_is(definition->at, SYNTAX_CALL, "GetCoreMemSize")
                        ? (double)probe->prober->chip->ub_bytes
                        : probe->scale);
@@ -292,6 +294,8 @@ static struct estimate estimate_call(struct probe *probe, const struct syntax *c
         return estimate(probe, AT(launches, struct launch, 0)->block_dim, NULL);
     if (strcasestr(call->name, "element_size") || strstr(call->name, "SizeByDataType"))
         return exactly(USUAL_ELEMENT_BYTES);
+    if (strcmp(call->name, "GetUbBlockSize") == 0)
+        return exactly(CHIP_BLOCK_BYTES);
     if (call->receiver || !call->arguments.count)
         return exactly(probe->scale);
     struct estimate first = estimate(probe, call->arguments.items[0], frame);

@@ -2,13 +2,26 @@
  * probed at many scales, and a case takes the one that best explains its buffers and cores. */
 #include "rewrites/knobs/promise.h"
 
+#include "rewrites/knobs/by_size.h"
+
 #include <math.h>
 
 enum { SMALLEST_SCALE_LOG2 = 4, SCALE_COUNT = 12 }; /* scales grow fourfold */
 enum { MAX_REPEAT = 255, WIDEST_UNIT = 512 /* the line of GM, in bytes */ };
-/* Generous guesses, so that only what is hopeless is dropped. */
-#define COPY_OVERHEAD_US 0.15
 #define BLIND_GAIN 0.02
+
+/* Generous, so that only what is hopeless is dropped: as if no copy hid any of another's. */
+static double copy_overhead_us(const struct chip *chip)
+{
+    return chip_cycles_us(chip, MODEL_CALL_CYCLES) + chip_cycles_us(chip, MODEL_COPY_LEAST_CYCLES) +
+           chip_cycles_us(chip, MODEL_COPY_LATENCY_CYCLES);
+}
+
+static double vector_overhead_us(const struct chip *chip)
+{
+    return chip_cycles_us(chip, MODEL_VECTOR_LATENCY_CYCLES) +
+           chip_cycles_us(chip, MODEL_COUNTER_MODE_CYCLES);
+}
 
 /* The entry of one of an effect's lists for the call at a place, or `otherwise`. */
 static double entry_at(const struct tiling *tiling, const GArray *list, enum size_kind kind,
@@ -94,21 +107,26 @@ static bool overflows(const struct tiling *tiling, const struct effect *effect,
            (is_copied && growth * 1.01 < effect->tile);
 }
 
-/* The overhead of the copies that one core no longer makes; negative if it makes more. */
+/* The overhead of the copies that one core no longer makes, and of as large a share of its vector
+ * calls; negative if it makes more. */
 static double saved_on_copies_us(const struct tiling *tiling, const struct effect *effect,
                                  const struct evidence *evidence)
 {
-    double saved = 0;
+    const struct chip *chip = tiling->subject->chip;
+    double saved = 0, copies = 0, vector_calls = 0;
 
     EACH (struct site_stats, site, evidence->sites) {
         double before = (double)site->calls / MAX(evidence->cores_busy, 1);
         double ratio = entry_at(tiling, effect->calls, SIZE_COPY, site->at, 1);
 
-        if (site->kind == SITE_COPY_IN || site->kind == SITE_COPY_OUT)
-            saved +=
-                before - fmax(fmin(before, 1), before * fmax(ratio, fmin(1, 1 / effect->tile)));
+        vector_calls += site->kind == SITE_VECTOR ? before : 0;
+        if (site->kind != SITE_COPY_IN && site->kind != SITE_COPY_OUT)
+            continue;
+        copies += before;
+        saved += before - fmax(fmin(before, 1), before * fmax(ratio, fmin(1, 1 / effect->tile)));
     }
-    return saved * COPY_OVERHEAD_US;
+    return saved *
+           (copy_overhead_us(chip) + vector_calls / fmax(copies, 1) * vector_overhead_us(chip));
 }
 
 /* Where queues have several slots, the pipes overlap but for about one turn. */
@@ -156,11 +174,16 @@ static double gain_in(const struct tiling *tiling, const struct effect *effect,
     return isfinite(saved_us / evidence->time_us) ? saved_us / evidence->time_us : 0;
 }
 
-static void weigh(struct promise *promise, const struct tiling *tiling,
+/* A value that suits only some cases is still worth a try if a rule on the size can keep it from
+ * the others. */
+static void weigh(struct promise *promise, const struct tiling *tiling, const struct move *move,
                   const struct effect *effects, size_t count)
 {
     const struct subject *subject = tiling->subject;
     double best_gain = -INFINITY;
+    double without_losses = 0;
+    bool is_alternative = move->count == 1 && move->constants[0]->is_alternative;
+    size_t weighed = 0, overflowing = 0;
 
     for (size_t i = 0; i < subject->evidence_count; i++) {
         const struct evidence *evidence = &subject->evidence[i];
@@ -170,9 +193,15 @@ static void weigh(struct promise *promise, const struct tiling *tiling,
         if (!effect)
             continue;
         double gain = gain_in(tiling, effect, evidence, &benefit);
+        bool is_too_large = overflows(tiling, effect, evidence);
 
-        promise->is_broken |= overflows(tiling, effect, evidence);
+        overflowing += is_too_large;
+        weighed++;
+        /* Such a case may use another value. Screening tells. */
+        if (is_too_large && is_alternative)
+            gain = 0;
         promise->gain += gain / (double)subject->evidence_count;
+        without_losses += fmax(gain, 0) / (double)subject->evidence_count;
         if (gain > best_gain) {
             best_gain = gain;
             promise->benefit = benefit;
@@ -180,6 +209,9 @@ static void weigh(struct promise *promise, const struct tiling *tiling,
             promise->tile = effect->tile;
         }
     }
+    promise->is_broken |= overflowing > 0 && (!is_alternative || overflowing == weighed);
+    if (move->count == 1 && constant_takes_rule(move->constants[0]))
+        promise->gain = fmax(promise->gain, without_losses / 2);
 }
 
 /* Without evidence, twice and half the tile are worth a look, in that order. A tile that is
@@ -220,6 +252,8 @@ struct promise promise_of(const struct tiling *tiling, const struct move *move)
         effect_measure(&effects[i], tiling, move,
                        exp2(SMALLEST_SCALE_LOG2 + 2 * (SCALE_COUNT - 1 - i)));
         promise.is_felt |= is_felt(&effects[i]);
+        promise.is_seen |=
+            effects[i].tile != 1 || effects[i].cores_after != effects[i].cores_before;
     }
     /* A unit of alignment acts on short lengths only, where it merely rounds. */
     for (size_t i = 0; i < move->count; i++)
@@ -230,7 +264,7 @@ struct promise promise_of(const struct tiling *tiling, const struct move *move)
     promise.is_broken =
         tiling->prober->steps_left <= 0 || sets_core_count(tiling, move, &effects[0]);
     if (subject->evidence_count && subject->evidence[0].sites)
-        weigh(&promise, tiling, effects, count);
+        weigh(&promise, tiling, move, effects, count);
     else
         guess(&promise, tiling, move, &effects[0]);
     for (size_t i = 0; i < SCALE_COUNT; i++)

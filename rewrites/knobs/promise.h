@@ -10,10 +10,12 @@ enum benefit {
     BENEFIT_MORE_CORES,
     BENEFIT_FEWER_CORES,
     BENEFIT_UNKNOWN, /* there is no evidence */
+    BENEFIT_UNSEEN,  /* the source does not show what the move does */
 };
 
 struct promise {
     bool is_felt;   /* the move changes a size or the core count */
+    bool is_seen;   /* and it is seen to change the tile or the core count */
     bool is_broken; /* it would overflow UB, a buffer or a repeat count, or cannot be probed */
     double gain;    /* the share of the time that it may save, mean over the cases */
     /* Of the case that gains most: */

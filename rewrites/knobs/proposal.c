@@ -2,6 +2,7 @@
 #include "rewrites/knobs/proposal.h"
 
 #include "checkers/source/edit.h"
+#include "rewrites/knobs/by_size.h"
 
 enum { TITLE_NAME_LENGTH = 28 };
 
@@ -20,6 +21,7 @@ static const struct {
     [BENEFIT_MORE_CORES] = {"1.1", "knobs.why.more_cores"},
     [BENEFIT_FEWER_CORES] = {"1.6", "knobs.why.fewer_cores"},
     [BENEFIT_UNKNOWN] = {"1.5", "knobs.why.unknown"},
+    [BENEFIT_UNSEEN] = {"1.5", "knobs.why.unseen"},
 };
 
 static void proposal_free(void *data)
@@ -89,19 +91,45 @@ static struct text say_about(const char *key, const struct constant *constant, i
                WITH("new", "%" G_GINT64_FORMAT, value), WITH("places", "%s", places_of(constant)));
 }
 
+struct text constant_say_change(struct text before, const struct constant *constant, int64_t value)
+{
+    return text_join(before, text_lookup("knobs.change.separator"),
+                     say_about("knobs.change", constant, value, G_MAXLONG));
+}
+
+struct text constant_say_title(const struct constant *constant, int64_t value)
+{
+    return say_about("knobs.title", constant, value, TITLE_NAME_LENGTH);
+}
+
+bool constant_render_rule(const struct subject *subject, const struct constant *constant,
+                          struct size_rule rule, GArray **changes, struct plan *plan)
+{
+    g_autoptr(Patch) patch = patch_new(subject->source);
+
+    plan->title = say_about("knobs.title_rule", constant, rule.small, TITLE_NAME_LENGTH);
+    plan->hypothesis = text_lookup("knobs.why.rule");
+    plan->change = SAY("knobs.change_rule", WITH("name", "%s", name_of(constant)),
+                       WITH("old", "%" G_GINT64_FORMAT, constant->value),
+                       WITH("small", "%" G_GINT64_FORMAT, rule.small),
+                       WITH("large", "%" G_GINT64_FORMAT, rule.large),
+                       WITH("threshold", "%" G_GINT64_FORMAT, rule.threshold),
+                       WITH("places", "%s", places_of(constant)));
+    plan->risk = text_lookup("knobs.risk.tile");
+    return constant_write_rule(patch, constant, rule) && patch_finish(patch, changes);
+}
+
 static struct plan plan_of(const struct subject *subject, const struct option *option)
 {
     const struct move *move = &option->move;
     struct plan plan = {
-        .title = say_about("knobs.title", move->constants[0], move->values[0], TITLE_NAME_LENGTH),
+        .title = constant_say_title(move->constants[0], move->values[0]),
         .hypothesis = hypothesis_of(subject, &option->promise),
         .risk = text_lookup(option->promise.tile == 1 ? "knobs.risk.cores" : "knobs.risk.tile"),
     };
 
     for (size_t i = 0; i < move->count; i++)
-        plan.change =
-            text_join(plan.change, text_lookup("knobs.change.separator"),
-                      say_about("knobs.change", move->constants[i], move->values[i], G_MAXLONG));
+        plan.change = constant_say_change(plan.change, move->constants[i], move->values[i]);
     return plan;
 }
 
@@ -121,6 +149,16 @@ static bool render(const struct idea *idea, const int64_t *values, GArray **chan
         return edits_finish(edits, changes);
     }
     return false;
+}
+
+static bool render_rule(const struct idea *idea, struct size_rule rule, GArray **changes,
+                        struct plan *plan)
+{
+    const struct proposal *proposal = idea->data;
+
+    return constant_render_rule(proposal->subject,
+                                AT(proposal->options, struct option, 0)->move.constants[0], rule,
+                                changes, plan);
 }
 
 static bool has_verdict(const struct review *review, const char *rule)
@@ -148,12 +186,15 @@ struct idea proposal_idea(const struct subject *subject, const struct review *re
     struct proposal proposal = {subject, g_array_ref(constants), options};
     struct idea idea = {.id = "knob",
                         .rule = rule_of(review, best->promise.benefit),
-                        .knobs = {{.name = name_of(best->move.constants[0])}},
+                        .knobs = {{.name = name_of(best->move.constants[0]),
+                                   .present = best->move.constants[0]->value}},
                         .knob_count = 1,
                         .render = render,
                         .data = g_memdup2(&proposal, sizeof proposal),
                         .free_data = proposal_free};
 
+    if (best->move.count == 1 && constant_takes_rule(best->move.constants[0]))
+        idea.render_rule = render_rule;
     for (size_t i = 0; i < best->move.count; i++)
         idea.id = internf("%s:%s", idea.id, name_of(best->move.constants[i]));
     EACH (struct option, option, options)

@@ -6,6 +6,7 @@
 enum { MAX_LOOPS = 8 };
 /* Rounding and tails blur the product of a copy's length and its number of calls by this much. */
 #define SAME_DATA_RATIO 1.3
+#define ALIKE_RATIO 1.05
 
 /* Where an API takes a scalar that becomes part of the result. */
 static const struct {
@@ -111,10 +112,15 @@ GArray *tiling_constants(const struct tiling *tiling)
     }
     GArray *constants = constants_find(tiling->subject->source, roots);
 
-    for (guint i = constants->len; i-- > 0;)
-        if (reaches_arithmetic(tiling, AT(constants, struct constant, i)) ||
-            is_bare_core_count(tiling, AT(constants, struct constant, i)))
+    for (guint i = constants->len; i-- > 0;) {
+        const struct constant *constant = AT(constants, struct constant, i);
+        /* A length reaches arithmetic too, as in an index or a mean. Its outputs will tell. */
+        bool is_probed = tiling->subject->evidence_count && constant_may_be_length(constant);
+
+        if ((!is_probed && reaches_arithmetic(tiling, constant)) ||
+            is_bare_core_count(tiling, constant))
             g_array_remove_index(constants, i);
+    }
     return constants;
 }
 
@@ -135,6 +141,32 @@ static double turns(struct probe *probe, const struct size *size)
         product *= fmax(1, ceil(span / (loop->step ? fmax(1, probe_value(probe, loop->step)) : 1)));
     }
     return product;
+}
+
+static bool resizes_a_buffer_alike(const struct tiling *tiling, const struct effect *effect,
+                                   double amount)
+{
+    for (guint i = 0; i < LENGTH(tiling->sizes); i++)
+        if (AT(tiling->sizes, struct size, i)->kind == SIZE_BUFFER &&
+            fabs(log(*AT(effect->amounts, double, i) / amount)) < log(ALIKE_RATIO))
+            return true;
+    return false;
+}
+
+/* A count of turns that comes from the host is often beyond the estimate. A copy that changes as a
+ * buffer does is then taken for a tile, and the outputs of its first candidate tell. */
+static void assume_tiles(struct effect *effect, const struct tiling *tiling)
+{
+    for (guint i = 0; i < LENGTH(tiling->sizes); i++) {
+        double amount = *AT(effect->amounts, double, i);
+
+        if (AT(tiling->sizes, struct size, i)->kind != SIZE_COPY || !(amount > 0) ||
+            fabs(log(amount)) < log(ALIKE_RATIO) || !resizes_a_buffer_alike(tiling, effect, amount))
+            continue;
+        *AT(effect->calls, double, i) = 1 / amount;
+        if (fabs(log(amount)) > fabs(log(effect->tile)))
+            effect->tile = amount;
+    }
 }
 
 void effect_measure(struct effect *effect, const struct tiling *tiling, const struct move *move,
@@ -166,6 +198,8 @@ void effect_measure(struct effect *effect, const struct tiling *tiling, const st
         APPEND(&effect->amounts, &amount);
         APPEND(&effect->calls, &calls);
     }
+    if (effect->tile == 1 && tiling->subject->evidence_count)
+        assume_tiles(effect, tiling);
 }
 
 void effect_clear(struct effect *effect)

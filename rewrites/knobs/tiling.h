@@ -26,8 +26,8 @@ struct tiling {
 
 void tiling_find(struct tiling *tiling, const struct subject *subject);
 void tiling_clear(struct tiling *tiling);
-/* The constants (struct constant) that reach it, but for bare core counts and what the kernel
- * computes with.
+/* The constants (struct constant) that reach it, but for bare core counts and small numbers
+ * that the kernel computes with.
  */
 GArray *tiling_constants(const struct tiling *tiling);
 

@@ -88,7 +88,9 @@ load common
     commit
     optim 0 run blend --json --rounds 2 --budget 4
     json '.rounds[0].reason == "precision" and .rounds[0].plan.title != .rounds[1].plan.title'
+    json '.rounds[0].failed_attempts | length == 2 and all(.reason == "precision" and .message != null)'
     assert_regex "$stderr" "trying other values"
+    assert grep -q '^- Attempt 2 (Set TILE.*failed' "$SUMMARY"
     assert jq -e '[.rounds[].proposal.idea] | (unique | length) == length' \
         .optim/runs/blend/1/run.json
     git merge -q --ff-only optim/blend/1/result

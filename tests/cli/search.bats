@@ -41,3 +41,41 @@ fragile_example() {
     grep -q 'CHUNK_LENGTH=[0-9]*: \(1\.\|0\.9\)' <<<"$stderr"
     [ "$(grep -c 'CHUNK_LENGTH=[0-9]*: 0\.[0-8]' <<<"$stderr")" = 0 ]
 }
+
+@test "the user's own knobs are tried together, and a slip in one is named with its line" {
+    sampled 2
+    printf '%s\n' 'operators:' '  blend:' '    knobs:' '      TILE: [1536]' '      LEAST_SHARD: []' >optim.yaml
+    optim 2 run blend --json
+    json '.error | .file == "optim.yaml" and .line == 5 and (.message | contains("LEAST_SHARE?"))'
+
+    edit optim.yaml 's/LEAST_SHARD: ../BUFFER_NUM: [2]/'
+    optim 0 run blend --json --rounds 1 --skip 5.2
+    json '.rounds[0] | .decision == "kept" and .rule == null'
+    git grep -q 'TILE = 1536;' optim/blend/1/result
+    git grep -q 'BUFFER_NUM = 2;' optim/blend/1/result
+}
+
+@test "a constant that decides the results is found out, and the report says so" {
+    sampled 2
+    edit "$KERNEL" 's/Muls(b, b, f, count)/Muls(b, b, f, TILE == 256 ? count : 1)/'
+    commit
+    optim 0 run blend --json --only 1.5 --only 2.1 --verbose
+    json '.stopped | test("left alone: knob:TILE") and test("last candidate to fail.*output 0")'
+    [ "$(grep -c '^  knob:TILE ' <<<"$stderr")" -le 2 ]
+}
+
+@test "what the simulator cannot judge spends no round, and is left as a patch that try takes" {
+    optim 0 example "$BATS_TEST_TMPDIR/example"
+    cd "$BATS_TEST_TMPDIR/example"
+    edit csrc/ops/swish/test/swish_perf_cases.jsonl '2,8d'
+    commit
+    optim 0 run swish --only 3.1 --json
+    json '.rounds == [] and [.patches[].rule] == ["3.1"]'
+    local patch
+    patch=$(jq -r '.patches[0].file' <<<"$output")
+    assert grep -qF "optim try swish --patch $patch" csrc/ops/swish/test/swish_optim_summary.md
+    optim 0 log swish
+    assert_line --partial "--patch $patch"
+    optim 1 try swish --patch "$patch" --json
+    json '.reason == "no_gain"'
+}

@@ -281,6 +281,8 @@ static void without_evidence_only_tiling_constants_are_offered(void **state)
          ""},
         {{.host = "const int UNIT = 32; int64_t given = (x.numel() + UNIT - 1) / UNIT * UNIT;"},
          ""},
+        {{.host = "int64_t given = x.numel() / 8 * 8;"}, ""},
+        {{.host = "const int typeSize = 4; int64_t given = x.numel() / cores / typeSize;"}, ""},
         {{.host = "const int A = 512, B = 512; int64_t given = std::min(A, B);"},
          "knob:A:B=1024,256 knob:A=256 knob:B=256"},
     };

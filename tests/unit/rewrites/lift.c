@@ -48,6 +48,8 @@ static void every_value_of_a_knob_gives_the_same_source(void **state G_GNUC_UNUS
         {"#define TILE @\nint f() { return TILE; }",
          "#define TILE OPTIM_KNOB(0)\nint f() { return TILE; }"},
         {"void f() { uint32_t tile = @U; }", "void f() { uint32_t tile = OPTIM_KNOB(0); }"},
+        {"int f(int n) { return n ? n / @ : 4; }",
+         "int f(int n) { return n ? n / OPTIM_KNOB(0) : 4; }"},
         {"struct K { static constexpr int TILE = @; };",
          "struct K { static inline const int TILE = OPTIM_KNOB(0); };"},
     };
@@ -99,8 +101,10 @@ static void a_slot_count_goes_with_a_knob_but_never_alone(void **state G_GNUC_UN
 
 static void a_number_is_never_given_another_type(void **state G_GNUC_UNUSED)
 {
-    assert_null(lifted("#define TILE @UL\n", 128));
-    assert_null(lifted("constexpr auto TILE = @U;", 128));
+    assert_string_equal(lifted("#define TILE @UL\n", 128),
+                        "#define TILE static_cast<decltype(0UL)>(OPTIM_KNOB(0))\n");
+    assert_string_equal(lifted("constexpr auto TILE = @U;", 128),
+                        "const auto TILE = static_cast<decltype(0U)>(OPTIM_KNOB(0));");
 }
 
 int main(void)

@@ -9,7 +9,7 @@ static void without_a_file_the_defaults_hold(void **state)
     assert_true(config_load(&config, ".", NULL));
     assert_string_equal(config.backend, "auto");
     assert_int_equal(config.rounds, 3);
-    assert_int_equal(config.budget, 16);
+    assert_int_equal(config.budget, 24);
     assert_true(config.gate.min_gain_percent == 3 && config.gate.regression_us == 2);
     assert_true(config.tolerance[OPTIM_FLOAT16] == 1.0 / 1024);
     config_clear(&config);
@@ -55,6 +55,11 @@ static void a_bad_setting_is_named_with_its_line(void **state)
         {"tolerance: {float16: 2}", "below 1"},
         {"operators: [add]", "must map"},
         {"operators: {add: {defines: ['a b']}}", "NAME=VALUE"},
+        {"operators: {add: {knobs: [TILE]}}", "must map each constant"},
+        {"operators: {add: {knobs: {TILE: 64}}}", "needs a list"},
+        {"operators: {add: {knobs: {TILE: }}}", "needs a list"},
+        {"operators: {add: {knobs: {TILE: [64, 0]}}}", "cannot be '0'"},
+        {"operators: {add: {knobs: {TILE: [64 128]}}}", "cannot be '64 128'"},
         {"format_version: 2\nfuture: true", "newer optim"},
     };
 

@@ -1,0 +1,252 @@
+/* Knobs that are written as host code: rules on the size, the size of UB, and the user's own. */
+#include "base/stated_knob.h"
+#include "rewrites/knobs/knobs.h"
+#include "rewrites/knobs/stated.h"
+#include "rewrites/knobs/ub_size.h"
+#include "tests/support/sources.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+/* The blanks: declarations, and code that defines `tile`. */
+static const char host_template[] =
+    "#include \"register/op_def_registry.h\"\n"
+    "BEGIN_TILING_DATA_DEF(ScaleTiling)\n"
+    "TILING_DATA_FIELD_DEF(uint32_t, length);\n"
+    "END_TILING_DATA_DEF;\n"
+    "%s\n"
+    "static ge::graphStatus TilingFunc(gert::TilingContext *context)\n"
+    "{\n"
+    "    ScaleTiling tiling;\n"
+    "    uint32_t total = context->GetInputShape(0)->GetStorageShape().GetShapeSize();\n"
+    "    %s\n"
+    "    tiling.set_length(tile);\n"
+    "    context->SetBlockDim(1);\n"
+    "    return ge::GRAPH_SUCCESS;\n"
+    "}\n";
+
+/* The blank: declarations. Its loop cannot be counted. */
+static const char kernel_template[] =
+    "%s\n"
+    "extern \"C\" __global__ __aicore__ void scale(GM_ADDR x, GM_ADDR workspace, GM_ADDR tiling)\n"
+    "{\n"
+    "    GET_TILING_DATA(data, tiling);\n"
+    "    pipe.InitBuffer(in, 2, data.length * sizeof(float));\n"
+    "}\n";
+
+struct trial {
+    struct source_model *model;
+    struct evidence evidence;
+    struct subject subject;
+    GArray *ideas;
+};
+
+/* One core takes two turns, far from the speed of memory. */
+static void trial_start(struct trial *trial, const char *declarations, const char *code,
+                        const char *kernel_declarations, int64_t slot_bytes)
+{
+    *trial = (struct trial){.model = sources_parse(internf(host_template, declarations, code),
+                                                   internf(kernel_template, kernel_declarations)),
+                            .evidence = {.time_us = 20,
+                                         .block_dim = 1,
+                                         .cores_busy = 1,
+                                         .ub_peak_bytes = 2 * slot_bytes},
+                            .ideas = g_array_new(false, false, sizeof(struct idea))};
+    APPEND(&trial->evidence.buffers,
+           (&(struct buffer_stats){
+               .slots = 2, .slot_bytes = slot_bytes, .turns = 2, .copied_in = true}));
+    APPEND(&trial->evidence.sites, (&(struct site_stats){.kind = SITE_COPY_IN, .calls = 2}));
+    trial->subject = (struct subject){.source = trial->model,
+                                      .chip = chip_find(CHIP_DEFAULT, NULL),
+                                      .evidence = &trial->evidence,
+                                      .evidence_count = 1};
+    ub_size_find(&trial->ideas, &trial->subject, &(struct review){0});
+    knobs_find(&trial->ideas, &trial->subject, &(struct review){0});
+}
+
+static void trial_end(struct trial *trial)
+{
+    ideas_free(trial->ideas);
+    source_model_free(trial->model);
+    record_clear(&evidence_type, &trial->evidence);
+}
+
+static const struct idea *idea_named(const struct trial *trial, const char *id)
+{
+    EACH (const struct idea, idea, trial->ideas)
+        if (strcmp(idea->id, id) == 0)
+            return idea;
+    return NULL;
+}
+
+/* The changed files with the rule, or else with `values`, with single spaces for all blanks. */
+static const char *written(const struct trial *trial, const char *id, const struct size_rule *rule,
+                           const int64_t *values)
+{
+    const struct idea *idea = idea_named(trial, id);
+    g_autoptr(GString) text = g_string_new(NULL);
+    GArray *changes = NULL;
+    struct plan plan = {0};
+
+    assert_non_null(idea);
+    assert_true(!rule || idea->render_rule);
+    assert_true(rule ? idea->render_rule(idea, *rule, &changes, &plan)
+                     : idea->render(idea, values ? values : array_begin(idea->knobs[0].values),
+                                    &changes, &plan));
+    assert_null(strchr(plan.change.in[LANGUAGE_EN], '{'));
+    EACH (const struct file_change, change, changes)
+        g_string_append_len(text, g_bytes_get_data(change->content, NULL),
+                            (gssize)g_bytes_get_size(change->content));
+    file_changes_free(&changes);
+    g_strdelimit(text->str, "\n", ' ');
+    while (g_string_replace(text, "  ", " ", 0))
+        ;
+    return intern(text->str);
+}
+
+static void assert_has(const char *text, const char *part)
+{
+    if (!strstr(text, part))
+        fail_msg("no '%s' in: %s", part, text);
+}
+
+static void a_small_size_of_ub_gives_way_to_the_platforms(void **state G_GNUC_UNUSED)
+{
+    struct trial trial;
+
+    trial_start(&trial, "constexpr uint32_t UB_BYTES = 64 * 1024;", "uint32_t tile = UB_BYTES / 8;",
+                "", 32768);
+    const char *text = written(&trial, "ub-size", NULL, NULL);
+
+    assert_has(text, "PlatformAscendC(context->GetPlatformInfo());");
+    assert_has(text, "const uint32_t usableUbSize = platformUbSize - UB_RESERVE_BYTES; "
+                     "uint32_t tile = usableUbSize / 8;");
+    assert_null(strstr(text, "UB_BYTES"));
+    trial_end(&trial);
+}
+
+static void a_size_of_ub_stays_if_it_is_shared_or_cannot_grow(void **state G_GNUC_UNUSED)
+{
+    static const struct {
+        const char *declarations, *kernel_declarations;
+        int64_t slot_bytes;
+    } rows[] = {
+        {"constexpr uint32_t UB_BYTES = 65536;", "constexpr uint32_t UB_BYTES = 65536;", 32768},
+        {"constexpr uint32_t UB_BYTES = 65536, HALF = UB_BYTES / 2;", "", 32768},
+        {"constexpr uint32_t UB_BYTES = 65536;", "", 90000},
+        {"constexpr uint32_t UB_BYTES = 184 * 1024;", "", 90000},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        struct trial trial;
+
+        trial_start(&trial, rows[i].declarations, "uint32_t tile = UB_BYTES / 8;",
+                    rows[i].kernel_declarations, rows[i].slot_bytes);
+        assert_null(idea_named(&trial, "ub-size"));
+        trial_end(&trial);
+    }
+}
+
+static void a_length_that_cannot_be_followed_is_timed_and_takes_a_rule(void **state G_GNUC_UNUSED)
+{
+    const struct size_rule rule = {65536, 512, 8192};
+    struct trial trial;
+
+    trial_start(&trial, "const uint32_t TILE_LEN = 2048;", "uint32_t tile = TILE_LEN;", "", 8192);
+    assert_has(written(&trial, "knob:TILE_LEN", NULL, NULL), "TILE_LEN = 4096;");
+    const char *text = written(&trial, "knob:TILE_LEN", &rule, NULL);
+
+    assert_has(text, " TILE_LEN = 8192;");
+    assert_has(text, "SMALL_TILE_LEN = 512;");
+    assert_has(text, "SMALL_INPUT_LENGTH = 65536;");
+    assert_has(text, "chosenTileLen = total < SMALL_INPUT_LENGTH ? SMALL_TILE_LEN : TILE_LEN; "
+                     "uint32_t tile = chosenTileLen;");
+    trial_end(&trial);
+
+    trial_start(&trial, "", "uint32_t tile = 2048U;", "", 8192);
+    assert_has(written(&trial, "knob:tile", &rule, NULL),
+               "uint32_t tile = total < SMALL_INPUT_LENGTH ? 512U : 8192U;");
+    trial_end(&trial);
+
+    trial_start(&trial, "const uint32_t TILE_LEN = 2048;", "uint32_t tile = TILE_LEN;",
+                "constexpr uint32_t TILE_LEN = 2048;", 8192);
+    assert_null(idea_named(&trial, "knob:TILE_LEN")->render_rule);
+    trial_end(&trial);
+}
+
+static void a_threshold_that_chooses_a_size_is_a_knob(void **state G_GNUC_UNUSED)
+{
+    struct trial trial;
+
+    trial_start(&trial, "const uint32_t SPLIT_LIMIT = 4096, MOST = 8192;",
+                "if (total > MOST) return 1; uint32_t tile = total; if (total > SPLIT_LIMIT) tile "
+                "= total / 4;",
+                "", 100);
+    assert_non_null(idea_named(&trial, "knob:SPLIT_LIMIT"));
+    assert_null(idea_named(&trial, "knob:MOST"));
+    trial_end(&trial);
+}
+
+static void the_users_knobs_replace_the_searchs_own(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(GArray) values = NULL;
+    g_autoptr(GArray) stated = NULL;
+    struct trial trial;
+
+    APPEND(&values, &(int64_t){96});
+    APPEND(&stated, (&(struct stated_knob){.name = "TILE_LEN"}));
+    APPEND(&stated, (&(struct stated_knob){"DEPTH", .values = values}));
+    trial_start(&trial, "const uint32_t TILE_LEN = 2048, DEPTH = 3;", "uint32_t tile = TILE_LEN;",
+                "#define DEPTH 3", 8192);
+    assert_true(stated_knobs_check(trial.model, stated, NULL));
+    stated_knobs_offer(trial.ideas, &trial.subject, stated);
+    assert_int_equal(trial.ideas->len, 1);
+    const char *text = written(&trial, "stated:DEPTH", NULL, (const int64_t[]){96});
+
+    assert_has(text, "2048, DEPTH = 96;");
+    assert_has(text, "#define DEPTH 96");
+    trial_end(&trial);
+}
+
+static void a_users_knob_must_name_one_number(void **state G_GNUC_UNUSED)
+{
+    static const char *const rows[][2] = {
+        {"TILE_LNE", "Did you mean TILE_LEN?"},
+        {"total", "whole number"},
+        {"DEPTH", "is 3 at op_host/op.cpp:5, and 4 at op_kernel/op.cpp:1"},
+    };
+    g_autoptr(GArray) values = NULL;
+    struct trial trial;
+
+    APPEND(&values, &(int64_t){96});
+    trial_start(&trial, "const uint32_t TILE_LEN = 2048, DEPTH = 3;", "uint32_t tile = TILE_LEN;",
+                "const int DEPTH = 4;", 8192);
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_autoptr(GArray) stated = NULL;
+        g_autoptr(GError) error = NULL;
+
+        APPEND(&stated, (&(struct stated_knob){rows[i][0], values, {"optim.yaml", 7}}));
+        assert_false(stated_knobs_check(trial.model, stated, &error));
+        assert_int_equal(error_location(error).line, 7);
+        assert_has(error->message, rows[i][1]);
+    }
+    trial_end(&trial);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_small_size_of_ub_gives_way_to_the_platforms),
+        cmocka_unit_test(a_size_of_ub_stays_if_it_is_shared_or_cannot_grow),
+        cmocka_unit_test(a_length_that_cannot_be_followed_is_timed_and_takes_a_rule),
+        cmocka_unit_test(a_threshold_that_chooses_a_size_is_a_knob),
+        cmocka_unit_test(the_users_knobs_replace_the_searchs_own),
+        cmocka_unit_test(a_users_knob_must_name_one_number),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
