@@ -26,7 +26,7 @@ struct spread {
     struct core_count count;
     struct outline *outline;
     GPtrArray *ways; /* see nests_find() */
-    int64_t waves;   /* of parts.h; 0 if the kernel ignores its core index */
+    bool has_parts;  /* see parts.h */
 };
 
 static void spread_free(void *data)
@@ -51,14 +51,15 @@ static struct plan make_plan(const struct spread *spread, const struct nest *nes
     for (size_t i = 0; i < nest->depth; i++)
         strings_add(&counters, internf("`%s`", nest->levels[i].counted.counter->name));
     struct text change =
-        SAY(spread->waves ? "rewrite.spread.change_parts" : "rewrite.spread.change",
+        SAY(spread->has_parts ? "rewrite.spread.change_parts" : "rewrite.spread.change",
             WITH("counters", "%s", strings_join(counters, " x ")));
 
     if (nest->uses)
         change = SAY(is_staged ? "rewrite.spread.change_staged" : "rewrite.spread.change_lines",
                      WITH_TEXT("change", change));
     return (struct plan){
-        .title = text_lookup(spread->waves ? "rewrite.spread.title_parts" : "rewrite.spread.title"),
+        .title =
+            text_lookup(spread->has_parts ? "rewrite.spread.title_parts" : "rewrite.spread.title"),
         .hypothesis = slowest ? SAY("rewrite.spread.observed", place, cores,
                                     WITH("blocks", "%d", slowest->block_dim),
                                     WITH("core_us", "%.0f", slowest->core_us))
@@ -89,7 +90,7 @@ static bool write_nests(struct patch *patch, struct parts *parts, const GArray *
     return true;
 }
 
-/* The knob's value is the number of a way, from 1, plus STAGED if results go through UB. */
+/* The first knob's value is the number of a way, from 1, plus STAGED if results go through UB. */
 static bool render(const struct idea *idea, const int64_t *values, GArray **changes,
                    struct plan *plan)
 {
@@ -103,8 +104,8 @@ static bool render(const struct idea *idea, const int64_t *values, GArray **chan
     *plan = make_plan(spread, array_begin(nests), is_staged);
     if (is_staged && !staging_write(patch, outline, spread->subject->chip))
         return false;
-    if (spread->waves)
-        return parts_write(&parts, spread->waves) && write_nests(patch, &parts, nests, is_staged) &&
+    if (spread->has_parts)
+        return parts_write(&parts, values[1]) && write_nests(patch, &parts, nests, is_staged) &&
                patch_finish(patch, changes);
     return write_nests(patch, NULL, nests, is_staged) &&
            launch_all_cores(patch, outline, spread->count, nests,
@@ -146,26 +147,37 @@ static bool is_offered(const GArray *ideas, const char *rule)
     return false;
 }
 
-/* 0 if parts promise nothing, or a plainly higher count is on offer. */
-static int64_t waves_for(const struct spread *spread, const GArray *ideas)
+/* The limits on a core's blocks that are worth a try; 0 stands for none. There is none if a plainly
+ * higher count is on offer. */
+static void choose_waves(const struct spread *spread, const GArray *ideas, int64_t waves[2])
 {
     const struct subject *subject = spread->subject;
     const GPtrArray *calls = spread->outline->block_calls;
 
     if (spread->count.is_fixed && spread->count.value > 1 && is_offered(ideas, "1.1"))
-        return 0;
+        return;
     /* Blocks that are parts already are not cut again. */
     for (guint i = 0; i < calls->len; i++)
         if (syntax_is(((const struct syntax *)calls->pdata[i])->parent, SYNTAX_BINARY, "%"))
-            return 0;
-    if (!subject->evidence_count)
-        return spread->count.is_fixed ? spread->count.value < subject->chip->vector_cores / 2
-                                      : core_bounds_of(subject->source).axis != NULL;
+            return;
+    if (!subject->evidence_count) {
+        waves[0] = spread->count.is_fixed ? spread->count.value < subject->chip->vector_cores / 2
+                                          : core_bounds_of(subject->source).axis != NULL;
+        return;
+    }
     double plain = gain_of_parts(subject, 1);
 
-    if (gain_of_parts(subject, MOST_WAVES) > LEAST_GAIN * plain)
-        return MOST_WAVES;
-    return plain > LEAST_GAIN;
+    waves[0] = plain > LEAST_GAIN;
+    waves[1] = gain_of_parts(subject, MOST_WAVES) > LEAST_GAIN * plain ? MOST_WAVES : 0;
+}
+
+static bool launches_agree(const struct core_count *count, const struct source_model *model)
+{
+    EACH (const struct launch, launch, source_launches(model))
+        if (function_of(launch->call) != function_of(count->launch->call) ||
+            !syntax_equal(launch->block_dim, count->launch->block_dim))
+            return false;
+    return true;
 }
 
 /* Two calls that are written alike, such as at::empty_like(x), give two tensors. */
@@ -223,24 +235,27 @@ static bool agrees_with_runs(const struct outline *outline, const struct subject
 }
 
 /* Keeps the choices that can be written, with results through UB first. */
-static void add_choices(struct idea *idea, const struct spread *spread)
+static void add_choices(struct idea *idea, const struct spread *spread, const int64_t waves[2])
 {
     int64_t choices[MAX_CHOICES];
     size_t count = 0;
 
     for (int64_t way = 0; way <= (int64_t)spread->ways->len && count < MAX_CHOICES; way++) {
         const GArray *nests = spread->ways->pdata[MAX(way - 1, 0)];
-        int64_t choice = way ? way : STAGED + 1;
+        const int64_t values[] = {way ? way : STAGED + 1, waves[0] ? waves[0] : waves[1]};
         GArray *changes = NULL;
         struct plan plan;
 
         if ((way || staging_may_pay(spread->outline, array_begin(nests))) &&
-            render(idea, &choice, &changes, &plan))
-            choices[count++] = choice;
+            render(idea, values, &changes, &plan))
+            choices[count++] = values[0];
         file_changes_free(&changes);
     }
     idea_add_knob(idea, "loops to share", choices, count);
-    idea->knobs[0].reshapes = true;
+    if (spread->has_parts)
+        idea_add_knob(idea, "blocks for a core", waves, 2);
+    for (size_t i = 0; i < idea->knob_count; i++)
+        idea->knobs[i].reshapes = true;
 }
 
 void spread_find(GArray **ideas, const struct subject *subject, const struct review *review)
@@ -252,25 +267,26 @@ void spread_find(GArray **ideas, const struct subject *subject, const struct rev
     spread->subject = subject;
     spread->slowest = hopeful_case(subject, takes_long);
     if ((subject->evidence_count && !spread->slowest) || uses_cube(model) ||
-        !core_count_find(&spread->count, model) || source_calls(model, "GetBlockDim").count ||
-        passes_a_tensor_twice(model) || !(spread->outline = outline_of(model)) ||
-        !agrees_with_runs(spread->outline, subject) ||
+        !core_count_find(&spread->count, model) || !launches_agree(&spread->count, model) ||
+        source_calls(model, "GetBlockDim").count || passes_a_tensor_twice(model) ||
+        !(spread->outline = outline_of(model)) || !agrees_with_runs(spread->outline, subject) ||
         !(spread->ways = nests_find(spread->outline)))
         return;
     bool is_unsplit = ignores_its_core(spread->outline);
+    int64_t waves[2] = {0};
 
-    if (!is_unsplit ||
-        (spread->count.is_fixed && !only_launches(spread->count.launch->block_dim))) {
-        spread->waves = waves_for(spread, *ideas);
-        if (!spread->waves)
-            return;
-    }
+    spread->has_parts =
+        !is_unsplit || (spread->count.is_fixed && !only_launches(spread->count.launch->block_dim));
+    if (spread->has_parts)
+        choose_waves(spread, *ideas, waves);
+    if (spread->has_parts && !waves[0] && !waves[1])
+        return;
     struct idea idea = {.id = "spread",
                         .rule = is_unsplit ? "1.4" : "1.7",
                         .render = render,
                         .data = spread,
                         .free_data = spread_free};
 
-    add_choices(&idea, g_steal_pointer(&spread));
+    add_choices(&idea, g_steal_pointer(&spread), waves);
     idea_offer(ideas, &idea);
 }
