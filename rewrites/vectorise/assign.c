@@ -280,7 +280,12 @@ bool declare_variable(struct reader *reader, struct expression declared, struct 
     struct variable *variable = variable_add(reader, VARIABLE_SCALAR, symbol, declared.frame);
 
     variable->value = value;
-    variable->axes = varies & ALONG_BOTH;
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        struct stride stride;
+
+        if (stride_along(reader, value, axis, &stride) && stride.times != 0)
+            variable->axes |= 1U << axis;
+    }
     variable->name = reader_name(reader, symbol->name, declared.frame);
     return is_linear(reader, declared);
 }

@@ -25,6 +25,18 @@ static const struct syntax *period_of(const struct counting *counting)
     return NULL;
 }
 
+/* The length of a run is declared before its loop, where that of an earlier one may be. */
+static const char *run_word(const struct counting *counting)
+{
+    const struct syntax *loop = counting->loop;
+    struct counting other;
+    int number = 1;
+
+    for (size_t i = 0; i < loop->position; i++)
+        number += counting_of(loop->parent->children.items[i], &other) && counts_flat_index(&other);
+    return number == 1 ? "count" : internf("count%d", number);
+}
+
 static bool read_bounds(struct reader *reader, struct axis *axis, const struct frame *frame)
 {
     const struct counting *counting = &axis->counting;
@@ -52,7 +64,9 @@ static bool read_bounds(struct reader *reader, struct axis *axis, const struct f
     if (cap.node)
         axis->limit = internf("(%s < %s ? %s : %s)", spell_as_operand(reader, cap), axis->limit,
                               spell_as_operand(reader, cap), axis->limit);
-    axis->count = reader_fresh_name(reader, axis->counter, "count");
+    axis->is_flat = axis->index == OUTER && !period && counts_flat_index(counting);
+    axis->count =
+        reader_fresh_name(reader, axis->counter, axis->is_flat ? run_word(counting) : "count");
     if (!stride_is_one(&axis->spacing))
         axis->left = reader_fresh_name(reader, axis->counter, "left");
     if (period && axis->left)
@@ -120,6 +134,7 @@ void nest_free(struct nest *nest)
     g_array_unref(nest->actions);
     g_ptr_array_unref(nest->transfers);
     g_ptr_array_unref(nest->inlined);
+    g_ptr_array_unref(nest->runs);
     g_ptr_array_unref(nest->arena);
     g_clear_pointer(&nest->limits, g_array_unref);
     g_free(nest);
@@ -177,6 +192,7 @@ struct nest *nest_read(const struct kernel *kernel, const struct syntax *loop,
                               .actions = g_array_new(false, false, sizeof(struct action)),
                               .transfers = g_ptr_array_new(),
                               .inlined = g_ptr_array_new(),
+                              .runs = g_ptr_array_new(),
                               .arena = g_ptr_array_new_with_free_func(g_free)};
         find_outsiders(&reader, loop);
         bool is_read = counting_of(loop, &nest->counting) &&

@@ -9,7 +9,8 @@ enum { MANY_TURNS = 512, USUAL_TURNS = 64, TURNS_OF_A_CORE = 8, FEW_TURNS = 3 };
 
 /* After the constants of the timing model, with each latency paid in full. */
 enum {
-    ELEMENT_CYCLES = 12,
+    ELEMENT_CYCLES = 11,
+    CACHED_CYCLES = 7, /* an element of GM, with its share of the fetches */
     CALL_CYCLES = 45,
     READ_BACK_CYCLES = 120,
     LOAD_CYCLES = 280,
@@ -40,6 +41,8 @@ static double guess_turns(const struct syntax *loop)
         return loop->kind == SYNTAX_FOR && !is_unrolled_part(loop) ? TURNS_OF_A_CORE : FEW_TURNS;
     if (!counting.first || spans_a_window(counting.limit))
         return FEW_TURNS;
+    if (counts_flat_index(&counting))
+        return USUAL_TURNS;
     if (flow_from_call(counting.first, "GetBlockIdx") && !loop_is_innermost(loop))
         return TURNS_OF_A_CORE;
     if (counting.step && !flow_constant(counting.step, &step))
@@ -88,7 +91,7 @@ static double cycles_within(const struct kernel *kernel, const struct syntax *co
     if (syntax_is_loop(code))
         return cycles * likely_turns(kernel, code);
     if (element_access_of(code, &access))
-        return cycles + ELEMENT_CYCLES;
+        return cycles + (access.is_global ? CACHED_CYCLES : ELEMENT_CYCLES);
     if (code->kind == SYNTAX_CALL && code->symbol && depth < MAX_DEPTH)
         return cycles + cycles_within(kernel, code->symbol->declaration->body, depth + 1);
     return cycles + (code->kind == SYNTAX_BINARY || code->kind == SYNTAX_ASSIGN ||

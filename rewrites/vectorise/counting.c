@@ -1,5 +1,7 @@
 #include "rewrites/vectorise/counting.h"
 
+#include "checkers/facts/ascendc.h"
+#include "checkers/facts/elements.h"
 #include "rewrites/vectorise/unrolled.h"
 
 struct syntax_list statements_of(const struct syntax *const *body)
@@ -95,4 +97,27 @@ bool is_unrolled_part(const struct syntax *statement)
 
     return statement->kind == SYNTAX_FOR && counting_of(sibling(statement, 1), &tail) &&
            tail.unrolled;
+}
+
+bool counts_flat_index(const struct counting *counting)
+{
+    struct syntax_list body = statements_of(&counting->loop->body);
+    bool divides = false;
+    bool stores = false;
+
+    for (size_t i = 0; i < body.count && !counting->step; i++) {
+        const struct syntax *statement = body.items[i];
+        const struct syntax *target = statement->kind == SYNTAX_STATEMENT ? statement->left : NULL;
+        struct element_access access;
+
+        EACH_NODE (node, statement->kind == SYNTAX_DECLARATION ? statement : NULL)
+            divides = divides || (node->kind == SYNTAX_BINARY && name_is_in(node->name, "/ %") &&
+                                  syntax_type(node).kind == TYPE_INTEGER &&
+                                  flow_from_symbol(node->left, counting->counter));
+        if (syntax_is(target, SYNTAX_ASSIGN, NULL))
+            target = target->left;
+        stores |= target && element_access_of(target, &access) && access.is_write &&
+                  syntax_mentions(access.index, counting->counter);
+    }
+    return divides && stores;
 }

@@ -23,3 +23,5 @@ bool is_unrolled_part(const struct syntax *statement);
 struct syntax_list statements_of(const struct syntax *const *body);
 /* The jump that is all that a branch does, if it has that name; or NULL. */
 const struct syntax *lone_jump(const struct syntax *branch, const char *name);
+/* Does its body divide the counter, and then store a result for each value of it? */
+bool counts_flat_index(const struct counting *counting);

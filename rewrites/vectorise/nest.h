@@ -52,6 +52,7 @@ struct axis {
     /* The variable of a further loop, if lanes are spaced so that a remainder is the same in all.
      */
     const char *phase;
+    bool is_flat;        /* a tile may end early, where a quotient of the counter changes */
     const char *left;    /* the variable for the lanes still to come, if they are spaced */
     double turns, lanes; /* guesses: the tiles that it makes, and the lanes of one */
 };
@@ -176,6 +177,7 @@ struct nest {
     GPtrArray *transfers; /* struct transfer */
     GPtrArray *inlined;   /* calls whose function was written out or folded in */
     GArray *limits;       /* expressions that must not pass LARGEST_EXACT_FLOAT */
+    GPtrArray *runs;      /* the divisions for which tiles end early */
     GPtrArray *arena;
     bool clips;  /* it has ranges */
     double gain; /* a guess, in cycles */

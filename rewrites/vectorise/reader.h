@@ -163,6 +163,11 @@ bool may_be_negative(const struct reader *reader, struct expression expression);
 
 bool is_a_size(const struct syntax *node); /* which is never below zero */
 
+/* runs.c */
+
+/* Shortens the tile for the divisions in a declaration at the top of a flat loop. */
+void read_runs(struct reader *reader, const struct syntax *declaration);
+
 /* digits.c */
 
 /* Does no other turn of the loops that are open give the access the same element? */

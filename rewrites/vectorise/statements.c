@@ -223,6 +223,7 @@ static bool read_statement(struct reader *reader, struct expression statement, b
         return false;
     switch (node->kind) {
     case SYNTAX_DECLARATION:
+        read_runs(reader, node);
         return read_declaration(reader, statement);
     case SYNTAX_STATEMENT:
         if (syntax_is(node->left, SYNTAX_CALL, NULL) && node->left->symbol)

@@ -238,6 +238,10 @@ static bool binary_stride(const struct reader *reader, struct expression binary,
         return false;
     if (g_str_equal(sign, "*"))
         return stride_multiply(reader, stride, right);
+    if (by_lane && g_ptr_array_find(reader->nest->runs, binary.node, NULL)) {
+        *stride = (struct stride){.times = sign[0] == '%'};
+        return true;
+    }
     if (!name_is_in(sign, "/ %") || !stride_divide(stride, right.node) ||
         !divides_regularly(reader, binary))
         return false;

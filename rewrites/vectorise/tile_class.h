@@ -10,6 +10,7 @@ enum part {
     PART_READY,
     PART_MASK,
     PART_WHOLE,
+    PART_RUN,
     PART_WITHIN,
     PART_GLOBAL,
     PART_LOAD,

@@ -19,6 +19,12 @@ const struct tile_method tile_methods[PART_COUNT] = {
         "@int32_t Whole(int32_t count) const\n{\n"
         "\treturn (count + 63) / 64 * 64;\n"
         "}"},
+    [PART_RUN] = {0,
+        "// Of count lanes, those in which value / period is still what it is in the first.\n"
+        "@int32_t Run(int32_t count, int64_t value, int64_t period) const\n{\n"
+        "\tconst int64_t left = value < 0 || period < 1 ? 1 : period - value % period;\n"
+        "\treturn left < count ? left : count;\n"
+        "}"},
     [PART_WITHIN] = {0,
         "// The lanes where low <= value < high. The value is that of the first, and grows by "
         "step.\n"

@@ -64,6 +64,8 @@ static bool note_within(struct reader *reader, struct expression code, int depth
             if (!note_within(reader, variable->value, 0))
                 return false;
         } else if (node->kind == SYNTAX_UNKNOWN ||
+                   (depth && node->kind == SYNTAX_NAME && node->symbol &&
+                    node->symbol->kind == SYMBOL_PARAMETER && node->symbol->type.is_array) ||
                    ((node->kind == SYNTAX_INDEX || syntax_is(node, SYNTAX_UNARY, "*")) &&
                     syntax_type(node->left).is_pointer && !syntax_type(node->left).is_gm)) {
             return false;
@@ -105,7 +107,7 @@ static bool is_multiple(const struct reader *reader, struct expression index, in
     if (variable && variable->kind == VARIABLE_COUNTER && reader->loops[variable->depth - 1].axis) {
         const struct turning *loop = &reader->loops[variable->depth - 1];
 
-        return !loop->axis->phase &&
+        return !loop->axis->phase && !(loop->axis->is_flat && reader->nest->runs->len) &&
                is_multiple(reader, (struct expression){loop->counting.first, loop->frame}, factor,
                            hops - 1) &&
                loop->counting.first->symbol != variable->symbol;

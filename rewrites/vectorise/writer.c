@@ -33,7 +33,13 @@ static void write_axis(struct writer *writer, const struct axis *axis)
     const char *left = internf("%s - %s", axis->limit, axis->counter);
     const char *start = axis->start;
     const char *step = length;
+    bool has_runs = axis->is_flat && writer->nest->runs->len;
 
+    if (has_runs) {
+        write_line(writer, "int32_t %s = 0;", axis->count);
+        writer->parts |= PART(PART_RUN);
+        step = axis->count;
+    }
     if (axis->phase) {
         write_open(writer,
                    internf("for (%s %s = 0; %s < %s; ++%s)",
@@ -56,8 +62,8 @@ static void write_axis(struct writer *writer, const struct axis *axis)
         write_line(writer, "const int64_t %s = %s;", axis->left, left);
         left = axis->left;
     }
-    write_line(writer, "const int32_t %s = %s < %s ? %s : %s;", axis->count, left, length, left,
-               length);
+    write_line(writer, "%s%s = %s < %s ? %s : %s;", has_runs ? "" : "const int32_t ", axis->count,
+               left, length, left, length);
     writer->parts |= writer->nest->layout.inner_depth ? PART(PART_BLOCKS) : 0;
 }
 

@@ -258,7 +258,7 @@ static void assert_same_results(struct simulation *both[2], int which, const int
 static void every_shape_of_loop_computes_what_it_did(void **state)
 {
     (void)state;
-    static const int loops[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 20, 21};
+    static const int loops[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 20, 21};
     static const int64_t shapes[][3] = {{37, 131, 2}, {70, 67, 1}, {3, 700, 11}, {1, 1, 1}};
     const float odd[] = {NAN, INFINITY, 1, 1};
     g_autoptr(Draft) draft = draft_new((struct variant){.fixture = "scalar_loops"});
@@ -269,6 +269,7 @@ static void every_shape_of_loop_computes_what_it_did(void **state)
     assert_says(draft, "tiles.Store(dst[row * outWidth + col], sum,");
     assert_says(draft, "colPhase");
     assert_says(draft, "sumTile");
+    assert_says(draft, "flatCount = tiles.Run(flatCount, flat, width);");
     assert_says(draft, "if (rows <= (1 << 24)) {");
     assert_says(draft, "ReinterpretCast<half>(), masks[i],");
     g_autoptr(Simulation) after = simulation_of(draft);
