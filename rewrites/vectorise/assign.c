@@ -216,6 +216,13 @@ static bool declare_tile(struct reader *reader, struct expression declared, stru
 
     variable->axes = (shape | (formula ? formula->axes : 0)) & reader->open;
     variable->axes = variable->axes ? variable->axes : reader->open;
+    if (symbol->kind == SYMBOL_PARAMETER && !variable->is_mutable && formula &&
+        formula->op == OP_TILE && formula->axes == variable->axes) {
+        variable->tile = formula->variable;
+        variable->name = formula->variable->name;
+        variable->is_released = true;
+        return true;
+    }
     variable->name = shape & SHAPE_READ_IN_REST ? reader_fresh_name(reader, symbol->name, "tile")
                                                 : reader_name(reader, symbol->name, declared.frame);
     variable->tile = KEEP(reader, struct tile_variable, variable->name, variable->axes);

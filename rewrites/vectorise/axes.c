@@ -140,23 +140,6 @@ void nest_free(struct nest *nest)
     g_free(nest);
 }
 
-/* "const float v = ...; y.SetValue(i, v);" needs no tile for v. */
-static void store_directly(struct nest *nest)
-{
-    for (guint i = 0; i + 2 < nest->actions->len; i++) {
-        struct action *next = AT(nest->actions, struct action, i);
-
-        if (next[0].kind == ACTION_DECLARE && next[0].formula && next[1].kind == ACTION_STORE &&
-            next[1].formula->variable == next[0].variable && next[2].kind == ACTION_RELEASE &&
-            next[2].variable == next[0].variable && next[1].transfer->route == ROUTE_VIEW) {
-            next[1].formula = next[0].formula;
-            next[1].statement = NULL;
-            g_array_remove_index(nest->actions, i + 2);
-            g_array_remove_index(nest->actions, i);
-        }
-    }
-}
-
 static bool has_inner_axis(const struct nest *nest)
 {
     EACH (const struct action, action, nest->actions)
@@ -199,7 +182,7 @@ struct nest *nest_read(const struct kernel *kernel, const struct syntax *loop,
                        read_axis(&reader, (struct expression){loop, NULL}, OUTER);
 
         if (is_read && !reader.must_restart && (!layout.inner_depth || has_inner_axis(nest))) {
-            store_directly(nest);
+            nest_simplify(nest);
             return nest;
         }
         nest_free(nest);

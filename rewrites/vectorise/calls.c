@@ -172,12 +172,18 @@ static bool write_accumulation(struct writer *writer, const struct formula *sum,
     return true;
 }
 
-static struct place write_arithmetic(struct writer *writer, const struct formula *formula,
-                                     const struct place *to)
+const char *operation_name(enum operation op)
 {
     static const char *const names[] = {
         [OP_ADD] = "Add",    [OP_SUBTRACT] = "Sub", [OP_MULTIPLY] = "Mul",
         [OP_DIVIDE] = "Div", [OP_MAX] = "Max",      [OP_MIN] = "Min"};
+
+    return names[op];
+}
+
+static struct place write_arithmetic(struct writer *writer, const struct formula *formula,
+                                     const struct place *to)
+{
     enum operation op = formula->op;
     unsigned axes = formula->axes;
     bool is_swapped = !formula->in[0]->axes && op != OP_DIVIDE;
@@ -188,11 +194,11 @@ static struct place write_arithmetic(struct writer *writer, const struct formula
     struct place first = write_value(writer, formula->in[is_swapped], axes);
 
     if (second->axes || op == OP_DIVIDE)
-        return write_lanewise(writer, names[op], first, write_value(writer, second, axes), axes,
-                              to);
-    if (op != OP_SUBTRACT)
-        return write_lanewise(writer, internf("%ss", names[op]), first, scalar_place(second->text),
+        return write_lanewise(writer, operation_name(op), first, write_value(writer, second, axes),
                               axes, to);
+    if (op != OP_SUBTRACT)
+        return write_lanewise(writer, internf("%ss", operation_name(op)), first,
+                              scalar_place(second->text), axes, to);
     if (is_swapped)
         first = write_lanewise(writer, "Muls", first, scalar_place("-1.0f"), axes, NULL);
     return write_lanewise(

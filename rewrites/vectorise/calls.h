@@ -44,6 +44,7 @@ struct place variable_place(const struct writer *writer, const struct tile_varia
 const char *count_of(const struct writer *writer, unsigned axes);
 const char *tile_as(struct place tile, struct number_type type);
 
+const char *operation_name(enum operation op);     /* of the call with two tensors */
 bool is_plain_view(const struct formula *formula); /* a load that takes no call */
 
 /* Begins an action on this formula. */

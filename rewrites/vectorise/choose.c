@@ -4,6 +4,7 @@
 #include "checkers/facts/values.h"
 #include "rewrites/vectorise/cost.h"
 #include "rewrites/vectorise/legality.h"
+#include "rewrites/vectorise/writer.h"
 
 enum { DEEPEST_INNER_AXIS = 3, MAX_DEPTH = 6, MOST_ROUNDS = 6 };
 
@@ -75,6 +76,11 @@ static int loops_within(const struct syntax *code, int calls)
     return MIN(deepest + (code->kind == SYNTAX_FOR), DEEPEST_INNER_AXIS);
 }
 
+static bool has_room(const struct chooser *chooser, const struct nest *nest)
+{
+    return !chooser->room->is_closed || !script_of(nest, &chooser->kernel->names, 0).parts;
+}
+
 static struct nest *best_nest(const struct chooser *chooser, const struct syntax *loop)
 {
     struct counting counting;
@@ -90,7 +96,8 @@ static struct nest *best_nest(const struct chooser *chooser, const struct syntax
 
     for (int way = 1; way < 2 * (deepest + 1); way++) {
         struct nest *nest = nest_read(chooser->kernel, loop, (struct nesting){way / 2, way % 2});
-        double after = nest && nest_is_legal(nest) ? nest_cycles(nest) : before;
+        double after =
+            nest && nest_is_legal(nest) && has_room(chooser, nest) ? nest_cycles(nest) : before;
 
         if (nest && after < WORTHWHILE * before && (!best || before - after > best->gain)) {
             nest->gain = before - after;

@@ -101,7 +101,8 @@ struct form *form_new(const struct kernel *kernel, const struct tile_room *room,
     bool keeps_old_loops = false;
     struct form form = {*room, kernel->names, .absorbed = g_ptr_array_new()};
     uint64_t given = (kernel->memories.loads ? PART(PART_OWN_LOADS) : 0) |
-                     (kernel->memories.stores ? PART(PART_OWN_STORES) : 0);
+                     (kernel->memories.stores ? PART(PART_OWN_STORES) : 0) |
+                     (room->is_closed ? PART(PART_BARRIERS) : 0);
 
     for (guint i = 0; i < nests->len; i++)
         given |= has_ranged_loads(nests->pdata[i]) ? PART(PART_RANGED_LOADS) : 0;

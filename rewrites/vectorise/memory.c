@@ -53,6 +53,46 @@ static uint64_t argument_memory(const struct memories *memories, const struct sy
     return memory;
 }
 
+bool is_placed_tensor(const struct syntax *variable)
+{
+    return variable->kind == SYNTAX_VARIABLE && syntax_type(variable).kind == TYPE_LOCAL_TENSOR &&
+           syntax_is(variable->right, SYNTAX_LIST, NULL) && variable->right->arguments.count > 1;
+}
+
+/* The bytes of "LocalTensor<T> t(position, address, length)", if the source fixes them. */
+static bool placed_range(const struct memories *memories, const struct syntax *variable,
+                         int64_t range[2])
+{
+    struct number_type type = number_type_of(memories->source, syntax_type(variable));
+    int64_t length = 0;
+
+    if (LENGTH(variable->symbol->definitions) != 1 || !is_real(type) ||
+        !flow_constant(syntax_argument(variable->right, 1), &range[0]) ||
+        !flow_constant(syntax_argument(variable->right, 2), &length))
+        return false;
+    range[1] = range[0] + length * (type.dtypes & DTYPE_BIT(OPTIM_FLOAT32) ? 4 : 2);
+    return true;
+}
+
+/* Its own, and that of each such tensor which it overlaps. */
+static uint64_t placed_memory(const struct memories *memories, const struct syntax *variable)
+{
+    struct syntax_list variables = source_nodes(memories->source, SYNTAX_VARIABLE);
+    uint64_t memory = root_bit(memories, variable->symbol);
+    int64_t own[2];
+    int64_t other[2];
+
+    if (source_calls(memories->source, "InitBuffer").count ||
+        !placed_range(memories, variable, own))
+        return ANY_MEMORY;
+    for (size_t i = 0; i < variables.count; i++)
+        if (is_placed_tensor(variables.items[i]) &&
+            placed_range(memories, variables.items[i], other) && own[0] < other[1] &&
+            other[0] < own[1])
+            memory |= root_bit(memories, variables.items[i]->symbol);
+    return memory;
+}
+
 static uint64_t named_memory(const struct memories *memories, const struct symbol *symbol,
                              GPtrArray *seen)
 {
@@ -65,6 +105,8 @@ static uint64_t named_memory(const struct memories *memories, const struct symbo
     if (!is_parameter && (kind == TYPE_QUEUE || kind == TYPE_BUFFER) &&
         !symbol->type.is_reference && !symbol->type.is_pointer)
         return root_bit(memories, symbol);
+    if (is_placed_tensor(symbol->declaration))
+        return placed_memory(memories, symbol->declaration);
     if (g_ptr_array_find(seen, symbol, NULL))
         return 0;
     g_ptr_array_add(seen, (void *)symbol);
@@ -202,6 +244,9 @@ static bool starts_on_block_within(const struct syntax *tensor, int hops)
                flow_bytes_are_multiple(tensor->right, syntax_type(tensor->left), CHIP_BLOCK_BYTES);
     if (tensor->kind != SYNTAX_NAME || !tensor->symbol || !tensor->symbol->definitions)
         return false;
+    if (is_placed_tensor(tensor->symbol->declaration) && tensor->symbol->definitions->len == 1)
+        return flow_is_multiple(syntax_argument(tensor->symbol->declaration->right, 1),
+                                CHIP_BLOCK_BYTES);
     if (is_vector_operand(tensor->symbol))
         return true;
     EACH (const struct definition, definition, tensor->symbol->definitions)
@@ -213,88 +258,4 @@ static bool starts_on_block_within(const struct syntax *tensor, int hops)
 bool starts_on_block(const struct syntax *tensor)
 {
     return starts_on_block_within(tensor, MAX_HOPS / 2);
-}
-
-/* From `Input("x").DataType({ge::DT_FLOAT, ...})`. */
-static unsigned declared_dtypes(const struct source_model *source, const char *argument)
-{
-    struct syntax_list calls = source_calls(source, "DataType");
-    unsigned dtypes = 0;
-
-    for (size_t i = 0; i < calls.count; i++) {
-        const struct syntax *head = calls.items[i];
-        const struct syntax *list = syntax_argument(head, 0);
-
-        while (head && !is_api_call(head, "Input Output"))
-            head = head->receiver;
-        const char *name = syntax_text(syntax_argument(head, 0));
-
-        if (!name || g_ascii_strcasecmp(name, internf("\"%s\"", argument)) != 0)
-            continue;
-        if (!syntax_is(list, SYNTAX_LIST, NULL))
-            return 0;
-        for (size_t j = 0; j < list->arguments.count; j++) {
-            const char *item = list->arguments.items[j]->name;
-            enum optim_dtype dtype = OPTIM_FLOAT32;
-
-            if (!item || !g_str_has_prefix(item, "DT_") || !dtype_parse(item + 3, &dtype))
-                return 0;
-            dtypes |= DTYPE_BIT(dtype);
-        }
-    }
-    return dtypes;
-}
-
-static unsigned dtypes_within(const struct source_model *source, struct type type, int hops)
-{
-    unsigned dtypes = type_dtypes(type);
-
-    if (dtypes || hops == 0)
-        return dtypes;
-    if (type.kind == TYPE_OTHER && g_str_has_prefix(type.name, "DTYPE_"))
-        return declared_dtypes(source, type.name + strlen("DTYPE_"));
-    EACH (const struct definition, definition,
-          type.kind == TYPE_PARAMETER ? type.symbol->definitions : NULL) {
-        struct type given = syntax_type(definition->value);
-        unsigned more =
-            given.symbol == type.symbol ? dtypes : dtypes_within(source, given, hops - 1);
-
-        if (!more && given.symbol != type.symbol)
-            return 0;
-        dtypes |= more;
-    }
-    return dtypes;
-}
-
-struct number_type number_type_of(const struct source_model *source, struct type type)
-{
-    if (type.kind == TYPE_GLOBAL_TENSOR || type.kind == TYPE_LOCAL_TENSOR)
-        type = syntax_type(type.element);
-    return (struct number_type){type.name, dtypes_within(source, type, 3)};
-}
-
-bool is_float32(struct number_type type)
-{
-    return type.dtypes == DTYPE_BIT(OPTIM_FLOAT32);
-}
-
-bool is_real(struct number_type type)
-{
-    return type.dtypes && !(type.dtypes & ~(DTYPE_BIT(OPTIM_FLOAT32) | NARROW_FLOATS));
-}
-
-bool is_bool(struct number_type type)
-{
-    return type.dtypes == DTYPE_BIT(OPTIM_BOOL);
-}
-
-bool is_byte(struct number_type type)
-{
-    return is_bool(type) || type.dtypes == DTYPE_BIT(OPTIM_INT8) ||
-           type.dtypes == DTYPE_BIT(OPTIM_UINT8);
-}
-
-bool is_position(struct number_type type)
-{
-    return type.dtypes && !(type.dtypes & ~INDEX_DTYPES);
 }

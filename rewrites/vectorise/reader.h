@@ -33,7 +33,7 @@ struct variable {
     const struct frame *frame;
     const char *name;
     struct expression value; /* the first that it has */
-    struct tile_variable *tile;
+    const struct tile_variable *tile;
     unsigned axes;
     bool is_mutable, is_released;
     /* Where it was declared. One from outside the nest has no open axis. */
@@ -254,7 +254,8 @@ bool read_statements(struct reader *reader, struct syntax_list list, const struc
 bool read_scope(struct reader *reader, const struct syntax *const *body, const struct frame *frame,
                 size_t skip);
 
-/* axes.c, rest.c */
+/* axes.c, rest.c, simplify.c */
 
 bool read_axis(struct reader *reader, struct expression loop, int index);
 bool read_rest(struct reader *reader, struct syntax_list rest);
+void nest_simplify(struct nest *nest);

@@ -34,13 +34,9 @@ static bool places_tensors(const struct source_model *source)
 {
     struct syntax_list variables = source_nodes(source, SYNTAX_VARIABLE);
 
-    for (size_t i = 0; i < variables.count; i++) {
-        const struct syntax *value = variables.items[i]->right;
-
-        if (syntax_type(variables.items[i]).kind == TYPE_LOCAL_TENSOR &&
-            syntax_is(value, SYNTAX_LIST, NULL) && value->arguments.count > 1)
+    for (size_t i = 0; i < variables.count; i++)
+        if (is_placed_tensor(variables.items[i]))
             return true;
-    }
     return kernel_has_call(source, "LocalTensor");
 }
 
@@ -157,14 +153,19 @@ bool tile_room_of(struct tile_room *room, const struct symbol *owner,
     g_autoptr(GPtrArray) buffers = kernel_calls(source, "InitBuffer");
     const struct syntax *last = last_in_class(buffers, owner);
 
-    *room = (struct tile_room){owner, outer_statement(last ? last : last_binding(source, owner)),
+    *room = (struct tile_room){owner,
+                               .after = outer_statement(last ? last : last_binding(source, owner)),
                                .free_bytes = footprint_limit(source, chip)};
     /* The library's routines borrow what is left. */
     if (kernel_has_call(source, LIBRARY_ROUTINES))
         room->free_bytes = MIN(room->free_bytes, chip->ub_bytes / 2);
+    if (kernel_has_call(source, STATEFUL_CALLS))
+        return false;
+    room->is_closed = leaves_flags_set(source) || places_tensors(source);
+    if (room->is_closed)
+        return true;
     if (!room->after || room->after->in_macro || syntax_repeating_loop(room->after) ||
-        syntax_is_loop(room->after) || kernel_has_call(source, STATEFUL_CALLS) ||
-        leaves_flags_set(source) || places_tensors(source))
+        syntax_is_loop(room->after))
         return false;
     if (last && last->receiver && lasts_until(last->receiver, room->after))
         room->pipe = internf(syntax_type(last->receiver).is_pointer ? "*%s" : "%s",
@@ -228,5 +229,5 @@ bool tile_room_serves(const struct tile_room *room, const struct syntax *code)
         g_strndup(function->file->text + function->start, function->body->start - function->start);
 
     return function->symbol->owner == room->owner && code->file == room->owner->declaration->file &&
-           !strstr(head, "static ") && comes_after(code, room->after, 0);
+           !strstr(head, "static ") && (room->is_closed || comes_after(code, room->after, 0));
 }

@@ -6,6 +6,8 @@
 
 struct tile_room {
     const struct symbol *owner; /* the class */
+    bool is_closed; /* it manages UB or flags by hand, so only calls on its own tensors may be added
+                     */
     const struct syntax *after; /* the statement after which the tiles are set up */
     const char *pipe;           /* a TPipe there; NULL if the kernel has none */
     bool may_be_skipped;        /* the function can return before that */

@@ -45,6 +45,7 @@ enum part {
     PART_RANGED_LOADS, /* loads take ranges, and not counts */
     PART_OWN_LOADS,    /* the kernel has copies of its own */
     PART_OWN_STORES,
+    PART_BARRIERS, /* they must be waited for without flags */
     PART_COUNT,
 };
 #define PART(name) (UINT64_C(1) << (name))

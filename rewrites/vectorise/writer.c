@@ -165,7 +165,12 @@ static void write_move(struct writer *writer, const struct action *action)
     struct place tile = view ? (struct place){.tile = -1} : tile_take(writer);
     const char *middle = view ? element_text(writer, view) : tile_as(tile, to->type);
 
-    if (!from)
+    if (action->formula->in[1])
+        write_call(writer, "%s(%s, %s, %s, %s)", operation_name(action->formula->op), middle,
+                   element_text(writer, action->formula->in[0]->transfer),
+                   element_text(writer, action->formula->in[1]->transfer),
+                   count_of(writer, ALONG_OUTER));
+    else if (!from)
         write_call(writer, "Duplicate(%s, %s, %s)", middle, action->formula->text,
                    count_of(writer, ALONG_OUTER));
     else if (from != view)
@@ -309,6 +314,14 @@ static const char *whole_count(const struct nest *nest)
                : NULL;
 }
 
+static void write_wait(struct writer *writer, const char *method)
+{
+    if (writer->parts & PART(PART_BARRIERS))
+        write_call(writer, "PipeBarrier<PIPE_ALL>()");
+    else
+        write_method(writer, PART_WAIT, "%s()", method);
+}
+
 static bool write_nest(struct script *script, const struct nest *nest,
                        const struct tile_names *names, uint64_t parts, const char *whole)
 {
@@ -325,11 +338,11 @@ static bool write_nest(struct script *script, const struct nest *nest,
     bool waits = parts & (PART(PART_OWN_LOADS) | PART(PART_OWN_STORES)) && uses_own_tensors(nest);
 
     if (waits)
-        write_method(&writer, PART_WAIT, "WaitForCopies()");
+        write_wait(&writer, "WaitForCopies");
     EACH (const struct action, action, nest->actions)
         write_explained(&writer, action);
     if (waits)
-        write_method(&writer, PART_WAIT, "HoldBackCopies()");
+        write_wait(&writer, "HoldBackCopies");
     g_clear_pointer(&writer.values, g_array_unref);
     *script = (struct script){intern(g_strchomp(text->str)),
                               writer.parts | (nest->clips ? PART(PART_WITHIN) : 0),

@@ -92,6 +92,22 @@ static void fill_of_ub_is_one_call(void **state)
     assert_lacks(draft, "VectorTiles");
 }
 
+static void tensors_at_addresses_of_their_own_get_calls_but_no_tiles(void **state)
+{
+    (void)state;
+    const char *sum = "float v = a(i); b(i) = static_cast<half>(v + static_cast<float>(b(i)));";
+    const char *head = "LocalTensor<half> a(TPosition::VECCALC, 0, 64);\n"
+                       "LocalTensor<half> b(TPosition::VECCALC, %d, 64);\n" HEAD;
+    g_autofree char *apart = g_strdup_printf(head, 128);
+    g_autofree char *overlapping = g_strdup_printf(head, 96);
+    g_autoptr(Draft) draft = rewritten((struct variant){"element_loop", {HEAD, apart, BODY, sum}});
+
+    assert_says(draft, "Add(b, a, b, total);");
+    assert_lacks(draft, "VectorTiles");
+    assert_not_offered((struct variant){"element_loop", {HEAD, overlapping, BODY, sum}}, IDEA);
+    assert_not_offered((struct variant){"element_loop", {HEAD, apart}}, IDEA);
+}
+
 static void buffers_of_any_size_keep_the_old_loop_for_when_ub_is_full(void **state)
 {
     (void)state;
@@ -288,6 +304,7 @@ int main(void)
         cmocka_unit_test(helper_that_is_folded_in_goes),
         cmocka_unit_test(integers_are_copied_as_they_are),
         cmocka_unit_test(fill_of_ub_is_one_call),
+        cmocka_unit_test(tensors_at_addresses_of_their_own_get_calls_but_no_tiles),
         cmocka_unit_test(buffers_of_any_size_keep_the_old_loop_for_when_ub_is_full),
         cmocka_unit_test(short_loops_may_stay_scalar),
         cmocka_unit_test(output_that_the_scalar_unit_also_writes_is_not_copied),
