@@ -1,5 +1,6 @@
 /* The knob search offers the constants that tune a kernel, with values that fit, and no others. */
 #include "rewrites/knobs/knobs.h"
+#include "rewrites/knobs/ub_size.h"
 #include "tests/support/simulate.h"
 #include "tests/support/sources.h"
 
@@ -181,6 +182,44 @@ static void a_small_tile_grows_within_ub_and_the_plan_says_why(void **state)
     trial_end(&trial);
 }
 
+static double time_with_host(const struct trial *trial, GArray *changes)
+{
+    size_t size = 0;
+    const char *host = g_bytes_get_data(AT(changes, struct file_change, 0)->content, &size);
+    g_autoptr(Simulation) changed =
+        simulate_sources(source_file_at(trial->model, 1)->text, internf("%.*s", (int)size, host));
+
+    file_changes_free(&changes);
+    return run(changed)->evidence.time_us;
+}
+
+static void a_rule_on_the_size_and_a_query_for_ub_build_and_gain(void **state)
+{
+    (void)state;
+    struct trial trial;
+    struct plan plan;
+    GArray *by_size = NULL, *queried = NULL;
+
+    trial_start(&trial,
+                (struct operator_texts){.host = "constexpr int64_t UB_BYTES = 16 * 1024;\n"
+                                                "    int64_t given = UB_BYTES / 16;"},
+                true);
+    ub_size_find(&trial.ideas, &trial.subject, &(struct review){0});
+    const struct idea *query = AT(trial.ideas, struct idea, trial.ideas->len - 1);
+    double before_us = trial.subject.evidence->time_us;
+
+    assert_string_equal(query->id, "ub-size");
+    assert_true(query->render(query, array_begin(query->knobs[0].values), &queried, &plan));
+    assert_true(time_with_host(&trial, queried) < 0.9 * before_us);
+    EACH (const struct idea, idea, trial.ideas)
+        if (g_str_equal(idea->id, "knob:UB_BYTES"))
+            idea->render_rule(idea, (struct size_rule){2 * LENGTH_IN_FLOATS, 65536, 8192}, &by_size,
+                              &plan);
+    assert_non_null(by_size);
+    assert_true(time_with_host(&trial, by_size) < 0.9 * before_us);
+    trial_end(&trial);
+}
+
 static void the_start_of_a_product_is_no_knob(void **state)
 {
     (void)state;
@@ -319,6 +358,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_small_tile_grows_within_ub_and_the_plan_says_why),
+        cmocka_unit_test(a_rule_on_the_size_and_a_query_for_ub_build_and_gain),
         cmocka_unit_test(the_start_of_a_product_is_no_knob),
         cmocka_unit_test(a_constant_that_names_a_unit_is_no_knob),
         cmocka_unit_test(a_bare_literal_goes_by_its_variable),
