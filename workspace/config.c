@@ -216,10 +216,11 @@ static bool read_knob(const struct node *entry, struct stated_knob *knob, GError
     EACH (const struct node, item, entry->children) {
         int64_t value = 0;
 
-        if (!node_int(item, &value, NULL) || value < 1 || value > INT32_MAX)
+        /* A leading zero is the rest of "1,024", or is octal. */
+        if (!node_int(item, &value, NULL) || value < 1 || value > INT32_MAX || *item->scalar == '0')
             return fail_node(err, item,
                              "the knob '%s' cannot be '%s'; its values must be whole numbers from "
-                             "1 to %d, with commas between them",
+                             "1 to %d, with commas only between them",
                              entry->key, item->scalar ? item->scalar : "", INT32_MAX);
         APPEND(&knob->values, &value);
     }

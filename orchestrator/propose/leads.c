@@ -148,7 +148,7 @@ static bool is_past_a_loss(const struct search *search, const struct lead *lead,
     for (guint i = 0; knob->present && !lead->idea->is_stated && i < search->screened; i++) {
         const struct candidate *kin = candidate_at(search, i);
 
-        if (kin->lead != lead || !candidate_is_sound(kin) ||
+        if (kin->lead != lead || kin->is_rule || !candidate_is_sound(kin) ||
             kin->speed.speedup * WORTH_SWITCHING > 1)
             continue;
         int64_t lost = *AT(knob->values, int64_t, kin->choice[0]);

@@ -60,6 +60,7 @@ static void a_bad_setting_is_named_with_its_line(void **state)
         {"operators: {add: {knobs: {TILE: }}}", "needs a list"},
         {"operators: {add: {knobs: {TILE: [64, 0]}}}", "cannot be '0'"},
         {"operators: {add: {knobs: {TILE: [64 128]}}}", "cannot be '64 128'"},
+        {"operators: {add: {knobs: {TILE: [1,024]}}}", "cannot be '024'"},
         {"format_version: 2\nfuture: true", "newer optim"},
     };
 
