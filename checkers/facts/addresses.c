@@ -40,6 +40,17 @@ bool is_same_global(const struct symbol *a, const struct symbol *b)
     return a && (a == b || (binding_of(a) && syntax_equal(binding_of(a), binding_of(b))));
 }
 
+bool has_cache_hint(const struct syntax *global)
+{
+    struct syntax_list hints = source_calls(global->file->model, "SetL2CacheHint");
+
+    for (size_t i = 0; i < hints.count; i++)
+        if (is_same_global(syntax_base_symbol(hints.items[i]->receiver),
+                           syntax_base_symbol(global)))
+            return true;
+    return false;
+}
+
 /* flow_slice(), also through the bindings of the tensors in it. */
 static GPtrArray *address_slice(const struct syntax *global)
 {

@@ -8,6 +8,8 @@
 const struct syntax *address_binding(const struct syntax *global);
 /* Are they the same variable, or two that are bound alike? Either may be NULL. */
 bool is_same_global(const struct symbol *a, const struct symbol *b);
+/* Is SetL2CacheHint called on it? */
+bool has_cache_hint(const struct syntax *global);
 
 /* May it differ between the turns of `loop`, apart from the loops inside that? */
 bool address_moves_in(const struct syntax *global, const struct syntax *loop);

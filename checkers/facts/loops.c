@@ -138,3 +138,21 @@ bool is_strided_copy_loop(const struct syntax *copy)
     }
     return true;
 }
+
+bool is_fallback_copy(const struct syntax *copy)
+{
+    for (const struct syntax *part = copy; part->parent; part = part->parent) {
+        const struct syntax *test = part->parent;
+        const struct syntax *other = part == test->body ? test->otherwise : test->body;
+        g_autoptr(GPtrArray) calls =
+            syntax_calls(test->kind == SYNTAX_IF ? other : NULL, NULL, false);
+
+        for (guint i = 0; i < calls->len; i++)
+            if (is_api_call(calls->pdata[i], "DataCopy DataCopyPad") &&
+                !is_strided_copy_loop(calls->pdata[i]) &&
+                syntax_base_symbol(syntax_argument(calls->pdata[i], 0)) ==
+                    syntax_base_symbol(syntax_argument(copy, 0)))
+                return true;
+    }
+    return false;
+}

@@ -5,6 +5,8 @@
 
 #include <stdint.h>
 
+enum { MOST_BURSTS = 4095 }; /* of one copy */
+
 /* Is the offset in a tensor expression read from a tensor, as in a gather? */
 bool address_comes_from_data(const struct syntax *tensor);
 
@@ -17,3 +19,6 @@ bool loop_copies(const struct syntax *loop);
 /* Is the call all that a counted loop does, copying rows of one length that do not overlap, with
  * both addresses moving by a fixed step? */
 bool is_strided_copy_loop(const struct syntax *copy);
+/* Does the other branch of an "if" around it copy the same tensor? Then the loop is for the cases
+ * that the single copy there cannot take, such as a stride too large for its field. */
+bool is_fallback_copy(const struct syntax *copy);

@@ -1,5 +1,6 @@
 /* Rule 3.7: a vector call that changes nothing, or that the next one could do on its way. */
 #include "checkers/facts/ascendc.h"
+#include "checkers/facts/spare_passes.h"
 #include "checkers/facts/values.h"
 #include "checkers/facts/vector_calls.h"
 #include "checkers/stages/sites.h"
@@ -14,36 +15,10 @@ static bool same_operand(const struct syntax *a, size_t in_a, const struct synta
     return syntax_equal(syntax_argument(a, in_a), syntax_argument(b, in_b));
 }
 
-static bool is_number(const struct syntax *node, double wanted)
-{
-    const struct syntax *literal = origin_of(node);
-
-    return syntax_is(literal, SYNTAX_LITERAL, NULL) && g_ascii_isdigit(literal->name[0]) &&
-           g_ascii_strtod(literal->name, NULL) == wanted;
-}
-
 /* Into another tensor it is a move. */
 static bool is_identity(const struct syntax *call)
 {
-    return is_api_call(call, "Adds Muls") && same_operand(call, 0, call, 1) &&
-           is_number(syntax_argument(call, 2), is_api_call(call, "Muls") ? 1 : 0);
-}
-
-/* The call in the next statement, barriers aside. */
-static const struct syntax *next_call(const struct syntax *call)
-{
-    const struct syntax *statement = call->parent;
-    const struct syntax *block = statement->parent;
-
-    if (statement->kind != SYNTAX_STATEMENT || block->kind != SYNTAX_BLOCK)
-        return NULL;
-    for (size_t i = statement->position + 1; i < block->children.count; i++) {
-        const struct syntax *next = block->children.items[i];
-
-        if (next->kind != SYNTAX_STATEMENT || !is_api_call(next->left, "PipeBarrier pipe_barrier"))
-            return next->kind == SYNTAX_STATEMENT ? next->left : NULL;
-    }
-    return NULL;
+    return is_moving_call(call) && same_operand(call, 0, call, 1);
 }
 
 static bool overwrites(const struct syntax *call, const struct syntax *tensor)
@@ -84,7 +59,6 @@ static bool may_be_float(const struct syntax *tensor)
     return !dtypes || dtypes & (1U << OPTIM_FLOAT16 | 1U << OPTIM_FLOAT32);
 }
 
-/* No call takes a scalar as the minuend or the numerator. */
 static enum spare spare_of_pair(const struct syntax *first, const struct syntax *second)
 {
     bool is_left = same_operand(first, 0, second, 1);
@@ -92,10 +66,9 @@ static enum spare spare_of_pair(const struct syntax *first, const struct syntax 
 
     if (is_left == is_right)
         return SPARE_NONE;
-    if (is_api_call(first, "Duplicate") &&
-        is_api_call(second, is_left ? "Add Mul Max Min" : "Add Mul Max Min Sub"))
+    if (is_api_call(first, "Duplicate") && scalar_form_of(second, is_left ? 1 : 2))
         return SPARE_FILL;
-    if (is_api_call(first, "Muls") && is_api_call(second, is_left ? "Add" : "Add Sub") &&
+    if (is_api_call(first, "Muls") && is_addend(second, is_left ? 1 : 2) &&
         same_operand(second, 0, second, is_left ? 2 : 1) && may_be_float(syntax_argument(first, 0)))
         return SPARE_PRODUCT;
     return is_api_call(first, "Adds Muls") && is_api_call(second, first->name) ? SPARE_TWICE

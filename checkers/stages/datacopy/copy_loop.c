@@ -5,28 +5,6 @@
 #include "checkers/facts/workload.h"
 #include "checkers/stages/checks.h"
 
-enum { MOST_BURSTS = 4095 };
-
-/* Does the other branch of an "if" around it copy the same tensor? Then the loop is for the cases
- * that the single copy there cannot take, such as a stride too large for its field. */
-static bool is_fallback(const struct syntax *copy)
-{
-    for (const struct syntax *part = copy; part->parent; part = part->parent) {
-        const struct syntax *test = part->parent;
-        const struct syntax *other = part == test->body ? test->otherwise : test->body;
-        g_autoptr(GPtrArray) calls =
-            syntax_calls(test->kind == SYNTAX_IF ? other : NULL, NULL, false);
-
-        for (guint i = 0; i < calls->len; i++)
-            if (is_api_call(calls->pdata[i], "DataCopy DataCopyPad") &&
-                !is_strided_copy_loop(calls->pdata[i]) &&
-                syntax_base_symbol(syntax_argument(calls->pdata[i], 0)) ==
-                    syntax_base_symbol(syntax_argument(copy, 0)))
-                return true;
-    }
-    return false;
-}
-
 /* The run shows steady steps for one input; the source must show that they always are. */
 bool is_row_by_row_site(const struct check *check, const struct evidence *evidence,
                         const struct site_stats *site)
@@ -72,7 +50,7 @@ static bool are_all_row_by_row(const GArray *copies)
 
 static bool is_worth_merging(const struct check *check, const struct gm_copy *copy)
 {
-    return is_row_by_row_copy(copy) && !is_fallback(copy->call) &&
+    return is_row_by_row_copy(copy) && !is_fallback_copy(copy->call) &&
            !(loop_turns(syntax_enclosing_loop(copy->call)) < check_threshold(check, "min_rows")) &&
            (double)gm_copy_fixed_bytes(copy) < check_threshold(check, "long_bytes");
 }

@@ -21,22 +21,11 @@ static void prescribe(const struct check *check, const struct evidence *evidence
     }
 }
 
-static bool has_hint(const struct check *check, const struct gm_copy *copy)
-{
-    struct syntax_list hints = source_calls(check->subject->source, "SetL2CacheHint");
-
-    for (size_t i = 0; i < hints.count; i++)
-        if (is_same_global(syntax_base_symbol(hints.items[i]->receiver),
-                           syntax_base_symbol(copy->global)))
-            return true;
-    return false;
-}
-
 /* It takes a case to know whether the traffic outgrows L2. */
 static enum verdict read_source(struct check *check, const GArray *copies)
 {
     EACH (const struct gm_copy, copy, copies)
-        if (copy->is_load && syntax_repeating_loop(copy->call) && !has_hint(check, copy))
+        if (copy->is_load && syntax_repeating_loop(copy->call) && !has_cache_hint(copy->global))
             return workload_of(check->subject) == WORKLOAD_SMALL ? VERDICT_CLEAN : VERDICT_UNKNOWN;
     return VERDICT_CLEAN;
 }
