@@ -2,6 +2,9 @@
 #include "rewrites/support/offer.h"
 
 #include "base/array.h"
+#include "checkers/facts/ascendc.h"
+
+#include <math.h>
 
 const struct evidence *hopeful_case(const struct subject *subject,
                                     bool (*is_hopeful)(const struct evidence *evidence,
@@ -16,6 +19,38 @@ const struct evidence *hopeful_case(const struct subject *subject,
             slowest = evidence;
     }
     return slowest;
+}
+
+bool call_has_run(const struct subject *subject, const struct syntax *call)
+{
+    for (size_t i = 0; i < subject->evidence_count; i++) {
+        const struct site_stats *site = site_of_call(&subject->evidence[i], call);
+        if (site && site->calls)
+            return true;
+    }
+    return !subject->evidence_count;
+}
+
+double calls_time_share(const struct subject *subject, const GPtrArray *calls)
+{
+    double shares = 0;
+    for (size_t i = 0; i < subject->evidence_count; i++) {
+        const struct evidence *evidence = &subject->evidence[i];
+        double busy_us = 0;
+        for (guint j = 0; j < calls->len; j++) {
+            const struct site_stats *site = site_of_call(evidence, calls->pdata[j]);
+            busy_us += site ? site->busy_us : 0;
+        }
+        double spare_us = evidence->time_us - evidence->launch_us - evidence->floor_us;
+        shares += fmin(busy_us, fmax(spare_us, 0)) / evidence->time_us;
+    }
+    return subject->evidence_count ? shares / (double)subject->evidence_count : NAN;
+}
+
+/* The gate asks for 3%. A call's neighbours and its issue make up the rest. */
+bool share_could_pass(double share)
+{
+    return !(share < 0.02);
 }
 
 void idea_add_knob(struct idea *idea, const char *name, const int64_t *values, size_t count)

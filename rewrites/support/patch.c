@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "checkers/facts/arithmetic.h"
 #include "checkers/facts/ascendc.h"
+#include "checkers/facts/branches.h"
 #include "rewrites/support/style.h"
 
 #include <inttypes.h>
@@ -28,12 +29,13 @@ struct patch {
     struct edits *edits;
     GArray *steps;
     GHashTable *settled; /* symbols that must stay, or are gone already */
+    bool prunes_tensors;
 };
 
 struct patch *patch_new(const struct source_model *model)
 {
     struct patch *patch = g_new0(struct patch, 1);
-    *patch = (struct patch){model, edits_new(model), NULL, g_hash_table_new(NULL, NULL)};
+    *patch = (struct patch){model, edits_new(model), .settled = g_hash_table_new(NULL, NULL)};
     return patch;
 }
 
@@ -48,6 +50,11 @@ void patch_free(struct patch *patch)
 struct edits *patch_edits(struct patch *patch)
 {
     return patch->edits;
+}
+
+void patch_prune_tensors(struct patch *patch)
+{
+    patch->prunes_tensors = true;
 }
 
 void patch_keep(struct patch *patch, const struct symbol *symbol)
@@ -120,7 +127,8 @@ bool patch_removes(const struct patch *patch, const struct syntax *node)
 /* Could taking an expression away change anything but a value? */
 static bool has_effect(const struct syntax *expression)
 {
-    static const char readers[] = "GetBlockIdx GetBlockNum numel size element_size min max";
+    static const char readers[] = "GetBlockIdx GetBlockNum numel size element_size min max Get "
+                                  "GetWithOffset ReinterpretCast";
     struct quotient quotient;
     EACH_NODE (node, expression) {
         if (node->kind == SYNTAX_ASSIGN || syntax_is(node, SYNTAX_UNARY, "++") ||
@@ -140,6 +148,8 @@ static const struct syntax *writing_statement(const struct syntax *use)
         write = use->parent;
     else if (use->kind == SYNTAX_CALL && g_str_has_prefix(use->name, "set_"))
         write = use;
+    else if (is_api_call(use->parent, "InitBuffer") && use == syntax_argument(use->parent, 0))
+        write = use->parent;
     return write && write->parent->kind == SYNTAX_STATEMENT &&
                    write->parent->parent->kind == SYNTAX_BLOCK
                ? write->parent
@@ -226,10 +236,18 @@ static bool is_removable(const struct symbol *symbol)
            !symbol->type.is_pointer;
 }
 
+static bool is_removable_tensor(const struct symbol *symbol)
+{
+    return (symbol->type.kind == TYPE_LOCAL_TENSOR || symbol->type.kind == TYPE_BUFFER) &&
+           (symbol->kind == SYMBOL_LOCAL || symbol->kind == SYMBOL_MEMBER) &&
+           !symbol->declaration->in_macro && !symbol->type.is_pointer &&
+           !is_named_in_other_branch(symbol->declaration->file->model, symbol->name);
+}
+
 static bool remove_symbol(struct patch *patch, const struct symbol *symbol)
 {
-    if (!symbol || g_hash_table_contains(patch->settled, symbol) || !is_removable(symbol) ||
-        !is_unread(patch, symbol))
+    if (!symbol || g_hash_table_contains(patch->settled, symbol) || !is_unread(patch, symbol) ||
+        !(is_removable(symbol) || (patch->prunes_tensors && is_removable_tensor(symbol))))
         return false;
     if (symbol->kind == SYMBOL_PARAMETER ? !remove_parameter(patch, symbol)
                                          : !patch_remove_variable(patch, symbol->declaration))

@@ -34,6 +34,8 @@ void patch_insert_after(struct patch *patch, const struct syntax *statement, con
 const char *patch_add_constant(struct patch *patch, const struct syntax *user, const char *words,
                                int64_t value, const char *comment);
 
+/* From now on, local tensors and TBufs that lose their last use go too, with their InitBuffer. */
+void patch_prune_tensors(struct patch *patch);
 /* Removes what has lost its readers so far. */
 void patch_prune(struct patch *patch);
 /* Is the node, or one around it, replaced or deleted? */
