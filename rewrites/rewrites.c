@@ -6,14 +6,17 @@
 #include "rewrites/barriers/bind.h"
 #include "rewrites/buffering/buffering.h"
 #include "rewrites/buffering/unused.h"
+#include "rewrites/bypass/bypass.h"
 #include "rewrites/cores/align.h"
 #include "rewrites/cores/cores.h"
 #include "rewrites/cores/least_work.h"
 #include "rewrites/knobs/knobs.h"
 #include "rewrites/knobs/ub_size.h"
+#include "rewrites/peephole/peephole.h"
 #include "rewrites/pipe/pipe.h"
 #include "rewrites/retile/retile.h"
 #include "rewrites/spread/spread.h"
+#include "rewrites/strided/strided.h"
 #include "rewrites/support/offer.h"
 #include "rewrites/vectorise/vectorise.h"
 
@@ -35,6 +38,9 @@ static const struct finder {
     {barriers_find, {"5.4"}},
     {bind_find, {"3.2"}},
     {unused_find, {"4.7"}},
+    {strided_find, {"2.3"}},
+    {bypass_find, {"2.4"}},
+    {peephole_find, {"3.7", "4.6"}},
     {pipe_find, {"3.1"}},
     {ub_size_find, {"1.5"}},
     {knobs_find, {"1.1", "1.5", "1.6", "2.1"}},

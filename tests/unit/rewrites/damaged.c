@@ -35,6 +35,7 @@ static void damaged_code_is_rewritten_or_refused(void **state)
         {"keyed", "pipe-in-entry"},
         {"scalar_shares", "cores"},
         {"all_cores", "least-work"},
+        {"columns", "strided-copy"},
     };
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
