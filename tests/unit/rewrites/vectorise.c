@@ -186,6 +186,7 @@ static void tensor_that_is_passed_twice_is_one_memory(void **state)
     const char *shift = "dst(i + 1) = src(i);";
     g_autoptr(Draft) apart = rewritten(with_body(shift));
 
+    assert_says(apart, "tiles.Store(dst[i + 1],");
     assert_not_offered(
         (struct variant){"element_loop", {BODY, shift, "blockDim, x, y,", "blockDim, y, y,"}},
         IDEA);
