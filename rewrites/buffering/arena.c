@@ -219,12 +219,12 @@ static bool has_turned(const struct subject *subject, const struct arena *arena)
     return !subject->evidence_count;
 }
 
-static bool rests_on_slots(struct order *order, const GPtrArray *singles, const struct arena *arena)
+static bool rests_on_slots(struct order *order, const GPtrArray *singles, const GPtrArray *streams)
 {
     g_autoptr(GPtrArray) queues = g_ptr_array_new();
 
-    for (guint i = 0; i < arena->streams->len; i++)
-        g_ptr_array_add(queues, (void *)ub_buffer_of(arena->streams->pdata[i]).symbol);
+    for (guint i = 0; i < streams->len; i++)
+        g_ptr_array_add(queues, (void *)ub_buffer_of(streams->pdata[i]).symbol);
     return order_rests_on_slots(order, singles, queues);
 }
 
@@ -261,12 +261,13 @@ GArray *arenas_of(const struct subject *subject)
             graph_covers(graph, act->at))
             g_ptr_array_add(streams, (void *)act->at);
     }
-    if (!streams->len)
+    if (!graph || !streams->len)
         return NULL;
 
     g_autoptr(GArray) pairs = pairs_of(graph);
     g_autoptr(Order) order = order_new(graph);
     g_autoptr(GPtrArray) doubled = g_ptr_array_new();
+    bool any_rests = rests_on_slots(order, singles, streams);
     GArray *arenas = NULL;
 
     g_ptr_array_sort(streams, compare_order);
@@ -278,7 +279,7 @@ GArray *arenas_of(const struct subject *subject)
         while (i < streams->len && are_together(pairs, arena.streams->pdata[0], streams->pdata[i]));
 
         bool is_fit = has_turned(subject, &arena) && find_neighbours(&arena, pairs) &&
-                      !rests_on_slots(order, singles, &arena);
+                      !(any_rests && rests_on_slots(order, singles, arena.streams));
 
         if (is_fit)
             share_events(&arena, doubled);

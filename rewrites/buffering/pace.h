@@ -21,6 +21,8 @@ struct pacing {
 /* Adds the paces (const struct syntax *) that a length follows to `paces`, each once. */
 struct pacing pacing_of(const struct syntax *length, GPtrArray *paces);
 
+/* Is it "4096" or "4 * 1024", as all that a variable is given? */
+bool pace_is_number(const struct syntax *node, int64_t *value);
 /* Would the lengths that follow it stay whole, and as well aligned as copies need? */
 bool pace_can_divide(const struct syntax *pace, int64_t divisor);
 /* `slots` is the kernel's constant, if the patch sets that to 2; else NULL. */

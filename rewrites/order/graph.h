@@ -64,5 +64,9 @@ bool graph_covers(const struct act_graph *graph, const struct syntax *node);
 GPtrArray *graph_reach(const struct act_graph *graph, const struct act *start,
                        bool (*stops)(const struct act *act, const struct act *start));
 
+/* The indices of all acts, each before those that it leads to but for a loop's way back, and a
+ * loop's before what follows it. The caller frees them. */
+int *graph_sorted(const struct act_graph *graph);
+
 /* Could the two accesses need an order? */
 bool acts_conflict(const struct act *a, const struct act *b);

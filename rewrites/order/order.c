@@ -23,6 +23,8 @@ struct place {
     const struct syncs *replacement;
     uint64_t state; /* on arrival */
     guint walk;     /* in which `state` was last set */
+    int rank;       /* in `sorted` */
+    bool is_open;   /* that state has yet to be passed on */
 };
 
 struct arrival {
@@ -36,8 +38,10 @@ struct order {
     GPtrArray *kinds; /* of access: each a GArray of the indices of its acts */
     GPtrArray *replacements;
     const GPtrArray *singles; /* the queues whose AllocTensor waits for the latest FreeTensor */
+    int *sorted;
+    int first_open, open_count; /* no place before that rank is open */
     guint walk;
-    GArray *open, *reached; /* int */
+    GArray *reached; /* int */
 };
 
 static uint64_t pipe_bit(enum pipe pipe)
@@ -68,12 +72,23 @@ static uint64_t channel_of(const struct act *act, GArray **names)
     return FIRST_QUEUE_BIT + index < BIT_COUNT ? UINT64_C(1) << (FIRST_QUEUE_BIT + index) : 0;
 }
 
-static int pop(GArray *stack)
+static void open_place(struct order *order, int index)
 {
-    int top = *AT(stack, int, stack->len - 1);
+    struct place *place = &order->places[index];
 
-    g_array_set_size(stack, stack->len - 1);
-    return top;
+    order->first_open = order->open_count ? MIN(order->first_open, place->rank) : place->rank;
+    order->open_count += !place->is_open;
+    place->is_open = true;
+}
+
+/* The earliest, so that branches meet before what follows them is walked. */
+static int close_place(struct order *order)
+{
+    while (!order->places[order->sorted[order->first_open]].is_open)
+        order->first_open++;
+    order->open_count--;
+    order->places[order->sorted[order->first_open]].is_open = false;
+    return order->sorted[order->first_open];
 }
 
 static void count_signals(struct order *order, uint64_t channel)
@@ -83,9 +98,9 @@ static void count_signals(struct order *order, uint64_t channel)
 
     for (int i = 0; i < (int)count; i++)
         if (order->places[i].channel == channel)
-            APPEND(&order->open, &i);
-    while (order->open->len) {
-        int index = pop(order->open), after = most[index];
+            open_place(order, i);
+    while (order->open_count) {
+        int index = close_place(order), after = most[index];
         const struct act *act = graph_act(order->graph, index);
 
         if (order->places[index].channel == channel && after < MANY)
@@ -95,7 +110,7 @@ static void count_signals(struct order *order, uint64_t channel)
                 continue;
             most[act->next[i]] = after;
             order->places[act->next[i]].under_way |= channel;
-            APPEND(&order->open, &act->next[i]);
+            open_place(order, act->next[i]);
         }
     }
 }
@@ -134,12 +149,13 @@ struct order *order_new(const struct act_graph *graph)
         .places = g_new0(struct place, graph->acts->len),
         .kinds = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
         .replacements = g_ptr_array_new_with_free_func(g_free),
-        .open = g_array_new(false, false, sizeof(int)),
+        .sorted = graph_sorted(graph),
         .reached = g_array_new(false, false, sizeof(int)),
     };
     for (int i = 0; i < (int)graph->acts->len; i++) {
         const struct act *act = graph_act(graph, i);
 
+        order->places[order->sorted[i]].rank = i;
         order->places[i].channel = channel_of(act, &names);
         if (act->kind == ACT_SET || act->kind == ACT_ENQUE)
             counted |= order->places[i].channel;
@@ -157,7 +173,7 @@ void order_free(struct order *order)
     g_free(order->places);
     g_ptr_array_unref(order->kinds);
     g_ptr_array_unref(order->replacements);
-    g_array_unref(order->open);
+    g_free(order->sorted);
     g_array_unref(order->reached);
     g_free(order);
 }
@@ -229,7 +245,7 @@ static void leave(struct order *order, int index, uint64_t state)
             g_array_append_val(order->reached, next[i]);
         place->state = place->walk == order->walk ? place->state & state : state;
         place->walk = order->walk;
-        g_array_append_val(order->open, next[i]);
+        open_place(order, next[i]);
     }
 }
 
@@ -242,8 +258,8 @@ static void start_walk(struct order *order)
 /* Afterwards `reached` lists the acts at which the access may still be under way. */
 static void finish_walk(struct order *order, const struct act *access)
 {
-    while (order->open->len) {
-        int index = pop(order->open);
+    while (order->open_count) {
+        int index = close_place(order);
 
         leave(order, index, after_act(order, index, access, order->places[index].state));
     }
@@ -367,7 +383,21 @@ bool order_has_flag_set(const struct order *order, const struct syntax *barrier,
     return false;
 }
 
-/* Only those that a card would not order by itself, between memories that are known. */
+/* Of known memory, and such that a card would not order them by itself. */
+static bool are_rivals(const struct act *a, const struct act *b)
+{
+    return a->memory && b->memory && a->pipe != PIPE_SCALAR && b->pipe != PIPE_SCALAR &&
+           a->pipe != b->pipe && acts_conflict(a, b);
+}
+
+static bool has_rival(const struct order *order, const struct act *access)
+{
+    for (guint i = 0; i < order->kinds->len; i++)
+        if (are_rivals(access, first_of(order, order->kinds->pdata[i])))
+            return true;
+    return false;
+}
+
 static int count_unordered(struct order *order, const GArray *kind, const GPtrArray *singles)
 {
     const struct act *access = first_of(order, kind);
@@ -376,12 +406,9 @@ static int count_unordered(struct order *order, const GArray *kind, const GPtrAr
     order->singles = singles;
     walk_from_accesses(order, kind);
     order->singles = NULL;
-    EACH (const int, index, order->reached) {
-        const struct act *act = graph_act(order->graph, *index);
-
-        count += act->memory && act->pipe != PIPE_SCALAR && act->pipe != access->pipe &&
+    EACH (const int, index, order->reached)
+        count += are_rivals(access, graph_act(order->graph, *index)) &&
                  is_unordered(order, access, *index);
-    }
     return count;
 }
 
@@ -393,9 +420,8 @@ bool order_rests_on_slots(struct order *order, const GPtrArray *singles, const G
         g_ptr_array_remove(rest, doubled->pdata[i]);
     for (guint i = 0; i < order->kinds->len; i++) {
         const GArray *kind = order->kinds->pdata[i];
-        const struct act *access = first_of(order, kind);
         int after =
-            access->memory && access->pipe != PIPE_SCALAR ? count_unordered(order, kind, rest) : 0;
+            has_rival(order, first_of(order, kind)) ? count_unordered(order, kind, rest) : 0;
 
         if (after && after > count_unordered(order, kind, singles))
             return true;

@@ -50,6 +50,29 @@ GPtrArray *graph_reach(const struct act_graph *graph, const struct act *start,
     return reached;
 }
 
+int *graph_sorted(const struct act_graph *graph)
+{
+    int count = (int)graph->acts->len, unsorted = count, depth = 0;
+    int *sorted = g_new(int, count);
+    g_autofree int *path = g_new(int, count);
+    g_autofree bool *is_seen = g_new0(bool, count);
+
+    for (int start = 0; start < count; start++) {
+        if (!is_seen[start])
+            is_seen[path[depth++] = start] = true;
+        while (depth) {
+            const int *next = graph_act(graph, path[depth - 1])->next;
+            int unseen = next[0] != NO_ACT && !is_seen[next[0]] ? next[0] : next[1];
+
+            if (unseen != NO_ACT && !is_seen[unseen])
+                is_seen[path[depth++] = unseen] = true;
+            else
+                sorted[--unsorted] = path[--depth];
+        }
+    }
+    return sorted;
+}
+
 bool acts_conflict(const struct act *a, const struct act *b)
 {
     if (a->kind != ACT_ACCESS || b->kind != ACT_ACCESS)

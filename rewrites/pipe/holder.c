@@ -124,7 +124,7 @@ static const struct syntax *first_call(const struct syntax *variable)
     struct syntax_list uses = variable->symbol->uses;
     const struct syntax *call = uses.count ? uses.items[0]->parent->parent : NULL;
 
-    return syntax_is(call, SYNTAX_CALL, NULL) && call->receiver == uses.items[0] && call->symbol &&
+    return call && call->kind == SYNTAX_CALL && call->receiver == uses.items[0] && call->symbol &&
                    (variable->in_macro ? call->start == variable->start : !call->in_macro) &&
                    syntax_statement(call)->parent == variable->parent->parent &&
                    !(uses.count > 1 && syntax_contains(call, uses.items[1]))

@@ -196,7 +196,7 @@ static void write_objects(struct edits *edits, const GArray *holders)
         EACH (const struct holder_object, object, holder->objects)
             APPEND(&objects, object);
 
-    bool is_shared = can_share(objects, holders);
+    bool is_shared = objects && can_share(objects, holders);
 
     EACH (const struct holder_object, object, objects) {
         const struct syntax *variable = object->variable;
