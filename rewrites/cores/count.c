@@ -62,7 +62,9 @@ static bool is_minimum(const struct syntax *node, const struct syntax *operands[
 static enum role role_of(const struct definition *definition, const struct symbol *symbol)
 {
     const struct syntax *branch = syntax_enclosing(definition->at, SYNTAX_IF);
-    g_autoptr(GArray) conditions = branch ? conditions_at(definition->at) : NULL;
+    if (!branch)
+        return ROLE_CHOSEN;
+    g_autoptr(GArray) conditions = conditions_at(definition->at);
     EACH (const struct condition, condition, conditions) {
         const struct syntax *lesser = NULL;
         const struct syntax *greater = NULL;
@@ -161,7 +163,7 @@ static bool counts_cores(const struct syntax *number)
 
 static const struct syntax *find_twin(const struct core_count *count)
 {
-    const struct source_model *model = count->limit->file->model;
+    const struct source_model *model = count->launch->call->file->model;
     for (size_t i = 0; i < source_file_count(model); i++) {
         EACH_NODE (node, source_file_at(model, i)->tree) {
             int64_t value = 0;
