@@ -33,7 +33,8 @@ static const struct symbol *stored_member(const struct outline *outline)
         first = !first && is_store(access) ? access : first;
     const struct syntax *tensor = first ? first->node->receiver : NULL;
 
-    if (!syntax_is(tensor, SYNTAX_NAME, NULL) || tensor->symbol->kind != SYMBOL_MEMBER ||
+    if (!tensor || tensor->kind != SYNTAX_NAME || !tensor->symbol ||
+        tensor->symbol->kind != SYMBOL_MEMBER ||
         name_is_in(first->element.name, "bool double char"))
         return NULL;
     EACH (const struct access, access, outline->accesses)
@@ -148,6 +149,8 @@ bool staging_write(struct patch *patch, const struct outline *outline, const str
             user = function_of(access->node);
         }
     }
+    if (!user)
+        return false;
     /* It goes after the last method. */
     for (size_t i = user->position; i < user->parent->children.count; i++)
         if (user->parent->children.items[i]->kind == SYNTAX_FUNCTION)

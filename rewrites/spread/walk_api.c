@@ -266,7 +266,7 @@ static const struct value *walk_arithmetic(struct walk *walk, const struct synta
 
 const struct value *walk_api_call(struct walk *walk, const struct syntax *call)
 {
-    const struct value *values[MAX_ARGUMENTS] = {0};
+    const struct value *values[MAX_ARGUMENTS];
     struct sum count;
 
     if (!call->name || call->arguments.count > MAX_ARGUMENTS)
@@ -283,8 +283,9 @@ const struct value *walk_api_call(struct walk *walk, const struct syntax *call)
     if (g_str_has_suffix(call->name, "Params") && !call->receiver)
         return is_api_call(call, "DataCopyParams DataCopyExtParams") ? walk_list(walk, call)
                                                                      : value_other();
-    for (size_t i = 0; i < call->arguments.count; i++)
-        values[i] = walk_expression(walk, call->arguments.items[i]);
+    for (size_t i = 0; i < MAX_ARGUMENTS; i++)
+        values[i] = i < call->arguments.count ? walk_expression(walk, call->arguments.items[i])
+                                              : value_other();
     if (call->receiver)
         return walk_method(walk, call, values);
     if (is_api_call(call, "GetBlockIdx GetBlockNum"))
