@@ -220,7 +220,7 @@ static struct polynomial polynomial_of(struct unknowns *unknowns, const struct a
     if (stand_in != STAND_IN_NONE && name_is_in(operation, "min"))
         return polynomial_of(unknowns, stand_in == STAND_IN_LEFT ? amount->left : amount->right,
                              stand_in);
-    if (name_is_in(operation, "+ - *")) {
+    if (operation && name_is_in(operation, "+ - *")) {
         struct polynomial left = polynomial_of(unknowns, amount->left, stand_in);
         struct polynomial right =
             polynomial_of(unknowns, amount->right, *operation == '-' ? STAND_IN_NONE : stand_in);

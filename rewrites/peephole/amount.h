@@ -22,7 +22,7 @@ const struct amount *amount_combine(struct course *course, const struct amount *
                                     const char *operation, const struct amount *right);
 
 /* A type, told from others as far as the source shows, and the bytes that a value of it takes. */
-const struct variable *type_variable(struct course *course, struct expression type);
+const struct variable *type_variable(struct course *course, struct expression written);
 const struct amount *amount_of_type(struct course *course, const struct variable *type);
 
 bool step_changes(const struct step *step, const struct amount *amount);
