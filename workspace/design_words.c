@@ -7,7 +7,7 @@ const GRegex *design_pattern(const char *pattern)
 {
     static GMutex lock;
     static GHashTable *compiled;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
 
     if (!compiled)
         compiled = g_hash_table_new(g_str_hash, g_str_equal);
