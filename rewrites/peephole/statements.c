@@ -157,7 +157,7 @@ static void walk_node(struct builder *builder, const struct syntax *node)
 
 void build_node(struct builder *builder, const struct syntax *node)
 {
-    if (!syntax_is_live(node) || builder->has_failed)
+    if (!node || !syntax_is_live(node) || builder->has_failed)
         return;
     guint scope = builder->in_scope->len;
 
