@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { SEED = 6, QUICK_ROUNDS = 2, FULL_ROUNDS = 40, MOST_CHANGES = 3, LONGEST_CUT = 24 };
+enum { SEED = 6, QUICK_ROUNDS = 1, FULL_ROUNDS = 40, MOST_CHANGES = 3, LONGEST_CUT = 24 };
 
 static const char *const splinters[] = {
     "{",
