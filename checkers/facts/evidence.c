@@ -33,7 +33,7 @@ const struct site_stats *site_at(const struct evidence *evidence, struct locatio
                                  enum site_kind kind)
 {
     EACH (const struct site_stats, site, evidence->sites)
-        if (site->kind == kind && is_same_line(site->at, at))
+        if (site->kind == kind && is_same_place(site->at, at))
             return site;
     return NULL;
 }
@@ -52,15 +52,10 @@ double site_mean_bytes(const struct site_stats *site)
     return (double)site->bytes / (double)MAX(site->calls, 1);
 }
 
-bool is_same_line(struct location a, struct location b)
-{
-    return a.line == b.line && g_strcmp0(a.file, b.file) == 0;
-}
-
 bool lines_add(GArray **lines, struct location at)
 {
     EACH (const struct location, line, *lines)
-        if (is_same_line(*line, at))
+        if (is_same_place(*line, at))
             return false;
     APPEND(lines, &at);
     return true;

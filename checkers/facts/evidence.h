@@ -16,7 +16,6 @@ const struct site_stats *site_at(const struct evidence *evidence, struct locatio
 double sites_busy_us(const GArray *sites);
 double site_mean_bytes(const struct site_stats *site);
 
-bool is_same_line(struct location a, struct location b);
 /* Adds to a scenario's `lines` (struct location). False if it was there already. */
 bool lines_add(GArray **lines, struct location at);
 /* The line of each site, once. */

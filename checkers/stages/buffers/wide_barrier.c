@@ -12,7 +12,7 @@ static const char *covered_events(const struct evidence *evidence, struct locati
     g_autoptr(GArray) events = NULL;
 
     EACH (const struct habit, habit, evidence->habits)
-        if (habit->kind == HABIT_COVERED && is_same_line(habit->at, barrier))
+        if (habit->kind == HABIT_COVERED && is_same_place(habit->at, barrier))
             strings_add_once(&events, internf("%s_%s", letters[habit->from], letters[habit->to]));
     return events ? strings_join(events, ", ") : NULL;
 }

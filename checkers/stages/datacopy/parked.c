@@ -13,7 +13,7 @@ static int64_t passing_bytes(const struct check *check, const struct evidence *e
 
     EACH (const struct habit, habit, evidence->habits)
         if (habit->kind == (is_workspace ? HABIT_PARKED : HABIT_REPLACED) &&
-            is_same_line(habit->other, store->at))
+            is_same_place(habit->other, store->at))
             bytes += habit->bytes;
     return MIN(bytes, store->bytes);
 }

@@ -111,7 +111,7 @@ int64_t habit_bytes(const struct evidence *evidence, const struct site_stats *si
     int64_t bytes = 0;
 
     EACH (const struct habit, habit, habits) {
-        if (!is_same_line(habit->at, site->at))
+        if (!is_same_place(habit->at, site->at))
             continue;
         if (other && !bytes)
             *other = habit->other;
