@@ -4,11 +4,6 @@
 
 #include <math.h>
 
-static bool needs_card(const struct round *round)
-{
-    return round->decision == DECISION_REVERTED && round->reason == REASON_NEEDS_CARD;
-}
-
 int replay_count(const struct run *run)
 {
     return run_kept_count(run) + run_offered_count(run);
@@ -20,7 +15,7 @@ static const struct round *replayed_round(const struct run *run, int position)
         if (round->decision == DECISION_KEPT && --position == 0)
             return round;
     EACH (const struct round, round, run->rounds)
-        if (needs_card(round) && --position == 0)
+        if (round_is_offered(round) && --position == 0)
             return round;
     return NULL;
 }
@@ -56,14 +51,15 @@ static bool propose_again(const struct proposer *proposer, const struct brief *b
     *proposal = round->proposal;
     proposal->replays = round->number;
     /* On top of other code than it was made for, the simulator predicts afresh. */
-    proposal->expected_speedup = brief->failed_ideas || needs_card(round) ? NAN : round->speedup;
+    proposal->expected_speedup =
+        brief->failed_ideas || round_is_offered(round) ? NAN : round->speedup;
     if (!repository_pick(replay->repository, parent ? parent->commit : replay->run->baseline_commit,
                          round->commit, brief->tree, &conflicts, err))
         return false;
-    proposal->problem = conflicts
-                            ? SAY(needs_card(round) ? "confirm.offer_conflict" : "confirm.conflict",
-                                  WITH("files", "%s", strings_join(conflicts, ", ")))
-                            : earlier_failure(brief->session, replay->run, round);
+    proposal->problem =
+        conflicts ? SAY(round_is_offered(round) ? "confirm.offer_conflict" : "confirm.conflict",
+                        WITH("files", "%s", strings_join(conflicts, ", ")))
+                  : earlier_failure(brief->session, replay->run, round);
     return true;
 }
 

@@ -168,12 +168,17 @@ int run_kept_count(const struct run *run)
     return count;
 }
 
+bool round_is_offered(const struct round *round)
+{
+    return round->decision == DECISION_REVERTED && round->reason == REASON_NEEDS_CARD;
+}
+
 int run_offered_count(const struct run *run)
 {
     int count = 0;
 
     EACH (const struct round, round, run->rounds)
-        count += round->decision == DECISION_REVERTED && round->reason == REASON_NEEDS_CARD;
+        count += round_is_offered(round);
     return count;
 }
 

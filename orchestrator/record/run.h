@@ -187,6 +187,7 @@ const char *run_file(const struct run *run, const char *suffix);
 struct round *run_last_round(const struct run *run); /* or NULL */
 int run_kept_count(const struct run *run);
 /* The rounds that it leaves for a card to decide. */
+bool round_is_offered(const struct round *round);
 int run_offered_count(const struct run *run);
 
 /* The last round that was kept before round `number`, or NULL. */
