@@ -26,24 +26,26 @@ typedef void find_ideas(GArray **ideas, const struct subject *subject, const str
 static const struct finder {
     find_ideas *find;
     const char *rules[5]; /* that its ideas may serve */
+    /* Where `find` costs too much for a review of the source alone: could it serve the rule? */
+    bool (*might_serve)(const struct subject *subject, const char *rule);
 } finders[] = {
     // clang-format off
-    {retile_find, {"1.1", "1.5"}},
-    {cores_find, {"1.1", "1.3"}},
-    {spread_find, {"1.4", "1.7"}},
-    {vectorise_find, {"2.5", "3.6"}},
-    {least_work_find, {"1.6"}},
-    {align_find, {"2.2"}},
-    {buffering_find, {"5.2"}},
-    {barriers_find, {"5.4"}},
-    {bind_find, {"3.2"}},
-    {unused_find, {"4.7"}},
-    {strided_find, {"2.3"}},
-    {bypass_find, {"2.4"}},
-    {peephole_find, {"3.7", "4.6"}},
-    {pipe_find, {"3.1"}},
-    {ub_size_find, {"1.5"}},
-    {knobs_find, {"1.1", "1.5", "1.6", "2.1"}},
+    {retile_find, .rules = {"1.1", "1.5"}},
+    {cores_find, .rules = {"1.1", "1.3"}},
+    {spread_find, .rules = {"1.4", "1.7"}},
+    {vectorise_find, .rules = {"2.5", "3.6"}},
+    {least_work_find, .rules = {"1.6"}},
+    {align_find, .rules = {"2.2"}},
+    {buffering_find, .rules = {"5.2"}},
+    {barriers_find, .rules = {"5.4"}},
+    {bind_find, .rules = {"3.2"}},
+    {unused_find, .rules = {"4.7"}},
+    {strided_find, .rules = {"2.3"}},
+    {bypass_find, .rules = {"2.4"}},
+    {peephole_find, .rules = {"3.7", "4.6"}},
+    {pipe_find, .rules = {"3.1"}},
+    {ub_size_find, .rules = {"1.5"}},
+    {knobs_find, .rules = {"1.1", "1.5", "1.6", "2.1"}, .might_serve = knobs_might_serve},
     // clang-format on
 };
 
@@ -55,32 +57,45 @@ GArray *ideas_find(const struct subject *subject, const struct review *review)
     return ideas;
 }
 
-GArray *ideas_for(const struct subject *subject, const struct finding *finding)
+static void add_ideas_for(GArray **ideas, const struct finder *finder,
+                          const struct subject *subject, const struct finding *finding)
 {
     g_autoptr(GArray) findings = NULL;
     g_autoptr(GArray) all = NULL;
-    GArray *ideas = NULL;
 
     APPEND(&findings, finding);
-    for (size_t i = 0; i < G_N_ELEMENTS(finders); i++)
-        if (g_strv_contains(finders[i].rules, finding->rule) &&
-            (subject->evidence_count || finders[i].find != knobs_find))
-            finders[i].find(&all, subject, &(struct review){.findings = findings});
+    if (g_strv_contains(finder->rules, finding->rule))
+        finder->find(&all, subject, &(struct review){.findings = findings});
     EACH (struct idea, idea, all) {
-        if (g_str_equal(idea->rule, finding->rule))
-            APPEND(&ideas, idea);
+        if (g_str_equal(idea->rule, finding->rule) ||
+            g_strcmp0(idea->second_rule, finding->rule) == 0)
+            APPEND(ideas, idea);
         else
             idea_clear(idea);
     }
+}
+
+GArray *ideas_for(const struct subject *subject, const struct finding *finding)
+{
+    GArray *ideas = NULL;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(finders); i++)
+        add_ideas_for(&ideas, &finders[i], subject, finding);
     return ideas;
 }
 
 bool ideas_exist(const struct subject *subject, const struct finding *finding)
 {
-    GArray *ideas = ideas_for(subject, finding);
-    bool is_about_tiles = g_str_equal(finding->rule, "1.5") || g_str_equal(finding->rule, "2.1");
-    bool exist = ideas || (!subject->evidence_count && is_about_tiles && knobs_exist(subject));
+    GArray *ideas = NULL;
+    bool exist = false;
 
+    for (size_t i = 0; i < G_N_ELEMENTS(finders) && !exist; i++) {
+        if (finders[i].might_serve && !subject->evidence_count)
+            exist = finders[i].might_serve(subject, finding->rule);
+        else
+            add_ideas_for(&ideas, &finders[i], subject, finding);
+        exist |= ideas != NULL;
+    }
     ideas_free(ideas);
     return exist;
 }

@@ -28,8 +28,9 @@ struct size_rule {
 enum { IDEA_MAX_KNOBS = 4 };
 
 struct idea {
-    const char *id;   /* the same for the same idea in a later round: "retile:KernelAdd" */
-    const char *rule; /* the rule that it serves */
+    const char *id;          /* the same for the same idea in a later round: "retile:KernelAdd" */
+    const char *rule;        /* the rule that it serves most */
+    const char *second_rule; /* another whose findings it mends; or NULL */
     struct knob knobs[IDEA_MAX_KNOBS];
     size_t knob_count; /* may be 0 */
     /* The simulator cannot judge it: a simulated run checks it with each knob's first value, and
@@ -50,9 +51,8 @@ struct idea {
 
 /* Every idea that applies (struct idea), the most promising first. They borrow from `subject`. */
 GArray *ideas_find(const struct subject *subject, const struct review *review);
-/* Those that serve one finding, as under --only; NULL if none. Without evidence, knobs are left
- * out: trying their values costs far more than a review of the source. */
+/* Those that serve one finding; NULL if none. */
 GArray *ideas_for(const struct subject *subject, const struct finding *finding);
-/* Whether there are any. Without evidence, any tiling constant counts for the rules about tiles. */
+/* Whether there are any, as far as can be told at the cost of a review. */
 bool ideas_exist(const struct subject *subject, const struct finding *finding);
 void ideas_free(GArray *ideas);

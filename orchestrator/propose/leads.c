@@ -39,14 +39,37 @@ void search_clear(struct search *search)
     g_hash_table_unref(search->seen);
 }
 
-bool brief_allows(const struct brief *brief, const struct idea *idea)
+static bool is_asked_for(const struct config *config, const char *rule)
+{
+    return !strings_contain(config->skip, rule) &&
+           (LENGTH(config->only) == 0 || strings_contain(config->only, rule));
+}
+
+static bool has_finding(const struct review *review, const char *rule)
+{
+    EACH (const struct finding, finding, review ? review->findings : NULL)
+        if (g_str_equal(finding->rule, rule))
+            return true;
+    return false;
+}
+
+const char *credited_rule(const struct brief *brief, const struct idea *idea)
 {
     const struct config *config = &brief->session->project.config;
+    const char *second = idea->second_rule;
+    bool takes_second =
+        second && !has_finding(brief->review, idea->rule) &&
+        (has_finding(brief->review, second) ||
+         (strings_contain(config->only, second) && !strings_contain(config->only, idea->rule)));
 
+    return intern(takes_second ? second : idea->rule);
+}
+
+bool brief_allows(const struct brief *brief, const struct idea *idea)
+{
     return !strings_contain(brief->failed_ideas, idea->id) &&
            !(brief->barred_ideas && strings_contain(*brief->barred_ideas, idea->id)) &&
-           !strings_contain(config->skip, idea->rule) &&
-           (LENGTH(config->only) == 0 || strings_contain(config->only, idea->rule));
+           is_asked_for(&brief->session->project.config, credited_rule(brief, idea));
 }
 
 const char *lead_id(const struct candidate *base, const struct idea *idea)

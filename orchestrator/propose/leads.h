@@ -18,6 +18,9 @@ struct search {
 void search_start(struct search *search, const struct brief *brief, const GArray *ideas);
 void search_clear(struct search *search);
 
+/* The rule that the idea goes by: its second if the review has found only that, or --only names
+ * only that. */
+const char *credited_rule(const struct brief *brief, const struct idea *idea);
 /* Whether the run's settings and its earlier rounds leave room for the idea. */
 bool brief_allows(const struct brief *brief, const struct idea *idea);
 const char *lead_id(const struct candidate *base, const struct idea *idea);
@@ -38,8 +41,8 @@ static inline struct candidate *candidate_at(const struct search *search, guint 
     return search->candidates->pdata[index];
 }
 
-bool candidate_is_sound(
-    const struct candidate *candidate); /* false for NULL, as are the two below */
+/* Each is false for NULL. */
+bool candidate_is_sound(const struct candidate *candidate);
 bool candidate_is_sure_gain(const struct candidate *candidate);
 bool candidate_is_worth_a_round(const struct candidate *candidate);
 /* The best screened candidate of `lead`; for NULL, the best that could be proposed. Or NULL. */

@@ -209,7 +209,7 @@ static bool adopt(const struct brief *brief, const struct candidate *candidate,
 {
     proposal->idea = candidate->lead->id;
     proposal->variant = candidate->variant;
-    proposal->rule = intern(main_part(candidate)->lead->idea->rule);
+    proposal->rule = credited_rule(brief, main_part(candidate)->lead->idea);
     proposal->plan = whole_plan(candidate);
     return tree_write(brief->tree, candidate->changes, err);
 }
@@ -296,7 +296,7 @@ static GArray *suggest(const struct brief *brief)
 
         if (candidate)
             APPEND(&suggestions,
-                   (&(struct suggestion){lead->id, intern(idea->rule), candidate->plan,
+                   (&(struct suggestion){lead->id, credited_rule(brief, idea), candidate->plan,
                                          g_steal_pointer(&candidate->changes)}));
     }
     search_clear(&search);

@@ -89,11 +89,15 @@ static bool screen_fix(const struct inquiry *inquiry, const struct subject *subj
                        const GArray *ideas, struct finding *finding, GArray **gaining, GError **err)
 {
     const struct review_request *request = inquiry->request;
+    g_autoptr(GArray) findings = NULL;
+
+    APPEND(&findings, finding);
     struct brief brief = {.session = inquiry->session,
                           .baseline = request->baseline,
                           .tree = request->tree,
                           .subject = subject,
-                          .evidence = request->evidence};
+                          .evidence = request->evidence,
+                          .review = &(struct review){.findings = findings}};
     const char *idea;
     double speedup;
 

@@ -241,10 +241,12 @@ static void offer(GArray **ideas, struct idea idea)
     APPEND(ideas, &idea);
 }
 
-bool knobs_exist(const struct subject *subject)
+bool knobs_might_serve(const struct subject *subject, const char *rule)
 {
     struct tiling tiling;
 
+    if (!name_is_in(rule, "1.5 2.1"))
+        return false;
     tiling_find(&tiling, subject);
     g_autoptr(GArray) constants = tiling_constants(&tiling);
 
@@ -258,6 +260,7 @@ void knobs_find(GArray **ideas, const struct subject *subject, const struct revi
     g_autoptr(GPtrArray) seen = g_ptr_array_new();
     struct search search = {.families = families, .seen = seen};
 
+    (void)review;
     tiling_find(&search.tiling, subject);
     g_autoptr(GArray) constants = tiling_constants(&search.tiling);
 
@@ -267,5 +270,5 @@ void knobs_find(GArray **ideas, const struct subject *subject, const struct revi
     add_unseen(&search, constants);
     tiling_clear(&search.tiling);
     for (guint i = 0; i < MIN(families->len, MAX_IDEAS); i++)
-        offer(ideas, proposal_idea(subject, review, constants, g_array_ref(families->pdata[i])));
+        offer(ideas, proposal_idea(subject, constants, g_array_ref(families->pdata[i])));
 }

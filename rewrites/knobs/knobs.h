@@ -9,5 +9,5 @@
 /* Appends an idea (struct idea) for each constant or pair worth trying, the most promising first.
  */
 void knobs_find(GArray **ideas, const struct subject *subject, const struct review *review);
-/* Whether it has any constant to try. */
-bool knobs_exist(const struct subject *subject);
+/* Without probing any value: is the rule about tiles, and is there a constant to try? */
+bool knobs_might_serve(const struct subject *subject, const char *rule);

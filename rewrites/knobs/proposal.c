@@ -13,15 +13,14 @@ struct proposal {
 };
 
 static const struct {
-    const char *rule;
-    const char *hypothesis;
+    const char *hypothesis, *rule, *second_rule;
 } benefits[] = {
-    [BENEFIT_FEWER_COPIES] = {"2.1", "knobs.why.fewer_copies"},
-    [BENEFIT_OVERLAP] = {"1.5", "knobs.why.overlap"},
-    [BENEFIT_MORE_CORES] = {"1.1", "knobs.why.more_cores"},
-    [BENEFIT_FEWER_CORES] = {"1.6", "knobs.why.fewer_cores"},
-    [BENEFIT_UNKNOWN] = {"1.5", "knobs.why.unknown"},
-    [BENEFIT_UNSEEN] = {"1.5", "knobs.why.unseen"},
+    [BENEFIT_FEWER_COPIES] = {"knobs.why.fewer_copies", .rule = "2.1", .second_rule = "1.5"},
+    [BENEFIT_OVERLAP] = {"knobs.why.overlap", .rule = "1.5"},
+    [BENEFIT_MORE_CORES] = {"knobs.why.more_cores", .rule = "1.1"},
+    [BENEFIT_FEWER_CORES] = {"knobs.why.fewer_cores", .rule = "1.6"},
+    [BENEFIT_UNKNOWN] = {"knobs.why.unknown", .rule = "1.5"},
+    [BENEFIT_UNSEEN] = {"knobs.why.unseen", .rule = "1.5"},
 };
 
 static void proposal_free(void *data)
@@ -161,31 +160,13 @@ static bool render_rule(const struct idea *idea, struct size_rule rule, GArray *
                                 changes, plan);
 }
 
-static bool has_verdict(const struct review *review, const char *rule)
-{
-    return strings_contain(review->clean, rule) || strings_contain(review->unknown, rule) ||
-           strings_contain(review->not_applicable, rule);
-}
-
-/* Larger tiles serve both 2.1 and 1.5. The review's ranking says which matters here, or else which
- * of them it was asked for. */
-static const char *rule_of(const struct review *review, enum benefit benefit)
-{
-    if (benefit != BENEFIT_FEWER_COPIES)
-        return intern(benefits[benefit].rule);
-    EACH (struct finding, finding, review->findings)
-        if (g_str_equal(finding->rule, "1.5") || g_str_equal(finding->rule, "2.1"))
-            return finding->rule;
-    return intern(has_verdict(review, "1.5") && !has_verdict(review, "2.1") ? "1.5" : "2.1");
-}
-
-struct idea proposal_idea(const struct subject *subject, const struct review *review,
-                          GArray *constants, GArray *options)
+struct idea proposal_idea(const struct subject *subject, GArray *constants, GArray *options)
 {
     const struct option *best = AT(options, struct option, 0);
     struct proposal proposal = {subject, g_array_ref(constants), options};
     struct idea idea = {.id = "knob",
-                        .rule = rule_of(review, best->promise.benefit),
+                        .rule = benefits[best->promise.benefit].rule,
+                        .second_rule = benefits[best->promise.benefit].second_rule,
                         .knobs = {{.name = name_of(best->move.constants[0]),
                                    .present = best->move.constants[0]->value}},
                         .knob_count = 1,

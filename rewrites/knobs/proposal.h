@@ -11,8 +11,7 @@ struct option {
 
 /* Takes over `options` (struct option: one or more, the best first) and keeps a reference to
  * `constants`, into which they point. The idea's one knob is the first constant. */
-struct idea proposal_idea(const struct subject *subject, const struct review *review,
-                          GArray *constants, GArray *options);
+struct idea proposal_idea(const struct subject *subject, GArray *constants, GArray *options);
 
 /* "TILE goes from 256 to 1024 (op.cpp:7)", after `before` if that is any text; and as a title. */
 struct text constant_say_change(struct text before, const struct constant *constant, int64_t value);

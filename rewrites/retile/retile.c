@@ -118,21 +118,10 @@ static void add_tile_knob(struct idea *idea, const struct retiling *retiling)
     idea_add_knob(idea, "tile length", lengths, G_N_ELEMENTS(lengths));
 }
 
-/* It mends both 1.1 and 1.5. The cores count for more, unless the review has only the tiles. */
-static const char *rule_of(const struct review *review, bool adds_cores)
-{
-    bool has_cores = false, has_tiles = false;
-
-    EACH (const struct finding, finding, review->findings) {
-        has_cores |= g_str_equal(finding->rule, "1.1");
-        has_tiles |= g_str_equal(finding->rule, "1.5");
-    }
-    return adds_cores && (has_cores || !has_tiles) ? "1.1" : "1.5";
-}
-
 void retile_find(GArray **ideas, const struct subject *subject, const struct review *review)
 {
     struct retiling retiling = {subject, hopeful_case(subject, is_poorly_tiled), NULL};
+    (void)review;
     if (subject->evidence_count && !retiling.slowest)
         return;
     retiling.shape = stream_shape_find(subject->source);
@@ -140,10 +129,11 @@ void retile_find(GArray **ideas, const struct subject *subject, const struct rev
         return;
 
     bool raises_cores = retiling.shape->cores.is_fixed;
+    bool adds_cores = raises_cores && retiling.shape->cores.value < subject->chip->vector_cores;
     struct idea idea = {
         .id = "retile",
-        .rule = rule_of(review,
-                        raises_cores && retiling.shape->cores.value < subject->chip->vector_cores),
+        .rule = adds_cores ? "1.1" : "1.5",
+        .second_rule = adds_cores ? "1.5" : NULL,
         .render = render,
         .data = g_memdup2(&retiling, sizeof retiling),
         .free_data = retiling_free,

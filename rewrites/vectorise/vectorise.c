@@ -136,20 +136,12 @@ static void add_knobs(struct idea *idea, const GPtrArray *forms)
     idea_add_knob(idea, "tile length", lengths, G_N_ELEMENTS(lengths));
 }
 
-/* The rule that the review has for these loops: that on GM, unless it names only that on UB. */
-static const char *rule_of(const struct review *review, const struct form *form)
+static bool reaches_gm(const struct form *form)
 {
-    bool reaches_gm = false;
-    bool has_gm_finding = false;
-    bool has_ub_finding = false;
-
     EACH (const struct piece, piece, form->pieces)
-        reaches_gm |= loop_accesses_gm(piece->loop);
-    EACH (const struct finding, finding, review->findings) {
-        has_gm_finding |= g_str_equal(finding->rule, "2.5");
-        has_ub_finding |= g_str_equal(finding->rule, "3.6");
-    }
-    return reaches_gm && (has_gm_finding || !has_ub_finding) ? "2.5" : "3.6";
+        if (loop_accesses_gm(piece->loop))
+            return true;
+    return false;
 }
 
 void vectorise_find(GArray **ideas, const struct subject *subject, const struct review *review)
@@ -158,6 +150,7 @@ void vectorise_find(GArray **ideas, const struct subject *subject, const struct 
     g_autoptr(GArray) accesses = looped_accesses(subject->source);
     g_autoptr(GPtrArray) owners = g_ptr_array_new();
 
+    (void)review;
     /* What an earlier round has left scalar is meant to be. */
     for (size_t i = 0; i < classes.count; i++)
         if (g_strcmp0(classes.items[i]->name, TILE_CLASS_NAME) == 0)
@@ -178,7 +171,8 @@ void vectorise_find(GArray **ideas, const struct subject *subject, const struct 
         struct vectorising vectorising = {subject, g_ptr_array_ref(forms)};
         struct idea idea = {
             .id = internf("vectorise:%s", owner->name),
-            .rule = rule_of(review, forms->pdata[0]),
+            .rule = reaches_gm(forms->pdata[0]) ? "2.5" : "3.6",
+            .second_rule = reaches_gm(forms->pdata[0]) ? "3.6" : NULL,
             .render = render,
             .data = g_memdup2(&vectorising, sizeof vectorising),
             .free_data = vectorising_free,

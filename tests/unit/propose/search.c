@@ -58,7 +58,11 @@ static GArray *ideas_after(const char *id)
     GArray *ideas = g_array_new(false, false, sizeof(struct idea));
 
     for (const struct row *row = rows; row->id; row++) {
-        struct idea idea = {row->id, "1.1", .needs_card = row->needs_card, .render = render,
+        struct idea idea = {row->id,
+                            "1.1",
+                            "1.5",
+                            .needs_card = row->needs_card,
+                            .render = render,
                             .data = (void *)row};
 
         if (g_strcmp0(row->after, id) != 0)
@@ -146,8 +150,7 @@ bool candidate_check(const struct brief *brief G_GNUC_UNUSED, struct candidate *
 /* `brief` needs only what sets the round apart. */
 static struct proposal proposal_for(struct brief brief, int budget, const struct row *table)
 {
-    struct session session = {
-        .project.config = {.budget = budget, .jobs = 2, .gate = {3, 1, 3, 2}}};
+    struct session session = brief.session ? *brief.session : (struct session){0};
     g_autoptr(GArray) evidence = times_with(1, 1);
     struct baseline baseline = {0};
     struct proposal proposal;
@@ -159,6 +162,9 @@ static struct proposal proposal_for(struct brief brief, int budget, const struct
 
         APPEND(&tensor->shape, &case_sizes[i]);
     }
+    session.project.config.budget = budget;
+    session.project.config.jobs = 2;
+    session.project.config.gate = (struct gate_limits){3, 1, 3, 2};
     brief.session = &session;
     brief.baseline = &baseline;
     brief.subject = &(struct subject){0};
@@ -218,6 +224,39 @@ static void what_only_screening_found_faster_is_never_proposed(void **state G_GN
     assert_float_equal(proposal.best_speedup, 1.01, 1e-9);
     assert_string_equal(proposal.failed_title.in[0], "wrong");
     assert_string_equal(proposal.failure.in[0], "other outputs");
+}
+
+static void an_idea_goes_by_the_rule_that_was_found_or_asked_for(void **state G_GNUC_UNUSED)
+{
+    static const struct row table[] = {{"retile", .screened = 2}, {0}};
+    static const struct {
+        const char *found[2], *only, *skip, *rule;
+    } asks[] = {
+        {.rule = "1.1"},
+        {{"1.5"}, .rule = "1.5"},
+        {{"1.5", "1.1"}, .rule = "1.1"},
+        {.only = "1.5", .rule = "1.5"},
+        {.only = "5.2"},
+        {.skip = "1.1"},
+        {{"1.5"}, .skip = "1.1", .rule = "1.5"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(asks); i++) {
+        g_autoptr(GArray) findings = NULL;
+        g_autoptr(GArray) only = NULL;
+        g_autoptr(GArray) skip = NULL;
+
+        for (size_t j = 0; j < 2 && asks[i].found[j]; j++)
+            APPEND(&findings, (&(struct finding){.rule = asks[i].found[j]}));
+        if (asks[i].only)
+            strings_add(&only, asks[i].only);
+        if (asks[i].skip)
+            strings_add(&skip, asks[i].skip);
+        struct brief brief = {&(struct session){.project.config = {.only = only, .skip = skip}},
+                              .review = &(struct review){.findings = findings}};
+
+        assert_ptr_equal(proposal_for(brief, 24, table).rule, intern(asks[i].rule));
+    }
 }
 
 static void every_idea_is_screened_before_any_is_varied(void **state G_GNUC_UNUSED)
@@ -368,6 +407,7 @@ int main(void)
         cmocka_unit_test(a_sure_gain_comes_before_a_larger_one_that_needs_a_card),
         cmocka_unit_test(the_best_gain_that_needs_a_card_is_offered_if_none_is_sure),
         cmocka_unit_test(what_only_screening_found_faster_is_never_proposed),
+        cmocka_unit_test(an_idea_goes_by_the_rule_that_was_found_or_asked_for),
         cmocka_unit_test(every_idea_is_screened_before_any_is_varied),
         cmocka_unit_test(an_idea_far_behind_waits_for_a_later_round),
         cmocka_unit_test(a_knob_is_not_taken_further_the_way_that_loses),
