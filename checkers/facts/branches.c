@@ -9,14 +9,24 @@ static bool is_directive(const struct source_file *file, size_t index, const cha
            name_is_in(file->tokens[index + 1].text, names);
 }
 
-bool has_other_branch(const struct syntax *node)
+static bool has_directive(const struct syntax *node, const char *names)
 {
     const struct source_file *file = node->file;
 
     for (size_t i = 0; i < file->token_count && file->tokens[i].start < node->end; i++)
-        if (file->tokens[i].start >= node->start && is_directive(file, i, "else elif"))
+        if (file->tokens[i].start >= node->start && is_directive(file, i, names))
             return true;
     return false;
+}
+
+bool has_other_branch(const struct syntax *node)
+{
+    return has_directive(node, "else elif");
+}
+
+bool has_conditional_text(const struct syntax *node)
+{
+    return has_directive(node, "if ifdef ifndef else elif endif");
 }
 
 static bool file_names_in_other_branch(const struct source_file *file, const char *name)

@@ -6,5 +6,7 @@
 
 /* Is there an #else or an #elif within it? */
 bool has_other_branch(const struct syntax *node);
+/* Or any part of an #if? */
+bool has_conditional_text(const struct syntax *node);
 /* Does a kernel file have that word between an #else or an #elif and its #endif? */
 bool is_named_in_other_branch(const struct source_model *source, const char *name);
