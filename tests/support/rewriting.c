@@ -48,7 +48,8 @@ static void apply(struct draft *draft, const struct idea *idea)
 {
     int64_t values[IDEA_MAX_KNOBS] = {0};
     for (size_t i = 0; i < idea->knob_count; i++)
-        values[i] = *AT(idea->knobs[i].values, int64_t, draft->choice);
+        values[i] =
+            *AT(idea->knobs[i].values, int64_t, MIN(draft->choice, idea->knobs[i].values->len - 1));
     GArray *changes = NULL;
     assert_true(idea->render(idea, values, &changes, &draft->plan));
     EACH (const struct file_change, change, changes) {
