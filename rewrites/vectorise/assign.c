@@ -6,7 +6,7 @@
 
 static bool holds_floats(struct number_type type)
 {
-    return is_real(type) || type.dtypes == DTYPE_BIT(OPTIM_BOOL);
+    return is_real(type) || is_bool(type);
 }
 
 static bool is_old_value(const struct formula *formula, const struct variable *variable)
@@ -20,6 +20,8 @@ static bool is_old_value(const struct formula *formula, const struct variable *v
 static const struct formula *addend(struct reader *reader, const struct formula *formula,
                                     const struct variable *variable)
 {
+    if (--*reader->steps_left < 0)
+        return NULL;
     if (is_old_value(formula, variable))
         return formula_scalar(reader, "0.0f");
     if (formula->op == OP_REPEAT)
@@ -87,7 +89,7 @@ static bool act_reduction(struct reader *reader, struct variable *variable,
     }
     if (variable->kind != VARIABLE_TILE) {
         variable_widen(reader, variable->symbol, ALONG_OUTER);
-        return true;
+        return reader->must_restart;
     }
     if (kind == REDUCTION_SUM)
         terms = formula_binary(reader, OP_ADD, read_variable(reader, variable), terms);
@@ -114,7 +116,7 @@ bool act_assign(struct reader *reader, struct variable *variable, const struct f
     }
     if (axes & ~variable->axes || variable->kind != VARIABLE_TILE) {
         variable_widen(reader, variable->symbol, axes ? axes : reader->open);
-        return true;
+        return reader->must_restart;
     }
     assign.formula = formula_repeat(reader, formula, variable->axes);
     reader_act(reader, assign);
@@ -261,10 +263,14 @@ bool declare_variable(struct reader *reader, struct expression declared, struct 
     bool is_view =
         symbol->type.kind == TYPE_GLOBAL_TENSOR || symbol->type.kind == TYPE_LOCAL_TENSOR;
 
-    if (symbol->type.is_array ||
-        (symbol->type.is_reference && !symbol->type.is_const && !is_view) || varies & HAS_EFFECT)
+    /* A reference is read as a copy, so nothing may change what it refers to. */
+    bool is_copy =
+        !symbol->type.is_reference || is_view ||
+        (symbol->type.is_const && (is_parameter || !(varies & (READS_MUTABLE | READS_MEMORY))));
+
+    if (symbol->type.is_array || !is_copy || varies & HAS_EFFECT)
         return false;
-    if (type.dtypes == DTYPE_BIT(OPTIM_BOOL) && varies & ALONG_BOTH && !(shape & ALONG_BOTH) &&
+    if (is_bool(type) && varies & ALONG_BOTH && !(shape & ALONG_BOTH) &&
         !(varies & (READS_TILE | READS_MEMORY | READS_MUTABLE | READS_CARRIED)))
         return declare_alias(reader, declared, value);
     if (holds_floats(type) && reader->state) {

@@ -2,39 +2,88 @@
  */
 #include "rewrites/vectorise/reader.h"
 
+#include "checkers/facts/conditions.h"
 #include "rewrites/vectorise/cost.h"
 
 #include <math.h>
 
-enum { MOST_PASSES = 8, MOST_WORK = 3000 };
+enum { MOST_PASSES = 8, MOST_WORK = 3000, MOST_STEPS = 200000 };
 
-/* The divisor of a remainder that is taken of the counter, as in a transposed convolution. */
+static bool is_from_outside(const struct syntax *expression, const struct syntax *loop)
+{
+    EACH_NODE (node, expression)
+        if (node->symbol && syntax_contains(loop, node->symbol->declaration))
+            return false;
+    return true;
+}
+
+/* The tests on the way to a node that come out the same in every turn of the loop. */
+static int fixed_tests_before(const struct syntax *node, const struct syntax *loop)
+{
+    g_autoptr(GArray) conditions = conditions_at(node);
+    int count = 0;
+
+    EACH (const struct condition, condition, conditions)
+        count += is_from_outside(condition->test, loop);
+    EACH_NODE (part, syntax_is_expression(node) ? syntax_statement(node) : NULL)
+        count += part->start < node->start && part->parent->kind == SYNTAX_BINARY &&
+                 name_is_in(part->parent->name, "&& ||") && is_from_outside(part, loop);
+    return count;
+}
+
+/* The divisor of a remainder that is taken of the counter, as in a transposed convolution. One that
+ * a fixed test can spare may be 0. */
 static const struct syntax *period_of(const struct counting *counting)
 {
-    EACH_NODE (node, counting->step || !counting->loop->init ? NULL : counting->loop->body) {
-        bool is_outside = syntax_is(node, SYNTAX_BINARY, "%") &&
-                          node->parent->kind == SYNTAX_BINARY &&
-                          name_is_in(node->parent->name, "== !=");
+    const struct syntax *loop = counting->loop;
 
-        EACH_NODE (part, is_outside ? node->right : NULL)
-            is_outside &=
-                !part->symbol || !syntax_contains(counting->loop, part->symbol->declaration);
-        if (is_outside && flow_from_symbol(node->left, counting->counter))
+    EACH_NODE (node, counting->step || !loop->init ? NULL : loop->body)
+        if (syntax_is(node, SYNTAX_BINARY, "%") && node->parent->kind == SYNTAX_BINARY &&
+            name_is_in(node->parent->name, "== !=") && is_from_outside(node->right, loop) &&
+            flow_from_symbol(node->left, counting->counter) &&
+            (constant_of(node->right) > 0 ||
+             fixed_tests_before(node, loop) == fixed_tests_before(loop, loop)))
             return node->right;
-    }
     return NULL;
 }
 
-/* The length of a run is declared before its loop, where that of an earlier one may be. */
-static const char *run_word(const struct counting *counting)
+static bool may_step_by_count(const struct syntax *loop)
 {
-    const struct syntax *loop = counting->loop;
-    struct counting other;
+    struct counting counting;
+
+    return counting_of(loop, &counting) &&
+           (counting.step || period_of(&counting) || counts_flat_index(&counting));
+}
+
+/* Such a count is declared before its loop, where that of an earlier one may be. */
+static const char *count_word(const struct syntax *loop)
+{
     int number = 1;
 
-    for (size_t i = 0; i < loop->position; i++)
-        number += counting_of(loop->parent->children.items[i], &other) && counts_flat_index(&other);
+    for (size_t i = 0; i < loop->position && may_step_by_count(loop); i++)
+        number += may_step_by_count(loop->parent->children.items[i]);
     return number == 1 ? "count" : internf("count%d", number);
+}
+
+/* The new loop tests the bare counter against one limit. That is another test if a cast or a cap
+ * had kept a number below zero from being compared as unsigned. */
+static bool mixes_signs(const struct reader *reader, const struct counting *counting,
+                        const struct frame *frame)
+{
+    const struct syntax *test = counting->loop->condition;
+    const struct syntax *counter = test->left == counting->limit ? test->right : test->left;
+    const struct syntax *parts[] = {counter, syntax_uncast(counter), counting->limit,
+                                    counting->cap};
+    bool has_unsigned = false;
+    bool has_negative = false;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(parts) && parts[i]; i++) {
+        if (is_unsigned(parts[i]))
+            has_unsigned = true;
+        else
+            has_negative |= may_be_negative(reader, (struct expression){parts[i], frame});
+    }
+    return (counting->cap || counter->kind == SYNTAX_CAST) && has_unsigned && has_negative;
 }
 
 static bool read_bounds(struct reader *reader, struct axis *axis, const struct frame *frame)
@@ -51,6 +100,7 @@ static bool read_bounds(struct reader *reader, struct axis *axis, const struct f
 
     if ((variation(reader, limit) | variation(reader, cap) | variation(reader, first)) &
             (NOT_UNIFORM | READS_MEMORY) ||
+        mixes_signs(reader, counting, frame) ||
         (earlier && (earlier->axes || (!init && earlier->open != reader->open))) ||
         (spacing.node && !stride_multiply(reader, &axis->spacing, spacing)) ||
         axis->spacing.times < 1)
@@ -65,8 +115,7 @@ static bool read_bounds(struct reader *reader, struct axis *axis, const struct f
         axis->limit = internf("(%s < %s ? %s : %s)", spell_as_operand(reader, cap), axis->limit,
                               spell_as_operand(reader, cap), axis->limit);
     axis->is_flat = axis->index == OUTER && !period && counts_flat_index(counting);
-    axis->count =
-        reader_fresh_name(reader, axis->counter, axis->is_flat ? run_word(counting) : "count");
+    axis->count = reader_fresh_name(reader, axis->counter, count_word(counting->loop));
     if (!stride_is_one(&axis->spacing))
         axis->left = reader_fresh_name(reader, axis->counter, "left");
     if (period && axis->left)
@@ -160,6 +209,7 @@ struct nest *nest_read(const struct kernel *kernel, const struct syntax *loop,
         g_autoptr(GPtrArray) loads = g_ptr_array_new();
         g_autoptr(GArray) taken = g_array_new(false, false, sizeof(const char *));
         struct nest *nest = g_new0(struct nest, 1);
+        int steps_left = MOST_STEPS;
         struct reader reader = {kernel,
                                 nest,
                                 &turn,
@@ -169,7 +219,8 @@ struct nest *nest_read(const struct kernel *kernel, const struct syntax *loop,
                                 .taken = taken,
                                 .loads = loads,
                                 .turns = 1,
-                                .work_left = MOST_WORK};
+                                .work_left = MOST_WORK,
+                                .steps_left = &steps_left};
 
         *nest = (struct nest){.layout = layout,
                               .actions = g_array_new(false, false, sizeof(struct action)),
@@ -181,12 +232,13 @@ struct nest *nest_read(const struct kernel *kernel, const struct syntax *loop,
         bool is_read = counting_of(loop, &nest->counting) &&
                        read_axis(&reader, (struct expression){loop, NULL}, OUTER);
 
-        if (is_read && !reader.must_restart && (!layout.inner_depth || has_inner_axis(nest))) {
+        if (is_read && steps_left >= 0 && !reader.must_restart &&
+            (!layout.inner_depth || has_inner_axis(nest))) {
             nest_simplify(nest);
             return nest;
         }
         nest_free(nest);
-        if (!reader.must_restart)
+        if (!reader.must_restart || steps_left < 0)
             break;
     }
     return NULL;

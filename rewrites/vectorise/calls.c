@@ -119,7 +119,7 @@ void write_within(struct writer *writer, struct place to, struct place value, un
                      lanes[row_axis(writer->nest)], lanes[column_axis(writer->nest)]);
     else
         write_method(writer, PART_ASSIGN, "Assign(%s, %s, %s)", to.text, value.text,
-                     lanes[axes == ALONG_OUTER ? OUTER : INNER]);
+                     lanes[line_axis(writer->nest, axes)]);
     tile_drop(writer, value);
 }
 

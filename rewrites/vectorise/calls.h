@@ -65,5 +65,3 @@ void write_conversion(struct writer *writer, const char *to, const char *from,
 /* In the tensor's own type. */
 void write_load(struct writer *writer, const struct transfer *transfer, const char *to);
 void write_store(struct writer *writer, const struct transfer *transfer, const char *from);
-/* Of the elements along a row. */
-const struct stride *row_stride(const struct nest *nest, const struct transfer *transfer);

@@ -17,8 +17,8 @@ static const struct test *negation(struct reader *reader, const struct test *tes
                 : NULL;
 }
 
-static const struct test *comparison(struct reader *reader, const char *mode,
-                                     const struct formula *a, const struct formula *b)
+static struct test *comparison(struct reader *reader, const char *mode, const struct formula *a,
+                               const struct formula *b)
 {
     return a && b && (a->axes || b->axes)
                ? KEEP(reader, struct test, TEST_COMPARISON, mode, .sides = {a, b},
@@ -58,6 +58,18 @@ static const struct test *read_comparison(struct reader *reader, struct expressi
     return NULL;
 }
 
+/* A variable may keep the outcome of a test of the index, or of a setting. */
+static const struct test *read_flag(struct reader *reader, struct expression flag,
+                                    const struct variable *variable)
+{
+    struct test *test =
+        comparison(reader, "EQ", read_number(reader, flag), formula_scalar(reader, "0.0f"));
+
+    if (test && variable)
+        test->may_guard |= variable->is_mutable;
+    return negation(reader, test);
+}
+
 const struct test *read_test(struct reader *reader, struct expression expression)
 {
     const struct syntax *node = expression.node;
@@ -67,8 +79,7 @@ const struct test *read_test(struct reader *reader, struct expression expression
     if (varies & HAS_EFFECT)
         return NULL;
     if (!(varies & NOT_UNIFORM))
-        return (reader->conditions && varies & READS_MEMORY) ||
-                       !note_scalar_work(reader, expression)
+        return !is_safe_untested(reader, varies) || !note_scalar_work(reader, expression)
                    ? NULL
                    : KEEP(reader, struct test, TEST_SCALAR, spell_as_operand(reader, expression),
                           .may_guard = true);
@@ -77,8 +88,7 @@ const struct test *read_test(struct reader *reader, struct expression expression
     if (variable && variable->kind == VARIABLE_ALIAS)
         return read_test(reader, variable->value);
     if (is_byte(type_of(reader, node)) && (variable || node->kind == SYNTAX_CALL))
-        return negation(reader, comparison(reader, "EQ", read_number(reader, expression),
-                                           formula_scalar(reader, "0.0f")));
+        return read_flag(reader, expression, variable);
     if (node->kind != SYNTAX_BINARY)
         return NULL;
     if (!name_is_in(node->name, "&& ||"))
@@ -95,6 +105,15 @@ const struct test *read_test(struct reader *reader, struct expression expression
                ? KEEP(reader, struct test, node->name[0] == '&' ? TEST_AND : TEST_OR,
                       .parts = {first, second}, .may_guard = first->may_guard || second->may_guard)
                : NULL;
+}
+
+const struct formula *test_value(struct reader *reader, const struct test *test)
+{
+    if (!test)
+        return NULL;
+    reader->has_lane_values |= test->may_guard;
+    return test_choose(reader, test, formula_scalar(reader, "1.0f"),
+                       formula_scalar(reader, "0.0f"));
 }
 
 void test_governs(struct reader *reader, const struct test *test, int change)

@@ -6,7 +6,7 @@
 #include "rewrites/vectorise/legality.h"
 #include "rewrites/vectorise/writer.h"
 
-enum { DEEPEST_INNER_AXIS = 3, MAX_DEPTH = 6, MOST_ROUNDS = 6 };
+enum { DEEPEST_INNER_AXIS = 3, MAX_DEPTH = 6, MOST_CALLS = 200, MOST_ROUNDS = 6 };
 
 /* A nest must promise to take less than this share of its time. */
 static const double WORTHWHILE = 0.8;
@@ -16,7 +16,6 @@ static const double SLIGHTEST_SHARE = 0.0005;
 struct chooser {
     const struct kernel *kernel;
     const struct tile_room *room;
-    const struct subject *subject;
     bool with_blocks;
     GPtrArray *nests;
     GHashTable *gains; /* function to double *, of those that have been looked at */
@@ -53,23 +52,25 @@ static bool is_worth_a_look(const struct chooser *chooser, const struct counting
 {
     g_autoptr(GArray) accesses = loop_accesses(counting->loop);
 
-    if (!accesses || !tile_room_serves(chooser->room, counting->loop))
+    if (!accesses || !tile_room_serves(chooser->room, counting->loop) ||
+        !loop_is_plain(counting->loop) ||
+        (counting->unrolled && !loop_is_plain(counting->unrolled)))
         return false;
-    return !chooser->subject->evidence_count ||
-           loop_share(chooser->subject, counting->unrolled ? counting->unrolled : counting->loop) >=
-               SLIGHTEST_SHARE;
+    return !chooser->kernel->subject->evidence_count ||
+           loop_share(chooser->kernel->subject,
+                      counting->unrolled ? counting->unrolled : counting->loop) >= SLIGHTEST_SHARE;
 }
 
 /* How deep they go, as far as that matters. */
-static int loops_within(const struct syntax *code, int calls)
+static int loops_within(const struct syntax *code, int *calls_left)
 {
     int deepest = 0;
 
     if (code->kind == SYNTAX_CALL && code->symbol && code->symbol->declaration->body &&
-        calls < MAX_DEPTH)
-        deepest = loops_within(code->symbol->declaration->body, calls + 1);
+        --*calls_left > 0)
+        deepest = loops_within(code->symbol->declaration->body, calls_left);
     for (size_t i = 0; i < code->children.count && deepest < DEEPEST_INNER_AXIS; i++) {
-        int depth = loops_within(code->children.items[i], calls);
+        int depth = loops_within(code->children.items[i], calls_left);
 
         deepest = MAX(deepest, depth);
     }
@@ -91,7 +92,8 @@ static struct nest *best_nest(const struct chooser *chooser, const struct syntax
     /* The top loop of a kernel that runs on one core is better shared among many. */
     bool is_top =
         !syntax_repeating_loop(loop) && !kernel_has_call(chooser->kernel->source, "GetBlockIdx");
-    int deepest = chooser->with_blocks && !is_top ? loops_within(loop->body, 0) : 0;
+    int deepest =
+        chooser->with_blocks && !is_top ? loops_within(loop->body, &(int){MOST_CALLS}) : 0;
     double before = scalar_cycles(chooser->kernel, loop);
 
     for (int way = 1; way < 2 * (deepest + 1); way++) {
@@ -174,15 +176,14 @@ static int by_place(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-GPtrArray *choose_nests(struct kernel *kernel, const struct tile_room *room,
-                        const struct subject *subject, bool with_blocks)
+GPtrArray *choose_nests(struct kernel *kernel, const struct tile_room *room, bool with_blocks)
 {
     struct syntax_list functions = source_nodes(kernel->source, SYNTAX_FUNCTION);
     GPtrArray *nests = g_ptr_array_new_with_free_func((GDestroyNotify)nest_free);
 
     for (int round = 0; round < MOST_ROUNDS; round++) {
         g_autoptr(GHashTable) gains = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-        struct chooser chooser = {kernel, room, subject, with_blocks, nests, gains};
+        struct chooser chooser = {kernel, room, with_blocks, nests, gains};
 
         for (size_t i = 0; i < functions.count; i++)
             if (functions.items[i]->symbol->owner == room->owner)

@@ -4,12 +4,12 @@
 #include "checkers/facts/loops.h"
 #include "checkers/facts/values.h"
 
-enum { MAX_DEPTH = 6 };
+#include <math.h>
+
 enum { MANY_TURNS = 512, USUAL_TURNS = 64, TURNS_OF_A_CORE = 8, FEW_TURNS = 3 };
 
 /* After the constants of the timing model, with each latency paid in full. */
 enum {
-    ELEMENT_CYCLES = 11,
     CACHED_CYCLES = 7, /* an element of GM, with its share of the fetches */
     CALL_CYCLES = 45,
     READ_BACK_CYCLES = 120,
@@ -68,18 +68,75 @@ static double guess_turns(const struct syntax *loop)
     return (double)MAX((is_flat ? MANY_TURNS : USUAL_TURNS) / step, 1);
 }
 
+/* How often the accesses that the loop itself repeats ran: the most of any, or the least. */
+static double calls_in(const struct evidence *evidence, const struct syntax *loop, bool is_most)
+{
+    double calls = NAN;
+
+    EACH (const struct site_stats, site, evidence->sites)
+        if ((site->kind == SITE_SCALAR_GM || site->kind == SITE_SCALAR_UB) && site->calls &&
+            loop->line <= site->at.line && site->at.line <= loop->last_line &&
+            site_loop(loop->file->model, site) == loop)
+            calls = (is_most ? fmax : fmin)(calls, (double)site->calls);
+    return calls;
+}
+
+/* At least how often it was entered: in each turn of the loops around it, up to a branch. */
+static double entries_of(const struct evidence *evidence, const struct syntax *loop)
+{
+    const struct syntax *outer = syntax_enclosing_loop(loop);
+
+    if (!outer || syntax_contains(outer, syntax_enclosing(loop, SYNTAX_IF)))
+        return 1;
+    double turns = calls_in(evidence, outer, false);
+
+    return isnan(turns) ? entries_of(evidence, outer) : turns;
+}
+
+/* What its mean number of turns does not pass in any case; NaN if no case shows. */
+static double seen_turns(const struct subject *subject, const struct syntax *loop)
+{
+    double turns = NAN;
+
+    for (size_t i = 0; i < subject->evidence_count; i++)
+        turns = fmax(turns, ceil(calls_in(&subject->evidence[i], loop, true) /
+                                 entries_of(&subject->evidence[i], loop)));
+    return turns;
+}
+
+static double *guess_add(const struct kernel *kernel, const struct syntax *code)
+{
+    double *guess = g_new0(double, 1);
+
+    g_hash_table_insert(kernel->guesses, (void *)code, guess);
+    return guess;
+}
+
 double likely_turns(const struct kernel *kernel, const struct syntax *loop)
 {
-    double *turns = g_hash_table_lookup(kernel->turns, loop);
+    double *turns = g_hash_table_lookup(kernel->guesses, loop);
 
     if (!turns) {
-        turns = g_memdup2(&(double){guess_turns(loop)}, sizeof *turns);
-        g_hash_table_insert(kernel->turns, (void *)loop, turns);
+        turns = guess_add(kernel, loop);
+        /* The tail of an unrolled loop ran only the last few of the turns that it now takes. */
+        *turns = fmin(guess_turns(loop), loop->init ? seen_turns(kernel->subject, loop) : NAN);
     }
     return *turns;
 }
 
-static double cycles_within(const struct kernel *kernel, const struct syntax *code, int depth)
+/* A function that calls itself costs nothing there. */
+static double function_cycles(const struct kernel *kernel, const struct syntax *function)
+{
+    double *cycles = g_hash_table_lookup(kernel->guesses, function);
+
+    if (!cycles) {
+        cycles = guess_add(kernel, function);
+        *cycles = scalar_cycles(kernel, function->body);
+    }
+    return *cycles;
+}
+
+double scalar_cycles(const struct kernel *kernel, const struct syntax *code)
 {
     struct element_access access;
     double cycles = 0;
@@ -87,20 +144,15 @@ static double cycles_within(const struct kernel *kernel, const struct syntax *co
     if (!code)
         return 0;
     for (size_t i = 0; i < code->children.count; i++)
-        cycles += cycles_within(kernel, code->children.items[i], depth);
+        cycles += scalar_cycles(kernel, code->children.items[i]);
     if (syntax_is_loop(code))
         return cycles * likely_turns(kernel, code);
     if (element_access_of(code, &access))
         return cycles + (access.is_global ? CACHED_CYCLES : ELEMENT_CYCLES);
-    if (code->kind == SYNTAX_CALL && code->symbol && depth < MAX_DEPTH)
-        return cycles + cycles_within(kernel, code->symbol->declaration->body, depth + 1);
+    if (code->kind == SYNTAX_CALL && code->symbol)
+        return cycles + function_cycles(kernel, code->symbol->declaration);
     return cycles + (code->kind == SYNTAX_BINARY || code->kind == SYNTAX_ASSIGN ||
                      code->kind == SYNTAX_IF || code->kind == SYNTAX_CONDITIONAL);
-}
-
-double scalar_cycles(const struct kernel *kernel, const struct syntax *code)
-{
-    return cycles_within(kernel, code, 0);
 }
 
 struct estimate {
@@ -137,9 +189,7 @@ static bool is_far(const struct stride *stride)
 static double transfer_cycles(const struct estimate *estimate, const struct transfer *transfer)
 {
     bool is_block = transfer->axes == ALONG_BOTH;
-    int along = is_block                        ? column_axis(estimate->nest)
-                : transfer->axes == ALONG_OUTER ? OUTER
-                                                : INNER;
+    const struct stride *step = row_stride(estimate->nest, transfer);
     double rows = is_block ? estimate->lanes[row_axis(estimate->nest)] : 1;
     double lanes = lanes_of(estimate, transfer->axes);
     double gathering = CALL_CYCLES * 2 + rows * ELEMENT_CYCLES + lanes / GATHERED_A_CYCLE;
@@ -152,12 +202,12 @@ static double transfer_cycles(const struct estimate *estimate, const struct tran
         return gathering;
     double cycles = (transfer->access.is_write ? STORE_CYCLES : LOAD_CYCLES) + rows * BURST_CYCLES;
 
-    if (stride_is_one(&transfer->strides[along]))
+    if (stride_is_one(step))
         return cycles;
-    if (is_far(&transfer->strides[along]))
+    if (is_far(step))
         return cycles + gathering + lanes * BURST_CYCLES;
     /* A window's stride that only the run knows is most often 1. */
-    return cycles + (transfer->strides[along].count ? gathering / 4 : gathering);
+    return cycles + (step->count ? gathering / 4 : gathering);
 }
 
 static double formula_cycles(const struct estimate *estimate, const struct formula *formula)

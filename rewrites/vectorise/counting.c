@@ -2,6 +2,7 @@
 
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/elements.h"
+#include "rewrites/vectorise/number_types.h"
 #include "rewrites/vectorise/unrolled.h"
 
 struct syntax_list statements_of(const struct syntax *const *body)
@@ -25,6 +26,13 @@ static const struct syntax *sibling(const struct syntax *statement, int offset)
                                                                             : NULL;
 }
 
+static bool is_fractional(const struct syntax *limit)
+{
+    return syntax_type(limit).kind == TYPE_FLOAT ||
+           (limit->kind == SYNTAX_BINARY &&
+            (is_fractional(limit->left) || is_fractional(limit->right)));
+}
+
 static const struct syntax *cap_of(const struct counting *counting)
 {
     struct syntax_list body = statements_of(&counting->loop->body);
@@ -34,7 +42,8 @@ static const struct syntax *cap_of(const struct counting *counting)
                    lone_jump(test->body, "break") &&
                    syntax_is(test->condition, SYNTAX_BINARY, ">=") &&
                    test->condition->left->symbol == counting->counter &&
-                   !syntax_mentions(test->condition->right, counting->counter)
+                   !syntax_mentions(test->condition->right, counting->counter) &&
+                   !is_fractional(test->condition->right)
                ? test->condition->right
                : NULL;
 }
@@ -54,8 +63,6 @@ static const struct syntax *earlier_value(const struct counting *counting)
 
 bool counting_of(const struct syntax *loop, struct counting *counting)
 {
-    const unsigned wide =
-        1U << OPTIM_INT32 | 1U << OPTIM_UINT32 | 1U << OPTIM_INT64 | 1U << OPTIM_UINT64;
     struct counted_loop counted;
     bool has_first = flow_counted_loop(loop, &counted);
 
@@ -63,7 +70,8 @@ bool counting_of(const struct syntax *loop, struct counting *counting)
                                   .step = counted.step};
     if (!counted.counter || !counted.limit || counted.is_inclusive || (loop->init && !has_first) ||
         (loop->init && loop->init->arguments.count > 1) || counted.counter->kind != SYMBOL_LOCAL ||
-        counted.counter->type.is_pointer || !(type_dtypes(counted.counter->type) & wide) ||
+        counted.counter->type.is_pointer || counted.counter->type.is_reference ||
+        !(type_dtypes(counted.counter->type) & INDEX_DTYPES) || is_fractional(counted.limit) ||
         syntax_mentions(counted.limit, counted.counter) ||
         syntax_mentions(counted.step, counted.counter))
         return false;

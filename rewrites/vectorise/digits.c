@@ -82,6 +82,10 @@ bool is_one_to_one(const struct reader *reader, const struct element_access *acc
     struct digit digits[MOST_LOOPS];
     size_t count = 0;
 
+    if ((variation(reader, (struct expression){access->index, frame}) |
+         variation(reader, (struct expression){access->tensor, frame})) &
+        (NOT_UNIFORM & ~ALONG_BOTH))
+        return false;
     for (int depth = 0; depth < reader->depth; depth++) {
         const struct turning *loop = &reader->loops[depth];
         struct stride stride;

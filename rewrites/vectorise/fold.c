@@ -198,14 +198,7 @@ static const struct frame *enter(struct reader *reader, struct expression call)
     const struct syntax *function = call.node->symbol->declaration;
     const struct frame *frame =
         KEEP(reader, struct frame, call.node, call.frame, call.frame ? call.frame->depth + 1 : 1);
-    struct syntax_list namesakes = source_nodes(reader->kernel->source, SYNTAX_FUNCTION);
 
-    for (size_t i = 0; i < namesakes.count; i++)
-        if (namesakes.items[i]->symbol != function->symbol &&
-            g_str_equal(namesakes.items[i]->name, function->name) &&
-            namesakes.items[i]->arguments.count == function->arguments.count &&
-            namesakes.items[i]->symbol->owner == function->symbol->owner)
-            return NULL;
     if (!function->body || frame->depth > MOST_FRAMES || !sees_the_same_names(reader, frame) ||
         function->arguments.count != call.node->arguments.count)
         return NULL;

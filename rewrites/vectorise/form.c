@@ -8,8 +8,23 @@
 enum { LEAST_GLOBAL_LENGTH = 32, LEAST_LOCAL_LENGTH = 8 };
 enum { MAX_HOPS = 6 };
 
+/* Is it in the function that sets the kernel up, or in one that only that calls? */
+static bool is_in_setup(const struct syntax *node, const struct syntax *setup)
+{
+    const struct syntax *function = function_of(node);
+
+    if (syntax_repeating_loop(node))
+        return false;
+    if (!function || function == setup || !syntax_is_kernel(function))
+        return true;
+    for (size_t i = 0; i < function->symbol->uses.count; i++)
+        if (function_of(function->symbol->uses.items[i]) != setup)
+            return false;
+    return true;
+}
+
 /* Has it one value for as long as the kernel runs on a core? */
-static bool is_settled(const struct syntax *expression, int hops)
+static bool is_settled(const struct syntax *expression, const struct syntax *setup, int hops)
 {
     EACH_NODE (node, expression) {
         const struct symbol *symbol = node->kind == SYNTAX_NAME ? node->symbol : NULL;
@@ -17,17 +32,18 @@ static bool is_settled(const struct syntax *expression, int hops)
         if (node->kind == SYNTAX_CALL || hops == 0 || (symbol && symbol->kind == SYMBOL_PARAMETER))
             return false;
         EACH (const struct definition, definition, symbol ? symbol->definitions : NULL)
-            if (symbol->kind == SYMBOL_LOCAL
-                    ? symbol->definitions->len > 1 || !is_settled(definition->value, hops - 1)
-                    : syntax_repeating_loop(definition->at) != NULL)
+            if (symbol->kind == SYMBOL_LOCAL ? symbol->definitions->len > 1 ||
+                                                   !is_settled(definition->value, setup, hops - 1)
+                                             : !is_in_setup(definition->at, setup))
                 return false;
     }
     return true;
 }
 
-/* The turns of an axis as they can be written before the nest; "" if the source fixes them. */
+/* The turns of an axis as they can be written before the nest; "" if the source fixes them. With
+ * `setup`, they must not change once that has run. */
 static const char *turns_before(const struct nest *nest, const struct axis *axis,
-                                bool must_be_settled)
+                                const struct syntax *setup)
 {
     const struct counting *counting = &axis->counting;
     const struct syntax *parts[] = {counting->first, counting->limit, counting->cap};
@@ -40,7 +56,7 @@ static const char *turns_before(const struct nest *nest, const struct axis *axis
                 (function_of(node) != function_of(nest->counting.loop) ||
                  syntax_contains(nest->counting.loop, node->symbol->declaration)))
                 return NULL;
-        if (must_be_settled && !is_settled(parts[i], MAX_HOPS))
+        if (setup && !is_settled(parts[i], setup, MAX_HOPS))
             return NULL;
     }
     if (!counting->first || counting->step)
@@ -56,8 +72,8 @@ static const char *turns_before(const struct nest *nest, const struct axis *axis
 
 /* Written GM must be reached either by copies or through the cache, and never by both. So where a
  * nest copies any, it must be the only one, and choose the same path each time. */
-static const char *length_of(const struct kernel *kernel, const struct nest *nest,
-                             const GPtrArray *nests)
+static const char *length_of(const struct kernel *kernel, const struct tile_room *room,
+                             const struct nest *nest, const GPtrArray *nests)
 {
     uint64_t written = nest_copied_memory(nest) & kernel->memories.written;
     const char *length = NULL;
@@ -69,7 +85,8 @@ static const char *length_of(const struct kernel *kernel, const struct nest *nes
     EACH (const struct action, action, nest->actions) {
         if (action->kind != ACTION_AXIS || is_seen[action->axis->index])
             continue;
-        const char *turns = turns_before(nest, action->axis, written != 0);
+        const char *turns =
+            turns_before(nest, action->axis, written ? function_of(room->after) : NULL);
 
         if (!turns || !*turns)
             return NULL;
@@ -117,7 +134,7 @@ struct form *form_new(const struct kernel *kernel, const struct tile_room *room,
         keeps_old_loops |= piece.limits != NULL;
 
         piece.length =
-            spares_short && piece.script.is_tiled ? length_of(kernel, nest, nests) : NULL;
+            spares_short && piece.script.is_tiled ? length_of(kernel, room, nest, nests) : NULL;
         if (piece.length)
             form.least_length =
                 MAX(form.least_length,

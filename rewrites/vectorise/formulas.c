@@ -78,9 +78,7 @@ const struct formula *formula_binary(struct reader *reader, enum operation op,
 
 static bool is_held_by(const struct formula *formula, struct number_type type)
 {
-    if (formula->op == OP_SELECT)
-        return is_held_by(formula->in[2], type) && is_held_by(formula->in[3], type);
-    return formula->type.name && g_str_equal(formula->type.name, type.name);
+    return formula->type.name && g_strcmp0(formula->type.name, type.name) == 0;
 }
 
 const struct formula *formula_round(struct reader *reader, const struct formula *formula,
@@ -135,9 +133,11 @@ const struct formula *formula_select(struct reader *reader, const char *mode,
     if (mode[0] != 'E' && is_zero(in[1]) && formulas_equal(in[0], in[is_less ? 3 : 2]) &&
         is_negation_of(in[is_less ? 2 : 3], in[0]))
         return combine(reader, (struct formula){OP_ABS, .in = {in[0]}}, 1);
-    return combine(
-        reader,
-        (struct formula){OP_SELECT, .in = {in[0], in[1], in[2], in[3]}, .text = intern(mode)}, 4);
+    struct formula select = {OP_SELECT, .in = {in[0], in[1], in[2], in[3]}, .text = intern(mode)};
+
+    if (is_held_by(in[2], in[3]->type))
+        select.type = in[2]->type;
+    return combine(reader, select, 4);
 }
 
 const struct formula *formula_choose(struct reader *reader, const char *test,

@@ -1,8 +1,39 @@
 #include "rewrites/vectorise/legality.h"
 
+#include "checkers/facts/ascendc.h"
+#include "checkers/facts/branches.h"
 #include "checkers/facts/values.h"
 
 enum { MAX_DEPTH = 8 };
+
+/* The model cannot tell which of them a call means. */
+static bool has_namesake(const struct syntax *function)
+{
+    struct syntax_list others = source_nodes(function->file->model, SYNTAX_FUNCTION);
+
+    for (size_t i = 0; i < others.count; i++)
+        if (others.items[i]->symbol != function->symbol &&
+            g_str_equal(others.items[i]->name, function->name) &&
+            others.items[i]->arguments.count == function->arguments.count &&
+            others.items[i]->symbol->owner == function->symbol->owner)
+            return true;
+    return false;
+}
+
+bool loop_is_plain(const struct syntax *loop)
+{
+    g_auto(LoopTurn) turn = turn_of(loop);
+
+    for (guint i = 0; i < turn.roots->len; i++) {
+        const struct syntax *root = turn.roots->pdata[i];
+
+        if (has_conditional_text(root) ||
+            (root != loop &&
+             (has_namesake(root) || is_named_in_other_branch(root->file->model, root->name))))
+            return false;
+    }
+    return !turn_has_hidden_call(&turn) && !turn_call(&turn, CORE_WAITS " " CORE_SIGNALS);
+}
 
 static bool may_overlap(const struct transfer *a, const struct transfer *b)
 {

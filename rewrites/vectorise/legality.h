@@ -3,6 +3,8 @@
 
 #include "rewrites/vectorise/nest.h"
 
+/* Is all that a turn runs in plain sight, with no #if, overload or wait for another core in it? */
+bool loop_is_plain(const struct syntax *loop);
 /* Can no lane see, or overwrite, what another writes? */
 bool nest_is_legal(const struct nest *nest);
 

@@ -191,9 +191,12 @@ void memories_read(struct memories *memories, const struct source_model *source)
                     (access.is_write || (node->parent->kind == SYNTAX_UNARY &&
                                          name_is_in(node->parent->name, "++ --"))))
                     memories->written |= memory_of(memories, access.tensor);
-            } else if (is_api_call(node, "SetValue")) {
-                memories->written |= memory_of(memories, node->receiver);
-                memories->copied |= memory_of(memories, node->receiver);
+            } else if (is_api_call(node, "GetValue SetValue")) {
+                /* Its tensor may be in GM, and must then not be copied if it is written. */
+                uint64_t memory = memory_of(memories, node->receiver);
+
+                memories->written |= is_api_call(node, "SetValue") ? memory : 0;
+                memories->copied |= memory;
             } else if (node->kind == SYNTAX_CALL && !node->symbol &&
                        !name_is_in(node->name,
                                    "SetGlobalBuffer GetUserWorkspace SetSysWorkspace") &&

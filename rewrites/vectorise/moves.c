@@ -1,16 +1,6 @@
 /* Writes the moves between tensors and tiles. */
 #include "rewrites/vectorise/calls.h"
 
-static int line_axis(const struct nest *nest, unsigned axes)
-{
-    return axes == ALONG_BOTH ? column_axis(nest) : axes == ALONG_OUTER ? OUTER : INNER;
-}
-
-const struct stride *row_stride(const struct nest *nest, const struct transfer *transfer)
-{
-    return &transfer->strides[line_axis(nest, transfer->axes)];
-}
-
 /* The index where the counter is 0. */
 static const char *first_index(struct writer *writer, const char *index)
 {

@@ -25,9 +25,10 @@ struct tile_names {
 
 struct kernel {
     const struct source_model *source;
+    const struct subject *subject;
     struct memories memories;
     struct tile_names names;
-    GHashTable *turns;    /* loop to double *: what likely_turns() has found */
+    GHashTable *guesses;  /* to double *: the turns of a loop, the cycles of a function */
     uint64_t scalar_only; /* GM that must not be copied, for the data cache's sake */
 };
 
@@ -193,6 +194,9 @@ const char *stride_text(const struct stride *stride); /* a product, without pare
 /* Which axis runs down the rows, and which along them. */
 int row_axis(const struct nest *nest);
 int column_axis(const struct nest *nest);
+/* The axis along which the lanes of a tile with those axes are adjacent, and the stride on it. */
+int line_axis(const struct nest *nest, unsigned axes);
+const struct stride *row_stride(const struct nest *nest, const struct transfer *transfer);
 /* The scalar unit's name for a lane of an axis, and a lane's place in a tile with those axes. */
 const char *lane_name(const struct tile_names *names, const struct nest *nest, int axis);
 const char *lane_place(const struct tile_names *names, const struct nest *nest, unsigned axes);

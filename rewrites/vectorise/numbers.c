@@ -18,7 +18,7 @@ static const struct formula *read_scalar(struct reader *reader, struct expressio
     struct formula scalar = {OP_SCALAR, .text = spell(reader, expression),
                              .is_constant = is_number(expression.node)};
 
-    if ((reader->conditions && variation(reader, expression) & READS_MEMORY) ||
+    if (!is_safe_untested(reader, variation(reader, expression)) ||
         !note_scalar_work(reader, expression))
         return NULL;
     if (is_float32(type)) {
@@ -310,11 +310,7 @@ const struct formula *read_as(struct reader *reader, struct expression expressio
     if (is_bool(type_of(reader, expression.node)) &&
         (expression.node->kind == SYNTAX_NAME || expression.node->kind == SYNTAX_LITERAL))
         return read_number(reader, expression);
-    const struct test *test = read_test(reader, expression);
-
-    return test ? test_choose(reader, test, formula_scalar(reader, "1.0f"),
-                              formula_scalar(reader, "0.0f"))
-                : NULL;
+    return test_value(reader, read_test(reader, expression));
 }
 
 const struct formula *read_update(struct reader *reader, struct expression assignment,

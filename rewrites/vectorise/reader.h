@@ -81,10 +81,11 @@ struct reader {
     struct state *state;
     int conditions;       /* around what is read, which are not kept as branches */
     int promises;         /* those of them that may be what makes a load safe */
-    bool has_lane_values; /* which may tell one lane from another */
+    bool has_lane_values; /* tiles that hold more than what elements give */
     GPtrArray *loads;     /* of this statement */
     double turns;
-    int work_left;
+    int work_left;   /* in statements and formulas */
+    int *steps_left; /* in nodes looked at; below zero, no answer holds and the nest is given up */
 };
 
 enum { SHAPE_READ_IN_REST = 1 << AXIS_COUNT };
@@ -130,9 +131,12 @@ enum {
     READS_MUTABLE = 1 << 4, /* a variable of the nest that is assigned to */
     READS_MEMORY = 1 << 5,
     HAS_EFFECT = 1 << 6, /* or cannot be told */
+    DIVIDES = 1 << 7,    /* an integer by what may be 0 */
     NOT_UNIFORM = ALONG_BOTH | READS_TILE | READS_CARRIED | HAS_EFFECT,
 };
 unsigned variation(const struct reader *reader, struct expression expression);
+/* May the scalar unit work out what varies so, whatever the conditions around it say? */
+bool is_safe_untested(const struct reader *reader, unsigned varies);
 struct number_type type_of(const struct reader *reader, const struct syntax *node);
 
 static inline struct expression part_of(struct expression whole, const struct syntax *node)
@@ -214,6 +218,8 @@ struct test;
 const struct test *read_test(struct reader *reader, struct expression expression);
 const struct formula *test_choose(struct reader *reader, const struct test *test,
                                   const struct formula *yes, const struct formula *no);
+/* 1 or 0. */
+const struct formula *test_value(struct reader *reader, const struct test *test);
 /* Around what only happens if the test comes out one way: 1 before it, and -1 after. */
 void test_governs(struct reader *reader, const struct test *test, int change);
 

@@ -29,9 +29,10 @@ static bool hand_over(struct reader *reader, struct variable *variable, struct s
     if (!variable->open || !is_float32(type))
         return false;
     variable_widen(reader, variable->symbol, ALONG_OUTER | SHAPE_READ_IN_REST);
-    reader_line(reader, ACTION_LINE,
-                internf("%sfloat %s = %s.GetValue(%s);", is_changed ? "" : "const ",
-                        variable->symbol->name, variable->name, reader->lanes[OUTER]));
+    const char *line = internf("%sfloat %s = %s.GetValue(%s);", is_changed ? "" : "const ",
+                               variable->symbol->name, variable->name, reader->lanes[OUTER]);
+
+    reader_act(reader, (struct action){ACTION_LINE, line, .cycles = ELEMENT_CYCLES});
     return true;
 }
 

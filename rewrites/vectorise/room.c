@@ -1,5 +1,6 @@
 #include "rewrites/vectorise/room.h"
 
+#include "checkers/facts/branches.h"
 #include "checkers/facts/values.h"
 #include "rewrites/support/footprint.h"
 
@@ -12,6 +13,30 @@ enum { MAX_DEPTH = 8 };
     " SetVectorMask SetMaskCount set_vector_mask set_mask_count InitBufPool Reset "                \
     "Destroy SetAddr Alloc PopStackBuffer set_flag SetSaturationFlag REGIST_MATMUL_OBJ "           \
     "Mmad IterateAll Iterate"
+
+/* A cube core runs scalar code too, but has no UB and no vector unit. */
+static bool may_run_on_cube(const struct source_model *source)
+{
+    struct syntax_list names = source_nodes(source, SYNTAX_NAME);
+
+    for (size_t i = 0; i < names.count; i++)
+        if (name_is_in(names.items[i]->name,
+                       "ASCEND_IS_AIC KERNEL_TYPE_AIC_ONLY KERNEL_TYPE_MIX_AIC_1_0 "
+                       "KERNEL_TYPE_MIX_AIC_1_1 KERNEL_TYPE_MIX_AIC_1_2"))
+            return true;
+    return false;
+}
+
+/* Buffers, modes and scalar accesses to GM all have to be known. */
+static bool may_hide_a_call(const struct source_model *source)
+{
+    g_auto(GStrv) names = g_strsplit("InitBuffer GetValue SetValue " ATOMIC_MODES, " ", 0);
+
+    for (char **name = names; *name; name++)
+        if (is_named_in_other_branch(source, *name))
+            return true;
+    return false;
+}
 
 /* A flag that stays set could be taken for one of the new ones. */
 static bool leaves_flags_set(const struct source_model *source)
@@ -124,7 +149,8 @@ static bool lasts_until(const struct syntax *expression, const struct syntax *st
     return true;
 }
 
-static bool add_buffer(struct tile_room *room, struct ub_buffer buffer)
+/* A size without a bound goes to `sizes`. */
+static bool add_buffer(struct tile_room *room, struct ub_buffer buffer, GArray **sizes)
 {
     int64_t slots = 1;
     int64_t bytes = 0;
@@ -137,20 +163,36 @@ static bool add_buffer(struct tile_room *room, struct ub_buffer buffer)
         room->free_bytes -= slots * bytes;
         return true;
     }
-    bool is_sum = buffer.bytes->kind == SYNTAX_BINARY && name_is_in(buffer.bytes->name, "+ *");
-    const char *size = is_sum && (slots == 1 || buffer.bytes->name[0] == '*')
-                           ? syntax_text(buffer.bytes)
-                           : syntax_operand_text(buffer.bytes);
+    const char *size =
+        syntax_is(buffer.bytes, SYNTAX_BINARY, "*") && !strpbrk(syntax_text(buffer.bytes), "/%")
+            ? syntax_text(buffer.bytes)
+            : syntax_operand_text(buffer.bytes);
 
-    size = slots == 1 ? size : internf("%s * %s", syntax_operand_text(buffer.slots), size);
-    room->other_bytes = room->other_bytes ? internf("%s + %s", room->other_bytes, size) : size;
+    strings_add(sizes,
+                slots == 1 ? size : internf("%s * %s", syntax_operand_text(buffer.slots), size));
     return lasts_until(buffer.bytes, room->after) && lasts_until(buffer.slots, room->after);
+}
+
+/* "2 * a + b" for a, b and a; NULL for none. */
+static const char *sum_of(const GArray *terms)
+{
+    g_autoptr(GArray) products = NULL;
+
+    EACH (const char *, term, terms) {
+        int count = 0;
+
+        EACH (const char *, other, terms)
+            count += *other == *term;
+        strings_add_once(&products, count == 1 ? *term : internf("%d * %s", count, *term));
+    }
+    return products ? strings_join(products, " + ") : NULL;
 }
 
 bool tile_room_of(struct tile_room *room, const struct symbol *owner,
                   const struct source_model *source, const struct chip *chip)
 {
     g_autoptr(GPtrArray) buffers = kernel_calls(source, "InitBuffer");
+    g_autoptr(GArray) sizes = NULL;
     const struct syntax *last = last_in_class(buffers, owner);
 
     *room = (struct tile_room){owner,
@@ -159,7 +201,8 @@ bool tile_room_of(struct tile_room *room, const struct symbol *owner,
     /* The library's routines borrow what is left. */
     if (kernel_has_call(source, LIBRARY_ROUTINES))
         room->free_bytes = MIN(room->free_bytes, chip->ub_bytes / 2);
-    if (kernel_has_call(source, STATEFUL_CALLS))
+    if (kernel_has_call(source, STATEFUL_CALLS) || may_run_on_cube(source) ||
+        may_hide_a_call(source))
         return false;
     room->is_closed = leaves_flags_set(source) || places_tensors(source);
     if (room->is_closed)
@@ -179,8 +222,9 @@ bool tile_room_of(struct tile_room *room, const struct symbol *owner,
     EACH_NODE (node, function_of(room->after))
         room->may_be_skipped |= node->kind == SYNTAX_RETURN && node->start < room->after->end;
     for (guint i = 0; i < buffers->len; i++)
-        if (!add_buffer(room, ub_buffer_of(buffers->pdata[i])))
+        if (!add_buffer(room, ub_buffer_of(buffers->pdata[i]), &sizes))
             return false;
+    room->other_bytes = sum_of(sizes);
     return true;
 }
 

@@ -83,6 +83,22 @@ static bool declares(const struct syntax *function, const char *name)
     return false;
 }
 
+/* Could the name of a constant at file level mean a member, or another namespace's, in `home`? */
+static bool is_hidden_in(const struct syntax *home, const struct symbol *global)
+{
+    struct syntax_list variables = source_nodes(home->file->model, SYNTAX_VARIABLE);
+
+    for (size_t i = 0; i < variables.count; i++) {
+        const struct symbol *other = variables.items[i]->symbol;
+
+        if (other && other != global && g_strcmp0(other->name, global->name) == 0 &&
+            (other->kind == SYMBOL_GLOBAL ? other->declaration->file->is_kernel
+                                          : other->owner == home->symbol->owner))
+            return true;
+    }
+    return false;
+}
+
 bool sees_the_same_names(const struct reader *reader, const struct frame *frame)
 {
     const struct symbol *function = frame->call->symbol;
@@ -96,6 +112,8 @@ bool sees_the_same_names(const struct reader *reader, const struct frame *frame)
 
         if (!symbol || (node->kind != SYNTAX_NAME && node->kind != SYNTAX_TYPE))
             continue;
+        if (symbol->kind == SYMBOL_GLOBAL && !function->owner && is_hidden_in(home, symbol))
+            return false;
         if (symbol->owner == function ? symbol->kind > SYMBOL_PARAMETER
                                       : !g_str_has_prefix(node->file->text + node->start, "this") &&
                                             (declares(home, node->name) ||
@@ -246,6 +264,8 @@ static unsigned own_variation(const struct syntax *node)
 
     if (element_access_of(node, &access))
         return access.is_write ? HAS_EFFECT : READS_MEMORY;
+    if (node->kind == SYNTAX_BINARY && name_is_in(node->name, "/ %"))
+        return syntax_type(node).kind == TYPE_FLOAT || constant_of(node->right) > 0 ? 0 : DIVIDES;
     if (node->kind == SYNTAX_INDEX || syntax_is(node, SYNTAX_UNARY, "*")) {
         struct type type = syntax_type(node->left);
         bool is_known = type.is_array || type.is_gm || type.kind == TYPE_GLOBAL_TENSOR ||
@@ -274,6 +294,8 @@ static unsigned function_variation(const struct reader *reader, const struct sym
     EACH_NODE (node, found ? NULL : function->declaration->body) {
         const struct symbol *symbol = node->symbol;
 
+        if (--*reader->steps_left < 0)
+            return HAS_EFFECT;
         found |= own_variation(node);
         if (is_change(node)) {
             const struct syntax *target = node->left;
@@ -300,7 +322,7 @@ unsigned variation(const struct reader *reader, struct expression expression)
 
     if (!node || node->kind == SYNTAX_TYPE || node->kind == SYNTAX_SIZEOF)
         return 0;
-    if (node->in_macro || is_change(node))
+    if (node->in_macro || is_change(node) || --*reader->steps_left < 0)
         return HAS_EFFECT;
     if (node->kind == SYNTAX_NAME || node->kind == SYNTAX_VARIABLE)
         return name_variation(reader, expression);
@@ -313,6 +335,12 @@ unsigned variation(const struct reader *reader, struct expression expression)
     for (size_t i = 0; i < node->children.count; i++)
         found |= variation(reader, part_of(expression, node->children.items[i]));
     return found;
+}
+
+bool is_safe_untested(const struct reader *reader, unsigned varies)
+{
+    return !(reader->conditions && varies & READS_MEMORY) &&
+           !(reader->promises && varies & DIVIDES);
 }
 
 struct number_type type_of(const struct reader *reader, const struct syntax *node)

@@ -3,29 +3,6 @@
 
 #include "checkers/source/edit.h"
 
-int row_axis(const struct nest *nest)
-{
-    return nest->layout.is_upright ? OUTER : INNER;
-}
-
-int column_axis(const struct nest *nest)
-{
-    return nest->layout.is_upright ? INNER : OUTER;
-}
-
-const char *lane_name(const struct tile_names *names, const struct nest *nest, int axis)
-{
-    if (!nest->layout.inner_depth)
-        return names->lane;
-    return axis == row_axis(nest) ? names->row : names->column;
-}
-
-const char *lane_place(const struct tile_names *names, const struct nest *nest, unsigned axes)
-{
-    return axes == ALONG_BOTH ? internf("%s * %s + %s", names->row, names->columns, names->column)
-                              : lane_name(names, nest, axes == ALONG_OUTER ? OUTER : INNER);
-}
-
 /* Can a sum stand in the node's place without parentheses? */
 static bool takes_a_sum(const struct syntax *node)
 {

@@ -194,6 +194,7 @@ static bool read_plain_loop(struct reader *reader, struct expression loop)
     reader->turns *= likely_turns(reader->kernel, node);
     if (!note_scalar_work(reader, part_of(loop, node->init)) ||
         !note_scalar_work(reader, part_of(loop, node->condition)) ||
+        !note_scalar_work(reader, part_of(loop, node->step)) ||
         !read_scope(reader, &node->body, loop.frame, 0))
         return false;
     reader_line(reader, ACTION_CLOSE, NULL);

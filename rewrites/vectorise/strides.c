@@ -290,6 +290,8 @@ bool stride_of(const struct reader *reader, struct expression expression, int de
     *stride = (struct stride){0};
     if (!node || node->kind == SYNTAX_TYPE || node->kind == SYNTAX_SIZEOF)
         return true;
+    if (--*reader->steps_left < 0)
+        return false;
     if (node->kind == SYNTAX_NAME || node->kind == SYNTAX_VARIABLE)
         return name_stride(reader, expression, depth, by_lane, stride) &&
                (is_index || is_view || type.is_pointer || stride->times == 0);

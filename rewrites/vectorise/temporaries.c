@@ -41,7 +41,7 @@ const char *count_of(const struct writer *writer, unsigned axes)
     if (axes == ALONG_BOTH)
         return internf("%s * %s", writer->axes[row_axis(writer->nest)]->count,
                        writer->names->columns);
-    return writer->axes[axes == ALONG_OUTER ? OUTER : INNER]->count;
+    return writer->axes[line_axis(writer->nest, axes)]->count;
 }
 
 const char *tile_as(struct place tile, struct number_type type)

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "rewrites/vectorise/tile_methods.h"
 
+enum { SHORT_METHOD = 96 }; /* columns, which leave room for its indentation */
+
 uint64_t parts_complete(uint64_t parts)
 {
     for (uint64_t before = 0; before != parts;) {
@@ -25,31 +27,40 @@ int parts_own_tiles(uint64_t parts)
            2 * !!(parts & PART(PART_AIM));
 }
 
+static const char *length_of(int tiles)
+{
+    return tiles == 1 ? "TILE_LENGTH" : internf("%d * TILE_LENGTH", tiles);
+}
+
+static const char *tile_at(int tile)
+{
+    return tile ? internf("space[%s]", length_of(tile)) : "space";
+}
+
 static void append_init(GString *text, uint64_t parts, int tiles)
 {
-    int total = tiles + parts_own_tiles(parts);
+    const char *total = length_of(tiles + parts_own_tiles(parts));
 
     g_string_append_printf(text,
                            "@void Init($TPipe &pipe)\n{\n"
-                           "\tpipe.InitBuffer(buffer, %d * TILE_LENGTH * sizeof(float));\n"
+                           "\tpipe.InitBuffer(buffer, %s * sizeof(float));\n"
                            "\tspace = buffer.Get<float>();\n",
                            total);
     if (parts & (PART(PART_MASK) | PART(PART_BLOCKS)))
         g_string_append_printf(text,
                                "\t// Some calls run over a tile's unused lanes too.\n"
-                               "\t$Duplicate(space, 0.0f, %d * TILE_LENGTH);\n",
+                               "\t$Duplicate(space, 0.0f, %s);\n",
                                total);
     if (parts & PART(PART_STAGE))
-        g_string_append_printf(text, "\tstage = space[%d * TILE_LENGTH];\n", tiles++);
+        g_string_append_printf(text, "\tstage = %s;\n", tile_at(tiles++));
     if (parts & PART(PART_MASK))
-        g_string_append_printf(
-            text, "\tmask = space[%d * TILE_LENGTH].ReinterpretCast<uint8_t>();\n", tiles++);
+        g_string_append_printf(text, "\tmask = %s.ReinterpretCast<uint8_t>();\n", tile_at(tiles++));
     if (parts & PART(PART_AIM))
         g_string_append_printf(text,
-                               "\tindices = space[%d * TILE_LENGTH].ReinterpretCast<int32_t>();\n"
+                               "\tindices = %s.ReinterpretCast<int32_t>();\n"
                                "\toffsets = indices[TILE_LENGTH];\n"
                                "\t$CreateVecIndex(indices, 0, TILE_LENGTH);\n",
-                               tiles);
+                               tile_at(tiles));
     g_string_append(text, parts & PART(PART_READY) ? "\tready = true;\n}\n\n" : "}\n\n");
 }
 
@@ -72,13 +83,13 @@ static void append_waits(GString *text, uint64_t parts)
 static void append_members(GString *text, uint64_t parts)
 {
     if (parts_need_room(parts))
-        g_string_append(text, "$TBuf<$TPosition::VECCALC> buffer;\n$LocalTensor<float> space;\n");
-    if (parts & PART(PART_STAGE))
-        g_string_append(text, "$LocalTensor<float> stage;\n");
+        g_string_append_printf(text,
+                               "$TBuf<$TPosition::VECCALC> buffer;\n$LocalTensor<float> space%s;\n",
+                               parts & PART(PART_STAGE) ? ", stage" : "");
     if (parts & PART(PART_MASK))
         g_string_append(text, "$LocalTensor<uint8_t> mask;\n");
     if (parts & PART(PART_AIM))
-        g_string_append(text, "$LocalTensor<int32_t> indices;\n$LocalTensor<int32_t> offsets;\n");
+        g_string_append(text, "$LocalTensor<int32_t> indices, offsets;\n");
     if (parts & PART(PART_READY))
         g_string_append(text, "bool ready = false;\n");
 }
@@ -115,9 +126,28 @@ static void fill_in(GString *text, const struct tile_names *names, bool has_rang
         g_string_replace(text, words[i][0], words[i][1], 0);
 }
 
+static gboolean join_if_short(const GMatchInfo *match, GString *text, void *data)
+{
+    g_auto(GStrv) parts = g_match_info_fetch_all(match);
+    const char *line = internf("%s { %s }", parts[1], parts[2]);
+
+    (void)data;
+    g_string_append(text, strlen(line) <= SHORT_METHOD ? line : parts[0]);
+    return false;
+}
+
+/* A short method with one statement takes one line. */
+static char *with_short_methods_joined(const char *text)
+{
+    g_autoptr(GRegex) method =
+        g_regex_new("(__aicore__.*)\n\t\\{\n\t\t(.*;)\n\t\\}", REGEX_BYTES, 0, NULL);
+
+    return g_regex_replace_eval(method, text, -1, 0, 0, join_if_short, NULL, NULL);
+}
+
 char *tile_class_text(const struct tile_names *names, uint64_t parts, int tiles)
 {
-    GString *text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GString) open = g_string_new(NULL);
     g_autoptr(GString) hidden = g_string_new(NULL);
 
@@ -144,5 +174,5 @@ char *tile_class_text(const struct tile_names *names, uint64_t parts, int tiles)
     }
     g_string_append(text, "};\n");
     fill_in(text, names, parts & PART(PART_RANGED_LOADS));
-    return g_string_free(text, false);
+    return with_short_methods_joined(text->str);
 }

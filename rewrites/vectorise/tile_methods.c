@@ -3,8 +3,8 @@
 /* clang-format off */
 const struct tile_method tile_methods[PART_COUNT] = {
     [PART_AT] = {0,
-        "@$LocalTensor<float> At(uint32_t index) const\n{\n"
-        "\treturn space[index * TILE_LENGTH];\n"
+        "@$LocalTensor<float> At(int32_t i) const\n{\n"
+        "\treturn space[i * TILE_LENGTH];\n"
         "}"},
     [PART_READY] = {0,
         "@bool IsReady() const\n{\n"

@@ -47,6 +47,8 @@ static bool note_within(struct reader *reader, struct expression code, int depth
             depth ? NULL : variable_named(reader, part_of(code, node));
         struct element_access access;
 
+        if (--*reader->steps_left < 0)
+            return false;
         if (element_access_of(node, &access)) {
             struct transfer *transfer = transfer_add(reader, access, code.frame);
 
@@ -160,10 +162,7 @@ static enum route route_of(struct reader *reader, struct transfer *transfer,
 
     if (!read_strides(reader, transfer, frame))
         return ROUTE_SCALAR;
-    int along = transfer->axes == ALONG_BOTH    ? column_axis(reader->nest)
-                : transfer->axes == ALONG_OUTER ? OUTER
-                                                : INNER;
-    bool is_dense = stride_is_one(&transfer->strides[along]);
+    bool is_dense = stride_is_one(row_stride(reader->nest, transfer));
 
     if (access->is_write && (!is_dense || has_ranges(transfer)))
         return ROUTE_SCALAR;

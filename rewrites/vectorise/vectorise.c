@@ -5,7 +5,7 @@
  *     cost.c, choose.c                       which loops of a nest become the lanes
  *     room.c                                 where the tiles fit
  *     writer.c, calls.c, moves.c             vector calls and their temporaries
- *     form.c, edits.c, tile_class.c                   the edits */
+ *     form.c, edits.c, tile_class.c          the edits */
 #include "rewrites/vectorise/vectorise.h"
 
 #include "checkers/facts/ascendc.h"
@@ -99,8 +99,9 @@ static void add_form(GPtrArray *forms, struct form *form)
 static GPtrArray *forms_of(const struct subject *subject, const struct tile_room *room)
 {
     GPtrArray *forms = g_ptr_array_new_with_free_func((GDestroyNotify)form_free);
-    g_autoptr(GHashTable) turns = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    struct kernel kernel = {subject->source, .turns = turns, .names = tile_names_for(room->owner)};
+    g_autoptr(GHashTable) guesses = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    struct kernel kernel = {subject->source, subject, .guesses = guesses,
+                            .names = tile_names_for(room->owner)};
     bool has_blocks = true;
 
     memories_read(&kernel.memories, subject->source);
@@ -110,7 +111,7 @@ static GPtrArray *forms_of(const struct subject *subject, const struct tile_room
         kernel.scalar_only =
             kernel.memories.written &
             (kernel_has_call(subject->source, CORE_WAITS) ? ANY_MEMORY : kernel.memories.copied);
-        g_autoptr(GPtrArray) nests = choose_nests(&kernel, room, subject, with_blocks);
+        g_autoptr(GPtrArray) nests = choose_nests(&kernel, room, with_blocks);
 
         add_form(forms, form_new(&kernel, room, nests, false));
         if (with_blocks)

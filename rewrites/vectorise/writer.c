@@ -32,14 +32,14 @@ static void write_axis(struct writer *writer, const struct axis *axis)
     const char *spacing = stride_text(&axis->spacing);
     const char *left = internf("%s - %s", axis->limit, axis->counter);
     const char *start = axis->start;
-    const char *step = length;
     bool has_runs = axis->is_flat && writer->nest->runs->len;
+    /* A whole tile of spaced lanes could take the counter beyond its type. */
+    bool steps_by_count = has_runs || axis->left;
+    const char *step = steps_by_count ? axis->count : length;
 
-    if (has_runs) {
+    if (steps_by_count)
         write_line(writer, "int32_t %s = 0;", axis->count);
-        writer->parts |= PART(PART_RUN);
-        step = axis->count;
-    }
+    writer->parts |= has_runs ? PART(PART_RUN) : 0;
     if (axis->phase) {
         write_open(writer,
                    internf("for (%s %s = 0; %s < %s; ++%s)",
@@ -48,8 +48,8 @@ static void write_axis(struct writer *writer, const struct axis *axis)
                            axis->phase, axis->phase, spacing, axis->phase));
         start = g_str_equal(start, "0") ? axis->phase : internf("(%s) + %s", start, axis->phase);
     }
-    if (!stride_is_one(&axis->spacing)) {
-        step = internf("%s * %s", length, spacing);
+    if (axis->left) {
+        step = internf("%s * %s", step, spacing);
         left = internf(strchr(spacing, '*') ? "(%s - 1) / (%s) + 1" : "(%s - 1) / %s + 1", left,
                        spacing);
     }
@@ -62,8 +62,8 @@ static void write_axis(struct writer *writer, const struct axis *axis)
         write_line(writer, "const int64_t %s = %s;", axis->left, left);
         left = axis->left;
     }
-    write_line(writer, "%s%s = %s < %s ? %s : %s;", has_runs ? "" : "const int32_t ", axis->count,
-               left, length, left, length);
+    write_line(writer, "%s%s = %s < %s ? %s : %s;", steps_by_count ? "" : "const int32_t ",
+               axis->count, left, length, left, length);
     writer->parts |= writer->nest->layout.inner_depth ? PART(PART_BLOCKS) : 0;
 }
 
@@ -182,17 +182,14 @@ static void write_move(struct writer *writer, const struct action *action)
 
 static void write_total(struct writer *writer, const struct action *action)
 {
-    static const char *const forms[] = {[REDUCTION_SUM] = "+= %s.Sum",
-                                        [REDUCTION_MAX] = "= %s.Largest",
-                                        [REDUCTION_MIN] = "= %s.Smallest"};
+    static const char *const methods[] = {
+        [REDUCTION_SUM] = "Sum", [REDUCTION_MAX] = "Largest", [REDUCTION_MIN] = "Smallest"};
     struct place terms = write_value(writer, action->formula, ALONG_OUTER);
-    g_autoptr(GString) form = g_string_new(forms[action->reduction]);
 
-    g_string_replace(form, "%s", writer->names->object, 1);
     writer->parts |= PART(PART_SUM + action->reduction - REDUCTION_SUM);
-    writer->failed |= writer->whole != NULL;
-    write_line(writer, "%s %s(%s, %s);", action->text, form->str, terms.text,
-               count_of(writer, ALONG_OUTER));
+    write_line(writer, "%s %s %s.%s(%s, %s);", action->text,
+               action->reduction == REDUCTION_SUM ? "+=" : "=", writer->names->object,
+               methods[action->reduction], terms.text, count_of(writer, ALONG_OUTER));
     tile_drop(writer, terms);
 }
 
@@ -282,14 +279,11 @@ bool has_ranged_loads(const struct nest *nest)
     return false;
 }
 
-static bool uses_own_tensors(const struct nest *nest)
+static bool has_route(const struct nest *nest, enum route route)
 {
-    for (guint i = 0; i < nest->transfers->len; i++) {
-        const struct transfer *transfer = nest->transfers->pdata[i];
-
-        if (transfer->route == ROUTE_VIEW || transfer->route == ROUTE_LOCAL)
+    for (guint i = 0; i < nest->transfers->len; i++)
+        if (((const struct transfer *)nest->transfers->pdata[i])->route == route)
             return true;
-    }
     return false;
 }
 
@@ -299,6 +293,8 @@ static const char *whole_count(const struct nest *nest)
     const struct axis *axis = AT(nest->actions, struct action, 0)->axis;
     int64_t limit = 0;
 
+    if (has_route(nest, ROUTE_LOCAL) || has_route(nest, ROUTE_GLOBAL))
+        return NULL;
     for (guint i = 1; i + 1 < nest->actions->len; i++) {
         enum action_kind kind = AT(nest->actions, struct action, i)->kind;
 
@@ -335,7 +331,8 @@ static bool write_nest(struct script *script, const struct nest *nest,
                             .whole = whole,
                             .holders = holders,
                             .variables = variables};
-    bool waits = parts & (PART(PART_OWN_LOADS) | PART(PART_OWN_STORES)) && uses_own_tensors(nest);
+    bool waits = parts & (PART(PART_OWN_LOADS) | PART(PART_OWN_STORES)) &&
+                 (has_route(nest, ROUTE_VIEW) || has_route(nest, ROUTE_LOCAL));
 
     if (waits)
         write_wait(&writer, "WaitForCopies");
@@ -347,7 +344,7 @@ static bool write_nest(struct script *script, const struct nest *nest,
     *script = (struct script){intern(g_strchomp(text->str)),
                               writer.parts | (nest->clips ? PART(PART_WITHIN) : 0),
                               (int)holders->len, !whole};
-    return !writer.failed && !(whole && (holders->len || writer.parts & PART(PART_STORE)));
+    return !writer.failed && !(whole && holders->len);
 }
 
 struct script script_of(const struct nest *nest, const struct tile_names *names, uint64_t parts)

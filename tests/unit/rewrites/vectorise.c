@@ -1,7 +1,7 @@
 /* The vectoriser: what it writes, what it leaves alone, and that the results stay the same. */
 #include "base/array.h"
-#include "tests/support/rewriting.h"
 #include "tests/support/simulate.h"
+#include "tests/support/vectorising.h"
 
 #include <math.h>
 #include <setjmp.h>
@@ -9,25 +9,6 @@
 #include <string.h>
 
 #include <cmocka.h>
-
-#define IDEA "vectorise:Affine"
-#define BODY "dst.SetValue(i, src.GetValue(i) * 2.0f + 1.0f);"
-#define HEAD "for (uint32_t i = 0; i < total; ++i) {"
-#define MEMBERS "uint32_t rows, width;"
-#define LAST_BINDING "dst.SetGlobalBuffer((__gm__ float *)y);"
-
-static struct variant with_body(const char *body)
-{
-    return (struct variant){"element_loop", {BODY, body}};
-}
-
-static struct draft *rewritten(struct variant variant)
-{
-    struct draft *draft = draft_new(variant);
-
-    assert_rewritten(draft, IDEA);
-    return draft;
-}
 
 static void element_loop_becomes_copies_and_vector_calls(void **state)
 {
