@@ -79,8 +79,8 @@ static void what_a_kept_test_may_guard_is_not_done_for_all_lanes(void **state)
 {
     (void)state;
     static const char *const bodies[] = {
-        "float v = src(i); bool has = false; if (i + 1 < total) { has = true; } "
-        "dst(i) = has ? src(i + 1) : v;",
+        ("float v = src(i); bool has = false; if (i + 1 < total) { has = true; } "
+         "dst(i) = has ? src(i + 1) : v;"),
         "float v = src(i); const bool has = rows > 1 && v > 0.0f; dst(i) = has ? src(i + 1) : v;",
         "float v = src(i); dst(i) = rows > 1 ? v * (width / (rows - 1)) : v;",
     };
