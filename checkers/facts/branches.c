@@ -29,14 +29,14 @@ bool has_conditional_text(const struct syntax *node)
     return has_directive(node, "if ifdef ifndef else elif endif");
 }
 
-static bool file_names_in_other_branch(const struct source_file *file, const char *name)
+static bool file_names_in_other_branch(const struct source_file *file, const char *names)
 {
     int depth = 0; /* of #ifs, from the outermost whose other branch is open */
 
     for (size_t i = 0; i < file->token_count; i++) {
         if (!depth)
             depth = is_directive(file, i, "else elif");
-        else if (g_strcmp0(file->tokens[i].text, name) == 0)
+        else if (name_is_in(file->tokens[i].text, names))
             return true;
         else
             depth += is_directive(file, i, "if ifdef ifndef") - is_directive(file, i, "endif");
@@ -44,11 +44,11 @@ static bool file_names_in_other_branch(const struct source_file *file, const cha
     return false;
 }
 
-bool is_named_in_other_branch(const struct source_model *source, const char *name)
+bool is_named_in_other_branch(const struct source_model *source, const char *names)
 {
     for (size_t i = 0; i < source_file_count(source); i++)
         if (source_file_at(source, i)->is_kernel &&
-            file_names_in_other_branch(source_file_at(source, i), name))
+            file_names_in_other_branch(source_file_at(source, i), names))
             return true;
     return false;
 }

@@ -8,5 +8,5 @@
 bool has_other_branch(const struct syntax *node);
 /* Or any part of an #if? */
 bool has_conditional_text(const struct syntax *node);
-/* Does a kernel file have that word between an #else or an #elif and its #endif? */
-bool is_named_in_other_branch(const struct source_model *source, const char *name);
+/* Does a kernel file have one of those words between an #else or an #elif and its #endif? */
+bool is_named_in_other_branch(const struct source_model *source, const char *names);
