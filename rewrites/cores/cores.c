@@ -6,6 +6,7 @@
 #include "rewrites/cores/pitch.h"
 #include "rewrites/cores/raise.h"
 #include "rewrites/cores/shares.h"
+#include "rewrites/cores/ties.h"
 #include "rewrites/retile/shape.h"
 #include "rewrites/spread/independence.h"
 #include "rewrites/support/offer.h"
@@ -121,8 +122,7 @@ static bool write_regrouping(const struct raise *raise, size_t index, struct pat
     /* A number of the kernel's own is on its way out. */
     const char *cores = raise->count.twin ? internf("%sGetBlockNum()", style_library(place->file))
                                           : patch_quote(patch, loop.step);
-    return loop_take_run(patch, deal->at,
-                         &(struct run){patch_quote(patch, loop.first), cores, uses, false, "core"});
+    return loop_take_run(patch, deal->at, cores, uses);
 }
 
 static const char *spell_condition(struct patch *patch, const struct syntax *place,
@@ -196,7 +196,7 @@ static bool keep_shares_apart(struct raise *raise, const struct pitch *pitch)
     if (group == 1)
         return true;
     if (deal->kind == DEAL_CLAMPED && pitch->follows_share && deal->rounding == 1 &&
-        is_only_share(&raise->split, deal)) {
+        is_only_share(&raise->split, deal) && split_may_grow(&raise->split)) {
         regrouping->grain = MAX(regrouping->grain, group);
         if (!group)
             APPEND(&regrouping->pitches, pitch);
@@ -291,6 +291,13 @@ static bool can_be_lowered(const struct raise *raise)
     return raise->split.rule.kind != COUNT_EVEN && split_may_grow(&raise->split);
 }
 
+/* The rule is kept for the new limit, so that must be what is launched. */
+static bool can_keep_rule(struct raise *raise)
+{
+    return raise->split.rule.kind == COUNT_ANY ||
+           core_count_takes_limit(&raise->count, &raise->algebra, raise->split.work);
+}
+
 /* A stream that can be tiled anew gets every core for every length, which is better than a rule. */
 static bool is_better_retiled(const struct raise *raise)
 {
@@ -306,11 +313,14 @@ static void add_work_knob(struct idea *idea, const struct raise *raise)
 {
     int64_t elements = (int64_t)LEAST_CORE_BYTES / 8;
     const int64_t of_elements[] = {raise->count.is_fixed ? 0 : 1, elements, elements * 4};
-    const int64_t of_rows[G_N_ELEMENTS(of_elements)] = {1, 4};
-    bool is_light = raise->split.counts_elements && !stores_scalars(raise->subject->source);
+    const int64_t of_rows[] = {1, 4};
+    /* With a least amount of work, a small input has fewer cores and larger shares than it had. */
+    bool may_grow = split_may_grow(&raise->split);
+    bool is_light =
+        may_grow && raise->split.counts_elements && !stores_scalars(raise->subject->source);
+    size_t count = is_light ? G_N_ELEMENTS(of_elements) : may_grow ? G_N_ELEMENTS(of_rows) : 1;
 
-    idea_add_knob(idea, "least work for a core", is_light ? of_elements : of_rows,
-                  G_N_ELEMENTS(of_elements));
+    idea_add_knob(idea, "least work for a core", is_light ? of_elements : of_rows, count);
     idea->knobs[0].reshapes = !is_light; /* 1 is not written down */
 }
 
@@ -325,7 +335,8 @@ void cores_find(GArray **ideas, const struct subject *subject, const struct revi
     raise->slowest = hopeful_case(subject, is_lowered(raise) ? runs_in_waves : leaves_cores_idle);
     if ((subject->evidence_count && !raise->slowest) ||
         !split_find(&raise->split, &raise->algebra, &raise->count, subject->source) ||
-        is_better_retiled(raise) || !keep_stores_apart(raise) || !is_proven(raise) ||
+        is_better_retiled(raise) || cores_are_numbered(&raise->count, subject->source) ||
+        !keep_stores_apart(raise) || !can_keep_rule(raise) || !is_proven(raise) ||
         (is_lowered(raise) && !can_be_lowered(raise)))
         return;
 

@@ -119,6 +119,37 @@ static void find_choices(struct choices *choices, const struct syntax *node, enu
     }
 }
 
+static bool takes_limit(const struct core_count *count, struct algebra *algebra,
+                        struct polynomial work, const struct syntax *node, int hops)
+{
+    int64_t value = 0;
+    node = unguarded(node);
+    const struct syntax *sides[2] = {node->left, node->right};
+    if (algebra_is(algebra, node, work))
+        return true;
+    if (flow_constant(node, &value))
+        return value <= count->value;
+    if (hops-- == 0)
+        return false;
+    if (node->kind == SYNTAX_CONDITIONAL || is_minimum(node, sides))
+        return takes_limit(count, algebra, work, sides[0], hops) &&
+               takes_limit(count, algebra, work, sides[1], hops);
+    g_autoptr(GArray) definitions = flow_definitions(node);
+    EACH (const struct definition, definition, definitions) {
+        if (definition->value && definition->kind != DEFINITION_UPDATE &&
+            !takes_limit(count, algebra, work, definition->value, hops))
+            return false;
+    }
+    /* It may be worked out again from the share. */
+    return definitions || core_count_reaches(count, node);
+}
+
+bool core_count_takes_limit(const struct core_count *count, struct algebra *algebra,
+                            struct polynomial work)
+{
+    return takes_limit(count, algebra, work, count->launch->block_dim, MAX_CHOICE_HOPS);
+}
+
 static void find_limit(struct core_count *count)
 {
     const struct syntax *block_dim = count->launch->block_dim;

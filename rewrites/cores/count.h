@@ -27,6 +27,11 @@ const struct syntax *unguarded(const struct syntax *node);
 /* Is it the number of blocks of the launch, whenever that is not zero? */
 bool core_count_is(const struct core_count *count, const struct syntax *expression);
 
+/* Would the launch take any higher limit as it is, if that is no more than `work`? Not if something
+ * else holds the count down as well, as the tiles do in "min(tiles, 8)". */
+bool core_count_takes_limit(const struct core_count *count, struct algebra *algebra,
+                            struct polynomial work);
+
 /* Lines for `place` that declare `name` as the number of vector cores. */
 const char *platform_query(struct patch *patch, const struct core_count *count,
                            const struct syntax *place, const char *type, const char *name);

@@ -260,7 +260,8 @@ void least_work_find(GArray **ideas, const struct subject *subject, const struct
     if (!bound->cores || !outer_statement(given) || has_own_bound(bound) ||
         stores_scalars(subject->source) ||
         !split_find(&bound->split, &bound->algebra, &bound->count, subject->source) ||
-        bound->split.rule.kind != COUNT_ANY || !find_place(bound, given))
+        bound->split.rule.kind != COUNT_ANY || !split_may_grow(&bound->split) ||
+        !find_place(bound, given))
         return;
     bound->threshold = find_threshold(bound);
 

@@ -64,35 +64,31 @@ bool share_fill_lines(struct patch *patch, const struct syntax *share, const GAr
     return make_assignable(patch, target->symbol);
 }
 
-static const char *run_variable(struct patch *patch, const struct syntax *loop,
-                                const struct run *run, const char *word)
+static const char *fresh(struct patch *patch, const struct syntax *loop, const char *words)
 {
-    return edit_fresh_name(patch_edits(patch),
-                           style_variable(loop->file, internf("%s %s", run->word, word)));
+    return edit_fresh_name(patch_edits(patch), style_variable(loop->file, words));
 }
 
-bool loop_take_run(struct patch *patch, const struct syntax *loop, const struct run *run)
+bool loop_take_run(struct patch *patch, const struct syntax *loop, const char *cores,
+                   const GArray *uses)
 {
     struct counted_loop counted;
     if (!flow_counted_loop(loop, &counted) || counted.is_inclusive)
         return false;
-    struct line_writer writer = {.user = loop, .uses = run->uses};
+    struct line_writer writer = {.user = loop, .uses = uses};
+    const char *index = patch_quote(patch, counted.first);
     const char *turns = patch_quote(patch, counted.limit);
-    const char *share = run_variable(patch, loop, run, "turns");
-    const char *begin = run_variable(patch, loop, run, "begin");
-    const char *end = run_variable(patch, loop, run, "end");
-    const char *lines = lines_share(patch, &writer, share, turns, run->count);
-    if (run->is_repeated && run->uses)
-        lines = internf("%s\nif (%s) {\n\t%s = %s;\n}", lines,
-                        lines_are_split(patch, &writer, turns), share, turns);
+    const char *share = fresh(patch, loop, "core turns");
+    const char *begin = fresh(patch, loop, "core begin");
+    const char *end = fresh(patch, loop, "core end");
+    const char *lines = lines_share(patch, &writer, share, turns, cores);
     patch_insert_before(patch, loop,
                         internf("%s\nconst int64_t %s = %s * %s;\n"
                                 "const int64_t %s = %s + %s < %s ? %s + %s : %s;",
-                                lines, begin, run->index, share, end, begin, share, turns, begin,
-                                share, turns));
+                                lines, begin, index, share, end, begin, share, turns, begin, share,
+                                turns));
     patch_replace(patch, counted.first, begin);
     patch_replace(patch, counted.limit, end);
-    if (counted.step)
-        patch_replace(patch, loop->step, internf("++%s", counted.counter->name));
+    patch_replace(patch, loop->step, internf("++%s", counted.counter->name));
     return true;
 }

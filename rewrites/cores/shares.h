@@ -17,13 +17,7 @@ const struct syntax *after_share(const struct syntax *share);
 /* Has the share grow, there, until its stores (struct line_use) fill whole lines. */
 bool share_fill_lines(struct patch *patch, const struct syntax *share, const GArray *uses);
 
-/* One of several runs of consecutive turns that a counted loop from 0 is cut into. */
-struct run {
-    const char *index, *count; /* operands: which run, and how many there are */
-    const GArray *uses;        /* struct line_use: the scalar stores of a turn */
-    /* The loop's outputs start at a multiple of all that it stores, and not at the tensor's start.
-     * Unless that fills whole lines, the first run takes every turn. */
-    bool is_repeated;
-    const char *word; /* for new names: "core" */
-};
-bool loop_take_run(struct patch *patch, const struct syntax *loop, const struct run *run);
+/* Has a loop in which `cores` (an operand) take turns give each a run of consecutive turns instead,
+ * whose stores (struct line_use) fill whole lines. */
+bool loop_take_run(struct patch *patch, const struct syntax *loop, const char *cores,
+                   const GArray *uses);

@@ -2,7 +2,9 @@
 #include "rewrites/cores/split.h"
 
 #include "rewrites/cores/care.h"
-#include "rewrites/cores/stores.h"
+#include "rewrites/cores/ties.h"
+
+enum { MAX_SIZE_HOPS = 10 };
 
 /* The "total" of "for (size : x.sizes()) total *= size;". */
 static bool is_product_of_sizes(const struct syntax *use)
@@ -172,14 +174,29 @@ bool split_find(struct split *split, struct algebra *algebra, const struct core_
     return split->at != NULL;
 }
 
+/* Does the value grow with the share, past any minimum with something that does not? */
+static bool grows_with(const struct syntax *value, const struct syntax *share, int hops)
+{
+    const struct syntax *sides[2];
+    int64_t most = 0;
+    value = syntax_uncast(value);
+    if (!depends_on(value, share) || flow_upper_bound(value, &most))
+        return false;
+    if (value == share || hops-- == 0)
+        return true;
+    if (idiom_minimum(value, sides))
+        return grows_with(sides[0], share, hops) && grows_with(sides[1], share, hops);
+    if (value->kind == SYNTAX_BINARY)
+        return grows_with(value->left, share, hops) || grows_with(value->right, share, hops);
+    return origin_of(value) == value || grows_with(origin_of(value), share, hops);
+}
+
 bool split_may_grow(const struct split *split)
 {
     g_autoptr(GArray) buffers = ub_buffers(split->at->file->model);
     EACH (const struct ub_buffer, buffer, buffers) {
-        int64_t most = 0;
         for (size_t i = 0; i < split->deal_count; i++) {
-            if (depends_on(buffer->bytes, split->deals[i].at) &&
-                !flow_upper_bound(buffer->bytes, &most))
+            if (grows_with(buffer->bytes, split->deals[i].at, MAX_SIZE_HOPS))
                 return false;
         }
     }

@@ -1,6 +1,5 @@
 #include "rewrites/cores/stores.h"
 
-#include "checkers/facts/cube.h"
 #include "checkers/facts/elements.h"
 
 static bool store_of(const struct syntax *node, struct gm_store *store)
@@ -43,25 +42,6 @@ bool stores_scalars(const struct source_model *model)
     g_autoptr(GArray) stores = gm_stores(model);
     EACH (const struct gm_store, store, stores) {
         if (store->is_scalar)
-            return true;
-    }
-    return false;
-}
-
-/* Partial results for each core, as in at::empty({blockDim, n}). */
-static bool sizes_a_tensor(const struct core_count *count, const struct syntax *node)
-{
-    return is_api_call(node, "empty zeros ones full") &&
-           core_count_reaches(count, syntax_argument(node, 0));
-}
-
-bool cores_are_tied(const struct core_count *count, const struct source_model *model)
-{
-    if (uses_cube(model) ||
-        kernel_has_call(model, CORE_WAITS " " CORE_SIGNALS " " ATOMIC_MODES " GetUserWorkspace"))
-        return true;
-    EACH_NODE (node, count->launch->call->file->tree) {
-        if (!syntax_is_kernel(node) && sizes_a_tensor(count, node))
             return true;
     }
     return false;

@@ -131,6 +131,33 @@ static void a_raised_cap_can_leave_each_core_several_rows(void **state)
     }
 }
 
+static void a_share_that_sizes_a_buffer_never_grows(void **state)
+{
+    (void)state;
+    g_autoptr(Draft) tiled = draft_new(
+        (struct variant){"chunks", {"tile = 1024", "tile = std::min<uint32_t>(share, x.size(0))"}});
+    assert_rewritten(tiled, "cores");
+    assert_says(tiled, "MIN_CORE_WORK");
+
+    g_autoptr(Draft) whole = draft_new((struct variant){"chunks", {"tile = 1024", "tile = share"}});
+    assert_rewritten(whole, "cores");
+    assert_lacks(whole, "MIN_CORE_WORK");
+
+    struct variant asking = {
+        "chunks",
+        {"    uint32_t share",
+         "uint32_t cores = "
+         "platform_ascendc::PlatformAscendCManager::GetInstance()->GetCoreNumAiv();"
+         "\nuint32_t share",
+         "CORE_COUNT - 1) / CORE_COUNT", "cores - 1) / cores", "affine, CORE_COUNT",
+         "affine, cores"}};
+    g_autoptr(Draft) bounded = draft_new(asking);
+    assert_rewritten(bounded, "least-work");
+    asking.swaps[6] = "tile = 1024";
+    asking.swaps[7] = "tile = share";
+    assert_not_offered(asking, "least-work");
+}
+
 static void safe_splits_stay_right_on_more_cores(void **state)
 {
     (void)state;
@@ -266,6 +293,25 @@ static void a_split_that_needs_its_count_is_left_alone(void **state)
           "DataCopy(dst[at], b, (count + 7) / 8 * 8)"}},
         /* Fewer blocks would have shares that UB does not hold. */
         {"chunks", {"CORE_COUNT = 8", "CORE_COUNT = 256", "tile = 1024", "tile = share"}},
+        /* The tiles would hold the count below one that divides the rows. */
+        {"rows",
+         {FIXED, "uint32_t blockDim = std::min((rows + 3) / 4, 8U);", IN_TURN,
+          "uint32_t share = rows / GetBlockNum(), first = share * GetBlockIdx();\n"
+          "for (uint32_t row = first; row < first + share; row++)"}},
+        /* One path has a block for each row, or steps by a number of its own. */
+        {"rows",
+         {FIXED, "uint32_t blockDim = std::min(rows, 65535U);", IN_TURN,
+          "if (width == 77) DataCopy(dst[GetBlockIdx() * width], out.DeQue<float>(), 8);\n"
+          "else " IN_TURN}},
+        {"rows",
+         {IN_TURN, "#ifdef FAST\n" IN_TURN "\n#else\n"
+                   "for (uint32_t row = GetBlockIdx(); row < rows; row += 8)\n#endif\n"}},
+        /* A table has eight entries, or the eighth core has more to do. */
+        {"rows",
+         {FIXED, FIXED " uint32_t ends[8];\n"
+                       "for (uint32_t i = 0; i < blockDim; i++) ends[i] = i;"}},
+        {"rows", {IN_TURN, "uint32_t seen[8]; seen[GetBlockIdx()] = 1;\n" IN_TURN}},
+        {"rows", {IN_TURN, "if (GetBlockIdx() == 7) Stream(0, width);\n" IN_TURN}},
         /* There are no more cores to have. */
         {"rows", {FIXED, "uint32_t blockDim = 48;"}},
     };
@@ -295,6 +341,7 @@ int main(void)
         cmocka_unit_test(blocks_beyond_the_cores_become_one_for_each),
         cmocka_unit_test(clamped_shares_that_move_in_whole_blocks_are_rounded),
         cmocka_unit_test(a_raised_cap_can_leave_each_core_several_rows),
+        cmocka_unit_test(a_share_that_sizes_a_buffer_never_grows),
         cmocka_unit_test(safe_splits_stay_right_on_more_cores),
         cmocka_unit_test(a_count_that_the_host_works_out_from_the_share_is_safe),
         cmocka_unit_test(a_subtracted_tail_never_meets_a_core_without_work),
