@@ -101,22 +101,35 @@ static const char *live_length(struct writer *writer, struct supply *supply,
 
 /* A declaration of copy parameters, which later copies in its block can share. */
 struct parameters {
-    const char *declaration; /* with "%s" for the name */
+    const char *words, *fields, *type; /* interned */
     const char *name;
     const struct syntax *block;
 };
+
+/* A name that another function has for such parameters, and that of `copy` has not; or NULL. */
+static const char *spare_name(const GArray *declared, const char *words, const struct syntax *copy)
+{
+    EACH (const struct parameters, known, declared) {
+        bool is_spare = known->words == words;
+        EACH (const struct parameters, other, declared)
+            is_spare &=
+                other->name != known->name || function_of(other->block) != function_of(copy);
+        if (is_spare)
+            return known->name;
+    }
+    return NULL;
+}
 
 static const char *declare_once(struct writer *writer, GArray **declared, const struct syntax *copy,
                                 const char *type, const char *words, const char *fields)
 {
     const struct syntax *statement = syntax_statement(copy);
-    struct parameters wanted = {internf("%s%s", type, fields), NULL, statement->parent};
+    struct parameters wanted = {intern(words), intern(fields), intern(type),
+                                spare_name(*declared, intern(words), copy), statement->parent};
     EACH (const struct parameters, other, *declared) {
-        if (other->declaration != wanted.declaration)
-            continue;
-        if (other->block->kind == SYNTAX_BLOCK && syntax_contains(other->block, copy))
+        if (other->type == wanted.type && other->fields == wanted.fields &&
+            other->block->kind == SYNTAX_BLOCK && syntax_contains(other->block, copy))
             return other->name;
-        wanted.name = other->name;
     }
     if (!wanted.name)
         wanted.name = writer_variable(writer, words);

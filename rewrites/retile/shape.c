@@ -3,6 +3,7 @@
  * every address, count and buffer follows from them alone: so they may be given new values. */
 #include "rewrites/retile/shape.h"
 
+#include "checkers/facts/branches.h"
 #include "checkers/facts/loops.h"
 #include "rewrites/retile/access.h"
 #include "rewrites/retile/inner.h"
@@ -220,9 +221,20 @@ static bool slice_fits(struct stream_shape *shape, const struct syntax *index)
            tiles == (double)(int64_t)tiles;
 }
 
+/* It held a fixed number of turns, or a short share, and might not hold the new ones. */
+static bool is_too_narrow(const struct stream_shape *shape, const struct syntax *node)
+{
+    struct type type = syntax_type(node);
+    return syntax_is_expression(node) && !type.is_pointer &&
+           name_is_in(type.name, "int8_t uint8_t int16_t uint16_t char short") &&
+           !flow_from_call(node, "GetValue") && stream_changes(shape, node);
+}
+
 static bool node_fits(struct stream_shape *shape, const struct syntax *node, const GPtrArray *calls)
 {
     struct element_access access;
+    if (is_too_narrow(shape, node))
+        return false;
     if (syntax_is_loop(node))
         return node == shape->loop || inner_loop_fits(shape, node);
     if (element_access_of(node, &access) && !access.is_global)
@@ -271,6 +283,9 @@ static bool kernel_fits(struct stream_shape *shape, const GPtrArray *calls)
         const struct symbol *symbol = functions.items[i]->symbol;
         struct quotient quotient;
         const struct syntax *sides[2];
+        /* What the model has not read would keep the old lengths. */
+        if (syntax_is_kernel(body) && has_other_branch(body))
+            return false;
         /* Arithmetic helpers are judged where they are called. */
         if (symbol && symbol->uses.count &&
             (idiom_quotient(symbol->uses.items[0], &quotient) ||
@@ -281,7 +296,7 @@ static bool kernel_fits(struct stream_shape *shape, const GPtrArray *calls)
                 return false;
         }
     }
-    return true;
+    return !is_named_in_other_branch(shape->model, "__aicore__");
 }
 
 /* Every buffer must grow with the tile, since any of them may hold one. */

@@ -174,6 +174,10 @@ static void a_kernel_that_is_not_a_plain_stream_is_left_alone(void **state)
         {"even_tiles", {"turns = this->pieces * DEPTH", "turns = this->pieces"}},
         {"even_tiles", {"out, DEPTH, this->piece * sizeof(float)", "out, DEPTH, 4096"}},
         {.fixture = "rows"},
+        /* A counter would wrap around, or a branch that is not read would keep its lengths. */
+        {"even_tiles", {"for (int32_t i", "for (uint8_t i"}},
+        {"even_tiles", {"Load(int32_t turn)", "Load(int16_t turn)"}},
+        {"even_tiles", {ADD_ONE, "\n#ifdef FAST\n" ADD_ONE "\n#else\n" ADD_ONE "\n#endif\n"}},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(variants); i++)
         assert_not_offered(variants[i], "retile");
