@@ -18,6 +18,9 @@ rewrite.spread.change:
 rewrite.spread.change_parts:
   en: "Launch each block in as many parts as the platform has cores for, and give each part its own turns of {counters}."
   zh: "按平台的核数把每个 block 拆成若干份启动，每份处理 {counters} 的一部分迭代。"
+rewrite.spread.change_waves:
+  en: "{change} If cores would still be idle, cut finer, until the waves of blocks are nine tenths full."
+  zh: "{change}若仍有核空闲，则继续细分，直到各轮 block 的总占用率达到九成。"
 rewrite.spread.change_lines:
   en: "{change} A core's turns are consecutive, and their scalar stores fill whole 64 B lines."
   zh: "{change}每个核分到连续的迭代，其标量写入占满整数个 64 B cache line。"

@@ -62,7 +62,7 @@ struct outline {
     GPtrArray *memory;
 };
 
-/* NULL if the kernel cannot be followed. */
+/* NULL if the kernel cannot be followed, or its arguments in GM may not be apart. */
 struct outline *outline_of(const struct source_model *model);
 void outline_free(struct outline *outline);
 

@@ -189,34 +189,33 @@ static bool is_ready_at(const struct syntax *expression, const struct syntax *pl
 
 /* Lines that declare the number of parts, given `blocks`. */
 static const char *declare_parts(struct parts *parts, const struct syntax *place,
-                                 const char *blocks, int64_t waves)
+                                 const char *blocks, enum cut cut)
 {
     struct patch *patch = parts->patch;
     const char *cores =
         edit_fresh_name(patch_edits(patch), style_variable(place->file, "core num"));
     const char *query = platform_query(patch, parts->count, place, "uint32_t", cores);
     const char *name = parts->name;
+    const char *lines =
+        internf("%s\n%s\nuint32_t %s = %s > 0 && %s < %s ? %s / %s : 1;", query,
+                style_comment(place->file, "Cores that are left over share a block's work."), name,
+                blocks, blocks, cores, cores, blocks);
 
-    if (waves == 1)
-        return internf("%s\n%s\nuint32_t %s = %s > 0 && %s < %s ? %s / %s : 1;", query,
-                       style_comment(place->file, "Cores that are left over share a block's work."),
-                       name, blocks, blocks, cores, cores, blocks);
-    const char *most = patch_add_constant(patch, place, "max blocks per core", waves,
-                                          "Each further block takes time to start.");
-
-    return internf("%s\n%s\nuint32_t %s = 1;\n"
-                   "while (%s * %s %% %s != 0 && %s * (%s + 1) <= %s * %s) {\n\t++%s;\n}",
-                   query,
-                   style_comment(place->file, "Cut each block's work into the fewest parts that "
-                                              "load all cores alike."),
-                   name, blocks, name, cores, blocks, name, cores, most, name);
+    if (cut == CUT_FOR_CORES)
+        return lines;
+    return internf("%s\n%s\nwhile (%s * %s * 10 < (%s * %s + %s - 1) / %s * %s * 9) {\n\t++%s;\n}",
+                   lines,
+                   style_comment(place->file, "Blocks run in waves. Cut finer until those are nine "
+                                              "tenths full."),
+                   blocks, name, blocks, name, cores, cores, cores, name);
 }
 
-int64_t parts_count(int64_t blocks, int64_t cores, int64_t waves)
+int64_t parts_count(int64_t blocks, int64_t cores, enum cut cut)
 {
-    int64_t count = 1;
+    int64_t count = MAX(cores / blocks, 1);
 
-    while (blocks * count % cores != 0 && blocks * (count + 1) <= cores * waves)
+    while (cut == CUT_FOR_WAVES &&
+           blocks * count * 10 < (blocks * count + cores - 1) / cores * cores * 9)
         count++;
     return count;
 }
@@ -253,7 +252,7 @@ static bool add_launch_arguments(struct parts *parts, const GArray *launches)
     return true;
 }
 
-static bool write_host(struct parts *parts, int64_t waves)
+static bool write_host(struct parts *parts, enum cut cut)
 {
     struct patch *patch = parts->patch;
     const struct syntax *block_dim = parts->count->launch->block_dim;
@@ -277,7 +276,7 @@ static bool write_host(struct parts *parts, int64_t waves)
     const char *total = is_one ? parts->name : internf("%s * %s", blocks, parts->name);
 
     lines = is_one ? platform_query(patch, parts->count, place, "uint32_t", parts->name)
-                   : internf("%s%s", lines, declare_parts(parts, place, blocks, waves));
+                   : internf("%s%s", lines, declare_parts(parts, place, blocks, cut));
     if (!is_msopgen(parts) && !is_one) {
         const char *name = edit_fresh_name(patch_edits(patch), style_variable(file, "launch dim"));
 
@@ -290,11 +289,11 @@ static bool write_host(struct parts *parts, int64_t waves)
     return save ? add_tiling_field(parts, save) : add_launch_arguments(parts, launches);
 }
 
-bool parts_write(struct parts *parts, int64_t waves)
+bool parts_write(struct parts *parts, enum cut cut)
 {
     const struct visit *loop = parts->outline->visits->pdata[0];
 
     parts->name =
         edit_fresh_name(patch_edits(parts->patch), style_variable(loop->loop->file, "part count"));
-    return write_host(parts, waves) && divide_block_calls(parts);
+    return write_host(parts, cut) && divide_block_calls(parts);
 }

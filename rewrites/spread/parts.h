@@ -14,11 +14,15 @@ struct parts {
     const char *member;          /* as its methods write it */
 };
 
-/* Edits the host, and the kernel's own questions about its block. There are at most `waves` blocks
- * for each core, unless there were more before. False if that cannot be written. */
-bool parts_write(struct parts *parts, int64_t waves);
+enum cut {
+    CUT_FOR_CORES = 1, /* no more blocks than cores, unless there were more before */
+    CUT_FOR_WAVES,     /* then finer, until the waves of blocks are nine tenths full (rule 1.3) */
+};
+
+/* Edits the host, and the kernel's own questions about its block. False if it cannot. */
+bool parts_write(struct parts *parts, enum cut cut);
 /* The parts of a block as the code at `user` names them. False if it cannot. */
 bool parts_sharers(struct parts *parts, const struct syntax *user, struct sharers *sharers);
 
 /* How many parts that host code makes. */
-int64_t parts_count(int64_t blocks, int64_t cores, int64_t waves);
+int64_t parts_count(int64_t blocks, int64_t cores, enum cut cut);

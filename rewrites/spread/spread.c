@@ -12,7 +12,7 @@
 
 #include <math.h>
 
-enum { MOST_WAVES = 8, MAX_CHOICES = 4, STAGED = 100 };
+enum { MAX_CHOICES = 4, STAGED = 100 };
 
 static const double BLOCK_START_US = 0.04;
 /* Less than this on a core is not worth the start of the others. */
@@ -40,7 +40,8 @@ static void spread_free(void *data)
 typedef struct spread Spread;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spread, spread_free)
 
-static struct plan make_plan(const struct spread *spread, const struct nest *nest, bool is_staged)
+static struct plan make_plan(const struct spread *spread, const struct nest *nest, bool is_staged,
+                             enum cut cut)
 {
     const struct evidence *slowest = spread->slowest;
     struct location at = syntax_location(nest->levels[0].visit->loop);
@@ -54,6 +55,8 @@ static struct plan make_plan(const struct spread *spread, const struct nest *nes
         SAY(spread->has_parts ? "rewrite.spread.change_parts" : "rewrite.spread.change",
             WITH("counters", "%s", strings_join(counters, " x ")));
 
+    if (cut == CUT_FOR_WAVES)
+        change = SAY("rewrite.spread.change_waves", WITH_TEXT("change", change));
     if (nest->uses)
         change = SAY(is_staged ? "rewrite.spread.change_staged" : "rewrite.spread.change_lines",
                      WITH_TEXT("change", change));
@@ -98,14 +101,15 @@ static bool render(const struct idea *idea, const int64_t *values, GArray **chan
     const struct outline *outline = spread->outline;
     const GArray *nests = spread->ways->pdata[values[0] % STAGED - 1];
     bool is_staged = values[0] > STAGED;
+    enum cut cut = spread->has_parts ? (enum cut)values[1] : CUT_FOR_CORES;
     g_autoptr(Patch) patch = patch_new(spread->subject->source);
     struct parts parts = {.patch = patch, .outline = outline, .count = &spread->count};
 
-    *plan = make_plan(spread, array_begin(nests), is_staged);
+    *plan = make_plan(spread, array_begin(nests), is_staged, cut);
     if (is_staged && !staging_write(patch, outline, spread->subject->chip))
         return false;
     if (spread->has_parts)
-        return parts_write(&parts, values[1]) && write_nests(patch, &parts, nests, is_staged) &&
+        return parts_write(&parts, cut) && write_nests(patch, &parts, nests, is_staged) &&
                patch_finish(patch, changes);
     return write_nests(patch, NULL, nests, is_staged) &&
            launch_all_cores(patch, outline, spread->count, nests,
@@ -120,7 +124,7 @@ static bool takes_long(const struct evidence *evidence, const struct subject *su
 }
 
 /* The mean gain of the cases from parts, if all of a block's time is in the loop. */
-static double gain_of_parts(const struct subject *subject, int64_t waves)
+static double gain_of_parts(const struct subject *subject, enum cut cut)
 {
     double cores = subject->chip->vector_cores;
     double sum = 0;
@@ -128,7 +132,7 @@ static double gain_of_parts(const struct subject *subject, int64_t waves)
     for (size_t i = 0; i < subject->evidence_count; i++) {
         const struct evidence *evidence = &subject->evidence[i];
         double blocks = MAX(evidence->block_dim, 1);
-        double parts = (double)parts_count((int64_t)blocks, (int64_t)cores, waves);
+        double parts = (double)parts_count((int64_t)blocks, (int64_t)cores, cut);
         double share = ceil(blocks * parts / cores) / ceil(blocks / cores) / parts;
         double core_us = fmax(evidence->core_us * share, evidence->memory_us);
         double saved_us =
@@ -147,9 +151,9 @@ static bool is_offered(const GArray *ideas, const char *rule)
     return false;
 }
 
-/* The limits on a core's blocks that are worth a try; 0 stands for none. There is none if a plainly
+/* The cuts that are worth a try; 0 stands for none. There is none if a plainly
  * higher count is on offer. */
-static void choose_waves(const struct spread *spread, const GArray *ideas, int64_t waves[2])
+static void choose_cuts(const struct spread *spread, const GArray *ideas, int64_t cuts[2])
 {
     const struct subject *subject = spread->subject;
     const GPtrArray *calls = spread->outline->block_calls;
@@ -161,14 +165,15 @@ static void choose_waves(const struct spread *spread, const GArray *ideas, int64
         if (syntax_is(((const struct syntax *)calls->pdata[i])->parent, SYNTAX_BINARY, "%"))
             return;
     if (!subject->evidence_count) {
-        waves[0] = spread->count.is_fixed ? spread->count.value < subject->chip->vector_cores / 2
-                                          : core_bounds_of(subject->source).axis != NULL;
+        if (spread->count.is_fixed ? spread->count.value < subject->chip->vector_cores / 2
+                                   : core_bounds_of(subject->source).axis != NULL)
+            cuts[0] = CUT_FOR_CORES;
         return;
     }
-    double plain = gain_of_parts(subject, 1);
+    double plain = gain_of_parts(subject, CUT_FOR_CORES);
 
-    waves[0] = plain > LEAST_GAIN;
-    waves[1] = gain_of_parts(subject, MOST_WAVES) > LEAST_GAIN * plain ? MOST_WAVES : 0;
+    cuts[0] = plain > LEAST_GAIN ? CUT_FOR_CORES : 0;
+    cuts[1] = gain_of_parts(subject, CUT_FOR_WAVES) > LEAST_GAIN * plain ? CUT_FOR_WAVES : 0;
 }
 
 static bool launches_agree(const struct core_count *count, const struct source_model *model)
@@ -178,36 +183,6 @@ static bool launches_agree(const struct core_count *count, const struct source_m
             !syntax_equal(launch->block_dim, count->launch->block_dim))
             return false;
     return true;
-}
-
-/* Two calls that are written alike, such as at::empty_like(x), give two tensors. */
-static bool is_same_argument(const struct syntax *a, const struct syntax *b)
-{
-    a = origin_of(a);
-    b = origin_of(b);
-    return a == b || (a->kind == SYNTAX_NAME && a->symbol && a->symbol == b->symbol);
-}
-
-/* The outline takes the arguments in GM to be apart. */
-static bool passes_a_tensor_twice(const struct source_model *model)
-{
-    struct syntax_list inputs = source_calls(model, "Input");
-    struct syntax_list outputs = source_calls(model, "Output");
-
-    for (size_t i = 0; i < inputs.count; i++)
-        for (size_t j = 0; j < outputs.count; j++)
-            if (syntax_equal(syntax_argument(inputs.items[i], 0),
-                             syntax_argument(outputs.items[j], 0)))
-                return true;
-    EACH (const struct launch, launch, source_launches(model))
-        for (size_t i = 0; i < launch->arguments.count; i++) {
-            const struct symbol *parameter = symbol_for_argument(launch->arguments.items[i]);
-
-            for (size_t j = 0; parameter && parameter->type.is_pointer && j < i; j++)
-                if (is_same_argument(launch->arguments.items[i], launch->arguments.items[j]))
-                    return true;
-        }
-    return false;
 }
 
 /* Every access to GM that a run made must be one that the outline has. */
@@ -235,14 +210,14 @@ static bool agrees_with_runs(const struct outline *outline, const struct subject
 }
 
 /* Keeps the choices that can be written, with results through UB first. */
-static void add_choices(struct idea *idea, const struct spread *spread, const int64_t waves[2])
+static void add_choices(struct idea *idea, const struct spread *spread, const int64_t cuts[2])
 {
     int64_t choices[MAX_CHOICES];
     size_t count = 0;
 
     for (int64_t way = 0; way <= (int64_t)spread->ways->len && count < MAX_CHOICES; way++) {
         const GArray *nests = spread->ways->pdata[MAX(way - 1, 0)];
-        const int64_t values[] = {way ? way : STAGED + 1, waves[0] ? waves[0] : waves[1]};
+        const int64_t values[] = {way ? way : STAGED + 1, cuts[0] ? cuts[0] : cuts[1]};
         GArray *changes = NULL;
         struct plan plan;
 
@@ -253,7 +228,7 @@ static void add_choices(struct idea *idea, const struct spread *spread, const in
     }
     idea_add_knob(idea, "loops to share", choices, count);
     if (spread->has_parts)
-        idea_add_knob(idea, "blocks for a core", waves, 2);
+        idea_add_knob(idea, "way to cut a block", cuts, 2);
     for (size_t i = 0; i < idea->knob_count; i++)
         idea->knobs[i].reshapes = true;
 }
@@ -268,18 +243,18 @@ void spread_find(GArray **ideas, const struct subject *subject, const struct rev
     spread->slowest = hopeful_case(subject, takes_long);
     if ((subject->evidence_count && !spread->slowest) || uses_cube(model) ||
         !core_count_find(&spread->count, model) || !launches_agree(&spread->count, model) ||
-        source_calls(model, "GetBlockDim").count || passes_a_tensor_twice(model) ||
-        !(spread->outline = outline_of(model)) || !agrees_with_runs(spread->outline, subject) ||
+        source_calls(model, "GetBlockDim").count || !(spread->outline = outline_of(model)) ||
+        !agrees_with_runs(spread->outline, subject) ||
         !(spread->ways = nests_find(spread->outline)))
         return;
     bool is_unsplit = ignores_its_core(spread->outline);
-    int64_t waves[2] = {0};
+    int64_t cuts[2] = {0};
 
     spread->has_parts =
         !is_unsplit || (spread->count.is_fixed && !only_launches(spread->count.launch->block_dim));
     if (spread->has_parts)
-        choose_waves(spread, *ideas, waves);
-    if (spread->has_parts && !waves[0] && !waves[1])
+        choose_cuts(spread, *ideas, cuts);
+    if (spread->has_parts && !cuts[0] && !cuts[1])
         return;
     struct idea idea = {.id = "spread",
                         .rule = is_unsplit ? "1.4" : "1.7",
@@ -287,6 +262,6 @@ void spread_find(GArray **ideas, const struct subject *subject, const struct rev
                         .data = spread,
                         .free_data = spread_free};
 
-    add_choices(&idea, g_steal_pointer(&spread), waves);
+    add_choices(&idea, g_steal_pointer(&spread), cuts);
     idea_offer(ideas, &idea);
 }

@@ -90,6 +90,18 @@ static const struct syntax *binding_of(const struct symbol *tensor)
     return binding;
 }
 
+/* Is the call sure to be made if `binding` is? */
+static bool comes_with(const struct syntax *call, const struct syntax *binding)
+{
+    if (function_of(call) != function_of(binding) || outer_statement(call) != call->parent)
+        return false;
+    EACH_NODE (node, function_of(call))
+        if (node->kind == SYNTAX_RETURN && binding->order < node->order &&
+            node->order < call->order)
+            return false;
+    return true;
+}
+
 /* Declares the buffer and sets it up. Returns its name, or NULL. */
 static const char *add_buffer(struct patch *patch, const struct symbol *tensor,
                               const struct chip *chip)
@@ -102,8 +114,7 @@ static const char *add_buffer(struct patch *patch, const struct symbol *tensor,
     const char *library = style_library(file);
 
     if (!binding || !has_room(file->model, buffers, chip) ||
-        (last ? function_of(last) != function_of(binding) || outer_statement(last) != last->parent
-              : has_pipe(file->model)))
+        (last ? !comes_with(last, binding) : has_pipe(file->model)))
         return NULL;
     const char *name = edit_fresh_name(patch_edits(patch), style_member(tensor, "result buf"));
     const char *members = internf("%sTBuf<%sTPosition::VECCALC> %s;", library, library, name);

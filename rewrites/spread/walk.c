@@ -2,8 +2,9 @@
 #include "rewrites/spread/walk.h"
 
 #include "checkers/facts/branches.h"
+#include "rewrites/spread/aliases.h"
 
-enum { MAX_CALL_DEPTH = 12, MAX_STEPS = 100000 };
+enum { MAX_STEPS = 100000 };
 
 static bool has_methods(const struct symbol *class_symbol)
 {
@@ -136,7 +137,7 @@ static const struct value *run_body(struct walk *walk, const struct syntax *func
     struct walk caller = *walk;
 
     if (!function->body || has_namesake(function) || has_other_branch(function) ||
-        walk->depth == MAX_CALL_DEPTH)
+        walk->depth >= MAX_CALL_DEPTH)
         walk_fail(walk);
     walk->frame = &frame;
     walk->depth++;
@@ -313,7 +314,9 @@ struct outline *outline_of(const struct source_model *model)
 {
     struct syntax_list functions = source_nodes(model, SYNTAX_FUNCTION);
     struct outline *outline = g_new(struct outline, 1);
-    bool is_known = !LENGTH(source_gaps(model)) && !is_named_in_other_branch(model, "GetBlockIdx");
+    bool is_known = !LENGTH(source_gaps(model)) &&
+                    !is_named_in_other_branch(
+                        model, "GetBlockIdx GetBlockNum DataCopy DataCopyPad SetValue for");
 
     *outline = (struct outline){.visits = g_ptr_array_new_with_free_func(visit_free),
                                 .block_calls = g_ptr_array_new(),
@@ -323,7 +326,7 @@ struct outline *outline_of(const struct source_model *model)
     for (size_t i = 0; is_known && i < functions.count; i++)
         if (functions.items[i]->body && functions.items[i]->symbol->is_entry)
             is_known = walk_entry(outline, functions.items[i]);
-    if (!is_known)
+    if (!is_known || output_may_have_alias(outline, model))
         g_clear_pointer(&outline, outline_free);
     return outline;
 }

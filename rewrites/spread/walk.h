@@ -20,7 +20,7 @@ struct origin {
     const struct origin *next;
 };
 
-enum { LIST_ITEMS = 4 };
+enum { LIST_ITEMS = 4, MAX_CALL_DEPTH = 12 };
 
 /* Never changed once it is made. */
 struct value {

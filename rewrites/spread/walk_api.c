@@ -57,11 +57,16 @@ static void walk_copy(struct walk *walk, const struct syntax *call,
         walk_fail(walk);
         return;
     }
+    const char *type = syntax_type(syntax_argument(call, 2)).name;
+    /* The fields of other parameters, such as those of a change of format, mean other things. */
+    bool has_runs = values[2]->kind == VALUE_LIST && call->arguments.count <= 4 &&
+                    (!type || name_is_in(type, "DataCopyParams DataCopyExtParams"));
+
     for (size_t i = 2; i-- > 0;) {
         struct sum length = value_sum(values[2]);
         bool is_global = values[i]->storage->is_global;
 
-        if (values[2]->kind == VALUE_LIST && call->arguments.count <= 4) {
+        if (has_runs) {
             struct sum run;
             struct sum span = copy_span(call, values[2], i == 1, &run);
 
@@ -264,6 +269,15 @@ static const struct value *walk_arithmetic(struct walk *walk, const struct synta
     return value_number(walk, atom_operation(&walk->outline->atoms, call->name, left, right));
 }
 
+static const struct value *walk_init_buffer(struct walk *walk, const struct syntax *call)
+{
+    /* Its size may ask for the number of blocks. */
+    for (size_t i = 1; i < call->arguments.count; i++)
+        walk_expression(walk, call->arguments.items[i]);
+    /* A buffer that is set up in a loop has another address in each turn. */
+    return walk->visit ? walk_fail(walk) : value_other();
+}
+
 const struct value *walk_api_call(struct walk *walk, const struct syntax *call)
 {
     const struct value *values[MAX_ARGUMENTS];
@@ -271,9 +285,8 @@ const struct value *walk_api_call(struct walk *walk, const struct syntax *call)
 
     if (!call->name || call->arguments.count > MAX_ARGUMENTS)
         return walk_fail(walk);
-    /* A buffer that is set up in a loop has another address in each turn. */
     if (is_api_call(call, "InitBuffer"))
-        return walk->visit ? walk_fail(walk) : value_other();
+        return walk_init_buffer(walk, call);
     if (is_api_call(call, "REGISTER_TILING_DEFAULT"))
         return value_other();
     if (is_api_call(call, "KERNEL_TASK_TYPE_DEFAULT"))
@@ -281,8 +294,7 @@ const struct value *walk_api_call(struct walk *walk, const struct syntax *call)
                    ? value_other()
                    : walk_fail(walk);
     if (g_str_has_suffix(call->name, "Params") && !call->receiver)
-        return is_api_call(call, "DataCopyParams DataCopyExtParams") ? walk_list(walk, call)
-                                                                     : value_other();
+        return walk_list(walk, call);
     for (size_t i = 0; i < MAX_ARGUMENTS; i++)
         values[i] = i < call->arguments.count ? walk_expression(walk, call->arguments.items[i])
                                               : value_other();

@@ -3,6 +3,8 @@
 
 #include "base/text.h"
 
+enum { MAX_ACCESSES = 1000 }; /* proofs compare each with all others */
+
 bool is_same_element(struct type a, struct type b)
 {
     return a.symbol == b.symbol && g_strcmp0(a.name, b.name) == 0;
@@ -110,7 +112,7 @@ const struct value *value_convert(struct walk *walk, const struct value *value, 
 
 void walk_access(struct walk *walk, const struct value *view, struct access access)
 {
-    if (view->kind != VALUE_VIEW) {
+    if (view->kind != VALUE_VIEW || LENGTH(walk->outline->accesses) == MAX_ACCESSES) {
         walk_fail(walk);
         return;
     }

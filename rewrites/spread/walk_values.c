@@ -99,6 +99,16 @@ static const struct value *assign(struct walk *walk, const struct syntax *target
     return value_other();
 }
 
+/* A macro may name itself. */
+static const struct value *walk_macro(struct walk *walk, const struct symbol *macro)
+{
+    walk->has_failed |= ++walk->depth > MAX_CALL_DEPTH;
+    const struct value *value = walk_expression(walk, macro->declaration->right);
+
+    walk->depth--;
+    return value;
+}
+
 static const struct value *walk_name(struct walk *walk, const struct syntax *node)
 {
     const struct symbol *symbol = node->symbol;
@@ -110,7 +120,7 @@ static const struct value *walk_name(struct walk *walk, const struct syntax *nod
         !symbol->type.is_const)
         return walk_fail(walk);
     if (symbol->kind == SYMBOL_MACRO)
-        return walk_expression(walk, symbol->declaration->right);
+        return walk_macro(walk, symbol);
     if (symbol->type.kind != TYPE_INTEGER || symbol->type.is_array || symbol->type.is_pointer)
         return value_other();
     return value_number(walk, flow_constant(node, &number)

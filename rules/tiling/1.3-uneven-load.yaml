@@ -31,8 +31,8 @@ messages:
     en: "In the card's profile the slowest core takes {ratio} times the mean."
     zh: "实卡 profile 显示，最慢的核耗时是平均值的 {ratio} 倍。"
 advice:
-  en: Launch no more blocks than the platform has cores. Give each core total / cores items, and one more to the first total % cores of them. Over several passes, let the extra items go to different cores.
-  zh: blockDim 不要超过平台的核数。每个核分 total / cores 个任务，前 total % cores 个核各多分一个。分多轮处理时，让多出的任务轮流落到不同的核上。
+  en: Launch no more blocks than the platform has cores, or else a number that fills its waves. Give each core total / cores items, and one more to the first total % cores of them. Over several passes, let the extra items go to different cores.
+  zh: blockDim 不要超过平台的核数；若必须超过，应让各轮都接近占满。每个核分 total / cores 个任务，前 total % cores 个核各多分一个。分多轮处理时，让多出的任务轮流落到不同的核上。
 source:
   - Ascend/agent-skills, ascendc-operator-performance-optim
 examples:

@@ -1,5 +1,6 @@
 /* Sharing a loop among cores: what is written, and the dependences that forbid it. */
 #include "base/array.h"
+#include "rewrites/spread/parts.h"
 #include "tests/support/rewriting.h"
 #include "tests/support/simulate.h"
 
@@ -107,11 +108,36 @@ static void blocks_are_cut_into_parts(void **state)
         draft->evidence = is_measured ? &evidence : NULL;
         assert_rewritten(draft, "spread");
         assert_says(draft, "row = GetBlockIdx() / partCount_;");
-        assert_says(draft, is_measured ? "MAX_BLOCKS_PER_CORE" : "coreNum / blockDim");
+        assert_says(draft, is_measured ? "nine tenths full" : "coreNum / blockDim");
         assert_says(draft, "stay on one core");
         assert_false(draft_rewrite(draft, "spread"));
         assert_computes(draft, whole_lines, G_N_ELEMENTS(whole_lines));
     }
+}
+
+static void more_blocks_than_cores_make_an_even_load(void **state)
+{
+    (void)state;
+    for (int64_t cores = 40; cores <= 48; cores += 8) {
+        for (int64_t blocks = 1; blocks < 1000; blocks++) {
+            int64_t all = blocks * parts_count(blocks, cores, CUT_FOR_WAVES);
+            int64_t waves = (all + cores - 1) / cores;
+            assert_true(100 * waves * cores < 115 * all); /* the threshold of rule 1.3 */
+            assert_true(blocks * parts_count(blocks, cores, CUT_FOR_CORES) <= MAX(blocks, cores));
+        }
+    }
+    assert_int_equal(parts_count(5, 48, CUT_FOR_WAVES), 9);
+    assert_int_equal(parts_count(32, 48, CUT_FOR_WAVES), 3);
+}
+
+static void a_buffer_keeps_the_size_that_the_old_blocks_gave_it(void **state)
+{
+    (void)state;
+    assert_spread((struct variant){"elements",
+                                   {BLOCK_PER_ROW, "uint32_t rows_,",
+                                    "TPipe pipe; TBuf<> calc; uint32_t rows_,", "rows_ = rows;",
+                                    "rows_ = rows; pipe.InitBuffer(calc, width / GetBlockNum());"}},
+                  0, "width / (GetBlockNum() / partCount_)");
 }
 
 static void a_tiling_field_tells_the_kernel_its_parts(void **state)
@@ -233,6 +259,15 @@ static void what_surrounds_the_loop_can_forbid_it(void **state)
           "shift); offset = value;"}},
         /* In place, an input is an output. */
         {"elements", {"blockDim, x, y", "blockDim, y, y", "GetValue(base + col)", "GetValue(0)"}},
+        {"elements", {"at::empty_like(x)", "x.view({-1})"}},
+        {"elements", {"at::empty_like(x)", "x.dim() > 2 ? x : at::empty_like(x)"}},
+        /* The loop has a twin that is not read, or a macro has no end. */
+        {"elements",
+         {"    __aicore__ inline void Process()", "#ifdef FAST\n__aicore__ inline void Process()",
+          "private:",
+          "#else\n__aicore__ inline void Process() { " ROWS " dst_.SetValue(row, 0); } }\n#endif\n"
+          "private:"}},
+        {"elements", {"using namespace", "#define ONE (ONE + 1)\nusing namespace", "1.0f", "ONE"}},
         {"samples",
          {"channels * length)", "channels * length / 2)", "i++) {", "i++) { dst[0] = 0;"}},
         {"rows", {EVERY_ROW, STREAM, "SetAtomicAdd<float>(); " STREAM}},
@@ -257,14 +292,21 @@ static void buffers_and_copies_that_tie_turns_together_are_refused(void **state)
         {STREAM, "if (row > 0) WaitFlag<HardEvent::MTE3_V>(EVENT_ID0); " STREAM
                  " SetFlag<HardEvent::MTE3_V>(EVENT_ID0);"},
         {STREAM, "if (row == 0) PipeBarrier<PIPE_ALL>(); " STREAM},
+        /* The padding is a value from the row before. */
+        {"DataCopyPadExtParams<float>{false, 0, 0, 0});",
+         "DataCopyPadExtParams<float>(true, 0, 1, last)); last = at;"},
+        /* These fields are no lengths and gaps. */
+        {"DataCopyPad(dst[at], b, run);",
+         "Nz2NdParamsFull format{1, 0, 16, 16, 1, 16, 1}; DataCopy(dst[at], b, format);"},
         /* Each turn loads for the next. */
         {"in.EnQue(a);\n        a = in.DeQue<float>();",
          "LocalTensor<float> ahead = a; a = in.DeQue<float>(); in.EnQue(ahead);"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(swaps); i++)
-        assert_not_offered(
-            (struct variant){"rows", {EVERY_ROW, WITH_SCRATCH, swaps[i][0], swaps[i][1]}},
-            "spread");
+        assert_not_offered((struct variant){"rows",
+                                            {EVERY_ROW, WITH_SCRATCH, "src, dst;",
+                                             "src, dst; float last;", swaps[i][0], swaps[i][1]}},
+                           "spread");
 }
 
 static void a_run_must_promise_a_gain_and_agree_with_the_source(void **state)
@@ -298,6 +340,8 @@ int main(void)
         cmocka_unit_test(without_the_rounding_cores_would_share_lines),
         cmocka_unit_test(a_kernel_that_stops_all_but_its_first_core_no_longer_does),
         cmocka_unit_test(blocks_are_cut_into_parts),
+        cmocka_unit_test(more_blocks_than_cores_make_an_even_load),
+        cmocka_unit_test(a_buffer_keeps_the_size_that_the_old_blocks_gave_it),
         cmocka_unit_test(a_tiling_field_tells_the_kernel_its_parts),
         cmocka_unit_test(lone_results_go_through_ub),
         cmocka_unit_test(an_inner_loop_is_shared_if_the_outer_one_carries_a_value),
