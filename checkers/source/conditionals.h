@@ -7,3 +7,7 @@
 bool source_guesses_in(const struct syntax *node);
 /* Is the word in code that an #if leaves out, for this chip or by a guess? */
 bool source_skips_word(const struct source_model *model, const char *word);
+/* Does an #if begin, branch or end between the two offsets, whoever decides it? */
+bool source_branches_between(const struct source_file *file, size_t start, size_t end);
+/* May the build take another branch of an #if, and find another declaration of that name there? */
+bool source_may_swap(const struct syntax *declaration);

@@ -1,5 +1,6 @@
 /* Collects, for each symbol, the places that use it and those that give it a value. */
 #include "checkers/source/build.h"
+#include "checkers/source/conditionals.h"
 
 /* Functions from outside the operator that write to a plain variable passed to them. */
 static const char writing_functions[] = "GetCoreMemSize GetCoreMemBw tie swap";
@@ -265,6 +266,10 @@ static void read_node(const struct syntax *node)
     default:
         break;
     }
+    /* The value may be another for another dtype. */
+    if ((node->kind == SYNTAX_MACRO || node->kind == SYNTAX_VARIABLE) && node->right &&
+        !syntax_enclosing(node, SYNTAX_FUNCTION) && source_may_swap(node))
+        define(node->symbol, DEFINITION_OPAQUE, node, NULL);
 }
 
 static bool is_written(const struct symbol *field)

@@ -141,3 +141,36 @@ bool source_skips_word(const struct source_model *model, const char *word)
     }
     return false;
 }
+
+static bool is_directive(const struct token *token, const char *names)
+{
+    return token->starts_line && same(token->text, "#") && is_among(token[1].text, names);
+}
+
+bool source_branches_between(const struct source_file *file, size_t start, size_t end)
+{
+    for (const struct token *token = token_from(file, start);
+         token->kind != TOKEN_END && token->start < end; token++)
+        if (is_directive(token, "if ifdef ifndef elif else endif"))
+            return true;
+    return false;
+}
+
+bool source_may_swap(const struct syntax *declaration)
+{
+    const struct source_file *file = declaration->file;
+    const GArray *guesses = file_inside(file)->guesses;
+    int depth = 0; /* of the #ifs that begin after it */
+
+    if (!guesses || !declaration->name ||
+        (declaration->kind != SYNTAX_MACRO && !source_skips_word(file->model, declaration->name)))
+        return false;
+    for (const struct token *token = token_from(file, declaration->end); token->kind != TOKEN_END;
+         token++) {
+        EACH (const size_t, offset, !depth && is_directive(token, "elif else") ? guesses : NULL)
+            if (*offset == token[1].start)
+                return true;
+        depth += is_directive(token, "if ifdef ifndef") - (depth && is_directive(token, "endif"));
+    }
+    return false;
+}
