@@ -8,6 +8,20 @@ bool is_member_pipe(const struct symbol *symbol)
            !symbol->type.is_pointer && !symbol->type.is_reference;
 }
 
+/* As in a class that derives from its template's parameter. */
+static bool has_unresolved_use(const struct symbol *member)
+{
+    for (size_t i = 0; i < 2; i++) {
+        struct syntax_list uses =
+            source_nodes(member->declaration->file->model, i ? SYNTAX_MEMBER : SYNTAX_NAME);
+
+        for (size_t j = 0; j < uses.count; j++)
+            if (!uses.items[j]->symbol && g_strcmp0(uses.items[j]->name, member->name) == 0)
+                return true;
+    }
+    return false;
+}
+
 bool buffer_is_never_used(const struct ub_buffer *buffer)
 {
     const struct symbol *symbol = buffer->symbol;
@@ -18,7 +32,8 @@ bool buffer_is_never_used(const struct ub_buffer *buffer)
     for (size_t i = 0; i < symbol->uses.count; i++)
         if (!is_api_call(syntax_enclosing(symbol->uses.items[i], SYNTAX_CALL), "InitBuffer"))
             return false;
-    return !is_named_in_other_branch(buffer->call->file->model, symbol->name);
+    return !is_named_in_other_branch(buffer->call->file->model, symbol->name) &&
+           !has_unresolved_use(symbol);
 }
 
 const struct buffer_stats *buffer_stats_of(const struct evidence *evidence,
