@@ -2,9 +2,59 @@
 
 #include "checkers/facts/addresses.h"
 #include "checkers/facts/elements.h"
-#include "checkers/source/flow.h"
+#include "checkers/facts/values.h"
 
 enum { MAX_HELPER_DEPTH = 4 };
+
+/* The names of an OpDef's inputs or outputs, in the order of the entry's parameters. */
+static GArray *port_names(const struct source_model *source, const char *kind)
+{
+    struct syntax_list calls = source_calls(source, kind);
+    GArray *names = NULL;
+
+    for (size_t i = 0; i < calls.count; i++)
+        if (syntax_is(syntax_argument(calls.items[i], 0), SYNTAX_LITERAL, NULL))
+            strings_add_once(&names, intern(syntax_argument(calls.items[i], 0)->name));
+    return names;
+}
+
+static bool are_passed_alike(const struct symbol *a, const struct symbol *b)
+{
+    EACH (const struct definition, one, a->definitions) {
+        EACH (const struct definition, other, b->definitions) {
+            if (one->kind != DEFINITION_ARGUMENT || one->at != other->at)
+                continue;
+            const struct syntax *first = origin_of(one->value), *second = origin_of(other->value);
+
+            if (first == second || (first->kind == SYNTAX_NAME && syntax_equal(first, second)))
+                return true;
+        }
+    }
+    return false;
+}
+
+const struct symbol *argument_twin(const struct symbol *parameter)
+{
+    const struct syntax *entry = parameter->declaration->parent;
+    g_autoptr(GArray) ports = port_names(entry->file->model, "Input");
+    g_autoptr(GArray) outputs = port_names(entry->file->model, "Output");
+    size_t index = 0;
+
+    EACH (const char *, output, outputs)
+        strings_add(&ports, *output);
+    while (index < entry->arguments.count && entry->arguments.items[index]->symbol != parameter)
+        index++;
+    for (size_t i = 0; i < index; i++) {
+        const struct symbol *other = entry->arguments.items[i]->symbol;
+
+        if (other && other->type.is_pointer &&
+            (index < LENGTH(ports)
+                 ? g_str_equal(*AT(ports, const char *, i), *AT(ports, const char *, index))
+                 : are_passed_alike(other, parameter)))
+            return other;
+    }
+    return parameter;
+}
 
 /* Adds its loads, also those in functions that it is passed to. False if it has another use. */
 static bool add_loads(GPtrArray *loads, const struct symbol *tensor, int depth)
@@ -52,6 +102,20 @@ static bool may_be_written(const struct symbol *argument)
     return false;
 }
 
+static bool may_be_written_by_any_name(const struct symbol *argument)
+{
+    struct syntax_list parameters = argument->declaration->parent->arguments;
+    const struct symbol *twin = argument_twin(argument);
+
+    for (size_t i = 0; i < parameters.count; i++) {
+        const struct symbol *other = parameters.items[i]->symbol;
+
+        if (other && argument_twin(other) == twin && may_be_written(other))
+            return true;
+    }
+    return false;
+}
+
 static bool points_to_input(const struct syntax *pointer)
 {
     g_autoptr(GPtrArray) slice = flow_slice(pointer);
@@ -63,7 +127,7 @@ static bool points_to_input(const struct syntax *pointer)
         if (!symbol || symbol->kind != SYMBOL_PARAMETER || !symbol->type.is_pointer ||
             !symbol->owner || !symbol->owner->is_entry)
             continue;
-        if (may_be_written(symbol))
+        if (may_be_written_by_any_name(symbol))
             return false;
         is_argument = true;
     }

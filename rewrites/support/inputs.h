@@ -3,6 +3,10 @@
 
 #include "checkers/source/model.h"
 
+/* The first parameter of an entry that gets the same tensor as this one, which may be itself. The
+ * host may pass a tensor twice, and an OpDef's output that is named like an input is that input. */
+const struct symbol *argument_twin(const struct symbol *parameter);
+
 /* The copies (const struct syntax *) that load from the tensor that `global` is a view of. NULL
  * unless it is bound to an argument of the kernel that is not the workspace, and that no tensor and
  * no pointer may write. */
