@@ -5,6 +5,7 @@
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/evidence.h"
 #include "checkers/facts/syncs.h"
+#include "checkers/source/conditionals.h"
 #include "rewrites/barriers/helper.h"
 #include "rewrites/order/order.h"
 #include "rewrites/support/offer.h"
@@ -82,10 +83,12 @@ static GPtrArray *find_barriers(const struct subject *subject)
     GPtrArray *barriers = kernel_calls(subject->source, "PipeBarrier pipe_barrier");
 
     for (guint i = barriers->len; i-- > 0;) {
-        const struct syntax *call = barriers->pdata[i];
+        const struct syntax *call = barriers->pdata[i], *function = function_of(call);
 
+        /* Code for another chip would share the barrier, and may need other orders. */
         if (!is_full_barrier(call) || call->in_macro || call->parent->kind != SYNTAX_STATEMENT ||
-            !syntax_repeating_loop(call) || !is_hot(subject, call))
+            !syntax_repeating_loop(call) || !is_hot(subject, call) || !function ||
+            source_branches_between(call->file, function->start, function->end))
             g_ptr_array_remove_index(barriers, i);
     }
     return barriers;

@@ -5,6 +5,7 @@
 #include "checkers/facts/syncs.h"
 #include "checkers/source/conditionals.h"
 #include "rewrites/order/graph.h"
+#include "rewrites/peephole/calls.h"
 #include "rewrites/support/algebra.h"
 #include "rewrites/support/offer.h"
 #include "rewrites/support/patch.h"
@@ -144,10 +145,12 @@ static void remove_if_empty(struct patch *patch, const struct syntax *function)
         if (!patch_removes(patch, statements.items[i]))
             return;
     for (size_t i = 0; i < calls.count; i++)
-        patch_delete(patch, calls.items[i]->parent->kind == SYNTAX_STATEMENT &&
-                                    block_of(calls.items[i])->kind == SYNTAX_BLOCK
-                                ? calls.items[i]->parent
-                                : NULL);
+        if (!is_plain_statement(calls.items[i]))
+            return;
+    if (source_skips_word(function->file->model, function->name))
+        return;
+    for (size_t i = 0; i < calls.count; i++)
+        patch_delete(patch, calls.items[i]->parent);
     for (size_t i = 0; i < functions.count; i++)
         if (functions.items[i]->symbol == function->symbol)
             patch_delete(patch, functions.items[i]);
@@ -218,14 +221,6 @@ static bool render(const struct idea *idea, const int64_t *values, GArray **chan
     return patch_finish(patch, changes);
 }
 
-static bool has_run(const struct subject *subject, const struct syntax *call)
-{
-    for (size_t i = 0; i < subject->evidence_count; i++)
-        if (site_of_call(&subject->evidence[i], call))
-            return true;
-    return !subject->evidence_count;
-}
-
 void bind_find(GArray **ideas, const struct subject *subject, const struct review *review)
 {
     g_autoptr(GArray) moves = pure_moves(subject);
@@ -235,7 +230,7 @@ void bind_find(GArray **ideas, const struct subject *subject, const struct revie
     EACH (const struct pure_move, move, graph ? moves : NULL) {
         struct bound_move binding = {.move = *move};
 
-        if (has_run(subject, move->call) && find_binding(&binding, graph))
+        if (call_has_run(subject, move->call) && find_binding(&binding, graph))
             idea_offer(ideas,
                        &(struct idea){.id = internf("bind-queues:%s", move->from->owner->name),
                                       .rule = "3.2",

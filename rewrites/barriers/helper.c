@@ -1,6 +1,7 @@
 #include "rewrites/barriers/helper.h"
 
 #include "checkers/facts/ascendc.h"
+#include "checkers/facts/values.h"
 #include "rewrites/support/style.h"
 
 #include <string.h>
@@ -83,9 +84,8 @@ static const struct syntax *common_place(const GPtrArray *users)
     return NULL;
 }
 
-static const char *write_helper(struct edits *edits, const struct syntax *place)
+static void write_helper(struct edits *edits, const struct syntax *place, const char *name)
 {
-    const char *name = edit_fresh_name(edits, "SyncPipes");
     const char *library =
         place->kind == SYNTAX_NAMESPACE ? "AscendC::" : style_library(place->file);
 
@@ -94,10 +94,20 @@ static const char *write_helper(struct edits *edits, const struct syntax *place)
         "%s\ntemplate <%sHardEvent event>\n__aicore__ inline void %s()\n{\n"
         "\tevent_t id = static_cast<event_t>(GetTPipePtr()->FetchEventID(event));\n"
         "\t%sSetFlag<event>(id);\n\t%sWaitFlag<event>(id);\n}\n",
-        style_comment(place->file,
-                      "The event's second pipe waits for what its first was given so far."),
+        style_comment(place->file, "Makes one pipe wait for another: with MTE2_V, V for MTE2."),
         library, name, library, library);
-    return name;
+}
+
+/* The last method of the class that the node's function belongs to, or NULL. */
+static const struct syntax *last_method(const struct syntax *node)
+{
+    const struct symbol *owner = function_of(node)->symbol->owner;
+    struct syntax_list members = owner ? owner->declaration->children : (struct syntax_list){0};
+
+    for (size_t i = members.count; i-- > 0;)
+        if (members.items[i]->kind == SYNTAX_FUNCTION && !members.items[i]->in_macro)
+            return members.items[i];
+    return NULL;
 }
 
 GHashTable *flag_helpers(struct edits *edits, const GPtrArray *users)
@@ -115,14 +125,22 @@ GHashTable *flag_helpers(struct edits *edits, const GPtrArray *users)
     }
 
     const struct syntax *common = lacking->len ? common_place(lacking) : NULL, *place = NULL;
-    const char *name = NULL;
+    const char *shared = edit_fresh_name(edits, "SyncPipes"), *name = NULL;
+    g_autoptr(GHashTable) methods = g_hash_table_new(NULL, NULL);
 
+    /* Without a common place each class gets its own, so that all can have the same name. */
     for (guint i = 0; i < lacking->len; i++) {
-        if (!place || (!common && !syntax_contains(place->parent, lacking->pdata[i]))) {
+        const struct syntax *method = common ? NULL : last_method(lacking->pdata[i]);
+
+        if (method && g_hash_table_add(methods, (void *)method))
+            write_helper(edits, method, shared);
+        if (!method &&
+            (!place || (!common && !syntax_contains(place->parent, lacking->pdata[i])))) {
+            name = place ? edit_fresh_name(edits, shared) : shared;
             place = common ? common : item_of(lacking->pdata[i], false);
-            name = write_helper(edits, place);
+            write_helper(edits, place, name);
         }
-        g_hash_table_insert(names, lacking->pdata[i], (void *)name);
+        g_hash_table_insert(names, lacking->pdata[i], (void *)(method ? shared : name));
     }
     return names;
 }

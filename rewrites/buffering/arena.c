@@ -42,21 +42,46 @@ static bool passes(const struct act *act, const struct act *taken)
     return act->memory == taken->memory && act->kind != ACT_ACCESS;
 }
 
-/* Does a call add to what the slot held, as in "Add(y, y, x)"? Its write comes after its reads. */
-static bool accumulates(const struct act_graph *graph, const struct act *taken)
+/* Is the slot read before it is written: as in "Add(y, y, x)", or ahead of every write? A read that
+ * only some paths come to first does not count, since most such paths are never taken. */
+static bool reads_old_contents(const GPtrArray *firsts, const struct act *taken)
 {
-    g_autoptr(GPtrArray) acts = graph_reach(graph, taken, fills_or_passes);
+    const struct act *earliest = NULL;
 
-    for (guint i = 0; i < acts->len; i++) {
-        const struct act *write = acts->pdata[i];
+    for (guint i = 0; i < firsts->len; i++) {
+        const struct act *act = firsts->pdata[i];
 
-        if (write->memory != taken->memory || !write->is_write)
+        if (act->kind != ACT_ACCESS || !(act->space & SPACE_UB) || act < taken ||
+            (act->memory ? act->memory != taken->memory : !act->is_write))
             continue;
-        for (const struct act *read = write - 1; read->at == write->at; read--)
-            if (read->memory == taken->memory && !read->is_write)
+        earliest = earliest ? MIN(earliest, act) : act;
+        for (const struct act *read = act - 1; act->memory && read->at == act->at; read--)
+            if (act->is_write && read->memory == taken->memory && !read->is_write)
                 return true;
     }
-    return false;
+    return earliest && !earliest->is_write;
+}
+
+/* Is its one write under an "if" that the handing over is not? Then it is filled now and again. */
+static bool is_filled_at_times(const GPtrArray *firsts, const struct act *taken)
+{
+    const struct syntax *write = NULL;
+    bool may_pass_unwritten = false;
+
+    for (guint i = 0; i < firsts->len; i++) {
+        const struct act *act = firsts->pdata[i];
+
+        may_pass_unwritten |= act->kind == ACT_ENQUE && act->memory == taken->memory;
+        if (act->memory != taken->memory || !act->is_write)
+            continue;
+        if (write && write != act->at)
+            return false;
+        write = act->at;
+    }
+    const struct syntax *choice = syntax_enclosing(write, SYNTAX_IF);
+
+    return may_pass_unwritten && choice && !choice->otherwise &&
+           !syntax_contains(choice, taken->at);
 }
 
 static bool takes_again(const struct act *act, const struct act *taken)
@@ -83,10 +108,16 @@ static bool is_prepared_once(const struct act_graph *graph, const struct act *ta
 /* Might a turn count on what an earlier one left in the slot? */
 static bool keeps_contents(const struct act_graph *graph, const struct symbol *queue)
 {
-    EACH (const struct act, act, graph->acts)
-        if (act->kind == ACT_ALLOC && act->memory == queue &&
-            (accumulates(graph, act) || is_prepared_once(graph, act)))
+    EACH (const struct act, act, graph->acts) {
+        if (act->kind != ACT_ALLOC || act->memory != queue)
+            continue;
+
+        g_autoptr(GPtrArray) firsts = graph_reach(graph, act, fills_or_passes);
+
+        if (reads_old_contents(firsts, act) || is_filled_at_times(firsts, act) ||
+            is_prepared_once(graph, act))
             return true;
+    }
     return false;
 }
 

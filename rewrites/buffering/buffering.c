@@ -112,6 +112,10 @@ static void write_test(struct patch *patch, const struct room *room, GHashTable 
     const struct source_file *file = room->place->file;
     const struct byte_test *test = &room->test;
     const char *slots = local_name(patch, names, style_variable(file, "buffer num"));
+
+    if (slots != style_variable(file, "buffer num"))
+        slots = local_name(patch, names, style_variable(file, "stream buffer num"));
+
     const char *limit =
         local_name(patch, names,
                    style_constant(file, test->is_length ? "max double buffer length"

@@ -174,7 +174,7 @@ static GArray *bytes_below(const struct syntax *node, const GPtrArray *calls,
         has_call = syntax_contains(node, calls->pdata[i]);
     if (!has_call)
         return NULL;
-    if (node->kind == SYNTAX_CALL)
+    if (g_ptr_array_find((GPtrArray *)calls, node, NULL))
         return bytes_of_call(node, g_ptr_array_find((GPtrArray *)doubled, node, NULL), place);
     for (size_t i = 0; i < node->children.count; i++)
         merge(&sum, bytes_below(node->children.items[i], calls, doubled, place),
@@ -250,9 +250,17 @@ static bool can_move(const struct syntax *factor, const struct syntax *place)
 {
     if (function_of(factor) != function_of(place))
         return false;
+
+    const struct syntax *guard = syntax_enclosing(factor, SYNTAX_IF);
+
     EACH_NODE (node, factor) {
         const struct symbol *symbol = node->symbol;
 
+        /* The "if" may be what keeps a divisor from being zero. */
+        if (guard && !syntax_contains(guard, place->parent) && node->kind == SYNTAX_BINARY &&
+            name_is_in(node->name, "/ %") && node->right->kind != SYNTAX_SIZEOF &&
+            isnan(constant_of(node->right)))
+            return false;
         if (node->in_macro || node->kind == SYNTAX_ASSIGN || node->kind == SYNTAX_UNKNOWN ||
             name_is_in(node->name, "++ --"))
             return false;

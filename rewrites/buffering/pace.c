@@ -218,9 +218,8 @@ static void add_definitions(struct search *search, struct choices *choices,
 
         if (is_output && definition->kind == DEFINITION_ARGUMENT)
             continue;
-        if (g_ptr_array_find(search->open, key, NULL)) {
+        if (g_ptr_array_find(search->open, key, NULL))
             continue;
-        }
         for (size_t i = 0; definition->kind == DEFINITION_OPAQUE && at->kind == SYNTAX_CALL &&
                            i < at->arguments.count;
              i++)

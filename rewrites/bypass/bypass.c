@@ -3,11 +3,14 @@
 
 #include "checkers/facts/addresses.h"
 #include "checkers/facts/fixed_numbers.h"
+#include "checkers/source/conditionals.h"
 #include "rewrites/support/algebra.h"
 #include "rewrites/support/inputs.h"
 #include "rewrites/support/offer.h"
 #include "rewrites/support/patch.h"
 #include "rewrites/support/style.h"
+
+#include <inttypes.h>
 
 enum { MAX_DEPTH = 8, LEAST_TRAFFIC_PART = 10 };
 
@@ -139,6 +142,17 @@ static const struct syntax *element_of(const struct syntax *binding)
     return element && !element->in_macro ? element : NULL;
 }
 
+/* The last of the run of SetGlobalBuffer statements that has this one. */
+static const struct syntax *last_binding(const struct syntax *statement)
+{
+    struct syntax_list siblings = statement->parent->children;
+
+    while (statement->parent->kind == SYNTAX_BLOCK && statement->position + 1 < siblings.count &&
+           is_api_call(siblings.items[statement->position + 1]->left, "SetGlobalBuffer"))
+        statement = siblings.items[statement->position + 1];
+    return statement;
+}
+
 static bool find_stream(const struct subject *subject, const struct syntax *binding,
                         struct stream *stream)
 {
@@ -147,7 +161,8 @@ static bool find_stream(const struct subject *subject, const struct syntax *bind
 
     if (!syntax_is(tensor, SYNTAX_NAME, NULL) || !element_of(binding) || binding->in_macro ||
         binding->parent->kind != SYNTAX_STATEMENT || syntax_repeating_loop(binding) ||
-        has_cache_hint(tensor))
+        has_cache_hint(tensor) ||
+        source_branches_between(binding->file, binding->start, last_binding(binding->parent)->end))
         return false;
     int64_t fixed = 0;
 
@@ -194,15 +209,16 @@ static bool go_together(const struct stream *a, const struct stream *b)
            a->binding->parent->parent->kind == SYNTAX_BLOCK && traffic_text(a) == traffic_text(b);
 }
 
-/* The last of the run of SetGlobalBuffer statements that has this one. */
-static const struct syntax *last_binding(const struct syntax *statement)
+/* A kernel cannot ask for the size, so it is that of the chip which the run is for. */
+static const char *limit_declaration(const struct source_file *file, const char *name,
+                                     const struct chip *chip)
 {
-    struct syntax_list siblings = statement->parent->children;
+    enum { MIB = 1024 * 1024 };
 
-    while (statement->parent->kind == SYNTAX_BLOCK && statement->position + 1 < siblings.count &&
-           is_api_call(siblings.items[statement->position + 1]->left, "SetGlobalBuffer"))
-        statement = siblings.items[statement->position + 1];
-    return statement;
+    return internf("%s\nconstexpr uint64_t %s = %" PRId64 "ULL%s;\n",
+                   style_comment(file, "If L2 cannot hold it all, what is read once passes it by."),
+                   name, chip->l2_bytes % MIB ? chip->l2_bytes : chip->l2_bytes / MIB,
+                   chip->l2_bytes % MIB ? "" : " * 1024 * 1024");
 }
 
 static bool render(const struct idea *idea, const int64_t *values, GArray **changes,
@@ -213,25 +229,30 @@ static bool render(const struct idea *idea, const int64_t *values, GArray **chan
     const struct evidence *largest = largest_case(subject);
     g_autoptr(Patch) patch = patch_new(subject->source);
     g_autoptr(GArray) names = NULL;
-    const struct syntax *user = NULL;
-    const char *limit = NULL, *hints = "";
+    const char *limit = edit_fresh_name(
+        patch_edits(patch),
+        style_constant(AT(bypass->streams, struct stream, 0)->binding->file, "l2 cache bytes"));
+    const struct syntax *scope = NULL; /* the block that last declared it */
+    const char *hints = "";
 
     (void)values;
     EACH (const struct stream, stream, bypass->streams) {
         const struct syntax *binding = stream->binding;
 
-        if (!user || user->file != binding->file ||
-            syntax_enclosing(user, SYNTAX_NAMESPACE) != syntax_enclosing(binding, SYNTAX_NAMESPACE))
-            limit = patch_add_constant(
-                patch, user = binding, "l2 bypass bytes", subject->chip->l2_bytes,
-                "A call that moves more than this leaves L2 to its results.");
         strings_add_once(&names, intern(binding->receiver->name));
         hints = internf("%s\t%s.SetL2CacheHint(%sCacheMode::CACHE_MODE_DISABLE);\n", hints,
                         syntax_text(binding->receiver), style_library(binding->file));
         if (stream + 1 != array_end(bypass->streams) && go_together(stream, stream + 1))
             continue;
-        patch_insert_after(patch, last_binding(binding->parent),
-                           internf("if (%s > %s) {\n%s}", traffic_text(stream), limit, hints));
+        const struct syntax *block = binding->parent->parent;
+        bool is_declared = syntax_is(scope, SYNTAX_BLOCK, NULL) && syntax_contains(scope, binding);
+
+        patch_insert_after(
+            patch, last_binding(binding->parent),
+            internf("%sif (%s > %s) {\n%s}",
+                    is_declared ? "" : limit_declaration(binding->file, limit, subject->chip),
+                    traffic_text(stream), limit, hints));
+        scope = is_declared ? scope : block;
         hints = "";
     }
     struct blank inputs = WITH("inputs", "%s", strings_join(names, ", "));

@@ -5,6 +5,7 @@
 #include "checkers/facts/cube.h"
 #include "checkers/facts/values.h"
 #include "checkers/source/conditionals.h"
+#include "rewrites/order/callees.h"
 
 enum { MAX_STEPS = 1000000, MAX_CALL_DEPTH = 16 };
 
@@ -79,6 +80,25 @@ static void walk_either(struct builder *builder, const struct syntax *a, const s
     }
 }
 
+/* Could the acts from `first` on be a wait for a value that another core stores? The order of
+ * accesses to different memories then matters too. */
+static bool may_poll(struct builder *builder, int first)
+{
+    bool reads_gm = false, reads_value = false;
+
+    for (int i = first; i < (int)builder->graph->acts->len; i++) {
+        const struct act *act = act_at(builder, i);
+
+        if (act->kind != ACT_ACCESS)
+            continue;
+        if (act->pipe == PIPE_STORE && act->space == SPACE_GM)
+            return false;
+        reads_gm |= act->space & SPACE_GM;
+        reads_value |= act->pipe == PIPE_SCALAR && !act->is_write;
+    }
+    return reads_gm && reads_value;
+}
+
 static void walk_loop(struct builder *builder, const struct syntax *loop)
 {
     int outer_break = builder->break_to, outer_continue = builder->continue_to;
@@ -103,6 +123,7 @@ static void walk_loop(struct builder *builder, const struct syntax *loop)
         lead_to(builder, builder->last, builder->break_to);
     if (repeats)
         lead_to(builder, builder->last, head);
+    builder->graph->is_partial |= repeats && !loop->step && may_poll(builder, head);
     builder->loop_depth -= repeats;
     builder->last = builder->break_to;
     builder->break_to = outer_break;
@@ -148,7 +169,8 @@ static void walk_function(struct builder *builder, const struct syntax *function
 
     builder->has_failed |= ++builder->call_depth > MAX_CALL_DEPTH;
     if (g_hash_table_add(builder->graph->functions, (void *)function))
-        builder->graph->is_partial |= !function->symbol->is_entry && source_guesses_in(function);
+        builder->graph->is_partial |= source_may_swap(function) ||
+                                      (!function->symbol->is_entry && source_guesses_in(function));
     builder->frame = &frame;
     builder->return_to = new_join(builder);
     walk(builder, function->init);
@@ -158,32 +180,6 @@ static void walk_function(struct builder *builder, const struct syntax *function
     builder->return_to = outer_return;
     builder->jumps = jumps;
     builder->call_depth--;
-}
-
-static const char *owner_name(const struct symbol *function)
-{
-    return function->owner ? function->owner->name : NULL;
-}
-
-/* Overloads and specialisations are not told apart, nor the methods of an object of unknown class.
- */
-static bool may_be_called(const struct syntax *function, const struct syntax *call)
-{
-    size_t given = call ? call->arguments.count : 0;
-
-    if (!call || call->kind != SYNTAX_CALL)
-        return function->arguments.count >= given;
-    if (call->symbol)
-        return function == call->symbol->declaration ||
-               (function->arguments.count == call->symbol->declaration->arguments.count &&
-                g_strcmp0(owner_name(function->symbol), owner_name(call->symbol)) == 0);
-
-    enum type_kind receiver = syntax_type(call->receiver).kind;
-
-    return (receiver < TYPE_GLOBAL_TENSOR || receiver > TYPE_PIPE) && function->symbol->owner &&
-           function->arguments.count >= given &&
-           (call->receiver || g_str_has_prefix(syntax_text(call), "this") ||
-            (call->qualifier && !name_is_in(call->qualifier, "AscendC std")));
 }
 
 /* False if the operator has no such function. */
@@ -358,22 +354,14 @@ struct act_graph *graph_of(const struct source_model *model)
 
     struct syntax_list functions = source_nodes(model, SYNTAX_FUNCTION);
     g_autoptr(ActGraph) graph = g_new0(struct act_graph, 1);
-    g_autoptr(GHashTable) namesakes =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) namesakes = namesakes_of(model);
     struct builder builder = {graph, .break_to = NO_ACT, .continue_to = NO_ACT,
                               .steps_left = MAX_STEPS, .namesakes = namesakes};
 
     graph->functions = g_hash_table_new(NULL, NULL);
-    for (size_t i = 0; i < functions.count; i++) {
-        const struct syntax *function = functions.items[i];
-
-        if (!function->body || !syntax_is_kernel(function->body))
-            continue;
-        builder.has_failed |= acts_unseen(function);
-        if (!g_hash_table_contains(namesakes, function->name))
-            g_hash_table_insert(namesakes, (void *)function->name, g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(namesakes, function->name), (void *)function);
-    }
+    for (size_t i = 0; i < functions.count; i++)
+        builder.has_failed |=
+            syntax_is_kernel(functions.items[i]->body) && acts_unseen(functions.items[i]);
 
     int start = new_join(&builder);
 

@@ -40,8 +40,9 @@ struct act {
 struct act_graph {
     GArray *acts;          /* the first leads to every entry */
     GHashTable *functions; /* the SYNTAX_FUNCTIONs that were opened up */
-    bool
-        is_partial; /* some flags are not understood, or an #if outside the entries may hide acts */
+    /* Not every order shows: a flag is not understood, an #if may hide acts, or a loop may wait for
+     * another core. */
+    bool is_partial;
 };
 
 /* NULL for a kernel that uses the cube or a TBufPool, has code that was not read, or whose control
@@ -67,6 +68,8 @@ GPtrArray *graph_reach(const struct act_graph *graph, const struct act *start,
 /* The indices of all acts, each before those that it leads to but for a loop's way back, and a
  * loop's before what follows it. The caller frees them. */
 int *graph_sorted(const struct act_graph *graph);
+/* For each act, whether a path leads from it to one at `node`. The caller frees them. */
+bool *graph_leading_to(const struct act_graph *graph, const int *sorted, const struct syntax *node);
 
 /* Could the two accesses need an order? */
 bool acts_conflict(const struct act *a, const struct act *b);

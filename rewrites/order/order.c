@@ -41,7 +41,8 @@ struct order {
     int *sorted;
     int first_open, open_count; /* no place before that rank is open */
     guint walk;
-    GArray *reached; /* int */
+    GArray *reached;    /* int */
+    const bool *bounds; /* the acts that a walk keeps to; NULL for all */
 };
 
 static uint64_t pipe_bit(enum pipe pipe)
@@ -239,7 +240,8 @@ static void leave(struct order *order, int index, uint64_t state)
     for (size_t i = 0; i < 2 && next[i] != NO_ACT && (state & ALL_PIPES) != ALL_PIPES; i++) {
         struct place *place = &order->places[next[i]];
 
-        if (place->walk == order->walk && (place->state & state) == place->state)
+        if ((order->bounds && !order->bounds[next[i]]) ||
+            (place->walk == order->walk && (place->state & state) == place->state))
             continue;
         if (place->walk != order->walk)
             g_array_append_val(order->reached, next[i]);
@@ -292,14 +294,17 @@ static void set_replacement(struct order *order, const struct syntax *barrier,
 struct crossing {
     const struct act *access;
     GArray *arrivals;
+    size_t needs; /* how many of the first syncs are known to order them; else SIZE_MAX */
 };
 
 static GArray *crossings_of(struct order *order, const struct syntax *barrier)
 {
+    g_autofree bool *leading = graph_leading_to(order->graph, order->sorted, barrier);
     GArray *crossings = NULL;
 
+    order->bounds = leading;
     for (guint i = 0; i < order->kinds->len; i++) {
-        struct crossing crossing = {first_of(order, order->kinds->pdata[i]), NULL};
+        struct crossing crossing = {first_of(order, order->kinds->pdata[i]), NULL, SIZE_MAX};
 
         walk_from_accesses(order, order->kinds->pdata[i]);
         EACH (const int, index, order->reached)
@@ -309,6 +314,7 @@ static GArray *crossings_of(struct order *order, const struct syntax *barrier)
         if (crossing.arrivals)
             APPEND(&crossings, &crossing);
     }
+    order->bounds = NULL;
     return crossings;
 }
 
@@ -320,12 +326,17 @@ static int urgency(struct sync sync)
     return (rank * PIPE_COUNT + (int)sync.from) * PIPE_COUNT + (int)sync.to;
 }
 
-/* False if the barrier's replacement leaves nothing unordered. */
-static bool find_missing(struct order *order, const GArray *crossings, struct sync *missing)
+/* False if the barrier's replacement leaves nothing unordered. Its first `kept` syncs are as they
+ * were in earlier calls. */
+static bool find_missing(struct order *order, GArray *crossings, size_t kept, struct sync *missing)
 {
     bool is_found = false;
 
-    EACH (const struct crossing, crossing, crossings) {
+    EACH (struct crossing, crossing, crossings) {
+        bool is_ordered = true;
+
+        if (crossing->needs <= kept)
+            continue;
         start_walk(order);
         EACH (const struct arrival, arrival, crossing->arrivals)
             leave(order, arrival->act,
@@ -334,12 +345,15 @@ static bool find_missing(struct order *order, const GArray *crossings, struct sy
         EACH (const int, index, order->reached) {
             struct sync sync = {crossing->access->pipe, graph_act(order->graph, *index)->pipe};
 
-            if (is_unordered(order, crossing->access, *index) &&
-                (!is_found || urgency(sync) > urgency(*missing))) {
+            if (!is_unordered(order, crossing->access, *index))
+                continue;
+            if (!is_found || urgency(sync) > urgency(*missing))
                 *missing = sync;
-                is_found = true;
-            }
+            is_found = true;
+            is_ordered = false;
         }
+        if (is_ordered && crossing->needs == SIZE_MAX)
+            crossing->needs = kept;
     }
     return is_found;
 }
@@ -351,13 +365,13 @@ struct syncs order_needs(struct order *order, const struct syntax *barrier)
     struct sync missing;
 
     set_replacement(order, barrier, &syncs);
-    while (find_missing(order, crossings, &missing))
+    while (find_missing(order, crossings, syncs.count, &missing))
         syncs.list[syncs.count++] = missing;
     for (size_t i = syncs.count; i-- > 0;) {
         struct syncs all = syncs;
 
         memmove(&syncs.list[i], &syncs.list[i + 1], (--syncs.count - i) * sizeof *syncs.list);
-        if (find_missing(order, crossings, &missing))
+        if (find_missing(order, crossings, i, &missing))
             syncs = all;
     }
     set_replacement(order, barrier, NULL);

@@ -50,6 +50,24 @@ GPtrArray *graph_reach(const struct act_graph *graph, const struct act *start,
     return reached;
 }
 
+bool *graph_leading_to(const struct act_graph *graph, const int *sorted, const struct syntax *node)
+{
+    bool *leads = g_new0(bool, graph->acts->len);
+
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        for (guint rank = graph->acts->len; rank-- > 0;) {
+            int i = sorted[rank];
+            const struct act *act = graph_act(graph, i);
+
+            if (!leads[i] && (act->at == node || (act->next[0] != NO_ACT && leads[act->next[0]]) ||
+                              (act->next[1] != NO_ACT && leads[act->next[1]])))
+                leads[i] = has_grown = true;
+        }
+    }
+    return leads;
+}
+
 int *graph_sorted(const struct act_graph *graph)
 {
     int count = (int)graph->acts->len, unsorted = count, depth = 0;

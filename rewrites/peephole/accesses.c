@@ -167,8 +167,7 @@ static void expose_strays(struct ub_map *map, const struct step *step)
         root = root->caller;
     EACH (const struct access, access,
           root->function->symbol->is_entry ? NULL : accesses_of(map, step))
-        for (size_t i = 0; i < G_N_ELEMENTS(map->exposed.words); i++)
-            map->exposed.words[i] |= access->place.buffers.words[i];
+        buffer_set_add(&map->exposed, &access->place.buffers);
 }
 
 static bool uses_addresses(const struct source_model *source)
@@ -199,7 +198,7 @@ struct ub_map *ub_map_new(const struct source_model *source)
     struct ub_map *map = g_new0(struct ub_map, 1);
 
     *map = (struct ub_map){course, g_ptr_array_new_with_free_func(accesses_free), g_ptr_array_new(),
-                           .exposed = {{1}}};
+                           g_hash_table_new_full(NULL, NULL, NULL, g_free), .exposed = {{1}}};
     map->sets_mask = kernel_has_call(source, "SetMaskCount SetVectorMask");
     map->may_see_sign_of_zero =
         kernel_has_call(source, "Div Reciprocal Rsqrt Power And Or ShiftRight ReinterpretCast");
@@ -223,6 +222,7 @@ void ub_map_free(struct ub_map *map)
     course_free(map->course);
     g_ptr_array_unref(map->accesses);
     g_ptr_array_unref(map->buffers);
+    g_hash_table_unref(map->holdings);
     g_free(map);
 }
 

@@ -77,7 +77,7 @@ bool step_changes(const struct step *step, const struct amount *amount)
 
 const struct step *sole_setting(const struct course *course, const struct variable *variable)
 {
-    g_autoptr(GPtrArray) settings = course_settings(course, variable);
+    const GPtrArray *settings = course_settings(course, variable);
     const struct step *setting = settings->len == 1 ? settings->pdata[0] : NULL;
 
     return setting && setting->target == variable && setting->value.node ? setting : NULL;
@@ -89,7 +89,7 @@ bool amount_outlasts(const struct course *course, const struct amount *amount,
     if (!amount)
         return false;
     for (const struct variable *part = amount->variable; part; part = part->object) {
-        g_autoptr(GPtrArray) changes = course_settings(course, part);
+        const GPtrArray *changes = course_settings(course, part);
 
         for (guint i = 0; i < changes->len; i++) {
             guint index = ((const struct step *)changes->pdata[i])->index;

@@ -32,7 +32,7 @@ struct step *build_setting(struct builder *builder, enum step_kind kind, const s
 void build_declaration(struct builder *builder, const struct syntax *node, struct expression value);
 /* Control also comes here from `others`, which it frees. */
 void build_join(struct builder *builder, GSList *others);
-/* The branches of an #if that the model lacks run in place of the one that it has. */
+/* Any branch of an #if may be left out or give way to another, so each directive hides a step. */
 void build_directives(struct builder *builder, size_t offset);
 
 /* Control goes on where the list is joined. Without a list, the course fails. */

@@ -3,6 +3,8 @@
 
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/branches.h"
+#include "checkers/source/conditionals.h"
+#include "rewrites/order/callees.h"
 
 #include <string.h>
 
@@ -113,9 +115,7 @@ void build_directives(struct builder *builder, size_t offset)
 
     if (offset <= builder->read_to)
         return;
-    const char *text = function->file->text + builder->read_to;
-
-    if (g_strstr_len(text, (gssize)(offset - builder->read_to), "#if"))
+    if (source_branches_between(function->file, builder->read_to, offset))
         build_step(builder, STEP_HIDDEN, function);
     builder->read_to = offset;
 }
@@ -127,15 +127,19 @@ static void open_function(struct builder *builder, struct frame wanted)
     const struct builder outer = *builder;
     guint scope = builder->in_scope->len;
     GSList *returns = NULL;
-    bool has_directive = g_strstr_len(function->file->text + function->start,
-                                      (gssize)(function->end - function->start), "#if");
+    bool is_swappable = source_may_swap(function);
 
     g_ptr_array_add(builder->course->frames, frame);
     g_hash_table_add(builder->opened, (void *)function);
     builder->frame = frame;
     builder->targets = (struct targets){.returns = &returns};
-    builder->read_to = has_directive && has_other_branch(function) ? function->start : SIZE_MAX;
+    builder->read_to =
+        memchr(function->file->text + function->start, '#', function->end - function->start)
+            ? function->start
+            : SIZE_MAX;
     builder->depth++;
+    if (is_swappable)
+        build_step(builder, STEP_HIDDEN, function);
     for (size_t i = 0; i < function->arguments.count; i++)
         if (function->arguments.items[i]->symbol)
             build_declaration(builder, function->arguments.items[i],
@@ -144,35 +148,13 @@ static void open_function(struct builder *builder, struct frame wanted)
     build_node(builder, function->body);
     build_directives(builder, function->end);
     build_join(builder, returns);
+    if (is_swappable)
+        build_step(builder, STEP_HIDDEN, function);
     build_scope_end(builder, scope);
     builder->frame = outer.frame;
     builder->targets = outer.targets;
     builder->read_to = outer.read_to;
     builder->depth--;
-}
-
-static const char *class_name(const struct symbol *function)
-{
-    return function->owner ? function->owner->name : NULL;
-}
-
-/* Types are not compared, so it may be any overload, or any such method of an unknown class. */
-static bool may_call(const struct syntax *call, const struct syntax *function)
-{
-    enum type_kind receiver = syntax_type(call->receiver).kind;
-
-    if (call->symbol == function->symbol)
-        return true;
-    if (call->arguments.count != function->arguments.count)
-        return false;
-    if (call->symbol)
-        return g_strcmp0(class_name(call->symbol), class_name(function->symbol)) == 0;
-    if (!function->symbol->owner || g_str_equal(class_name(function->symbol), function->name))
-        return false;
-    if (call->receiver)
-        return receiver < TYPE_GLOBAL_TENSOR || receiver > TYPE_PIPE;
-    return call->qualifier ? !name_is_in(call->qualifier, "AscendC std")
-                           : g_str_has_prefix(call->file->text + call->start, "this");
 }
 
 static void open_call(struct builder *builder, const struct syntax *call,
@@ -214,7 +196,7 @@ static bool may_run_own_code(const struct syntax *call)
 void build_call(struct builder *builder, const struct syntax *call)
 {
     const GPtrArray *namesakes =
-        call->name ? g_hash_table_lookup(builder->functions, intern(call->name)) : NULL;
+        call->name ? g_hash_table_lookup(builder->functions, call->name) : NULL;
 
     GSList *ends = NULL;
 
@@ -223,7 +205,7 @@ void build_call(struct builder *builder, const struct syntax *call)
     struct step *start = builder->last;
 
     for (guint i = 0; namesakes && i < namesakes->len; i++) {
-        if (!may_call(call, namesakes->pdata[i]))
+        if (!may_be_called(namesakes->pdata[i], call))
             continue;
         builder->last = start;
         open_call(builder, call, namesakes->pdata[i]);
@@ -302,7 +284,7 @@ static void step_free(void *data)
 struct course *course_new(const struct source_model *source)
 {
     struct syntax_list all = source_nodes(source, SYNTAX_FUNCTION);
-    g_autoptr(GHashTable) by_name = new_lists();
+    g_autoptr(GHashTable) by_name = namesakes_of(source);
     g_autoptr(GHashTable) opened = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) in_scope = g_ptr_array_new();
     g_autoptr(GPtrArray) called = g_ptr_array_new();
@@ -312,9 +294,9 @@ struct course *course_new(const struct source_model *source)
 
     *course = (struct course){.steps = g_ptr_array_new_with_free_func(step_free),
                               .frames = g_ptr_array_new_with_free_func(g_free),
-                              .uniques = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
-                                                               (GDestroyNotify)g_bytes_unref, NULL),
+                              .uniques = course_uniques_new(),
                               .settings = new_lists(),
+                              .known_settings = new_lists(),
                               .by_node = new_lists(),
                               .members = members_in_ub(source)};
     for (size_t i = 0; i < all.count; i++) {
@@ -322,7 +304,6 @@ struct course *course_new(const struct source_model *source)
 
         if (!function->body || !function->name || !syntax_is_kernel(function))
             continue;
-        list_under(by_name, intern(function->name), function);
         g_ptr_array_add(function->symbol->is_entry ? roots : called, (void *)function);
     }
     for (guint i = 0; i < roots->len; i++)
@@ -342,6 +323,7 @@ void course_free(struct course *course)
     g_clear_pointer(&course->leaks, g_array_unref);
     g_hash_table_unref(course->uniques);
     g_hash_table_unref(course->settings);
+    g_hash_table_unref(course->known_settings);
     g_hash_table_unref(course->by_node);
     g_hash_table_unref(course->members);
     g_free(course);

@@ -54,7 +54,7 @@ struct course {
     GPtrArray *steps;
     GArray *leaks; /* struct expression: values put where no variable tells that they are */
     GPtrArray *frames;
-    GHashTable *uniques, *settings, *by_node;
+    GHashTable *uniques, *settings, *known_settings, *by_node;
     GHashTable *members; /* a name to a tensor, queue or buffer of some class */
 };
 
@@ -64,11 +64,12 @@ void course_free(struct course *course);
 
 /* The steps of a call, one for each way to it; NULL for none. */
 const GPtrArray *course_steps_of(const struct course *course, const struct syntax *call);
-/* The one copy of a value without padding. */
+GHashTable *course_uniques_new(void);
+/* The one copy of a variable or an amount. */
 const void *course_unique(struct course *course, const void *value, size_t size);
 
 /* What a name, a member or a call stands for, references followed; else NULL. */
 const struct variable *course_variable(struct course *course, struct expression expression);
-/* The steps that may set it or a part of it. The caller frees the array. */
-GPtrArray *course_settings(const struct course *course, const struct variable *variable);
+/* The steps of a finished course that may set it or a part of it. */
+const GPtrArray *course_settings(const struct course *course, const struct variable *variable);
 bool step_may_set(const struct step *step, const struct variable *variable);

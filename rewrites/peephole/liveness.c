@@ -2,6 +2,7 @@
 #include "rewrites/peephole/liveness.h"
 
 #include "checkers/facts/ascendc.h"
+#include "checkers/facts/syncs.h"
 
 enum { MAX_READINGS = 16 };
 
@@ -49,11 +50,9 @@ static const struct step *walk_step(const struct ub_map *map, const struct walk 
 
 bool is_vector_barrier(const struct syntax *call)
 {
-    if (!is_api_call(call, "PipeBarrier pipe_barrier"))
-        return false;
-    struct syntax_list pipes = call->arguments.count ? call->arguments : call->template_arguments;
+    enum pipe pipe = PIPE_COUNT;
 
-    return pipes.count == 1 && name_is_in(pipes.items[0]->name, "PIPE_V");
+    return barrier_pipe(call, &pipe) && pipe == PIPE_VECTOR;
 }
 
 /* May it use the place in a way that its accesses do not show? */
@@ -107,6 +106,7 @@ bool find_readings(const struct ub_map *map, const struct step *writer, const st
 {
     g_auto(Walk) walk = walk_from(writer->next);
     const struct step *step = NULL;
+    bool is_taken_again = false;
 
     for (guint turn = 0; (step = walk_step(map, &walk, turn)); turn++) {
         guint state = *AT(walk.waiting, guint, turn) % STATE_COUNT;
@@ -125,12 +125,14 @@ bool find_readings(const struct ub_map *map, const struct step *writer, const st
             if (access->effects & EFFECT_FREES && !(state & IS_MOVED) && place->base &&
                 access->place.base == place->base)
                 state |= IS_FREED;
-            is_gone |= access->effects & EFFECT_TAKES && state & IS_FREED;
+            if (access->effects & EFFECT_TAKES && state & IS_FREED)
+                is_gone = is_taken_again = true;
         }
         if (!is_gone)
             walk_on(&walk, step->next, state | (step_moves(step, place) ? IS_MOVED : 0));
     }
-    return true;
+    /* Unless nothing has read it: then it was meant for those who take the slot later. */
+    return *readings || !is_taken_again;
 }
 
 static bool has_effect_on(const struct ub_map *map, const struct step *step,
@@ -147,10 +149,16 @@ bool step_may_write(const struct ub_map *map, const struct step *step, const str
     return hides_access(map, step, place) || has_effect_on(map, step, place, EFFECT_WRITES);
 }
 
-/* Flags, wider barriers and whatever else takes no tensor may tell another pipe to go ahead. */
+/* Flags, wider barriers and whatever else takes no tensor may tell another pipe to go ahead. So may
+ * any queue, for memory that has no queue of its own. */
 static bool may_release(const struct ub_map *map, const struct step *step,
                         const struct place *place)
 {
+    bool is_slot = place->base && !place->base->symbol;
+
+    EACH (const struct access, access, is_slot ? NULL : accesses_of(map, step))
+        if (access->effects & (EFFECT_FREES | EFFECT_HANDS_OVER))
+            return true;
     return has_effect_on(map, step, place, EFFECT_FREES | EFFECT_HANDS_OVER) ||
            (step->kind == STEP_CALL && step->node->parent->kind == SYNTAX_STATEMENT &&
             !accesses_of(map, step) && !is_vector_barrier(step->node));

@@ -277,7 +277,9 @@ static bool write_in_place(const struct site *site, struct saving *saving)
             return false;
     }
     call.arguments[0] = argument_at(move->node, 0);
-    if (next_call(site->call) == move->node)
+    if (next_call(site->call) == move->node &&
+        is_kept_between(site->map, site->step, move,
+                        (struct keeping){wanted, .is_read_later = true}))
         saving->spare = move->node;
     else
         call.old = move->node;

@@ -18,6 +18,12 @@ bool buffer_sets_meet(const struct buffer_set *a, const struct buffer_set *b)
     return false;
 }
 
+void buffer_set_add(struct buffer_set *set, const struct buffer_set *more)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(set->words); i++)
+        set->words[i] |= more->words[i];
+}
+
 struct search {
     struct ub_map *map;
     struct buffer_set *found;
@@ -56,13 +62,9 @@ static bool is_buffer(const struct symbol *symbol)
 
 static bool find_buffers(struct search *search, struct expression expression);
 
-static bool find_in_variable(struct search *search, const struct variable *variable)
+static bool find_in_settings(struct search *search, const struct variable *variable)
 {
-    if (is_buffer(variable->symbol))
-        return add_buffer(search, variable->symbol);
-    if (g_ptr_array_find(search->seen, variable, NULL))
-        return true;
-    g_autoptr(GPtrArray) settings = course_settings(search->map->course, variable);
+    const GPtrArray *settings = course_settings(search->map->course, variable);
     guint known = 0;
 
     g_ptr_array_add(search->seen, (void *)variable);
@@ -71,6 +73,31 @@ static bool find_in_variable(struct search *search, const struct variable *varia
     if (known && known < settings->len)
         add_buffer(search, NULL);
     return known;
+}
+
+/* What a search that started at a variable found. */
+struct holding {
+    struct buffer_set buffers;
+    bool is_found;
+};
+
+static bool find_in_variable(struct search *search, const struct variable *variable)
+{
+    if (is_buffer(variable->symbol))
+        return add_buffer(search, variable->symbol);
+    struct holding *holding = g_hash_table_lookup(search->map->holdings, variable);
+
+    if (!holding && search->seen->len)
+        return g_ptr_array_find(search->seen, variable, NULL) || find_in_settings(search, variable);
+    if (!holding) {
+        holding = g_new0(struct holding, 1);
+        holding->is_found = find_in_settings(
+            &(struct search){search->map, &holding->buffers, search->seen}, variable);
+        g_hash_table_insert(search->map->holdings, (void *)variable, holding);
+        g_ptr_array_set_size(search->seen, 0);
+    }
+    buffer_set_add(search->found, &holding->buffers);
+    return holding->is_found;
 }
 
 /* False if it is not seen to be a tensor, a queue or a buffer. */

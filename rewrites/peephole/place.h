@@ -38,8 +38,9 @@ struct access {
 
 struct ub_map {
     struct course *course;
-    GPtrArray *accesses; /* for each step, struct access */
-    GPtrArray *buffers;  /* the name of each bit */
+    GPtrArray *accesses;  /* for each step, struct access */
+    GPtrArray *buffers;   /* the name of each bit */
+    GHashTable *holdings; /* the buffers of each variable that was asked about */
     /* Those that are not in UB, or that may be used in ways that no access shows. */
     struct buffer_set exposed;
     bool sets_mask; /* and so may rely on a call with a count to reset it */
@@ -61,6 +62,7 @@ bool is_element_wise(const struct syntax *call);
 
 /* Adds those that it may be in. False if it is not seen to be a tensor, a queue or a buffer. */
 bool add_buffers_of(struct ub_map *map, struct expression expression, struct buffer_set *set);
+void buffer_set_add(struct buffer_set *set, const struct buffer_set *more);
 bool buffer_sets_meet(const struct buffer_set *a, const struct buffer_set *b);
 /* Its base, offset and element. */
 struct place place_of(struct course *course, struct expression tensor);

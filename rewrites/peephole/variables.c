@@ -3,16 +3,42 @@
 
 #include "checkers/facts/ascendc.h"
 
-enum { MAX_REFERENCES = 32 };
+#include <string.h>
+
+enum { MAX_REFERENCES = 32, UNIQUE_WORDS = 5 };
+
+static guint unique_hash(const void *value)
+{
+    uint64_t words[UNIQUE_WORDS], hash = 0;
+
+    memcpy(words, value, sizeof words);
+    for (size_t i = 0; i < UNIQUE_WORDS; i++)
+        hash = (hash ^ words[i]) * UINT64_C(0x9E3779B97F4A7C15);
+    return (guint)(hash >> 32);
+}
+
+static gboolean unique_equal(const void *a, const void *b)
+{
+    return memcmp(a, b, UNIQUE_WORDS * sizeof(uint64_t)) == 0;
+}
+
+GHashTable *course_uniques_new(void)
+{
+    return g_hash_table_new_full(unique_hash, unique_equal, g_free, NULL);
+}
 
 const void *course_unique(struct course *course, const void *value, size_t size)
 {
-    g_autoptr(GBytes) key = g_bytes_new(value, size);
-    GBytes *known = g_hash_table_lookup(course->uniques, key);
+    uint64_t key[UNIQUE_WORDS] = {0};
+
+    g_assert(size <= sizeof key);
+    memcpy(key, value, size);
+
+    void *known = g_hash_table_lookup(course->uniques, key);
 
     if (!known)
-        g_hash_table_add(course->uniques, known = g_bytes_ref(key));
-    return g_bytes_get_data(known, NULL);
+        g_hash_table_add(course->uniques, known = g_memdup2(key, sizeof key));
+    return known;
 }
 
 static struct expression referent_of(const struct symbol *reference, const struct frame *frame)
@@ -93,11 +119,14 @@ static bool may_be_same(const struct variable *a, const struct variable *b)
             (may_be_same(a->object, b->object) || is_shared(a->object) || is_shared(b->object)));
 }
 
-GPtrArray *course_settings(const struct course *course, const struct variable *variable)
+const GPtrArray *course_settings(const struct course *course, const struct variable *variable)
 {
     const GPtrArray *namesakes = g_hash_table_lookup(course->settings, variable->what);
-    GPtrArray *settings = g_ptr_array_new();
+    GPtrArray *settings = g_hash_table_lookup(course->known_settings, variable);
 
+    if (settings)
+        return settings;
+    g_hash_table_insert(course->known_settings, (void *)variable, settings = g_ptr_array_new());
     for (guint i = 0; namesakes && i < namesakes->len; i++)
         if (may_be_same(((const struct step *)namesakes->pdata[i])->target, variable))
             g_ptr_array_add(settings, namesakes->pdata[i]);

@@ -127,6 +127,7 @@ static const struct syntax *first_call(const struct syntax *variable)
     return call && call->kind == SYNTAX_CALL && call->receiver == uses.items[0] && call->symbol &&
                    (variable->in_macro ? call->start == variable->start : !call->in_macro) &&
                    syntax_statement(call)->parent == variable->parent->parent &&
+                   !source_branches_between(call->file, variable->start, call->end) &&
                    !(uses.count > 1 && syntax_contains(call, uses.items[1]))
                ? call
                : NULL;
@@ -164,7 +165,8 @@ static bool can_take_pipe(const struct holder *holder, const struct symbol *open
 
     if (!body || !body->children.count || symbol_member(opener->owner, pipe->name) != pipe ||
         (opener->owner != pipe->owner && is_private(pipe)) ||
-        syntax_mentions(opener->declaration->init, pipe))
+        syntax_mentions(opener->declaration->init, pipe) || source_may_swap(opener->declaration) ||
+        source_branches_between(body->file, body->start, body->children.items[0]->start))
         return false;
     for (guint i = 0; i < declarations->len; i++) {
         const struct syntax *function = declarations->pdata[i];

@@ -182,10 +182,8 @@ static bool can_share(const GArray *objects, const GArray *holders)
                 !exclude_each_other(a->variable, b->variable))
                 return false;
     }
-    for (const struct token *token = function->file->tokens; token->start < function->end; token++)
-        if (token->start > function->start && g_str_equal(token->text, "#"))
-            return false;
-    return objects->len > 1 && pipes == holders->len;
+    return objects->len > 1 && pipes == holders->len &&
+           !source_branches_between(function->file, function->start, function->end);
 }
 
 static void write_objects(struct edits *edits, const GArray *holders)
@@ -228,6 +226,8 @@ static bool render(const struct idea *idea, const int64_t *values, GArray **chan
     g_autoptr(GArray) names = NULL;
 
     (void)values;
+    if (argument != style_variable(file, "pipe in"))
+        argument = edit_fresh_name(patch_edits(patch), style_variable(file, "outer pipe"));
     EACH (const struct holder, holder, holders) {
         write_class(patch, holder, argument);
         strings_add(&names, holder->pipe->owner->name);

@@ -37,15 +37,23 @@ static bool find_definition(const struct reader *reader, const struct symbol *sy
     return true;
 }
 
+/* It only works out a value, or makes a copy's parameters. */
+static bool is_pure_call(const struct syntax *call)
+{
+    struct quotient quotient;
+
+    return idiom_quotient(call, &quotient) ||
+           is_api_call(call, "GetBlockIdx GetBlockNum min max DataCopyParams DataCopyExtParams "
+                             "DataCopyPadParams DataCopyPadExtParams");
+}
+
 static bool is_invariant(const struct reader *reader, const struct syntax *root)
 {
     const struct definition *definition = NULL;
-    struct quotient quotient;
 
     EACH_NODE (node, root)
         if (node->kind == SYNTAX_CALL
-                ? !is_api_call(node, "GetBlockIdx GetBlockNum min max") &&
-                      !idiom_quotient(node, &quotient) && !g_str_has_suffix(node->name, "Params")
+                ? !is_pure_call(node)
                 : node->kind == SYNTAX_ASSIGN ||
                       !find_definition(reader, node->symbol, &definition) || definition ||
                       (node->symbol && syntax_contains(reader->loop, node->symbol->declaration)))
@@ -184,6 +192,7 @@ static bool only_copies(const struct reader *reader)
 
         if (node->in_macro || node->kind == SYNTAX_UNKNOWN || node->kind == SYNTAX_RETURN ||
             node->kind == SYNTAX_SWITCH || node->kind == SYNTAX_LAMBDA ||
+            (node->kind == SYNTAX_CALL && node != reader->copy && !is_pure_call(node)) ||
             (is_write && node != loop->step && node->parent->kind != SYNTAX_STATEMENT) ||
             (is_write && !is_left_unread(reader, node->left,
                                          node != loop->step && !g_str_equal(node->name, "="))) ||

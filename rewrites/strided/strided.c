@@ -39,7 +39,7 @@ static void add_test(struct bursts *bursts, const char *test)
 {
     if (!bursts->limits)
         bursts->limits = test;
-    else if (!strstr(bursts->limits, test))
+    else if (!strstr(internf("&& %s &&", bursts->limits), internf("&& %s &&", test)))
         bursts->limits = internf("%s && %s", bursts->limits, test);
 }
 

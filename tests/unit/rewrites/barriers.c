@@ -70,6 +70,17 @@ static void a_store_that_is_loaded_again_is_waited_for(void **state)
         draft_new((struct variant){"rows", {STORE, STORE ALL, "float *)x", "float *)y"}});
     assert_rewritten(same, ID);
     assert_says(same, SYNC("MTE3_MTE2"));
+
+    static const char *const in_place[][2] = {
+        {"blockDim, x, y", "blockDim, x, x"},
+        {"EXEC_KERNEL_CMD(", "def.Input(\"x\"); def.Output(\"x\");\nEXEC_KERNEL_CMD("},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(in_place); i++) {
+        g_autoptr(Draft) draft =
+            draft_new((struct variant){"rows", {STORE, STORE ALL, in_place[i][0], in_place[i][1]}});
+        assert_rewritten(draft, ID);
+        assert_says(draft, SYNC("MTE3_MTE2"));
+    }
 }
 
 static void a_flag_needs_an_id_that_no_queue_holds(void **state)
@@ -132,6 +143,9 @@ static void barriers_stay_where_the_source_cannot_tell(void **state)
         {"rows", {"for (uint32_t row", ALL "for (uint32_t row"}},
         {"drained",
          {"Adds(", "\n#if ORIG_DTYPE_X == DT_FLOAT\n#else\nAbs(a, a, 8);\n#endif\nAdds("}},
+        {"drained", {"Adds(", "\n#if __CCE_AICORE__ == 200\nb.SetValue(0, 1);\n#endif\nAdds("}},
+        /* Cores that meet by way of GM need their stores in order. */
+        {"drained", {"for (uint32_t row", "while (!dst.GetValue(0)) {}\nfor (uint32_t row"}},
         {"drained", {"Adds(", "if (count) goto end; end: Adds("}},
         {"drained", {"Adds(", "auto again = [&] { Abs(a, a, 8); }; Adds("}},
     };

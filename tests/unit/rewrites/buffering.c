@@ -157,6 +157,14 @@ static void unused_buffers_are_given_back(void **state)
         assert_says(draft, TILE);
     }
     assert_not_offered((struct variant){.fixture = "chunks"}, "free-ub");
+    assert_not_offered(
+        (struct variant){"passes",
+                         {"LocalTensor<T> t = scratch.Get<T>();", "", "extern",
+                          "template <class Base> struct More : Base { __aicore__ void Go() { "
+                          "Elsewhere(this->scratch); } };\nextern",
+                          "Affine<float> op;", "More<Affine<float>> op;", "op.Process();",
+                          "op.Go();"}},
+        "free-ub");
 }
 
 static void queues_whose_one_slot_matters_keep_it(void **state)
@@ -165,6 +173,11 @@ static void queues_whose_one_slot_matters_keep_it(void **state)
     static const char *const swaps[][2] = {
         /* A running sum. */
         {"Muls(b, a, 2.0f, count);", "Add(b, b, a, count);"},
+        /* The last row's result goes into this one's. */
+        {"Muls(b, a, 2.0f, count);", "Add(a, a, b, count); Muls(b, a, 2.0f, count);"},
+        /* It is worked out anew only now and then. */
+        {"Muls(b, a, 2.0f, count);\n        Adds(b, b, 1.0f, count);",
+         "if (at % 3 == 0) { Muls(b, a, 2.0f, count); }"},
         /* Padding that is zeroed once. */
         {"for (uint32_t row", "auto z = out.AllocTensor<float>(); Duplicate(z, 0.0f, 8);\n"
                               "out.FreeTensor(z);\nfor (uint32_t row"},

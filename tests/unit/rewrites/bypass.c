@@ -16,9 +16,9 @@ static void an_input_gets_the_hint_when_the_call_outgrows_l2(void **state)
     static const int64_t shapes[][2] = {{3, 1001}};
     g_autoptr(Draft) draft = draft_new((struct variant){"passes", {BODY}});
     assert_rewritten(draft, "l2-bypass");
-    assert_says(draft, "L2_BYPASS_BYTES = 201326592;");
+    assert_says(draft, "L2_CACHE_BYTES = 192ULL * 1024 * 1024;");
     assert_says(draft, "if (static_cast<uint64_t>(share) * GetBlockNum() * sizeof(T) * 2 > "
-                       "L2_BYPASS_BYTES) {\n"
+                       "L2_CACHE_BYTES) {\n"
                        "        src.SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE);\n    }");
     assert_lacks(draft, "dst.SetL2CacheHint");
     assert_false(draft_rewrite(draft, "l2-bypass"));
@@ -39,6 +39,7 @@ static void other_tensors_keep_l2(void **state)
     static const struct variant variants[] = {
         {"passes", {"(__gm__ T *)y + begin", "(__gm__ T *)x + begin"}},
         {"passes", {"(__gm__ T *)x + begin", "(__gm__ T *)x"}},
+        {"passes", {"x, y, total", "x, x, total", "op.Init(x, x,", "op.Init(x, y,"}},
         {"passes", {LOAD, "DataCopyPad(loaded, src[0]"}},
         {"passes", {"op.Process();", "for (int pass = 0; pass < 2; pass++) { op.Process(); }"}},
         {"passes",

@@ -161,6 +161,49 @@ static void a_value_is_followed_wherever_it_may_be_read(void **state)
         assert_not_offered(variants[i], "fewer-passes");
 }
 
+#define IF_FLOAT "\n#if ORIG_DTYPE_X == DT_FLOAT\n"
+
+static void no_branch_of_an_if_is_taken_for_granted(void **state)
+{
+    (void)state;
+    static const struct variant variants[] = {
+        {"passes",
+         {BODY, IF_FLOAT "Duplicate(t, 1.0f, n);\n#else\nDuplicate(t, 2.0f, n);\n#endif\n"
+                         "Add(y, x, t, n);"}},
+        {"passes", {BODY, "Duplicate(y, 0.0f, n);" IF_FLOAT "Exp(y, x, n);\n#endif"}},
+        {"passes",
+         {BODY, "Muls(x, x, GAIN, n); Exp(y, x, n);", "constexpr uint32_t TILE",
+          IF_FLOAT "constexpr float GAIN = 1;\n#else\nconstexpr float GAIN = 2;\n#endif\n"
+                   "constexpr uint32_t TILE"}},
+        {"passes",
+         {BODY, "Muls(x, x, GAIN, n); Exp(y, x, n);", "constexpr uint32_t TILE",
+          IF_FLOAT "#define GAIN 1.0f\n#else\n#define GAIN 2.0f\n#endif\nconstexpr uint32_t TILE"}},
+        {"passes",
+         {BODY, SCALED_SUM " Finish();", "private:",
+          IF_FLOAT "__aicore__ void Finish() {}\n#else\n"
+                   "__aicore__ void Finish() { Elsewhere(scratch.Get<T>()); }\n#endif"}},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(variants); i++)
+        assert_not_offered(variants[i], "fewer-passes");
+}
+
+static void nothing_moves_past_a_wait_or_a_signal(void **state)
+{
+    (void)state;
+    static const char *const bodies[] = {
+        /* The next load into the plain buffer may wait for the queue's slot. */
+        "Abs(y, x, n); Muls(t[TILE], t, 2.0f, TILE); in.FreeTensor(x); Add(y, y, t[TILE], TILE);",
+        /* Padding that is zeroed for whoever takes the slot. */
+        "auto z = out.AllocTensor<T>(); Duplicate(z, 0.0f, TILE); out.FreeTensor(z);",
+    };
+    static const struct example late = {
+        "Duplicate(t, 1.0f, n); PipeBarrier<PIPE_ALL>(); DataCopy(y, t, n);",
+        "PipeBarrier<PIPE_ALL>(); Duplicate(y, 1.0f, n);"};
+
+    assert_stay("fewer-passes", bodies, G_N_ELEMENTS(bodies));
+    assert_become("fewer-passes", &late, 1);
+}
+
 static void slices_of_one_buffer_are_told_apart(void **state)
 {
     (void)state;
@@ -268,6 +311,8 @@ int main(void)
         cmocka_unit_test(moves_and_unread_results_go),
         cmocka_unit_test(only_a_constant_is_taken_for_its_value),
         cmocka_unit_test(a_value_is_followed_wherever_it_may_be_read),
+        cmocka_unit_test(no_branch_of_an_if_is_taken_for_granted),
+        cmocka_unit_test(nothing_moves_past_a_wait_or_a_signal),
         cmocka_unit_test(slices_of_one_buffer_are_told_apart),
         cmocka_unit_test(the_result_is_right_and_leaves_nothing_unused),
         cmocka_unit_test(a_constant_fill_moves_to_the_setup),

@@ -91,6 +91,10 @@ static void a_class_with_unseen_objects_is_left_alone(void **state)
         {"rows", {"op.Run(x, y, rows, width);", "if (rows) { op.Run(x, y, rows, width); }"}},
         {"rows", {"op.Run(x, y, rows, width);", "op.Run(x, y, 1, 1); op.Run(x, y, rows, width);"}},
         {"rows", {"uint32_t width)\n    {", "uint32_t width = 8)\n    {"}},
+        {"rows",
+         {"op.Run(x, y, rows, width);",
+          "\n#if ORIG_DTYPE_X == DT_FLOAT\nop.Run(x, y, rows, width);\n"
+          "#else\nop.Run(y, x, rows, width);\n#endif"}},
         {"rows", {"Affine op;", "Affine pair[2]; Affine op;"}},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(variants); i++)

@@ -50,6 +50,8 @@ static void each_limit_that_it_does_not_show_is(void **state)
     static const char *const examples[][2] = {
         {"DataCopy(tile[r * strip], src[r * width], count);", "count * sizeof(float) % 32 == 0"},
         {"DataCopy(tile[r * strip], src[r * width], rows);", "rows <= strip"},
+        /* The text of one test may be part of another's. */
+        {"DataCopy(tile[r * (width * 8)], src[r * width], count);", "count <= width &&"},
         {LOAD, "width <= UINT32_MAX / sizeof(float)"},
         {"uint64_t from = (uint64_t(r) + column) * width; DataCopy(tile[r * 8], src[from], 8);",
          "src[static_cast<uint64_t>(column) * width]"},
@@ -87,6 +89,7 @@ static void other_loops_are_left_alone(void **state)
         "DataCopy(tile[r * 8], src[r * width], {2, 1, 0, 0});",
         "column += width; DataCopy(tile[r * 8], src[column], 8);",
         LOAD " count = r;",
+        LOAD " UpdateParams();",
         LOAD " PipeBarrier<PIPE_MTE2>();",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(loads); i++)
