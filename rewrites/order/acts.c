@@ -6,6 +6,7 @@
 #include "checkers/facts/elements.h"
 #include "checkers/facts/syncs.h"
 #include "checkers/facts/values.h"
+#include "rewrites/support/inputs.h"
 
 #include <string.h>
 
@@ -55,6 +56,16 @@ static enum space space_of(const struct syntax *view, const struct memories *mem
     return memory_is_global(memories->roots[0]) ? SPACE_GM : SPACE_UB;
 }
 
+/* Two arguments that are one tensor are one memory. */
+static const struct symbol *unaliased(struct builder *builder, const struct symbol *root)
+{
+    if (!memory_is_global(root))
+        return root;
+    if (!g_hash_table_contains(builder->twins, root))
+        g_hash_table_insert(builder->twins, (void *)root, (void *)argument_twin(root));
+    return g_hash_table_lookup(builder->twins, root);
+}
+
 static void add_access(struct builder *builder, const struct syntax *at, const struct syntax *view,
                        enum pipe pipe, bool is_write)
 {
@@ -64,7 +75,7 @@ static void add_access(struct builder *builder, const struct syntax *at, const s
     if (pipe == PIPE_VECTOR)
         act.space = SPACE_UB;
     for (size_t i = 0; i < (memories.is_vague ? 1 : memories.count); i++) {
-        act.memory = memories.is_vague ? NULL : memories.roots[i];
+        act.memory = memories.is_vague ? NULL : unaliased(builder, memories.roots[i]);
         builder_add(builder, act);
     }
 }

@@ -13,6 +13,7 @@ struct builder {
     int effects, jumps; /* counts of acts other than joins, and of jumps */
     int steps_left;
     bool has_failed;
+    GHashTable *twins;     /* an entry's parameter to its argument_twin() */
     GHashTable *namesakes; /* a name to its device functions with a body (GPtrArray) */
 };
 

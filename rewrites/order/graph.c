@@ -355,8 +355,10 @@ struct act_graph *graph_of(const struct source_model *model)
     struct syntax_list functions = source_nodes(model, SYNTAX_FUNCTION);
     g_autoptr(ActGraph) graph = g_new0(struct act_graph, 1);
     g_autoptr(GHashTable) namesakes = namesakes_of(model);
-    struct builder builder = {graph, .break_to = NO_ACT, .continue_to = NO_ACT,
-                              .steps_left = MAX_STEPS, .namesakes = namesakes};
+    g_autoptr(GHashTable) twins = g_hash_table_new(NULL, NULL);
+    struct builder builder = {
+        graph,          .break_to = NO_ACT,    .continue_to = NO_ACT, .steps_left = MAX_STEPS,
+        .twins = twins, .namesakes = namesakes};
 
     graph->functions = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < functions.count; i++)

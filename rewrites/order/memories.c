@@ -3,7 +3,6 @@
 
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/values.h"
-#include "rewrites/support/inputs.h"
 
 enum { MAX_VISITS = 96, MAX_CALL_DEPTH = 6 };
 
@@ -92,7 +91,7 @@ static void trace_symbol(struct tracer *tracer, struct visit visit)
     const struct call_frame *frame = visit.frame;
 
     if (is_root(symbol)) {
-        add_root(&tracer->found, memory_is_global(symbol) ? argument_twin(symbol) : symbol);
+        add_root(&tracer->found, symbol);
         return;
     }
     if (frame && !syntax_contains(frame->function, symbol->declaration))

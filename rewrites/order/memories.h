@@ -1,5 +1,5 @@
 /* The memory behind a tensor, a pointer or a queue's name. A queue or a TBuf counts as one memory,
- * whatever the slot and the offset, and so does each tensor that a kernel's entry is given. */
+ * whatever the slot and the offset, and so does each argument of a kernel's entry. */
 #pragma once
 
 #include "checkers/source/model.h"
