@@ -79,9 +79,10 @@ static bool is_filled_at_times(const GPtrArray *firsts, const struct act *taken)
         write = act->at;
     }
     const struct syntax *choice = syntax_enclosing(write, SYNTAX_IF);
+    const struct syntax *loop = syntax_enclosing_loop(write); /* may fill it piece by piece */
 
     return may_pass_unwritten && choice && !choice->otherwise &&
-           !syntax_contains(choice, taken->at);
+           !syntax_contains(choice, taken->at) && (!loop || syntax_contains(loop, taken->at));
 }
 
 static bool takes_again(const struct act *act, const struct act *taken)
