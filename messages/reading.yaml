@@ -32,6 +32,9 @@ reading.newer_api:
 reading.other_folder:
   en: "its kernel is in files that are named for another chip"
   zh: "其核函数位于以其他芯片命名的文件中"
+reading.open_base:
+  en: "the base class {name} is a template parameter, so calls into it are not followed"
+  zh: "基类 {name} 是模板参数，无法跟踪对它的调用"
 reading.absent:
   en: "the kernel relies on {name}, which is defined outside the operator's folder"
   zh: "核函数依赖 {name}，而它的定义不在算子目录中"

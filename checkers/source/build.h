@@ -4,7 +4,7 @@
  *     preprocess.c   tokens to pieces                definitions.c   definitions and uses
  *     parse_*.c      pieces to a tree                live.c          what can run on Atlas A2
  *     declare.c      a symbol for each declaration   gaps.c          what could not be read
- *     resolve.c      names to symbols */
+ *     resolve.c      names to symbols                doubts.c        what is not followed */
 #pragma once
 
 #include "checkers/source/model.h"
@@ -31,6 +31,14 @@ struct source_model {
     /* The words of those #if branches that were not read, and that a build may take, as for another
      * dtype. */
     GPtrArray *unread_words;
+    GArray *unread_targets; /* struct unread_target */
+};
+
+/* A name that such a branch may write, call, instantiate or define. */
+struct unread_target {
+    const char *name;
+    const struct source_file *file;
+    size_t offset;
 };
 
 struct span_of_text {
@@ -50,6 +58,11 @@ static inline struct file_inside *file_inside(const struct source_file *file)
     return (struct file_inside *)file;
 }
 
+static inline bool files_share_side(const struct source_file *a, const struct source_file *b)
+{
+    return (a->is_host && b->is_host) || (a->is_kernel && b->is_kernel);
+}
+
 /* What the words around a type or a declared name say. */
 enum trait {
     TRAIT_POINTER = 1 << 0,
@@ -62,6 +75,8 @@ enum trait {
     TRAIT_TYPENAME = 1 << 7, /* a template parameter that is a type */
     TRAIT_THIS = 1 << 8,     /* a name written "this->name" */
     TRAIT_TILING = 1 << 9,   /* a BEGIN_TILING_DATA_DEF class */
+    TRAIT_STATIC = 1 << 10,
+    TRAIT_VIRTUAL = 1 << 11,
 };
 
 /* Every node and symbol is the first member of one of these. */
@@ -78,7 +93,8 @@ struct symbol_inside {
     struct symbol symbol;
     const struct syntax *scope;     /* the block or function outside which it is invisible */
     const struct syntax *prototype; /* a function's other declaration, with the default values */
-    bool is_ambiguous;              /* a function with an overload that takes as many arguments */
+    bool is_ambiguous;              /* a function whose calls may mean an overload or an override */
+    bool is_unordered;              /* a local whose value a use may get from further down */
     bool runs_on_device;            /* a function that an entry leads to */
     GPtrArray *uses;
 };
@@ -139,6 +155,8 @@ const GPtrArray *symbols_named(const struct source_model *model, const char *nam
 const struct symbol *lookup_name(const struct syntax *node);
 /* The class that the last part of `node`'s qualifier names. */
 const struct symbol *lookup_qualifier(const struct syntax *node);
+/* Another global that is as likely to be meant as the one that `node` has got; or NULL. */
+const struct symbol *lookup_rival(const struct syntax *node);
 /* The field of a tiling struct that `name` most probably means at `node`. */
 const struct symbol *lookup_tiling_field(const struct syntax *node, const char *name);
 bool is_tiling_class(const struct symbol *symbol);
@@ -157,9 +175,19 @@ void resolve_names(struct source_model *model);
 /* The tiling field that a call like "tiling.set_x(1)" names after `prefix`, or NULL. */
 const struct symbol *accessed_field(const struct syntax *call, const char *prefix);
 
-/* launch.c, definitions.c */
+/* launch.c */
 void find_launches(struct source_model *model);
+
+/* definitions.c. Both take NULL for a symbol. */
+void symbol_define(const struct symbol *symbol, enum definition_kind kind, const struct syntax *at,
+                   const struct syntax *value);
+void symbol_use(const struct symbol *symbol, const struct syntax *node);
+void pass_arguments(const struct symbol *function, const struct syntax *at,
+                    struct syntax_list arguments);
 void find_definitions(struct source_model *model);
+
+/* doubts.c. Adds the definitions and uses that code may hold which the model cannot follow. */
+void find_doubts(struct source_model *model);
 
 /* live.c. Marks dead code, and takes it out of the nodes, launches and definitions. */
 void find_live_code(struct source_model *model);

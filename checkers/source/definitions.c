@@ -5,7 +5,7 @@
 /* Functions from outside the operator that write to a plain variable passed to them. */
 static const char writing_functions[] = "GetCoreMemSize GetCoreMemBw tie swap";
 
-static void define(const struct symbol *symbol, enum definition_kind kind, const struct syntax *at,
+void symbol_define(const struct symbol *symbol, enum definition_kind kind, const struct syntax *at,
                    const struct syntax *value)
 {
     struct definition definition = {kind, at, value};
@@ -14,7 +14,7 @@ static void define(const struct symbol *symbol, enum definition_kind kind, const
         APPEND(&symbol_inside(symbol)->symbol.definitions, &definition);
 }
 
-static void use(const struct symbol *symbol, const struct syntax *node)
+void symbol_use(const struct symbol *symbol, const struct syntax *node)
 {
     if (!symbol)
         return;
@@ -39,15 +39,22 @@ static const struct symbol *written_symbol(const struct syntax *target)
     return syntax_base_symbol(target);
 }
 
-static bool binds_for_writing(const struct symbol *reference)
+/* The variable that is bound to a reference through which it may be written; or NULL. */
+static const struct symbol *bound_for_writing(const struct symbol *reference,
+                                              const struct syntax *value)
 {
-    return reference && reference->type.is_reference && !reference->type.is_const &&
-           (reference->type.kind == TYPE_INTEGER || reference->type.kind == TYPE_FLOAT ||
-            reference->type.kind == TYPE_PARAMETER);
+    const struct symbol *bound = value ? named_symbol(value) : NULL;
+
+    if (!bound || !reference || !reference->type.is_reference || reference->type.is_const)
+        return NULL;
+    return reference->type.kind == TYPE_INTEGER || reference->type.kind == TYPE_FLOAT ||
+                   reference->type.kind == TYPE_PARAMETER || bound->type.kind == TYPE_INTEGER
+               ? bound
+               : NULL;
 }
 
-static void pass_arguments(const struct symbol *function, const struct syntax *at,
-                           struct syntax_list arguments)
+void pass_arguments(const struct symbol *function, const struct syntax *at,
+                    struct syntax_list arguments)
 {
     const struct syntax *prototype = symbol_inside(function)->prototype;
     struct syntax_list parameters = function->declaration->arguments;
@@ -58,9 +65,8 @@ static void pass_arguments(const struct symbol *function, const struct syntax *a
             prototype ? prototype->arguments.items[i] : parameters.items[i];
         const struct syntax *value = i < arguments.count ? arguments.items[i] : declared->right;
 
-        define(parameter, value ? DEFINITION_ARGUMENT : DEFINITION_OPAQUE, at, value);
-        if (value && binds_for_writing(parameter))
-            define(named_symbol(value), DEFINITION_OPAQUE, at, NULL);
+        symbol_define(parameter, value ? DEFINITION_ARGUMENT : DEFINITION_OPAQUE, at, value);
+        symbol_define(bound_for_writing(parameter, value), DEFINITION_OPAQUE, at, NULL);
     }
 }
 
@@ -103,7 +109,7 @@ static void instantiate(const struct symbol *template, const struct syntax *at)
                                          : deducing_argument(parameter, at);
 
         value = value ? value : parameters.items[i]->right;
-        define(parameter, value ? DEFINITION_ARGUMENT : DEFINITION_OPAQUE, at, value);
+        symbol_define(parameter, value ? DEFINITION_ARGUMENT : DEFINITION_OPAQUE, at, value);
     }
 }
 
@@ -142,10 +148,10 @@ static void construct(const struct symbol *class_symbol, const struct syntax *at
         const struct syntax *value = at->arguments.items[i];
 
         if (syntax_is(value, SYNTAX_UNARY, "."))
-            define(symbol_member(class_symbol, value->qualifier), DEFINITION_ASSIGN, at,
-                   value->left);
+            symbol_define(symbol_member(class_symbol, value->qualifier), DEFINITION_ASSIGN, at,
+                          value->left);
         else
-            define(fields->pdata[i], DEFINITION_ASSIGN, at, value);
+            symbol_define(fields->pdata[i], DEFINITION_ASSIGN, at, value);
     }
 }
 
@@ -167,14 +173,14 @@ static void read_call(const struct syntax *call)
 {
     const struct symbol *set_field = accessed_field(call, "set_");
 
-    use(call->symbol, call);
-    use(set_field ? set_field : accessed_field(call, "get_"), call);
+    symbol_use(call->symbol, call);
+    symbol_use(set_field ? set_field : accessed_field(call, "get_"), call);
     if (call->symbol) {
         instantiate(call->symbol, call);
         if (!call->init)
             pass_to_overloads(call->symbol, call, call->arguments);
     } else if (set_field && call->arguments.count == 1) {
-        define(set_field, DEFINITION_ASSIGN, call, call->arguments.items[0]);
+        symbol_define(set_field, DEFINITION_ASSIGN, call, call->arguments.items[0]);
     } else if (call->left->symbol && call->left->symbol->kind == SYMBOL_CLASS) {
         construct(call->left->symbol, call);
     } else if (is_among(call->name, writing_functions) || strstr(call->name, "MaxMinTmpSize")) {
@@ -182,7 +188,7 @@ static void read_call(const struct syntax *call)
             const struct symbol *written = named_symbol(call->arguments.items[i]);
 
             if (written && !written->type.is_const)
-                define(written, DEFINITION_OPAQUE, call, NULL);
+                symbol_define(written, DEFINITION_OPAQUE, call, NULL);
         }
     }
 }
@@ -194,11 +200,10 @@ static void read_variable(const struct syntax *variable)
     if (symbol->kind == SYMBOL_PARAMETER || symbol->kind == SYMBOL_TEMPLATE_PARAMETER)
         return;
     if (variable->right)
-        define(symbol, DEFINITION_INITIAL, variable, variable->right);
+        symbol_define(symbol, DEFINITION_INITIAL, variable, variable->right);
     else if (syntax_is(variable->parent->parent, SYNTAX_RANGE_FOR, NULL))
-        define(symbol, DEFINITION_OPAQUE, variable, NULL);
-    if (variable->right && binds_for_writing(symbol))
-        define(named_symbol(variable->right), DEFINITION_OPAQUE, variable, NULL);
+        symbol_define(symbol, DEFINITION_OPAQUE, variable, NULL);
+    symbol_define(bound_for_writing(symbol, variable->right), DEFINITION_OPAQUE, variable, NULL);
 }
 
 static void read_name(const struct syntax *node)
@@ -207,7 +212,7 @@ static void read_name(const struct syntax *node)
 
     if (!node->symbol || (is_callee && node->parent->symbol))
         return;
-    use(node->symbol, node);
+    symbol_use(node->symbol, node);
     if (node->symbol->kind == SYMBOL_CLASS && node->template_arguments.count)
         instantiate(node->symbol, node);
 }
@@ -224,7 +229,7 @@ static void read_unknown(const struct syntax *node)
 
         if (symbol && symbol->declaration->kind == SYNTAX_VARIABLE && !symbol->type.is_const &&
             symbol->kind != SYMBOL_TEMPLATE_PARAMETER)
-            define(symbol, DEFINITION_OPAQUE, node, NULL);
+            symbol_define(symbol, DEFINITION_OPAQUE, node, NULL);
     }
 }
 
@@ -235,7 +240,7 @@ static void read_node(const struct syntax *node)
         read_unknown(node);
         break;
     case SYNTAX_MACRO:
-        define(node->symbol, DEFINITION_INITIAL, node, node->right);
+        symbol_define(node->symbol, DEFINITION_INITIAL, node, node->right);
         break;
     case SYNTAX_VARIABLE:
         read_variable(node);
@@ -252,16 +257,16 @@ static void read_node(const struct syntax *node)
         construct(type_class(list_type(node)), node);
         break;
     case SYNTAX_ASSIGN:
-        define(written_symbol(node->left),
-               same(node->name, "=") && named_symbol(node->left) ? DEFINITION_ASSIGN
-                                                                 : DEFINITION_UPDATE,
-               node, node->right);
+        symbol_define(written_symbol(node->left),
+                      same(node->name, "=") && named_symbol(node->left) ? DEFINITION_ASSIGN
+                                                                        : DEFINITION_UPDATE,
+                      node, node->right);
         break;
     case SYNTAX_UNARY:
         if (is_among(node->name, "++ --"))
-            define(written_symbol(node->left), DEFINITION_UPDATE, node, NULL);
+            symbol_define(written_symbol(node->left), DEFINITION_UPDATE, node, NULL);
         else if (same(node->name, "&"))
-            define(named_symbol(node->left), DEFINITION_OPAQUE, node, NULL);
+            symbol_define(named_symbol(node->left), DEFINITION_OPAQUE, node, NULL);
         break;
     default:
         break;
@@ -269,7 +274,7 @@ static void read_node(const struct syntax *node)
     /* The value may be another for another dtype. */
     if ((node->kind == SYNTAX_MACRO || node->kind == SYNTAX_VARIABLE) && node->right &&
         !syntax_enclosing(node, SYNTAX_FUNCTION) && source_may_swap(node))
-        define(node->symbol, DEFINITION_OPAQUE, node, NULL);
+        symbol_define(node->symbol, DEFINITION_OPAQUE, node, NULL);
 }
 
 static bool is_written(const struct symbol *field)
@@ -293,10 +298,10 @@ static void link_tiling_field(const struct source_model *model, const struct sym
             continue;
         EACH (struct definition, definition, twin->definitions)
             if (definition->kind != DEFINITION_INITIAL && !syntax_is_kernel(definition->at))
-                define(field, definition->kind, definition->at, definition->value);
+                symbol_define(field, definition->kind, definition->at, definition->value);
     }
     if (!is_written(field))
-        define(field, DEFINITION_OPAQUE, field->declaration, NULL);
+        symbol_define(field, DEFINITION_OPAQUE, field->declaration, NULL);
 }
 
 void find_definitions(struct source_model *model)

@@ -10,8 +10,10 @@ struct facts {
     bool is_constant;
     int64_t bound;   /* the value itself, if it is constant */
     int64_t divisor; /* never negative; 0 if the value is 0 */
+    bool is_real;    /* it may be a floating-point number, of which products are not multiples */
 };
-static const struct facts nothing = {false, NO_BOUND, 1};
+static const struct facts nothing = {false, NO_BOUND, .divisor = 1};
+static const struct facts real = {false, NO_BOUND, 1, true};
 
 /* A call of one of the operator's functions that is being evaluated. */
 struct frame {
@@ -48,13 +50,13 @@ static int64_t gcd(int64_t a, int64_t b)
 
 static struct facts constant(int64_t value)
 {
-    return value == INT64_MIN ? nothing : (struct facts){true, value, ABS(value)};
+    return value == INT64_MIN ? nothing : (struct facts){true, value, .divisor = ABS(value)};
 }
 
 static struct facts either(struct facts a, struct facts b)
 {
     return (struct facts){a.is_constant && b.is_constant && a.bound == b.bound,
-                          MAX(a.bound, b.bound), gcd(a.divisor, b.divisor)};
+                          MAX(a.bound, b.bound), gcd(a.divisor, b.divisor), a.is_real || b.is_real};
 }
 
 /* Gathers alternatives one by one. */
@@ -108,16 +110,36 @@ static struct facts combine(const char *sign, struct facts a, struct facts b)
 
     if (same(sign, ","))
         return b;
+    if (a.is_real || b.is_real)
+        return real;
     if (a.is_constant && b.is_constant)
         return integer_binary(sign, a.bound, b.bound, &value) ? constant(value) : nothing;
-    return (struct facts){false, bound_of(sign, a, b), divisor_of(sign, a, b)};
+    return (struct facts){false, bound_of(sign, a, b), .divisor = divisor_of(sign, a, b)};
+}
+
+/* A helper's type parameter whose uses are not all known is taken for a size; a kernel's is not. */
+static bool may_be_real(struct type type)
+{
+    if (type.kind == TYPE_OTHER)
+        return g_str_has_prefix(type.name, "DTYPE_");
+    if (type.kind != TYPE_PARAMETER)
+        return false;
+    unsigned dtypes = type_dtypes(type);
+
+    for (enum optim_dtype dtype = 0; dtype < OPTIM_DTYPE_COUNT; dtype++)
+        if (dtypes & 1U << dtype && dtype_is_float(dtype))
+            return true;
+    return !dtypes && type.symbol->owner && type.symbol->owner->kind == SYMBOL_CLASS;
 }
 
 /* What storing it in `type` leaves of it. */
 static struct facts convert(struct facts facts, struct type type)
 {
-    if (type.kind == TYPE_FLOAT || type.is_pointer || type.is_array)
+    if (type.is_pointer || type.is_array)
         return nothing;
+    if (type.kind == TYPE_FLOAT)
+        return real;
+    facts.is_real = type.kind != TYPE_INTEGER && (facts.is_real || may_be_real(type));
     if (type.kind != TYPE_INTEGER)
         return type.kind == TYPE_UNKNOWN || type.kind == TYPE_PARAMETER || type.kind == TYPE_OTHER
                    ? facts
@@ -128,7 +150,8 @@ static struct facts convert(struct facts facts, struct type type)
     size_t bits = 8 * dtype_size(dtype);
 
     if (dtype == OPTIM_BOOL)
-        return facts.is_constant ? constant(facts.bound != 0) : (struct facts){false, 1, 1};
+        return facts.is_constant ? constant(facts.bound != 0)
+                                 : (struct facts){false, 1, .divisor = 1};
     if (bits == 64)
         return facts;
     int64_t value = facts.bound & ((INT64_C(1) << bits) - 1);
@@ -175,7 +198,7 @@ static struct facts evaluate_definition(struct evaluator *evaluator,
             other->definition->value == definition->value && other->frame == frame) {
             other->was_assumed = true;
             evaluator->assumptions++;
-            return (struct facts){false, NO_BOUND, evaluator->factor};
+            return (struct facts){false, NO_BOUND, .divisor = evaluator->factor};
         }
     }
     evaluator->open = &open;
@@ -217,6 +240,21 @@ static bool is_clamp(const struct definition *definition, const struct syntax *u
            syntax_equal(larger, definition->at->left);
 }
 
+/* Globals and tiling data start as zero, and the host may leave a field so. */
+static bool may_stay_zero(const struct symbol *symbol)
+{
+    bool is_field = symbol->kind == SYMBOL_MEMBER && is_tiling_class(symbol->owner);
+
+    if (!is_field && symbol->kind != SYMBOL_GLOBAL)
+        return false;
+    EACH (const struct definition, definition, symbol->definitions)
+        if (definition->kind == DEFINITION_INITIAL ||
+            (is_field && !syntax_enclosing(definition->at, SYNTAX_IF) &&
+             !syntax_enclosing(definition->at, SYNTAX_SWITCH)))
+            return false;
+    return true;
+}
+
 static struct facts evaluate_definitions(struct evaluator *evaluator, const struct syntax *use,
                                          const struct frame *frame)
 {
@@ -244,7 +282,9 @@ static struct facts evaluate_definitions(struct evaluator *evaluator, const stru
         if (evaluator->wants_constant && !all.is_constant)
             return nothing;
     }
-    return all;
+    if (count && may_stay_zero(symbol))
+        return either(all, constant(0));
+    return count ? all : convert(nothing, symbol->type);
 }
 
 static struct facts evaluate_name(struct evaluator *evaluator, const struct syntax *use,
@@ -266,7 +306,8 @@ static struct facts least(struct facts a, struct facts b)
 {
     if (a.is_constant && b.is_constant)
         return a.bound < b.bound ? a : b;
-    return (struct facts){false, MIN(a.bound, b.bound), gcd(a.divisor, b.divisor)};
+    return (struct facts){false, MIN(a.bound, b.bound), gcd(a.divisor, b.divisor),
+                          a.is_real || b.is_real};
 }
 
 /* Helpers of the standard library and the vendor, on two integers. */
@@ -361,6 +402,8 @@ static struct facts evaluate_node(struct evaluator *evaluator, const struct synt
         return evaluate_call(evaluator, node, frame);
     case SYNTAX_UNARY:
         facts = evaluate(evaluator, node->left, frame);
+        if (facts.is_real)
+            return real;
         return facts.is_constant && integer_unary(node->name, facts.bound, &value) ? constant(value)
                                                                                    : nothing;
     case SYNTAX_BINARY:
@@ -385,7 +428,8 @@ static struct facts evaluate(struct evaluator *evaluator, const struct syntax *n
     int64_t value;
 
     if (syntax_is(node, SYNTAX_LITERAL, NULL))
-        return integer_parse(node->name, &value) ? constant(value) : nothing;
+        return integer_parse(node->name, &value) ? constant(value)
+                                                 : convert(nothing, syntax_type(node));
     if (!node || evaluator->steps >= MAX_STEPS || evaluator->depth >= MAX_DEPTH)
         return nothing;
     evaluator->steps++;

@@ -79,6 +79,7 @@ GArray *flow_definitions(const struct syntax *use)
     if (!symbol)
         return NULL;
     bool is_ordered = (symbol->kind == SYMBOL_LOCAL || symbol->kind == SYMBOL_PARAMETER) &&
+                      !symbol_inside(symbol)->is_unordered &&
                       syntax_enclosing(use, SYNTAX_LAMBDA) ==
                           syntax_enclosing(symbol->declaration, SYNTAX_LAMBDA);
 

@@ -1,6 +1,5 @@
 /* What could not be read, so that a review does not call clean what it has not seen. */
 #include "checkers/source/build.h"
-#include "checkers/source/conditionals.h"
 
 enum { MAX_GAPS = 64 };
 
@@ -42,11 +41,39 @@ static bool hides_nothing(const struct syntax *unknown)
            same(token_from(parent->file, parent->start)->text, "catch");
 }
 
+static bool has_live_method(const struct syntax *class_node)
+{
+    const GPtrArray *symbols = class_node->file->model->symbols;
+
+    for (guint i = 0; i < symbols->len; i++) {
+        const struct symbol *symbol = symbols->pdata[i];
+
+        if (symbol->owner == class_node->symbol && symbol_inside(symbol)->runs_on_device)
+            return true;
+    }
+    return false;
+}
+
+/* Its calls through "this" lead nowhere, so a walk of the kernel would miss what they do. */
+static void check_bases(const struct syntax *class_node)
+{
+    for (size_t i = 0; i < class_node->arguments.count; i++) {
+        const struct syntax *base = class_node->arguments.items[i];
+
+        if (syntax_type(base).kind == TYPE_PARAMETER && has_live_method(class_node))
+            gap_add(base->file, base->line,
+                    SAY("reading.open_base", WITH("name", "%s", base->name)));
+    }
+}
+
 void find_gaps(struct source_model *model)
 {
     struct syntax_list unknowns = source_nodes(model, SYNTAX_UNKNOWN);
+    struct syntax_list classes = source_nodes(model, SYNTAX_CLASS);
     g_autoptr(GPtrArray) unreadable = g_ptr_array_new();
 
+    for (size_t i = 0; i < classes.count; i++)
+        check_bases(classes.items[i]);
     for (size_t i = 0; i < source_file_count(model); i++)
         if (!check_encoding(source_file_at(model, i)))
             g_ptr_array_add(unreadable, (void *)source_file_at(model, i));
@@ -72,19 +99,6 @@ static const char *absent_worker(const struct syntax *call)
     struct type type = syntax_type(object);
 
     return type.kind == TYPE_OTHER ? type.name : NULL;
-}
-
-static bool has_live_method(const struct syntax *class_node)
-{
-    const GPtrArray *symbols = class_node->file->model->symbols;
-
-    for (guint i = 0; i < symbols->len; i++) {
-        const struct symbol *symbol = symbols->pdata[i];
-
-        if (symbol->owner == class_node->symbol && symbol_inside(symbol)->runs_on_device)
-            return true;
-    }
-    return false;
 }
 
 static void add_absent(const struct syntax *at, const char *name)
@@ -118,59 +132,4 @@ void find_missing_code(struct source_model *model)
 const GArray *source_gaps(const struct source_model *model)
 {
     return model->gaps;
-}
-
-bool source_guesses_in(const struct syntax *node)
-{
-    EACH (const size_t, offset, file_inside(node->file)->guesses)
-        if (node->start <= *offset && *offset < node->end)
-            return true;
-    return false;
-}
-
-bool source_skips_word(const struct source_model *model, const char *word)
-{
-    for (size_t i = 0; i < source_file_count(model); i++) {
-        const struct source_file *file = source_file_at(model, i);
-
-        EACH (const struct span_of_text, span, file_inside(file)->skipped)
-            for (const struct token *token = token_from(file, span->start);
-                 token->kind != TOKEN_END && token->start < span->end; token++)
-                if (same(token->text, word))
-                    return true;
-    }
-    return false;
-}
-
-static bool is_directive(const struct token *token, const char *names)
-{
-    return token->starts_line && same(token->text, "#") && is_among(token[1].text, names);
-}
-
-bool source_branches_between(const struct source_file *file, size_t start, size_t end)
-{
-    for (const struct token *token = token_from(file, start);
-         token->kind != TOKEN_END && token->start < end; token++)
-        if (is_directive(token, "if ifdef ifndef elif else endif"))
-            return true;
-    return false;
-}
-
-bool source_may_swap(const struct syntax *declaration)
-{
-    const struct source_file *file = declaration->file;
-    const GArray *guesses = file_inside(file)->guesses;
-    int depth = 0; /* of the #ifs that begin after it */
-
-    if (!guesses || !declaration->name ||
-        (declaration->kind != SYNTAX_MACRO && !source_skips_word(file->model, declaration->name)))
-        return false;
-    for (const struct token *token = token_from(file, declaration->end); token->kind != TOKEN_END;
-         token++) {
-        EACH (const size_t, offset, !depth && is_directive(token, "elif else") ? guesses : NULL)
-            if (*offset == token[1].start)
-                return true;
-        depth += is_directive(token, "if ifdef ifndef") - (depth && is_directive(token, "endif"));
-    }
-    return false;
 }

@@ -12,6 +12,14 @@ const GPtrArray *symbols_named(const struct source_model *model, const char *nam
     return symbols ? symbols : &none;
 }
 
+/* The class that a symbol is, or is an alias of; or NULL. */
+static const struct symbol *class_behind(const struct symbol *symbol)
+{
+    for (int i = 0; i < MAX_BASES && symbol && symbol->kind == SYMBOL_ALIAS; i++)
+        symbol = symbol->declaration->left->symbol;
+    return symbol && symbol->kind == SYMBOL_CLASS ? symbol : NULL;
+}
+
 static const struct symbol *member_of(const struct symbol *class_symbol, const char *name,
                                       int *bases_left)
 {
@@ -26,9 +34,8 @@ static const struct symbol *member_of(const struct symbol *class_symbol, const c
             return symbol;
     }
     for (size_t i = 0; i < declaration->arguments.count && (*bases_left)-- > 0; i++) {
-        const struct symbol *base = declaration->arguments.items[i]->symbol;
-        const struct symbol *found =
-            base && base->kind == SYMBOL_CLASS ? member_of(base, name, bases_left) : NULL;
+        const struct symbol *base = class_behind(declaration->arguments.items[i]->symbol);
+        const struct symbol *found = base ? member_of(base, name, bases_left) : NULL;
 
         if (found && found->kind != SYMBOL_TEMPLATE_PARAMETER)
             return found;
@@ -64,7 +71,7 @@ static int nearness(const struct syntax *node, const struct symbol *symbol)
 {
     const struct source_file *here = node->file;
     const struct source_file *there = symbol->declaration->file;
-    bool shares_side = (here->is_host && there->is_host) || (here->is_kernel && there->is_kernel);
+    bool shares_side = files_share_side(here, there);
     int namespace_bonus = same(namespace_of(node), namespace_of(symbol->declaration)) ? 4 : 0;
 
     if (here == there)
@@ -86,7 +93,7 @@ static bool fits_qualifier(const struct symbol *symbol, const char *qualifier)
 }
 
 static const struct symbol *lookup_global(const struct syntax *node, const char *name,
-                                          const char *qualifier)
+                                          const char *qualifier, const struct symbol *but)
 {
     const GPtrArray *namesakes = symbols_named(node->file->model, name);
     const struct symbol *best = NULL;
@@ -95,7 +102,8 @@ static const struct symbol *lookup_global(const struct syntax *node, const char 
     for (guint i = 0; i < namesakes->len; i++) {
         const struct symbol *symbol = namesakes->pdata[i];
 
-        if (symbol->owner || symbol_inside(symbol)->scope || !fits_qualifier(symbol, qualifier))
+        if (symbol == but || symbol->owner || symbol_inside(symbol)->scope ||
+            !fits_qualifier(symbol, qualifier))
             continue;
         int score = nearness(node, symbol);
 
@@ -123,15 +131,15 @@ static const struct symbol *lookup_local(const struct syntax *node)
     return NULL;
 }
 
-static const struct symbol *lookup_in_classes(const struct syntax *node)
+static const struct symbol *lookup_in_classes(const struct syntax *node, const char *name)
 {
     for (const struct syntax *above = node->parent; above; above = above->parent) {
         const struct symbol *found = NULL;
 
         if (above->kind == SYNTAX_CLASS)
-            found = symbol_member(above->symbol, node->name);
+            found = symbol_member(above->symbol, name);
         else if (above->kind == SYNTAX_FUNCTION && above->qualifier)
-            found = symbol_member(above->symbol->owner, node->name);
+            found = symbol_member(above->symbol->owner, name);
         if (found)
             return found;
     }
@@ -140,10 +148,12 @@ static const struct symbol *lookup_in_classes(const struct syntax *node)
 
 const struct symbol *lookup_qualifier(const struct syntax *node)
 {
-    const struct symbol *symbol =
-        node->qualifier ? lookup_global(node, last_part(node->qualifier), NULL) : NULL;
+    if (!node->qualifier)
+        return NULL;
+    const char *name = last_part(node->qualifier);
+    const struct symbol *own = lookup_in_classes(node, name); /* "using Base = ...;" */
 
-    return symbol && symbol->kind == SYMBOL_CLASS ? symbol : NULL;
+    return class_behind(own ? own : lookup_global(node, name, NULL, NULL));
 }
 
 const struct symbol *lookup_name(const struct syntax *node)
@@ -154,14 +164,21 @@ const struct symbol *lookup_name(const struct syntax *node)
         const struct symbol *member = symbol_member(lookup_qualifier(node), node->name);
 
         /* A namespace may have the name of a class. */
-        return member ? member : lookup_global(node, node->name, node->qualifier);
+        return member ? member : lookup_global(node, node->name, node->qualifier, NULL);
     }
     if (inside(node)->traits & TRAIT_THIS)
-        return lookup_in_classes(node);
+        return lookup_in_classes(node, node->name);
     const struct symbol *symbol = lookup_local(node);
 
-    symbol = symbol ? symbol : lookup_in_classes(node);
-    return symbol ? symbol : lookup_global(node, node->name, NULL);
+    symbol = symbol ? symbol : lookup_in_classes(node, node->name);
+    return symbol ? symbol : lookup_global(node, node->name, NULL, NULL);
+}
+
+const struct symbol *lookup_rival(const struct syntax *node)
+{
+    const struct symbol *rival = lookup_global(node, node->name, node->qualifier, node->symbol);
+
+    return rival && nearness(node, rival) == nearness(node, node->symbol) ? rival : NULL;
 }
 
 bool is_tiling_class(const struct symbol *symbol)

@@ -28,9 +28,8 @@ struct macro *macro_find(const struct macros *macros, const char *name)
     for (size_t i = LENGTH(definitions); i-- > 0;) {
         struct macro *macro = definitions->pdata[i];
         const struct source_file *file = macro->file;
-        bool shares_side = (file->is_host && unit->is_host) || (file->is_kernel && unit->is_kernel);
 
-        if (file == unit || (shares_side && file_is_header(file)))
+        if (file == unit || (files_share_side(file, unit) && file_is_header(file)))
             return macro->is_undefined ? NULL : macro;
     }
     return NULL;

@@ -46,6 +46,7 @@ void source_model_free(struct source_model *model)
     g_hash_table_unref(model->symbols_by_name);
     g_ptr_array_unref(model->symbols);
     g_ptr_array_unref(model->unread_words);
+    g_clear_pointer(&model->unread_targets, g_array_unref);
     for (size_t kind = 0; kind < SYNTAX_KIND_COUNT; kind++)
         g_ptr_array_unref(model->nodes[kind]);
     g_ptr_array_unref(model->files);
@@ -125,6 +126,7 @@ static struct source_model *analyse(struct source_model *model, const struct rec
         index_nodes(model, source_file_at(model, i)->tree);
     find_launches(model);
     find_definitions(model);
+    find_doubts(model);
     find_live_code(model);
     index_live_calls(model);
     find_gaps(model);

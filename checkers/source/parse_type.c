@@ -5,7 +5,7 @@
 enum { MAX_TEMPLATE_STEPS = 256, MAX_NAME_PARTS = 16, MAX_SPECIFIERS = 32 };
 
 static const char plain_specifiers[] =
-    "static inline extern volatile mutable virtual explicit friend register thread_local typename "
+    "inline extern volatile mutable explicit friend register thread_local typename "
     "struct class union enum restrict __restrict __inline __forceinline";
 static const char integer_words[] = "unsigned signed long short int char";
 
@@ -15,6 +15,8 @@ static const struct {
 } meaningful_specifiers[] = {
     {"const", TRAIT_CONST},
     {"constexpr", TRAIT_CONST},
+    {"static", TRAIT_STATIC},
+    {"virtual", TRAIT_VIRTUAL},
     {"__gm__", TRAIT_GM},
     {"__aicore__", TRAIT_DEVICE},
     {"__global__", TRAIT_DEVICE | TRAIT_ENTRY},

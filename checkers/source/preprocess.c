@@ -284,16 +284,34 @@ static void include(const struct reader *reader, const struct token *quoted)
         read_file(*reader, header);
 }
 
+static void note_target(const struct reader *reader, const char *name, const struct token *place)
+{
+    APPEND(&reader->macros->model->unread_targets,
+           (&(struct unread_target){name, reader->file, place->start}));
+}
+
+static bool is_target(const struct piece *word, const struct piece *first, const struct piece *end)
+{
+    return (word > first && is_among(word[-1].token->text, "++ -- &")) ||
+           (word + 1 < end &&
+            is_among(word[1].token->text, "= += -= *= /= %= &= |= ^= <<= ++ -- ( { <"));
+}
+
 static void keep_words(const struct reader *reader, const struct token *first,
                        const struct token *end)
 {
+    struct source_model *model = reader->macros->model;
     g_autoptr(GArray) pieces = pieces_new();
 
-    if (reader->file->is_kernel)
-        macros_expand(reader->macros, first, end, pieces);
-    EACH (const struct piece, piece, pieces)
-        if (piece->token->kind == TOKEN_WORD)
-            g_ptr_array_add(reader->macros->model->unread_words, (void *)piece->token->text);
+    macros_expand(reader->macros, first, end, pieces);
+    EACH (const struct piece, piece, pieces) {
+        if (piece->token->kind != TOKEN_WORD)
+            continue;
+        if (reader->file->is_kernel)
+            g_ptr_array_add(model->unread_words, (void *)piece->token->text);
+        if (is_target(piece, array_begin(pieces), array_end(pieces)))
+            note_target(reader, piece->token->text, first);
+    }
 }
 
 /* `directive` is the token after "#". */
@@ -306,8 +324,10 @@ static void obey(struct reader *reader, const struct token *directive, const str
     if (same(directive->text, "define") && operand < end && innermost(reader) &&
         innermost(reader)->is_guess) {
         g_hash_table_add(reader->doubtful, (void *)operand->text);
-        if (!is_active(reader))
+        if (!is_active(reader)) {
+            note_target(reader, operand->text, operand);
             keep_words(reader, operand + 1, end);
+        }
     }
     if (is_among(directive->text, "if ifdef ifndef elif elifdef elifndef else endif"))
         follow_condition(reader, directive, end);

@@ -56,6 +56,12 @@ static void facts_about_integers_are_exact_or_absent(void **state)
         {"Ask(n > 8 ? 8 : n);", NONE, 8, false},
         {"Ask(n > 8 ? n : 8);", NONE, NONE, false},
         {"int x = n; if (x > 8) { x = 8; } Ask(x);", NONE, 8, false},
+        {"int x = 160 * 0.9; Ask(x);", NONE, NONE, false},
+        {"float share = n; Ask((int)(share * 16));", NONE, NONE, false},
+        {"Ask((int)(n * 0.9) * 16);", NONE, NONE, true},
+        {"static int x = 0; Ask(x); x++;", NONE, NONE, false},
+        {"int x = 32; again: Ask(x); x = 5; goto again;", NONE, 32, false},
+        {"int x = 32; auto bump = [](auto &v) { v++; }; bump(x); Ask(x);", NONE, NONE, false},
         {"int x = n; if (x < 8) x = 8; Ask(x);", NONE, NONE, false},
     };
 
@@ -74,6 +80,55 @@ static void facts_about_integers_are_exact_or_absent(void **state)
             flow_is_multiple(asked(model, 0), 16) != rows[i].is_multiple_of_16)
             fail_msg("wrong facts for: %s", rows[i].code);
     }
+}
+
+/* Each row is a host and a kernel, in which a reader that missed something would answer 8. */
+static void what_is_not_followed_leaves_a_value_unknown(void **state)
+{
+    (void)state;
+#define BASE "struct B { int n = 8; void Set(int v) { Ask(n + v); } void Own() { Set(0); } };\n"
+#define OPEN(code) BASE "template <class P> struct D : P { void f() { " code " } };"
+#define EITHER(first, other) "\n#if ORIG_DTYPE_X == DT_FLOAT\n" first "\n#else\n" other "\n#endif\n"
+    static const char *const rows[][2] = {
+        {"", OPEN("this->n = 4;")},
+        {"", OPEN("this->Set(4);")},
+        {"", OPEN("(*this).n++;")},
+        {"", BASE "template <class T> void f(T &t) { t.n = 4; }"},
+        {"", BASE "using A = B; struct D : A { void f() { n = 4; } };"},
+        {"", BASE "struct D : B { using A = B; void f() { A::Set(4); } };"},
+        {"", BASE "void f(GM_ADDR t) { auto b = (B *)t; }"},
+        {"",
+         "template <class T> struct C { static const int N = 8; };\n"
+         "template <> struct C<half> { static const int N = 4; }; void f() { Ask(C<half>::N); }"},
+        {"", "template <int N> struct C { static void f() { Ask(N); } }; C<8> c;\n"
+             "void g() { C<4>::f(); }"},
+        {"", "namespace a { const int N = 8; } namespace b { const int N = 4; }\n"
+             "using namespace b; void f() { Ask(N); }"},
+        {"", "template <class T> void f() { Ask((T)17 / 2); } void g() { f<float>(); }"},
+        {"", "void f(int n) { Ask(n); } void g() { f(8); Later(f); }"},
+        {"", "int n; void f() { Ask(n); } void g() { n = 8; }"},
+        {"", "void f() { int n = 8;" EITHER("", "n = 4;") "Ask(n); }"},
+        {"", "void f(int n) { Ask(n); } void g() {" EITHER("f(8);", "f(4);") "}"},
+        {"", EITHER("const int N = 8;", "const int N = 4;") "void f() { Ask(N); }"},
+        {"", EITHER("#define N 8", "#define N 4") "void f() { Ask(N); }"},
+        {"struct B { virtual int N() { return 8; } void f() { Ask(N()); } };\n"
+         "struct D : B { int N() override { return 4; } };",
+         ""},
+        {"void f() { int n = 8; GetConstInt(context, 1, n); Ask(n); }", ""},
+        {"struct Tiling { int n; }; void f(Tiling *t) { if (big) t->n = 8; }",
+         "struct Tiling { int n; }; void f(Tiling *t) { Ask(t->n); }"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_autoptr(SourceModel) model = sources_parse(rows[i][0], rows[i][1]);
+
+        if (constant_of(asked(model, 0)) != NONE)
+            fail_msg("a constant in: %s %s", rows[i][0], rows[i][1]);
+    }
+    g_autoptr(SourceModel) open = sources_parse("", OPEN("this->Own();"));
+
+    assert_int_equal(constant_of(asked(open, 0)), 8);
+    assert_int_equal(LENGTH(source_gaps(open)), 1);
 }
 
 static void every_style_of_launch_carries_values_to_the_kernel(void **state)
@@ -188,6 +243,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(facts_about_integers_are_exact_or_absent),
+        cmocka_unit_test(what_is_not_followed_leaves_a_value_unknown),
         cmocka_unit_test(every_style_of_launch_carries_values_to_the_kernel),
         cmocka_unit_test(tiling_fields_carry_values_to_the_kernel),
         cmocka_unit_test(a_shared_helper_does_not_mix_up_its_callers),
