@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "checkers/facts/arithmetic.h"
 #include "checkers/facts/ascendc.h"
-#include "checkers/facts/branches.h"
+#include "checkers/source/conditionals.h"
 #include "rewrites/support/style.h"
 
 #include <inttypes.h>
@@ -146,7 +146,8 @@ static const struct syntax *writing_statement(const struct syntax *use)
     const struct syntax *write = NULL;
     if (is_assigned_to(use) && !has_effect(use->parent->right))
         write = use->parent;
-    else if (use->kind == SYNTAX_CALL && g_str_has_prefix(use->name, "set_"))
+    else if (use->kind == SYNTAX_CALL && g_str_has_prefix(use->name, "set_") &&
+             !has_effect(syntax_argument(use, 0)))
         write = use;
     else if (is_api_call(use->parent, "InitBuffer") && use == syntax_argument(use->parent, 0))
         write = use->parent;
@@ -169,9 +170,25 @@ static bool is_unread(const struct patch *patch, const struct symbol *symbol)
 static const struct syntax *argument_of(const struct definition *definition)
 {
     const struct syntax *argument = definition->value;
-    while (argument && argument->parent && argument->parent->kind != SYNTAX_CALL)
-        argument = argument->parent;
-    return definition->kind == DEFINITION_ARGUMENT ? argument : NULL;
+    bool is_passed = definition->kind == DEFINITION_ARGUMENT && argument->parent == definition->at;
+    return is_passed ? argument : NULL;
+}
+
+/* A call of an overload may be taken for one of it, and one in dead code defines nothing. */
+static bool has_only_known_calls(const struct patch *patch, const struct symbol *function)
+{
+    struct syntax_list functions = source_nodes(patch->model, SYNTAX_FUNCTION);
+    for (size_t i = 0; i < functions.count; i++) {
+        const struct symbol *other = functions.items[i]->symbol;
+        if (other != function && other->owner == function->owner &&
+            g_str_equal(other->name, function->name))
+            return false;
+    }
+    for (size_t i = 0; i < function->uses.count; i++) {
+        if (!syntax_is_live(function->uses.items[i]))
+            return false;
+    }
+    return !source_skips_use(function);
 }
 
 static size_t index_in(struct syntax_list list, const struct syntax *item)
@@ -187,11 +204,12 @@ static bool remove_parameter(struct patch *patch, const struct symbol *parameter
     const struct syntax *function = parameter->declaration->parent;
     size_t index = index_in(function->arguments, parameter->declaration);
     if (function->kind != SYNTAX_FUNCTION || !parameter->definitions ||
-        parameter->declaration->right)
+        parameter->declaration->right || !has_only_known_calls(patch, function->symbol))
         return false;
     EACH (const struct definition, definition, parameter->definitions) {
         const struct syntax *argument = argument_of(definition);
-        if (!argument || argument->in_macro || has_effect(argument))
+        if (!argument || argument->in_macro || has_effect(argument) ||
+            symbol_for_argument(argument) != parameter)
             return false;
     }
     EACH (const struct definition, definition, parameter->definitions)
@@ -240,14 +258,14 @@ static bool is_removable_tensor(const struct symbol *symbol)
 {
     return (symbol->type.kind == TYPE_LOCAL_TENSOR || symbol->type.kind == TYPE_BUFFER) &&
            (symbol->kind == SYMBOL_LOCAL || symbol->kind == SYMBOL_MEMBER) &&
-           !symbol->declaration->in_macro && !symbol->type.is_pointer &&
-           !is_named_in_other_branch(symbol->declaration->file->model, symbol->name);
+           !symbol->declaration->in_macro && !symbol->type.is_pointer;
 }
 
 static bool remove_symbol(struct patch *patch, const struct symbol *symbol)
 {
     if (!symbol || g_hash_table_contains(patch->settled, symbol) || !is_unread(patch, symbol) ||
-        !(is_removable(symbol) || (patch->prunes_tensors && is_removable_tensor(symbol))))
+        !(is_removable(symbol) || (patch->prunes_tensors && is_removable_tensor(symbol))) ||
+        source_skips_use(symbol))
         return false;
     if (symbol->kind == SYMBOL_PARAMETER ? !remove_parameter(patch, symbol)
                                          : !patch_remove_variable(patch, symbol->declaration))
