@@ -1,5 +1,6 @@
 #include "rewrites/knobs/by_size.h"
 
+#include "checkers/source/conditionals.h"
 #include "rewrites/support/style.h"
 
 #include <string.h>
@@ -78,7 +79,8 @@ const struct syntax *constant_first_reader(const struct constant *constant)
     const struct syntax *place = constant->places->pdata[0], *first = NULL;
     const struct symbol *symbol = fixed_name(constant);
 
-    if (constant->places->len != 1 || (symbol && LENGTH(symbol->definitions) != 1))
+    if (constant->places->len != 1 ||
+        (symbol && (LENGTH(symbol->definitions) != 1 || source_skips_use(symbol))))
         return NULL;
     if (!symbol)
         return runs_on_host(place) ? outer_statement(place) : NULL;
@@ -124,20 +126,6 @@ bool constant_takes_rule(const struct constant *constant)
     return host_input_size(constant_first_reader(constant)) != NULL;
 }
 
-/* "tile length" for TILE_LENGTH, kTileLength and tileLength. */
-static const char *words_of(const char *name)
-{
-    g_autoptr(GString) words = g_string_new(NULL);
-
-    name += name[0] == 'k' && g_ascii_isupper(name[1]);
-    for (const char *at = name; *at; at++) {
-        if (at > name && g_ascii_isupper(*at) && g_ascii_islower(at[-1]))
-            g_string_append_c(words, ' ');
-        g_string_append_c(words, *at == '_' ? ' ' : g_ascii_tolower(*at));
-    }
-    return intern(g_strstrip(words->str));
-}
-
 bool constant_write_rule(struct patch *patch, const struct constant *constant,
                          struct size_rule rule)
 {
@@ -154,8 +142,9 @@ bool constant_write_rule(struct patch *patch, const struct constant *constant,
     if (!symbol) {
         const char *choice = internf("%s ? %s : %s", is_small, number_like(place, rule.small),
                                      number_like(place, rule.large));
+        bool is_whole_value = symbol_defined_by(place) && place->parent->kind != SYNTAX_CAST;
 
-        patch_replace(patch, place, symbol_defined_by(place) ? choice : internf("(%s)", choice));
+        patch_replace(patch, place, is_whole_value ? choice : internf("(%s)", choice));
         return true;
     }
     const char *words = words_of(symbol->name);

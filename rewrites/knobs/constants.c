@@ -3,6 +3,7 @@
 
 #include "checkers/facts/arithmetic.h"
 #include "checkers/facts/ascendc.h"
+#include "checkers/source/conditionals.h"
 #include "checkers/source/edit.h"
 
 #include <string.h>
@@ -155,15 +156,24 @@ static bool starts_an_accumulator(const struct syntax *place)
     return false;
 }
 
-/* TILE_SIZE, tileSize and kTileSize are one name. */
-static char *plain_name(const char *name)
+const char *words_of(const char *name)
 {
-    GString *plain = g_string_new(NULL);
+    g_autoptr(GString) words = g_string_new(NULL);
 
-    for (name += name[0] == 'k' && g_ascii_isupper(name[1]); *name; name++)
-        if (*name != '_')
-            g_string_append_c(plain, g_ascii_tolower(*name));
-    return g_string_free(plain, false);
+    name += name[0] == 'k' && g_ascii_isupper(name[1]);
+    for (const char *at = name; *at; at++) {
+        if (at > name && g_ascii_isupper(*at) && g_ascii_islower(at[-1]))
+            g_string_append_c(words, ' ');
+        g_string_append_c(words, *at == '_' ? ' ' : g_ascii_tolower(*at));
+    }
+    return intern(g_strstrip(words->str));
+}
+
+/* A twin may have words before it, as in hostBufferNum. */
+static bool ends_in_name(const char *name, const char *end)
+{
+    return g_ascii_strcasecmp(name, end) == 0 ||
+           g_str_has_suffix(internf(" %s", words_of(name)), internf(" %s", words_of(end)));
 }
 
 /* The nearest "?:" or if around `node`, so that a clamp's two numbers pair up. */
@@ -180,13 +190,9 @@ static bool are_twins(const struct syntax *a, const struct syntax *b, int64_t va
     const struct symbol *a_symbol = symbol_defined_by(a);
     const struct symbol *b_symbol = symbol_defined_by(b);
 
-    if (a_symbol && b_symbol) {
-        g_autofree char *a_name = plain_name(a_symbol->name);
-        g_autofree char *b_name = plain_name(b_symbol->name);
-
-        /* A twin may have a word before it, as in hostBufferNum. */
-        return g_str_has_suffix(a_name, b_name) || g_str_has_suffix(b_name, a_name);
-    }
+    if (a_symbol && b_symbol)
+        return ends_in_name(a_symbol->name, b_symbol->name) ||
+               ends_in_name(b_symbol->name, a_symbol->name);
     if (choice_around(a) && choice_around(a) == choice_around(b))
         return syntax_contains(choice_around(a)->condition, a) !=
                syntax_contains(choice_around(a)->condition, b);
@@ -283,6 +289,21 @@ static void add_place(struct constant *constant, struct spelling *spelling)
     spelling->is_grouped = true;
 }
 
+/* Host and kernel must agree on it, and a branch that is not read may have a copy that would stay.
+ */
+static bool has_unread_twin(const struct constant *constant)
+{
+    bool on_host = false, on_kernel = false, is_skipped = false;
+
+    for (guint i = 0; i < constant->places->len; i++) {
+        const struct syntax *place = constant->places->pdata[i];
+
+        *(place->file->is_kernel ? &on_kernel : &on_host) = true;
+        is_skipped |= symbol_defined_by(place) && source_skips_use(symbol_defined_by(place));
+    }
+    return on_host && on_kernel && is_skipped;
+}
+
 static void clear_constant(void *constant)
 {
     g_ptr_array_unref(((struct constant *)constant)->places);
@@ -330,7 +351,7 @@ GArray *constants_find(const struct source_model *model, const GPtrArray *sizes)
                        !is_named_as_an_element_size(place, constant.value) &&
                        !is_fallback(place, constant.value) && !starts_an_accumulator(place);
         }
-        if (is_free)
+        if (is_free && !has_unread_twin(&constant))
             g_array_append_val(constants, constant);
         else
             clear_constant(&constant);
@@ -367,6 +388,19 @@ bool constant_may_be_length(const struct constant *constant)
 {
     return constant->name && constant->value >= DISTINCTIVE_VALUE &&
            constant->value <= LONGEST_LENGTH && constant->value % 8 == 0;
+}
+
+bool constant_can_hold(const struct constant *constant, int64_t value)
+{
+    for (guint i = 0; i < constant->places->len; i++) {
+        const struct symbol *symbol = symbol_defined_by(constant->places->pdata[i]);
+        unsigned dtypes = symbol ? type_dtypes(symbol->type) : 0;
+
+        for (enum optim_dtype dtype = 0; dtype < OPTIM_DTYPE_COUNT; dtype++)
+            if (dtypes & 1U << dtype && (double)value > dtype_highest(dtype))
+                return false;
+    }
+    return true;
 }
 
 const char *number_like(const struct syntax *place, int64_t value)

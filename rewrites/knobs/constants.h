@@ -24,6 +24,12 @@ const struct symbol *symbol_defined_by(const struct syntax *place);
 /* Is it named, and of the size and roundness of a tile or a threshold? */
 bool constant_may_be_length(const struct constant *constant);
 
+/* Does the value fit the type of every name that it defines? */
+bool constant_can_hold(const struct constant *constant, int64_t value);
+
+/* "tile length" for TILE_LENGTH, kTileLength and tileLength. Interned. */
+const char *words_of(const char *name);
+
 /* A number, or a product or shift of numbers. */
 bool is_literal_arithmetic(const struct syntax *node);
 

@@ -36,7 +36,8 @@ static bool aim(struct move *move, int64_t value, const struct chip *chip)
 
         if (product % move->constants[0]->value ||
             move->values[i] < (move->constants[i]->name ? 1 : 2) ||
-            move->values[i] > INT32_MAX / 2 || is_ub_size)
+            move->values[i] > INT32_MAX / 2 || is_ub_size ||
+            !constant_can_hold(move->constants[i], move->values[i]))
             return false;
     }
     return true;

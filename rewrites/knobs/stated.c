@@ -43,6 +43,12 @@ bool stated_knobs_check(const struct source_model *source, const GArray *stated,
 
         if (constants->len == 0)
             return fail_unknown(source, knob, err);
+        EACH (const int64_t, value, knob->values)
+            if (!constant_can_hold(array_begin(constants), *value))
+                return fail_at(err, STATUS_BAD_INPUT, knob->at.file, knob->at.line,
+                               "the knob '%s' is %s, and its type cannot hold %" G_GINT64_FORMAT
+                               ". Widen the type, or leave that value out",
+                               knob->name, say_definition(array_begin(constants)), *value);
         if (constants->len > 1 && knob->values)
             return fail_at(err, STATUS_BAD_INPUT, knob->at.file, knob->at.line,
                            "the knob '%s' is %s, and %s. Give the one to tune a name of its own",

@@ -142,7 +142,7 @@ void ub_size_find(GArray **ideas, const struct subject *subject, const struct re
 
     tiling_clear(&tiling);
     EACH (const struct constant, constant, constants) {
-        if (!is_ub_size(constant, budgets))
+        if (!is_ub_size(constant, budgets) || !constant_can_hold(constant, subject->chip->ub_bytes))
             continue;
         struct query query = {subject, g_array_ref(constants), constant, slowest};
         struct idea idea = {.id = "ub-size",

@@ -138,6 +138,9 @@ static void a_size_of_ub_stays_if_it_is_shared_or_cannot_grow(void **state G_GNU
         {"constexpr uint32_t UB_BYTES = 65536;", "constexpr uint32_t UB_BYTES = 65536;", 32768},
         {"constexpr uint32_t UB_BYTES = 65536, HALF = UB_BYTES / 2;", "", 32768},
         {"constexpr uint32_t UB_BYTES = 65536;", "", 90000},
+        {"constexpr uint16_t UB_BYTES = 32768;", "", 16384},
+        {"constexpr uint32_t UB_BYTES = 65536;\n#ifdef OLD\nint all = UB_BYTES;\n#endif", "",
+         32768},
         {"constexpr uint32_t UB_BYTES = 184 * 1024;", "", 90000},
     };
 
@@ -175,6 +178,23 @@ static void a_length_that_cannot_be_followed_is_timed_and_takes_a_rule(void **st
     trial_start(&trial, "const uint32_t TILE_LEN = 2048;", "uint32_t tile = TILE_LEN;",
                 "constexpr uint32_t TILE_LEN = 2048;", 8192);
     assert_null(idea_named(&trial, "knob:TILE_LEN")->render_rule);
+    trial_end(&trial);
+}
+
+static void a_knob_keeps_to_its_type_and_to_its_twins(void **state G_GNUC_UNUSED)
+{
+    struct trial trial;
+
+    trial_start(&trial, "const int16_t TILE_LEN = 16384;", "uint32_t tile = TILE_LEN;",
+                "const int n = 16384, kMaxTileLen = 16384;", 16384);
+    assert_has(written(&trial, "knob:TILE_LEN", NULL, NULL), "n = 16384, kMaxTileLen = 8192;");
+    trial_end(&trial);
+
+    trial_start(&trial, "const uint32_t TILE_LEN = 2048;", "uint32_t tile = TILE_LEN;",
+                "#if __CCE_AICORE__ == 220\nconst int TILE_LEN = 2048;\n"
+                "#else\nconst int TILE_LEN = 2048;\n#endif",
+                8192);
+    assert_null(idea_named(&trial, "knob:TILE_LEN"));
     trial_end(&trial);
 }
 
@@ -217,6 +237,7 @@ static void a_users_knob_must_name_one_number(void **state G_GNUC_UNUSED)
     static const char *const rows[][2] = {
         {"TILE_LNE", "Did you mean TILE_LEN?"},
         {"total", "whole number"},
+        {"FLAG", "cannot hold 96"},
         {"DEPTH", "is 3 at op_host/op.cpp:5, and 4 at op_kernel/op.cpp:1"},
     };
     g_autoptr(GArray) values = NULL;
@@ -224,7 +245,7 @@ static void a_users_knob_must_name_one_number(void **state G_GNUC_UNUSED)
 
     APPEND(&values, &(int64_t){96});
     trial_start(&trial, "const uint32_t TILE_LEN = 2048, DEPTH = 3;", "uint32_t tile = TILE_LEN;",
-                "const int DEPTH = 4;", 8192);
+                "const int DEPTH = 4; bool FLAG = 1;", 8192);
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         g_autoptr(GArray) stated = NULL;
         g_autoptr(GError) error = NULL;
@@ -243,6 +264,7 @@ int main(void)
         cmocka_unit_test(a_small_size_of_ub_gives_way_to_the_platforms),
         cmocka_unit_test(a_size_of_ub_stays_if_it_is_shared_or_cannot_grow),
         cmocka_unit_test(a_length_that_cannot_be_followed_is_timed_and_takes_a_rule),
+        cmocka_unit_test(a_knob_keeps_to_its_type_and_to_its_twins),
         cmocka_unit_test(a_threshold_that_chooses_a_size_is_a_knob),
         cmocka_unit_test(the_users_knobs_replace_the_searchs_own),
         cmocka_unit_test(a_users_knob_must_name_one_number),
