@@ -94,6 +94,7 @@ struct symbol_inside {
     const struct syntax *scope;     /* the block or function outside which it is invisible */
     const struct syntax *prototype; /* a function's other declaration, with the default values */
     bool is_ambiguous;              /* a function whose calls may mean an overload or an override */
+    bool may_be_real;               /* a type parameter that may be a floating-point type */
     bool is_unordered;              /* a local whose value a use may get from further down */
     bool runs_on_device;            /* a function that an entry leads to */
     GPtrArray *uses;

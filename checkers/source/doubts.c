@@ -188,10 +188,23 @@ static void follow_specialisations(const struct symbol *member)
     }
 }
 
+/* A helper's type parameter whose uses are not all known is taken for a size; a kernel's is not. */
+static bool may_be_real(const struct symbol *parameter)
+{
+    unsigned dtypes = type_dtypes(parameter->type);
+
+    for (enum optim_dtype dtype = 0; dtype < OPTIM_DTYPE_COUNT; dtype++)
+        if (dtypes & 1U << dtype && dtype_is_float(dtype))
+            return true;
+    return !dtypes && parameter->owner && parameter->owner->kind == SYMBOL_CLASS;
+}
+
 static void follow_symbol(const struct symbol *symbol)
 {
     const struct syntax *declaration = symbol->declaration;
 
+    if (has_trait(declaration, TRAIT_TYPENAME))
+        symbol_inside(symbol)->may_be_real = may_be_real(symbol);
     if (symbol->kind == SYMBOL_LOCAL && has_trait(declaration->parent->left, TRAIT_STATIC))
         symbol_inside(symbol)->is_unordered = true;
     if (!symbol->owner || (symbol->kind != SYMBOL_MEMBER && symbol->kind != SYMBOL_FUNCTION))

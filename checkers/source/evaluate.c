@@ -117,19 +117,11 @@ static struct facts combine(const char *sign, struct facts a, struct facts b)
     return (struct facts){false, bound_of(sign, a, b), .divisor = divisor_of(sign, a, b)};
 }
 
-/* A helper's type parameter whose uses are not all known is taken for a size; a kernel's is not. */
 static bool may_be_real(struct type type)
 {
-    if (type.kind == TYPE_OTHER)
-        return g_str_has_prefix(type.name, "DTYPE_");
-    if (type.kind != TYPE_PARAMETER)
-        return false;
-    unsigned dtypes = type_dtypes(type);
-
-    for (enum optim_dtype dtype = 0; dtype < OPTIM_DTYPE_COUNT; dtype++)
-        if (dtypes & 1U << dtype && dtype_is_float(dtype))
-            return true;
-    return !dtypes && type.symbol->owner && type.symbol->owner->kind == SYMBOL_CLASS;
+    return type.kind == TYPE_PARAMETER
+               ? symbol_inside(type.symbol)->may_be_real
+               : type.kind == TYPE_OTHER && g_str_has_prefix(type.name, "DTYPE_");
 }
 
 /* What storing it in `type` leaves of it. */
