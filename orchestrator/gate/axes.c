@@ -318,9 +318,9 @@ int64_t axes_elements(const struct axes *axes)
 {
     double elements = 1;
 
-    EACH (const struct axis, axis, axes->axes)
-        if (axis->role == AXIS_INNER || axis->role == AXIS_OUTER)
-            elements *= (double)axis->size;
+    EACH (const struct slot, slot, axes->slots)
+        if (slot->in_main && slot->axis != NO_AXIS)
+            elements *= (double)AT(axes->axes, struct axis, slot->axis)->size;
     return (int64_t)MIN(elements, 0x1p62);
 }
 

@@ -7,6 +7,7 @@
 #include "orchestrator/gate/generate.h"
 #include "orchestrator/gate/inputs.h"
 #include "orchestrator/gate/model_cases.h"
+#include "orchestrator/gate/presume.h"
 #include "orchestrator/gate/reference.h"
 #include "orchestrator/gate/time_alone.h"
 #include "orchestrator/gate/trial.h"
@@ -276,5 +277,6 @@ void baseline_clear(struct baseline *baseline)
     domain_clear(&baseline->domain);
     g_clear_pointer(&baseline->hangs, g_array_unref);
     g_clear_pointer(&baseline->unfit, g_array_unref);
+    presume_forget(&baseline->proofs);
     *baseline = (struct baseline){0};
 }

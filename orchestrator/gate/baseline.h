@@ -16,6 +16,7 @@ struct baseline {
     double patience_s; /* ample for a generated case, going by the user's own */
     GArray *hangs;     /* strings: generated cases on which it never ends */
     GArray *unfit;     /* strings: generated cases on which its faults keep it from a card */
+    GArray *proofs;    /* see presume.h */
     /* The same code in the simulator, or NULL. What that has found out by making it fail need not
      * be found out again on a card, where each fault costs a process and disturbs others. */
     struct baseline *scout;

@@ -5,7 +5,7 @@
 
 enum {
     LEAST_LIMIT = 1 << 24,
-    EXAM_INSTRUCTIONS = 1 << 28, /* of one exam's new shapes of one kind */
+    EXAM_INSTRUCTIONS = 1 << 26, /* of one exam's new shapes of one kind */
     EXAM_ELEMENTS = 1 << 29,
     CASES_EFFORT = 1 << 27,
     SLOWEST_INSTRUCTIONS_PER_SECOND = 10000000,
@@ -48,6 +48,11 @@ struct pace effort_pace(const struct sample_set *set)
 int64_t effort_affordable(struct pace pace, int64_t instructions)
 {
     return (int64_t)((double)instructions / MAX(pace.instructions_per_element, 0x1p-10));
+}
+
+bool effort_can_repeat(struct pace pace, const struct case_spec *spec, int times)
+{
+    return case_elements(spec) <= effort_affordable(pace, EXAM_INSTRUCTIONS / times);
 }
 
 static int64_t estimate(struct pace pace, const struct sample *sample)

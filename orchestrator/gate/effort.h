@@ -22,6 +22,9 @@ struct pace effort_pace(const struct sample_set *set);
 /* The elements of a case that takes about that many instructions. */
 int64_t effort_affordable(struct pace pace, int64_t instructions);
 
+/* Whether so many calls on that case fit in an exam's ration. */
+bool effort_can_repeat(struct pace pace, const struct case_spec *spec, int times);
+
 /* An empty set for cases like those of `perf`, with limits that are ample for the cheapest. */
 struct sample_set effort_new_set(const struct sample_set *perf, double patience_s);
 /* Sets aside the costliest new shapes until the rest can be afforded, and raises the set's limits

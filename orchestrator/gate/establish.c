@@ -53,6 +53,8 @@ static bool judge_baseline(void *context, size_t index, GError **err)
     const struct pass *passes = context;
     struct sample *sample = pass_sample(passes, index);
 
+    if (sample->is_presumed)
+        return true;
     for (int chip = 0; chip < CHIP_COUNT; chip++) {
         struct grade not_run = {.verdict = VERDICT_INVALID};
         struct grade *grade =
@@ -87,6 +89,7 @@ static bool grade_baseline(const struct stage *stage, struct sample_set *set, bo
                                   .chip = i % CHIP_COUNT,
                                   .poison = MIN(i, 1),
                                   .is_patient = set->patience_s > 0,
+                                  .spares_presumed = true,
                                   .instruction_limit = set->instruction_limit,
                                   .folder = internf("%s/baseline-%zu-%d", set->folder, first, i)};
     passes[0].timing = set->timing;

@@ -3,7 +3,9 @@
 #include "base/parallel.h"
 #include "base/random.h"
 #include "orchestrator/gate/effort.h"
+#include "orchestrator/gate/inputs.h"
 #include "orchestrator/gate/marks.h"
+#include "orchestrator/gate/presume.h"
 #include "orchestrator/gate/reference.h"
 #include "orchestrator/gate/trial.h"
 #include "orchestrator/gate/unusual.h"
@@ -17,6 +19,9 @@ struct exam {
     struct sample_set made;
     struct standing standing;
     const struct build *candidate;
+    bool needs_full_count;                 /* LEAST_CASES, whatever they cost */
+    bool presumes;                         /* see presume.h */
+    bool is_in_doubt;                      /* its objection is to a presumed case */
     int sitting;                           /* the set that it is running */
     GArray *grades[SET_COUNT][CHIP_COUNT]; /* the candidate's */
 };
@@ -44,6 +49,20 @@ static int smallest_first(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+static bool establish(struct exam *exam, size_t first, GError **err)
+{
+    struct baseline *baseline = exam->baseline;
+
+    if (!inputs_plan(exam->session, &exam->made, first, true, err))
+        return false;
+    if (exam->presumes)
+        presume(baseline->proofs, &exam->made, first);
+    if (!trial_establish(exam->session, baseline->build, &exam->made, first, err))
+        return false;
+    presume_learn(&baseline->proofs, &exam->made);
+    return true;
+}
+
 /* Fresh values make up the number, on the shapes that count: of many, on the smallest. */
 static bool top_up(struct exam *exam, uint64_t seed, GError **err)
 {
@@ -59,6 +78,10 @@ static bool top_up(struct exam *exam, uint64_t seed, GError **err)
             }
     if (usable)
         g_array_sort(usable, smallest_first);
+    /* More values on a costly shape would tell a run nothing new about its baseline. */
+    if (usable && !exam->needs_full_count &&
+        !effort_can_repeat(exam->made.pace, AT(usable, struct case_spec, 0), LEAST_CASES))
+        counted = LEAST_CASES;
     for (guint i = 0; usable && counted + i < LEAST_CASES; i++) {
         struct random random = random_stream(seed, i + 1);
 
@@ -66,8 +89,7 @@ static bool top_up(struct exam *exam, uint64_t seed, GError **err)
                        SAMPLE_FRESH, random_next(&random));
     }
     record_list_free(&case_spec_type, &usable);
-    return first == LENGTH(exam->made.samples) ||
-           trial_establish(exam->session, exam->baseline->build, &exam->made, first, err);
+    return first == LENGTH(exam->made.samples) || establish(exam, first, err);
 }
 
 /* With no reference, its outputs would be the standard. A card may give the same garbage twice. */
@@ -100,8 +122,7 @@ static void set_failures_aside(struct exam *exam)
     struct baseline *baseline = exam->baseline;
 
     EACH (struct sample, sample, exam->made.samples) {
-        g_autofree char *json = case_format(&sample->spec);
-        const char *key = internf("%d %s", sample->fill, json);
+        const char *key = sample_key(sample);
 
         keep_from_card(exam, sample, internf("%d %s", sample->kind, key));
         if (grade_timed_out(&sample->baseline[0]) || grade_timed_out(&sample->baseline[1]))
@@ -136,7 +157,8 @@ static bool set_exam(struct exam *exam, struct variant_request request, GError *
         unusual_add(&exam->made, session, request.domain, request.seed);
     effort_ration(&exam->made);
     set_failures_aside(exam);
-    if (!trial_establish(session, baseline->build, &exam->made, 0, err))
+    presume_learn(&baseline->proofs, &baseline->perf);
+    if (!establish(exam, 0, err))
         return false;
     set_failures_aside(exam);
     standing_add(&exam->standing, &exam->made);
@@ -153,7 +175,7 @@ static struct marker start_marking(const struct exam *exam, struct precision *pr
 bool exam_baseline(const struct session *session, struct baseline *baseline,
                    enum exam_purpose purpose, struct precision *precision, GError **err)
 {
-    g_auto(Exam) exam = {.session = session, .baseline = baseline};
+    g_auto(Exam) exam = {session, baseline, .needs_full_count = purpose == EXAM_VERIFY};
     GArray *evidence = baseline_evidence(&baseline->perf);
     struct random random = random_stream(session->project.config.seed, 1);
     struct variant_request request = {
@@ -201,7 +223,7 @@ static bool sit(struct exam *exam, int set, GError **err)
                         err);
 }
 
-static void mark_set(const struct exam *exam, int set, const struct marker *marker,
+static void mark_set(struct exam *exam, int set, const struct marker *marker,
                      struct exam_result *result)
 {
     for (guint i = 0; i < LENGTH(exam->grades[set][0]); i++) {
@@ -216,8 +238,10 @@ static void mark_set(const struct exam *exam, int set, const struct marker *mark
 
         /* What is wrong says more than what could not be run. */
         if (!result->objection.kind || (objection.kind && !objection_is_inability(objection) &&
-                                        objection_is_inability(result->objection)))
+                                        objection_is_inability(result->objection))) {
             result->objection = objection;
+            exam->is_in_doubt = objection.kind && sample->is_presumed;
+        }
         if (standing_counts(&exam->standing, sample, 0) && grade_finished(grades[0])) {
             record_copy(&evidence_type, APPEND(&result->baseline_evidence, old), old);
             record_copy(&evidence_type, APPEND(&result->candidate_evidence, new), new);
@@ -250,33 +274,48 @@ struct objection exam_perf_objection(const struct baseline *baseline, const GArr
     return (struct objection){0};
 }
 
-bool exam_candidate(const struct session *session, struct baseline *baseline,
-                    const struct exam_request *request, struct exam_result *result, GError **err)
+static bool examine(struct exam *exam, const struct exam_request *request,
+                    struct exam_result *result, GError **err)
 {
-    g_auto(Exam) exam = {.session = session, .baseline = baseline, .candidate = request->candidate};
-
+    exam->candidate = request->candidate;
+    exam->needs_full_count = true;
     *result = (struct exam_result){0};
-    standing_add(&exam.standing, &baseline->perf);
-    if (!sit(&exam, SET_PERF, err))
+    standing_add(&exam->standing, &exam->baseline->perf);
+    if (!sit(exam, SET_PERF, err))
         return false;
     /* What the user's own cases refute needs no more. */
-    if (!exam_perf_objection(baseline, exam.grades[SET_PERF][0]).kind) {
-        GArray *evidence = grades_evidence(exam.grades[SET_PERF][0]);
+    if (!exam_perf_objection(exam->baseline, exam->grades[SET_PERF][0]).kind) {
+        GArray *evidence = grades_evidence(exam->grades[SET_PERF][0]);
         struct variant_request variants = {.evidence = evidence,
                                            .literals = request->literals,
                                            .fill_end = FILL_COUNT,
                                            .seed = request->seed};
-        bool done = set_exam(&exam, variants, err) && sit(&exam, SET_MADE, err);
+        bool done = set_exam(exam, variants, err) && sit(exam, SET_MADE, err);
 
         record_list_free(&evidence_type, &evidence);
         if (!done)
             return false;
     }
-    struct marker marker = start_marking(&exam, &result->precision);
+    struct marker marker = start_marking(exam, &result->precision);
 
     for (int set = 0; set < SET_COUNT; set++)
-        mark_set(&exam, set, &marker, result);
+        mark_set(exam, set, &marker, result);
     return true;
+}
+
+bool exam_candidate(const struct session *session, struct baseline *baseline,
+                    const struct exam_request *request, struct exam_result *result, GError **err)
+{
+    /* A card's baseline is also the control that shows the device to be well. */
+    g_auto(Exam) brief = {session, baseline, .presumes = baseline->backend->facts.simulated};
+    g_auto(Exam) full = {session, baseline, .presumes = false};
+
+    if (!examine(&brief, request, result, err))
+        return false;
+    if (!brief.is_in_doubt)
+        return true;
+    exam_result_clear(result);
+    return examine(&full, request, result, err);
 }
 
 void exam_result_clear(struct exam_result *result)

@@ -58,6 +58,11 @@ static const struct grade *stop_before(const struct pass *pass, size_t index)
     return grade && grade->verdict == VERDICT_STOPPED ? grade : NULL;
 }
 
+static bool is_left_out(const struct pass *pass, const struct sample *sample)
+{
+    return sample->problem || (pass->spares_presumed && sample->is_presumed);
+}
+
 static struct grade copy_unjudged(const struct grade *grade)
 {
     struct grade copy = *grade;
@@ -107,7 +112,7 @@ bool pass_make(struct pass *pass, GError **err)
     };
 
     for (size_t i = 0; i < count; i++)
-        if (!pass_sample(pass, i)->problem && !pass_sample(pass, i)->original &&
+        if (!is_left_out(pass, pass_sample(pass, i)) && !pass_sample(pass, i)->original &&
             !stop_before(pass, i))
             add_call(&calls, pass, pass_sample(pass, i));
     bool ran = request.folder && call_all(pass, request, calls, outcomes, err);
@@ -123,7 +128,7 @@ bool pass_make(struct pass *pass, GError **err)
                 AT(pass->grades, struct grade, pass_sample(pass, i)->original - 1 - pass->first));
         } else if (stop_before(pass, i)) {
             grade = copy_unjudged(stop_before(pass, i));
-        } else if (!grade.message) {
+        } else if (!is_left_out(pass, pass_sample(pass, i))) {
             pass->is_chancy |= is_chancy(&outcomes[made]);
             effort_tell_hang(pass->set, pass_sample(pass, i), &outcomes[made]);
             grade = unjudged(outcomes[made++]);

@@ -11,8 +11,9 @@ struct pass {
     size_t first;
     int chip;
     int poison;
-    bool is_patient; /* it goes on after a time-out */
-    bool is_judged;  /* against the baseline's grades, which the samples have */
+    bool is_patient;      /* it goes on after a time-out */
+    bool is_judged;       /* against the baseline's grades, which the samples have */
+    bool spares_presumed; /* it is the baseline's, and leaves out the samples of presume.h */
     int64_t instruction_limit;
     struct timing_request timing;
     const char *folder;         /* for its results; NULL if none are wanted */

@@ -39,6 +39,7 @@ static const struct field sample_fields[] = {
     FIELD_LIST(struct sample, shadows, RECORD, &tensor_type),
     FIELD(struct sample, baseline[0], RECORD, &grade_type),
     FIELD(struct sample, baseline[1], RECORD, &grade_type),
+    FIELD(struct sample, is_presumed, BOOL, NULL),
     FIELD(struct sample, origin, STRING, NULL),
 };
 const struct record_type sample_type = RECORD_TYPE(struct sample, sample_fields);
@@ -116,6 +117,13 @@ const char *sample_shapes(const struct sample *sample)
 const char *sample_dtypes(const struct sample *sample)
 {
     return describe(sample, case_dtypes);
+}
+
+const char *sample_key(const struct sample *sample)
+{
+    g_autofree char *json = case_format(&sample->spec);
+
+    return internf("%d %s", sample->fill, json);
 }
 
 int64_t sample_elements(const struct sample *sample)

@@ -77,6 +77,7 @@ struct sample {
     GArray *expected; /* struct tensor: the reference's outputs, then the baseline's for the rest */
     GArray *shadows;  /* struct tensor: the baseline's under other poison; no path if not needed */
     struct grade baseline[CHIP_COUNT];
+    bool is_presumed; /* those grades are of the same case with other values: see presume.h */
     /* Stands for the elements of its tensors: the key of its last stage (stage.h), if any. */
     const char *origin;
 };
@@ -135,6 +136,9 @@ const char *sample_shapes(const struct sample *sample);
 const char *sample_dtypes(const struct sample *sample);
 /* "[8, 1024] float16", and the fill if it is not the random one. */
 const char *sample_label(const struct sample *sample);
+
+/* The same for samples that differ only in their seeds. Interned. */
+const char *sample_key(const struct sample *sample);
 
 /* Of its arguments, or else of the tensors that its case lists. */
 int64_t sample_elements(const struct sample *sample);

@@ -241,6 +241,13 @@ inherit_a_hazard() {
     assert grep -q "^On 40 cores the baseline is wrong" "$SUMMARY"
 }
 
+@test "values that the baseline gets wrong are not held against a patch, though it got others right" {
+    edit "$KERNEL" 's/Muls(b, b, f, count)/if (total % 1024 == 0 || (float)xGm.GetValue(0) > 0) &/'
+    commit
+    edit "$KERNEL" "$FASTER"
+    try 0
+}
+
 @test "what the baseline already does wrong is reported and blocks nothing" {
     edit "$HOST" 's|share = (total + blockDim - 1) / blockDim|share = total / blockDim|'
     commit

@@ -64,6 +64,22 @@ static void equal_tensors_stay_equal_and_need_not_stay_square(void **state)
                         "[3, 7], [3, 7]");
 }
 
+static void a_square_plane_counts_both_its_sides(void **state)
+{
+    g_autofree char *json =
+        g_strdelimit(g_strdup(PAIR(TENSOR("x", "[4,9,9]"), TENSOR("w", "[4]"))), "'", '"');
+    g_autoptr(GBytes) content = g_bytes_new_static(json, strlen(json));
+    g_auto(Axes) axes = {0};
+    GArray *cases = NULL;
+
+    (void)state;
+    assert_true(cases_parse(content, "cases", &cases, NULL));
+    axes_find(&axes, AT(cases, struct case_spec, 0), cases);
+    axes_role(&axes, AXIS_INNER)->size = 100;
+    assert_int_equal(axes_elements(&axes), 4 * 100 * 100);
+    record_list_free(&case_spec_type, &cases);
+}
+
 static void a_broadcast_dimension_stays_one(void **state)
 {
     (void)state;
@@ -140,6 +156,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_weight_follows_the_row_also_in_a_square_case),
         cmocka_unit_test(equal_tensors_stay_equal_and_need_not_stay_square),
+        cmocka_unit_test(a_square_plane_counts_both_its_sides),
         cmocka_unit_test(a_broadcast_dimension_stays_one),
         cmocka_unit_test(a_bit_mask_stays_a_thirty_second_of_the_row),
         cmocka_unit_test(indices_and_sizes_follow_their_dimension),
