@@ -50,7 +50,7 @@ endforeach()
 file(GLOB suites CONFIGURE_DEPENDS cli/*.bats)
 foreach(suite IN LISTS suites)
     get_filename_component(name ${suite} NAME_WE)
-    add_test(NAME cli_${name} COMMAND ${BATS} --print-output-on-failure ${suite})
+    add_test(NAME cli_${name} COMMAND ${BATS} --print-output-on-failure --timing ${suite})
     set_tests_properties(cli_${name} PROPERTIES LABELS cli COST 100 TIMEOUT 3600
                          ENVIRONMENT "${environment}")
 endforeach()

@@ -10,7 +10,7 @@ not_when:
   - {en: Cores differ by one item that cannot be cut., zh: 各核之间只差一个不可再分的任务。}
   - {en: The amount of work depends on the data., zh: 工作量取决于数据内容。}
   - {en: The remainder is a few elements., zh: 余数只是少量元素。}
-fix: agent
+fix: knob
 priority: 50
 thresholds:
   max_over_mean: 1.15 # the slowest core's time over the mean

@@ -9,7 +9,7 @@ not_when:
   - {en: The split is in a library that the kernel includes., zh: 切分在 kernel 引用的库中完成。}
   - {en: "State crosses the turns of the outer loop: a scan, a recurrence, a sum over the whole tensor, or a scatter.", zh: 外层循环的各次迭代之间有依赖：前缀扫描、递推、对整个张量求和或 scatter。}
   - {en: The case takes a few microseconds., zh: 用例只需几微秒。}
-fix: agent
+fix: mechanical
 priority: 90
 relies_on_absence: true
 messages:

@@ -9,7 +9,7 @@ why:
 not_when:
   - {en: The rows are too short to pay for combining their parts across cores., zh: 行太短，跨核合并结果的开销得不偿失。}
   - {en: A fixed limit holds the launch back (1.1)., zh: 核数受限于写死的上限（见 1.1）。}
-fix: agent
+fix: mechanical
 priority: 60
 messages:
   few_rows:
