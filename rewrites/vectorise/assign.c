@@ -205,17 +205,40 @@ bool read_change(struct reader *reader, struct expression change)
                          : act_assign(reader, variable, formula, node->parent);
 }
 
-static bool declare_tile(struct reader *reader, struct expression declared, struct expression value,
-                         unsigned shape)
+static bool is_small_integer(const struct syntax *node)
+{
+    if (syntax_is(node, SYNTAX_UNARY, "-"))
+        node = node->left;
+    return node->kind == SYNTAX_LITERAL && strspn(node->name, "0123456789") == strlen(node->name) &&
+           constant_of(node) <= INT8_MAX;
+}
+
+/* "int sign = x < 0 ? -1 : 1;" */
+static bool is_sign_choice(const struct reader *reader, struct expression declared,
+                           struct expression value)
+{
+    return type_of(reader, declared.node).dtypes == DTYPE_BIT(OPTIM_INT32) &&
+           declared.node->symbol->kind == SYMBOL_LOCAL &&
+           LENGTH(declared.node->symbol->definitions) == 1 &&
+           syntax_is(value.node, SYNTAX_CONDITIONAL, NULL) && is_small_integer(value.node->left) &&
+           is_small_integer(value.node->right) && variation(reader, value) & READS_TILE;
+}
+
+bool declare_tile(struct reader *reader, struct expression declared, struct expression value,
+                  unsigned shape)
 {
     const struct symbol *symbol = declared.node->symbol;
-    const struct formula *formula =
-        value.node ? read_as(reader, value, type_of(reader, declared.node)) : NULL;
+    bool is_factor = is_sign_choice(reader, declared, value);
+    const struct formula *formula = is_factor ? read_choice(reader, value)
+                                    : value.node
+                                        ? read_as(reader, value, type_of(reader, declared.node))
+                                        : NULL;
 
     if (value.node && (!formula || formula->carries))
         return false;
     struct variable *variable = variable_add(reader, VARIABLE_TILE, symbol, declared.frame);
 
+    variable->is_factor = is_factor;
     variable->axes = (shape | (formula ? formula->axes : 0)) & reader->open;
     variable->axes = variable->axes ? variable->axes : reader->open;
     if (symbol->kind == SYMBOL_PARAMETER && !variable->is_mutable && formula &&
@@ -282,7 +305,8 @@ bool declare_variable(struct reader *reader, struct expression declared, struct 
     }
     if ((holds_floats(type) && (varies & NOT_UNIFORM || shape & reader->open)) ||
         (!reader->state &&
-         ((is_position(type) && shape & reader->open) || (is_byte(type) && varies & ALONG_BOTH))))
+         ((is_position(type) && shape & reader->open) || is_sign_choice(reader, declared, value) ||
+          (is_byte(type) && varies & ALONG_BOTH))))
         return declare_tile(reader, declared, value, shape);
     if (!is_linear(reader, value))
         return false;
@@ -320,9 +344,14 @@ bool read_declaration(struct reader *reader, struct expression declaration)
             variable_named(reader, part_of(declaration, list.items[i]))->kind == VARIABLE_SCALAR;
     }
     if (scalars)
-        reader_act(reader, (struct action){
-                               ACTION_LINE, spell_lines(reader, declaration, declaration.node->end),
-                               .cycles = scalar_cycles(reader->kernel, declaration.node)});
+        reader_act(
+            reader,
+            (struct action){
+                ACTION_LINE, spell_lines(reader, declaration, declaration.node->end),
+                .cycles = scalar_cycles(reader->kernel, declaration.node),
+                .declared = list.count == 1 && syntax_is(list.items[0]->right, SYNTAX_LITERAL, NULL)
+                                ? variable_named(reader, part_of(declaration, list.items[0]))->name
+                                : NULL});
     if (scalars == 0 || scalars == list.count)
         return !g_str_has_prefix(syntax_text(declaration.node), "static ") ||
                syntax_type(list.items[0]).is_const;

@@ -25,7 +25,7 @@ static const char *library_of(const struct syntax *owner)
     return strstr(above, "using namespace AscendC") ? "" : "AscendC::";
 }
 
-static const struct symbol *last_member(const struct symbol *owner)
+const struct symbol *last_member(const struct symbol *owner)
 {
     const struct symbol *last = NULL;
 
@@ -63,8 +63,7 @@ static const char *both(const char *a, const char *b)
     return a && b ? internf("%s && %s", a, b) : a ? a : b;
 }
 
-/* Where the "#pragma unroll" above a loop starts, or else the loop. */
-static size_t start_with_pragma(const struct syntax *loop)
+size_t start_with_pragma(const struct syntax *loop)
 {
     const char *text = loop->file->text;
     size_t start = loop->start;
@@ -78,7 +77,7 @@ static size_t start_with_pragma(const struct syntax *loop)
                : loop->start;
 }
 
-static const char *indented(const char *lines)
+const char *indented(const char *lines)
 {
     g_autoptr(GString) text = g_string_new(internf("\t%s", lines));
 
@@ -87,7 +86,7 @@ static const char *indented(const char *lines)
     return intern(text->str);
 }
 
-static const char *old_text(const struct piece *piece)
+const char *piece_old_text(const struct piece *piece)
 {
     const struct syntax *first = piece->unrolled ? piece->unrolled : piece->loop;
     const struct source_file *file = first->file;
@@ -137,7 +136,7 @@ static void write_piece(struct patch *patch, const struct form *form, const stru
             text);
     if (test)
         text = internf("if (%s)%s\n%s\n}%selse%s\n%s\n}", test, brace, indented(text),
-                       brace[0] == ' ' ? " " : "\n", brace, indented(old_text(piece)));
+                       brace[0] == ' ' ? " " : "\n", brace, indented(piece_old_text(piece)));
     if (loop->parent->kind != SYNTAX_BLOCK)
         text = internf("{\n%s\n}", indented(text));
     keep_names(patch, loop);

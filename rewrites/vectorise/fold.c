@@ -131,7 +131,8 @@ static bool fold_from(struct reader *reader, struct expression from, const struc
         else if (node->kind == SYNTAX_DECLARATION)
             is_read = read_declaration(reader, statement);
         else if (node->kind == SYNTAX_STATEMENT)
-            is_read = !node->left || read_change(reader, part_of(from, node->left));
+            is_read = !node->left || is_debug_check(node) ||
+                      read_change(reader, part_of(from, node->left));
         if (!is_read)
             return false;
         node = next_after(node, root);
@@ -146,6 +147,18 @@ static bool act_pending(struct reader *reader, const struct pending *pending,
                              : act_store(reader, pending->store, formula, statement);
 }
 
+/* Is it declared beside the branch, and not used after it? */
+static bool ends_with(const struct variable *variable, const struct syntax *branch)
+{
+    struct syntax_list uses = variable->symbol->uses;
+
+    for (size_t i = 0; i < uses.count && branch; i++)
+        if (uses.items[i]->start >= branch->end)
+            return false;
+    return branch && variable->symbol->kind == SYMBOL_LOCAL &&
+           variable->symbol->declaration->parent->parent == branch->parent;
+}
+
 /* All formulas read the old values, so all but the last are held until that one is done. */
 static bool commit(struct reader *reader, const struct state *state, const struct syntax *statement)
 {
@@ -154,7 +167,8 @@ static bool commit(struct reader *reader, const struct state *state, const struc
     size_t count = 0;
 
     for (size_t i = 0; i < state->count; i++)
-        if (!state->pending[i].variable || state->pending[i].variable->kind != VARIABLE_FOLDED)
+        if (!state->pending[i].variable || (state->pending[i].variable->kind != VARIABLE_FOLDED &&
+                                            !ends_with(state->pending[i].variable, statement)))
             changes[count++] = &state->pending[i];
     for (size_t i = 0; i < count; i++) {
         const struct formula *formula = held[i] = changes[i]->formula;
@@ -193,7 +207,30 @@ bool fold_branch(struct reader *reader, struct expression branch, bool with_rest
     return is_read;
 }
 
-static const struct frame *enter(struct reader *reader, struct expression call)
+/* A parameter of a function that is written out ahead of the branches that are being folded. Its
+ * value is read in their state, and has to stand without it. */
+static bool declare_ahead(struct reader *reader, struct expression declared,
+                          struct expression value)
+{
+    struct state *state = reader->state;
+    unsigned varies = variation(reader, value);
+
+    if (is_float32(type_of(reader, declared.node)) && varies & ALONG_BOTH &&
+        !declared.node->symbol->type.is_reference)
+        return declare_tile(reader, declared, value, 0);
+    EACH_NODE (node, value.node)
+        if (variable_named(reader, part_of(value, node)))
+            return false;
+    reader->state = NULL;
+    bool is_declared = !varies && declare_variable(reader, declared, value);
+
+    reader->state = state;
+    return is_declared;
+}
+
+typedef bool declarer(struct reader *reader, struct expression declared, struct expression value);
+
+static const struct frame *enter(struct reader *reader, struct expression call, declarer *declare)
 {
     const struct syntax *function = call.node->symbol->declaration;
     const struct frame *frame =
@@ -208,8 +245,8 @@ static const struct frame *enter(struct reader *reader, struct expression call)
             return NULL;
     for (size_t i = 0; i < function->arguments.count; i++)
         if (!function->arguments.items[i]->symbol ||
-            !declare_variable(reader, (struct expression){function->arguments.items[i], frame},
-                              part_of(call, call.node->arguments.items[i])))
+            !declare(reader, (struct expression){function->arguments.items[i], frame},
+                     part_of(call, call.node->arguments.items[i])))
             return NULL;
     g_ptr_array_add(reader->nest->inlined, (void *)call.node);
     return frame;
@@ -224,7 +261,7 @@ static const struct formula *fold_call(struct reader *reader, struct expression 
 
     state.result = NULL;
     reader->state = &state;
-    const struct frame *frame = enter(reader, call);
+    const struct frame *frame = enter(reader, call, declare_variable);
     bool is_read = frame && fold_from(reader, (struct expression){body, frame}, body);
 
     reader->state = before;
@@ -241,29 +278,70 @@ static size_t count_returns(const struct syntax *body)
     return count;
 }
 
+/* Under a condition, it runs for all lanes, before the statement that has the condition. */
+static const struct formula *write_call_out(struct reader *reader, struct expression call)
+{
+    const struct syntax *body = call.node->symbol->declaration->body;
+    const struct syntax *last = body->children.items[body->children.count - 1];
+    struct syntax_list work = {body->children.items, body->children.count - 1};
+    struct state *state = reader->state;
+    int conditions = reader->conditions;
+    bool was_ahead = reader->is_ahead;
+    const struct frame *frame =
+        last->kind == SYNTAX_RETURN && count_returns(body) == 1
+            ? enter(reader, call, state || conditions ? declare_ahead : declare_variable)
+            : NULL;
+
+    reader->state = NULL;
+    reader->conditions = 0;
+    reader->is_ahead |= state || conditions;
+    const struct formula *result =
+        frame && read_statements(reader, work, frame)
+            ? read_as(reader, (struct expression){last->left, frame}, type_of(reader, call.node))
+            : NULL;
+
+    reader->state = state;
+    reader->conditions = conditions;
+    reader->is_ahead = was_ahead;
+    return result;
+}
+
+/* Folding forgets the variables, so the tiles that the result does not need are given back now. */
+static void release_all_but(struct reader *reader, guint first, const struct tile_variable *kept)
+{
+    for (guint i = first; i < reader->variables->len; i++) {
+        struct variable *variable = reader->variables->pdata[i];
+
+        if (variable->kind == VARIABLE_TILE && !variable->is_released && variable->tile != kept) {
+            variable->is_released = true;
+            reader_act(reader, (struct action){ACTION_RELEASE, .variable = variable->tile});
+        }
+    }
+}
+
 const struct formula *read_call(struct reader *reader, struct expression call)
 {
     const struct syntax *body = call.node->symbol->declaration->body;
     struct mark mark = reader_mark(reader);
     const struct formula *result = fold_call(reader, call);
+    bool is_ahead = reader->state || reader->conditions;
 
-    if (result || !body || !body->children.count || reader->state || reader->conditions)
+    if (result || !body || !body->children.count ||
+        (is_ahead && (reader->promises || !is_pure_function(call.node->symbol) ||
+                      variation(reader, call) & (HAS_EFFECT | DIVIDES | READS_CARRIED))))
         return result;
     reader_undo(reader, mark);
-    const struct syntax *last = body->children.items[body->children.count - 1];
-    const struct frame *frame =
-        last->kind == SYNTAX_RETURN && count_returns(body) == 1 ? enter(reader, call) : NULL;
-    struct syntax_list work = {body->children.items, body->children.count - 1};
-
-    if (!frame || !read_statements(reader, work, frame))
-        return NULL;
-    return read_as(reader, (struct expression){last->left, frame}, type_of(reader, call.node));
+    result = write_call_out(reader, call);
+    if (is_ahead && result && result->op == OP_TILE)
+        release_all_but(reader, mark.variables, result->variable);
+    return result;
 }
 
 bool read_void_call(struct reader *reader, struct expression call)
 {
     const struct syntax *body = call.node->symbol->declaration->body;
-    const struct frame *frame = count_returns(body) == 0 ? enter(reader, call) : NULL;
+    const struct frame *frame =
+        count_returns(body) == 0 ? enter(reader, call, declare_variable) : NULL;
 
     return frame && read_statements(reader, body->children, frame);
 }

@@ -33,3 +33,10 @@ int64_t form_bytes(const struct form *form, int64_t tile_length);
 bool form_write(const struct form *form, int64_t tile_length, GArray **changes);
 
 struct tile_names tile_names_for(const struct symbol *owner);
+/* The member of a class after which new ones go; NULL if it has none. */
+const struct symbol *last_member(const struct symbol *owner);
+/* Where the "#pragma unroll" above a loop starts, or else the loop. */
+size_t start_with_pragma(const struct syntax *loop);
+/* Its loops as they are, in the way that edit.h takes text. */
+const char *piece_old_text(const struct piece *piece);
+const char *indented(const char *lines);

@@ -133,6 +133,14 @@ const struct formula *formula_select(struct reader *reader, const char *mode,
     if (mode[0] != 'E' && is_zero(in[1]) && formulas_equal(in[0], in[is_less ? 3 : 2]) &&
         is_negation_of(in[is_less ? 2 : 3], in[0]))
         return combine(reader, (struct formula){OP_ABS, .in = {in[0]}}, 1);
+    /* One rounding after the choice does for one on each side. */
+    if (in[2]->op == OP_ROUND && in[3]->op == OP_ROUND && is_held_by(in[2], in[3]->type) &&
+        in[0]->op != OP_ROUND && in[1]->op != OP_ROUND)
+        return formula_round(
+            reader,
+            formula_select(reader, mode,
+                           (const struct formula *[]){in[0], in[1], in[2]->in[0], in[3]->in[0]}),
+            in[2]->type);
     struct formula select = {OP_SELECT, .in = {in[0], in[1], in[2], in[3]}, .text = intern(mode)};
 
     if (is_held_by(in[2], in[3]->type))

@@ -161,8 +161,9 @@ struct action {
     const struct transfer *transfer;
     struct ranges ranges;
     enum reduction reduction;
-    double turns;  /* a guess at how often it runs */
-    double cycles; /* of the scalar work in `text` */
+    double turns;         /* a guess at how often it runs */
+    double cycles;        /* of the scalar work in `text` */
+    const char *declared; /* what a line declares, if it does nothing else */
 };
 
 /* Which loops become axes. */

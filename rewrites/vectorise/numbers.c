@@ -72,7 +72,7 @@ static enum operation operation_of(const char *sign)
                             : OP_DIVIDE;
 }
 
-static const struct formula *read_choice(struct reader *reader, struct expression choice)
+const struct formula *read_choice(struct reader *reader, struct expression choice)
 {
     const struct test *test = read_test(reader, part_of(choice, choice.node->condition));
 
@@ -218,8 +218,8 @@ static const struct formula *read_by_lane(struct reader *reader, struct expressi
     struct number_type type = type_of(reader, node);
     struct formula formula = {OP_BY_LANE, varies & ALONG_BOTH, .ranges = reader->ranges};
 
-    if (reader->state || reader->conditions || varies & READS_CARRIED || !type.dtypes ||
-        type.dtypes & NARROW_FLOATS)
+    if (reader->state || reader->conditions || reader->is_ahead || varies & READS_CARRIED ||
+        !type.dtypes || type.dtypes & NARROW_FLOATS)
         return NULL;
     if (node->kind == SYNTAX_CALL && node->symbol && !node->receiver) {
         if (!read_scalar_call(reader, expression, &formula))
@@ -283,7 +283,7 @@ static const struct formula *read_position(struct reader *reader, struct express
     if (!is_position(type_of(reader, expression.node)))
         return NULL;
     if (variable && variable->kind == VARIABLE_TILE)
-        return read_variable(reader, variable);
+        return variable->is_factor ? NULL : read_variable(reader, variable);
     bool is_exact = variable && variable->kind == VARIABLE_COUNTER
                         ? counts_exactly(reader, variable)
                         : expression.node->kind == SYNTAX_LITERAL &&

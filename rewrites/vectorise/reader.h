@@ -36,6 +36,7 @@ struct variable {
     const struct tile_variable *tile;
     unsigned axes;
     bool is_mutable, is_released;
+    bool is_factor; /* a tile of small integers of either sign, only for arithmetic on floats */
     /* Where it was declared. One from outside the nest has no open axis. */
     int depth;
     unsigned open;
@@ -78,6 +79,7 @@ struct reader {
     int clipped_depth;             /* of the loops around the nearest `if` that clips, or 0 */
     const char *lanes[AXIS_COUNT]; /* while spelling for the scalar unit, a lane at a time */
     bool is_in_rest;
+    bool is_ahead; /* in a function that runs for lanes that would not have called it */
     struct state *state;
     int conditions;       /* around what is read, which are not kept as branches */
     int promises;         /* those of them that may be what makes a load safe */
@@ -144,6 +146,15 @@ static inline struct expression part_of(struct expression whole, const struct sy
     return (struct expression){node, whole.frame};
 }
 
+/* purity.c */
+
+/* Is it an array of constants, or a parameter that only ever points to one? */
+bool is_constant_table(const struct syntax *pointer);
+/* A statement with an assertion, which is empty but for debugging on the CPU. */
+bool is_debug_check(const struct syntax *statement);
+/* Does it read nothing but numbers and such tables, and so may run for lanes that never call it? */
+bool is_pure_function(const struct symbol *function);
+
 /* spell.c: the source's text, with integers moved on to the present lane. */
 
 const char *spell(const struct reader *reader, struct expression expression); /* on one line */
@@ -205,6 +216,7 @@ const char *formula_operand(const struct formula *scalar);
 
 const struct formula *read_number(struct reader *reader, struct expression expression);
 const struct formula *read_variable(struct reader *reader, struct variable *variable);
+const struct formula *read_choice(struct reader *reader, struct expression choice); /* "?:" */
 /* As it would be stored in something of that type. */
 const struct formula *read_as(struct reader *reader, struct expression expression,
                               struct number_type type);
@@ -244,6 +256,9 @@ bool act_assign(struct reader *reader, struct variable *variable, const struct f
 /* Does it move by a stride along each axis, if at all? */
 bool is_linear(const struct reader *reader, struct expression value);
 bool read_declaration(struct reader *reader, struct expression declaration);
+/* `shape` is what earlier passes have found that it needs. */
+bool declare_tile(struct reader *reader, struct expression declared, struct expression value,
+                  unsigned shape);
 bool declare_variable(struct reader *reader, struct expression declared, struct expression value);
 
 /* fold.c */

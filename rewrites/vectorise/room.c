@@ -6,13 +6,14 @@
 
 enum { MAX_DEPTH = 8 };
 
-/* Masks and atomic modes outlast a call; the others manage UB or events by hand, or use the cube.
- */
+/* Masks outlast a call; the others use the cube. */
+#define MASK_AND_CUBE_CALLS                                                                        \
+    "SetVectorMask SetMaskCount set_vector_mask set_mask_count REGIST_MATMUL_OBJ Mmad IterateAll " \
+    "Iterate"
+/* So do atomic modes; the others manage UB or events by hand. */
 #define STATEFUL_CALLS                                                                             \
     ATOMIC_MODES                                                                                   \
-    " SetVectorMask SetMaskCount set_vector_mask set_mask_count InitBufPool Reset "                \
-    "Destroy SetAddr Alloc PopStackBuffer set_flag SetSaturationFlag REGIST_MATMUL_OBJ "           \
-    "Mmad IterateAll Iterate"
+    " InitBufPool Reset Destroy SetAddr Alloc PopStackBuffer set_flag SetSaturationFlag"
 
 /* A cube core runs scalar code too, but has no UB and no vector unit. */
 static bool may_run_on_cube(const struct source_model *source)
@@ -25,6 +26,11 @@ static bool may_run_on_cube(const struct source_model *source)
                        "KERNEL_TYPE_MIX_AIC_1_1 KERNEL_TYPE_MIX_AIC_1_2"))
             return true;
     return false;
+}
+
+bool may_add_vector_calls(const struct source_model *source)
+{
+    return !kernel_has_call(source, MASK_AND_CUBE_CALLS) && !may_run_on_cube(source);
 }
 
 /* Buffers, modes and scalar accesses to GM all have to be known. */
@@ -201,7 +207,7 @@ bool tile_room_of(struct tile_room *room, const struct symbol *owner,
     /* The library's routines borrow what is left. */
     if (kernel_has_call(source, LIBRARY_ROUTINES))
         room->free_bytes = MIN(room->free_bytes, chip->ub_bytes / 2);
-    if (kernel_has_call(source, STATEFUL_CALLS) || may_run_on_cube(source) ||
+    if (kernel_has_call(source, STATEFUL_CALLS) || !may_add_vector_calls(source) ||
         may_hide_a_call(source))
         return false;
     room->is_closed = leaves_flags_set(source) || places_tensors(source);

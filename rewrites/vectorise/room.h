@@ -15,6 +15,8 @@ struct tile_room {
     const char *other_bytes;    /* the size of the others, as an expression; or NULL */
 };
 
+/* Not if the kernel sets masks of its own, or uses the cube. */
+bool may_add_vector_calls(const struct source_model *source);
 /* False also if the kernel keeps a state that new vector calls, copies or flags would disturb. */
 bool tile_room_of(struct tile_room *room, const struct symbol *owner,
                   const struct source_model *source, const struct chip *chip);

@@ -268,13 +268,16 @@ static unsigned own_variation(const struct syntax *node)
         return syntax_type(node).kind == TYPE_FLOAT || constant_of(node->right) > 0 ? 0 : DIVIDES;
     if (node->kind == SYNTAX_INDEX || syntax_is(node, SYNTAX_UNARY, "*")) {
         struct type type = syntax_type(node->left);
+
+        if (is_constant_table(node->left))
+            return READS_MEMORY;
         bool is_known = type.is_array || type.is_gm || type.kind == TYPE_GLOBAL_TENSOR ||
                         type.kind == TYPE_LOCAL_TENSOR || node->left->kind == SYNTAX_INDEX;
 
         return !is_known ? HAS_EFFECT : type.is_array ? READS_MEMORY : 0;
     }
     return node->kind == SYNTAX_UNKNOWN || node->kind == SYNTAX_LAMBDA ||
-                   (node->kind == SYNTAX_CALL && !node->symbol &&
+                   (node->kind == SYNTAX_CALL && !node->symbol && !is_debug_check(node) &&
                     !name_is_in(node->name, HARMLESS_CALLS))
                ? HAS_EFFECT
                : 0;

@@ -229,7 +229,8 @@ static bool read_statement(struct reader *reader, struct expression statement, b
     case SYNTAX_STATEMENT:
         if (syntax_is(node->left, SYNTAX_CALL, NULL) && node->left->symbol)
             return read_void_call(reader, part_of(statement, node->left));
-        return !node->left || read_change(reader, part_of(statement, node->left));
+        return !node->left || is_debug_check(node) ||
+               read_change(reader, part_of(statement, node->left));
     case SYNTAX_IF:
         return read_branch(reader, statement, takes_rest);
     case SYNTAX_FOR:

@@ -69,7 +69,8 @@ static bool note_within(struct reader *reader, struct expression code, int depth
                    (depth && node->kind == SYNTAX_NAME && node->symbol &&
                     node->symbol->kind == SYMBOL_PARAMETER && node->symbol->type.is_array) ||
                    ((node->kind == SYNTAX_INDEX || syntax_is(node, SYNTAX_UNARY, "*")) &&
-                    syntax_type(node->left).is_pointer && !syntax_type(node->left).is_gm)) {
+                    syntax_type(node->left).is_pointer && !syntax_type(node->left).is_gm &&
+                    !is_constant_table(node->left))) {
             return false;
         }
     }

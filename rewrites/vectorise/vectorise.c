@@ -130,7 +130,8 @@ static void add_knobs(struct idea *idea, const GPtrArray *forms)
     const int64_t numbers[] = {1, 2, 3};
     int64_t length = fits(first, USUAL_TILE_LENGTH) ? USUAL_TILE_LENGTH : SHORTEST_TILE;
     int64_t lengths[] = {
-        length, parts_need_room(first->parts) && fits(first, LONGEST_TILE) ? LONGEST_TILE : 0};
+        length, parts_need_room(first->parts) && fits(first, LONGEST_TILE) ? LONGEST_TILE : 0,
+        parts_need_room(first->parts) && first->room.other_bytes ? SHORTEST_TILE : 0};
 
     idea_add_knob(idea, "form", numbers, forms->len);
     idea->knobs[0].reshapes = true;

@@ -318,6 +318,22 @@ static void write_wait(struct writer *writer, const char *method)
         write_method(writer, PART_WAIT, "%s()", method);
 }
 
+/* A variable that was only used inside a branch that has become a choice. */
+static void drop_if_unused(GString *text, const struct action *declaration)
+{
+    const char *line = strstr(text->str, internf("\t%s\n", declaration->text));
+    const char *name = declaration->declared;
+
+    if (!line || g_regex_match_simple(internf("\\b%s\\b.*\\b%s\\b", name, name), text->str,
+                                      REGEX_BYTES | G_REGEX_DOTALL, 0))
+        return;
+    const char *end = strchr(line, '\n') + 1;
+
+    while (line > text->str && line[-1] == '\t')
+        line--;
+    g_string_erase(text, line - text->str, end - line);
+}
+
 static bool write_nest(struct script *script, const struct nest *nest,
                        const struct tile_names *names, uint64_t parts, const char *whole)
 {
@@ -340,6 +356,9 @@ static bool write_nest(struct script *script, const struct nest *nest,
         write_explained(&writer, action);
     if (waits)
         write_wait(&writer, "HoldBackCopies");
+    EACH (const struct action, action, nest->actions)
+        if (action->declared)
+            drop_if_unused(text, action);
     g_clear_pointer(&writer.values, g_array_unref);
     *script = (struct script){intern(g_strchomp(text->str)),
                               writer.parts | (nest->clips ? PART(PART_WITHIN) : 0),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tests/support/rewriting.h"
+#include "tests/support/simulate.h"
 
 #define IDEA "vectorise:Affine"
 #define BODY "dst.SetValue(i, src.GetValue(i) * 2.0f + 1.0f);"
@@ -21,3 +22,8 @@ static inline struct draft *rewritten(struct variant variant)
     assert_rewritten(draft, IDEA);
     return draft;
 }
+
+struct simulation *simulation_of(const struct draft *draft);
+/* Of two operators that take a matrix, which loop to run, and a stride. `odd` is among the values.
+ */
+void assert_same_results(struct simulation *both[2], int which, const int64_t shape[3], float odd);

@@ -225,38 +225,10 @@ static void unrolled_loop_goes_only_if_its_tail_does_the_same(void **state)
         IDEA);
 }
 
-static struct simulation *simulation_of(const struct draft *draft)
-{
-    g_autofree char *host = g_strconcat("#define EXEC_KERNEL_CMD LAUNCH\n", draft->host, NULL);
-
-    return simulate_sources(draft->kernel, host);
-}
-
-/* Quarters, so that sums are exact in any order. */
-static void assert_same_results(struct simulation *both[2], int which, const int64_t shape[3],
-                                float odd)
-{
-    size_t length = (size_t)(shape[0] * shape[1]);
-    g_autofree float *x = g_new(float, length);
-    const float *results[2];
-
-    for (size_t i = 0; i < length; i++)
-        x[i] = i % 97 == 1 ? odd : (float)((int)(i * 37 % 29) - 14) / 4;
-    for (int i = 0; i < 2; i++) {
-        assert_clean(SIMULATE(both[i], ARRAY(OPTIM_FLOAT32, x, shape[0], shape[1]), INTEGER(which),
-                              INTEGER(shape[2])));
-        results[i] = simulate_result(both[i], 0);
-    }
-    for (size_t i = 0; i < length; i++)
-        if (results[0][i] != results[1][i] && !(isnan(results[0][i]) && isnan(results[1][i])))
-            fail_msg("loop %d on %d x %d with stride %d: element %zu is %g, and was %g", which,
-                     (int)shape[0], (int)shape[1], (int)shape[2], i, results[1][i], results[0][i]);
-}
-
 static void every_shape_of_loop_computes_what_it_did(void **state)
 {
     (void)state;
-    static const int loops[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 20, 21};
+    static const int loops[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 20, 21};
     static const int64_t shapes[][3] = {{37, 131, 2}, {70, 67, 1}, {3, 700, 11}, {1, 1, 1}};
     const float odd[] = {NAN, INFINITY, 1, 1};
     g_autoptr(Draft) draft = draft_new((struct variant){.fixture = "scalar_loops"});
@@ -266,6 +238,8 @@ static void every_shape_of_loop_computes_what_it_did(void **state)
     assert_lacks(draft, "total; ++i)");
     assert_says(draft, "tiles.Store(dst[row * outWidth + col], sum,");
     assert_says(draft, "colPhase");
+    assert_says(draft, "Duplicate(sum, SERIES[0], iCount);");
+    assert_lacks(draft, "float result = 0.0f;");
     assert_says(draft, "sumTile");
     assert_says(draft, "flatCount = tiles.Run(flatCount, flat, width);");
     assert_says(draft, "if (rows <= (1 << 24)) {");

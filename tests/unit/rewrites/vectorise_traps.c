@@ -169,6 +169,52 @@ static void index_that_doubles_at_every_name_is_given_up(void **state)
     assert_not_offered(with_body(body->str), IDEA);
 }
 
+static struct variant with_branch_to(const char *body, const char *function)
+{
+    return (struct variant){"element_loop",
+                            {BODY, body, "private:", function, "class Affine",
+                             "constexpr float TABLE[] = {1, 2, 3};\nclass Affine"}};
+}
+
+static void function_runs_ahead_of_its_branch_only_if_any_lane_may_call_it(void **state)
+{
+    (void)state;
+    const char *by_value = "const float v = src(i); dst(i) = v > 0.0f ? F(v) : v;";
+    const char *sum = "__aicore__ inline float F(float a) { float s = a; "
+                      "for (uint32_t k = 0; k < rows; ++k) { s += TABLE[k]; } return s; }";
+    const struct variant unsafe[] = {
+        with_branch_to(by_value,
+                       "__aicore__ inline float F(float a) { float s = a; for (int k = 0; "
+                       "k < 2; ++k) { s += TABLE[static_cast<int>(a)]; } return s; }"),
+        with_branch_to(by_value,
+                       "__aicore__ inline float F(float a) { float s = a; for (uint32_t k "
+                       "= 0; k < rows; ++k) { s += src(k * 9); } return s; }"),
+        with_branch_to("const float v = src(i); dst(i) = v > 0.0f && rows < 4 ? F(v) : v;", sum),
+    };
+    g_autoptr(Draft) safe = rewritten(with_branch_to(by_value, sum));
+
+    assert_says(safe, "Adds(s, s, TABLE[k], iCount);");
+    for (size_t i = 0; i < G_N_ELEMENTS(unsafe); i++) {
+        g_autoptr(Draft) draft = draft_new(unsafe[i]);
+
+        draft_rewrite(draft, IDEA);
+        assert_says(draft, "? F(v");
+    }
+}
+
+static void sign_is_not_stored_as_a_position(void **state)
+{
+    (void)state;
+    g_autoptr(Draft) draft = draft_new((struct variant){
+        "element_loop",
+        {BODY, "const float v = src(i); const int sign = v < 0.0f ? -1 : 1; out(i) = sign;",
+         MEMBERS, MEMBERS " GlobalTensor<uint32_t> out;", LAST_BINDING,
+         "out.SetGlobalBuffer((__gm__ uint32_t *)y);"}});
+
+    draft_rewrite(draft, IDEA);
+    assert_says(draft, "const int sign = ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -177,6 +223,8 @@ int main(void)
         cmocka_unit_test(spaced_counter_goes_no_further_than_it_did),
         cmocka_unit_test(period_that_may_be_zero_makes_no_passes),
         cmocka_unit_test(what_a_kept_test_may_guard_is_not_done_for_all_lanes),
+        cmocka_unit_test(function_runs_ahead_of_its_branch_only_if_any_lane_may_call_it),
+        cmocka_unit_test(sign_is_not_stored_as_a_position),
         cmocka_unit_test(names_keep_their_meaning),
         cmocka_unit_test(store_at_a_place_that_a_turn_moves_is_left_alone),
         cmocka_unit_test(length_that_changes_between_calls_picks_no_path),
