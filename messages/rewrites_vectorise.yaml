@@ -27,3 +27,9 @@ rewrite.vectorise.risk:
 rewrite.vectorise.risk_sums:
   en: "Medium: sums are added in another order, so their last bits may differ, and the moves and their flags are new. The scalar unit and the vector calls are ordered by the compiler's automatic synchronisation."
   zh: "中：求和顺序改变，结果的末几位可能不同；搬运及其同步标志是新增的。标量单元与向量指令之间的顺序依赖编译器的自动同步。"
+rewrite.single_calls.title:
+  en: "Replace element loops over UB by single calls"
+  zh: "用单条指令替换 UB 上的逐元素循环"
+rewrite.single_calls.risk:
+  en: "Low: the calls store the same bits as the loops did. They are ordered against the scalar unit and other vector calls by the compiler's automatic synchronisation."
+  zh: "低：这些指令写入的比特与原循环相同。它们与标量单元及其他向量指令之间的顺序依赖编译器的自动同步。"

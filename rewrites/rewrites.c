@@ -18,6 +18,7 @@
 #include "rewrites/spread/spread.h"
 #include "rewrites/strided/strided.h"
 #include "rewrites/support/offer.h"
+#include "rewrites/vectorise/in_place.h"
 #include "rewrites/vectorise/vectorise.h"
 
 typedef void find_ideas(GArray **ideas, const struct subject *subject, const struct review *review);
@@ -34,6 +35,7 @@ static const struct finder {
     {cores_find, .rules = {"1.1", "1.3"}},
     {spread_find, .rules = {"1.4", "1.7"}},
     {vectorise_find, .rules = {"2.5", "3.6"}},
+    {in_place_find, .rules = {"2.5", "3.6"}},
     {least_work_find, .rules = {"1.6"}},
     {align_find, .rules = {"2.2"}},
     {buffering_find, .rules = {"5.2"}},

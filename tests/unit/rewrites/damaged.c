@@ -23,19 +23,13 @@ static void damaged_code_is_rewritten_or_refused(void **state)
 {
     (void)state;
     static const char *const pairs[][2] = {
-        {"even_tiles", "retile"},
-        {"element_loop", "vectorise:Affine"},
-        {"host_split", "retile"},
-        {"flat_loop", "retile"},
-        {"chunks", "cores"},
-        {"rows", "double-buffer"},
-        {"elements", "spread"},
-        {"samples", "spread"},
-        {"drained", "narrow-barriers"},
-        {"keyed", "pipe-in-entry"},
-        {"scalar_shares", "cores"},
-        {"all_cores", "least-work"},
-        {"columns", "strided-copy"},
+        {"even_tiles", "retile"},     {"element_loop", "vectorise:Affine"},
+        {"ub_loops", "single-calls"}, {"host_split", "retile"},
+        {"flat_loop", "retile"},      {"chunks", "cores"},
+        {"rows", "double-buffer"},    {"elements", "spread"},
+        {"samples", "spread"},        {"drained", "narrow-barriers"},
+        {"keyed", "pipe-in-entry"},   {"scalar_shares", "cores"},
+        {"all_cores", "least-work"},  {"columns", "strided-copy"},
     };
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
