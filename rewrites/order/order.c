@@ -1,11 +1,9 @@
 /* Follows one kind of access at a time along all paths. Its state is a set of bits: the pipes that
  * are sure to come after it, and the signals that were given after it. Where paths meet, what they
  * share is kept. */
-#include "rewrites/order/order.h"
+#include "rewrites/order/reach.h"
 
 #include "base/text.h"
-
-#include <string.h>
 
 enum {
     ALL_PIPES = (1 << PIPE_COUNT) - 1,
@@ -17,40 +15,12 @@ enum {
     MANY = 5, /* signals that are under way; no wait makes them fewer */
 };
 
-struct place {
-    uint64_t channel;   /* the bit of the act's signal; 0 if there was none left for it */
-    uint64_t under_way; /* the channels that may hold a signal when the act is reached */
-    const struct syncs *replacement;
-    uint64_t state; /* on arrival */
-    guint walk;     /* in which `state` was last set */
-    int rank;       /* in `sorted` */
-    bool is_open;   /* that state has yet to be passed on */
-};
-
-struct arrival {
-    int act;
-    uint64_t state;
-};
-
-struct order {
-    const struct act_graph *graph;
-    struct place *places;
-    GPtrArray *kinds; /* of access: each a GArray of the indices of its acts */
-    GPtrArray *replacements;
-    const GPtrArray *singles; /* the queues whose AllocTensor waits for the latest FreeTensor */
-    int *sorted;
-    int first_open, open_count; /* no place before that rank is open */
-    guint walk;
-    GArray *reached;    /* int */
-    const bool *bounds; /* the acts that a walk keeps to; NULL for all */
-};
-
 static uint64_t pipe_bit(enum pipe pipe)
 {
     return UINT64_C(1) << pipe;
 }
 
-static uint64_t flag_channel(enum pipe from, enum pipe to)
+uint64_t reach_flag_channel(enum pipe from, enum pipe to)
 {
     return UINT64_C(1) << (FIRST_FLAG_BIT + from * PIPE_COUNT + to);
 }
@@ -60,7 +30,7 @@ static uint64_t flag_channel(enum pipe from, enum pipe to)
 static uint64_t channel_of(const struct act *act, GArray **names)
 {
     if (act->kind == ACT_SET || act->kind == ACT_WAIT)
-        return flag_channel(act->pipe, act->to);
+        return reach_flag_channel(act->pipe, act->to);
     if (act->kind < ACT_ENQUE || act->kind > ACT_ALLOC || act->pipe == PIPE_COUNT)
         return 0;
 
@@ -116,7 +86,7 @@ static void count_signals(struct order *order, uint64_t channel)
     }
 }
 
-static const struct act *first_of(const struct order *order, const GArray *kind)
+const struct act *reach_access_of(const struct order *order, const GArray *kind)
 {
     return graph_act(order->graph, *AT(kind, int, 0));
 }
@@ -127,7 +97,7 @@ static void add_to_kind(struct order *order, int index)
     guint kind = order->kinds->len;
 
     while (kind-- > 0) {
-        const struct act *like = first_of(order, order->kinds->pdata[kind]);
+        const struct act *like = reach_access_of(order, order->kinds->pdata[kind]);
 
         if (like->memory == act->memory && like->space == act->space && like->pipe == act->pipe &&
             like->is_write == act->is_write) {
@@ -199,8 +169,8 @@ static uint64_t after_syncs(const struct act *access, uint64_t state, const stru
     return state;
 }
 
-static uint64_t after_act(const struct order *order, int index, const struct act *access,
-                          uint64_t state)
+uint64_t reach_state_after(const struct order *order, int index, const struct act *access,
+                           uint64_t state)
 {
     const struct act *act = graph_act(order->graph, index);
     const struct place *place = &order->places[index];
@@ -233,7 +203,7 @@ static uint64_t after_act(const struct order *order, int index, const struct act
     }
 }
 
-static void leave(struct order *order, int index, uint64_t state)
+void reach_leave(struct order *order, int index, uint64_t state)
 {
     const int *next = graph_act(order->graph, index)->next;
 
@@ -251,194 +221,33 @@ static void leave(struct order *order, int index, uint64_t state)
     }
 }
 
-static void start_walk(struct order *order)
+void reach_start(struct order *order)
 {
     order->walk++;
     g_array_set_size(order->reached, 0);
 }
 
-/* Afterwards `reached` lists the acts at which the access may still be under way. */
-static void finish_walk(struct order *order, const struct act *access)
+void reach_finish(struct order *order, const struct act *access)
 {
     while (order->open_count) {
         int index = close_place(order);
 
-        leave(order, index, after_act(order, index, access, order->places[index].state));
+        reach_leave(order, index,
+                    reach_state_after(order, index, access, order->places[index].state));
     }
 }
 
-static void walk_from_accesses(struct order *order, const GArray *kind)
+void reach_from_accesses(struct order *order, const GArray *kind)
 {
-    start_walk(order);
+    reach_start(order);
     EACH (const int, index, kind)
-        leave(order, *index, 0);
-    finish_walk(order, first_of(order, kind));
+        reach_leave(order, *index, 0);
+    reach_finish(order, reach_access_of(order, kind));
 }
 
-static bool is_unordered(const struct order *order, const struct act *access, int index)
+bool reach_is_unordered(const struct order *order, const struct act *access, int index)
 {
     const struct act *act = graph_act(order->graph, index);
 
     return acts_conflict(access, act) && !(order->places[index].state & pipe_bit(act->pipe));
-}
-
-static void set_replacement(struct order *order, const struct syntax *barrier,
-                            const struct syncs *syncs)
-{
-    for (int i = 0; i < (int)order->graph->acts->len; i++)
-        if (graph_act(order->graph, i)->at == barrier)
-            order->places[i].replacement = syncs;
-}
-
-/* The accesses of one kind that come to a barrier. */
-struct crossing {
-    const struct act *access;
-    GArray *arrivals;
-    size_t needs; /* how many of the first syncs are known to order them; else SIZE_MAX */
-};
-
-static GArray *crossings_of(struct order *order, const struct syntax *barrier)
-{
-    g_autofree bool *leading = graph_leading_to(order->graph, order->sorted, barrier);
-    GArray *crossings = NULL;
-
-    order->bounds = leading;
-    for (guint i = 0; i < order->kinds->len; i++) {
-        struct crossing crossing = {first_of(order, order->kinds->pdata[i]), NULL, SIZE_MAX};
-
-        walk_from_accesses(order, order->kinds->pdata[i]);
-        EACH (const int, index, order->reached)
-            if (graph_act(order->graph, *index)->at == barrier)
-                APPEND(&crossing.arrivals,
-                       (&(struct arrival){*index, order->places[*index].state}));
-        if (crossing.arrivals)
-            APPEND(&crossings, &crossing);
-    }
-    order->bounds = NULL;
-    return crossings;
-}
-
-/* A wait of the scalar unit may make others needless, and a barrier on one pipe never does. */
-static int urgency(struct sync sync)
-{
-    int rank = sync.to == PIPE_SCALAR ? 3 : sync.from != sync.to ? 2 : 1;
-
-    return (rank * PIPE_COUNT + (int)sync.from) * PIPE_COUNT + (int)sync.to;
-}
-
-/* False if the barrier's replacement leaves nothing unordered. Its first `kept` syncs are as they
- * were in earlier calls. */
-static bool find_missing(struct order *order, GArray *crossings, size_t kept, struct sync *missing)
-{
-    bool is_found = false;
-
-    EACH (struct crossing, crossing, crossings) {
-        bool is_ordered = true;
-
-        if (crossing->needs <= kept)
-            continue;
-        start_walk(order);
-        EACH (const struct arrival, arrival, crossing->arrivals)
-            leave(order, arrival->act,
-                  after_act(order, arrival->act, crossing->access, arrival->state));
-        finish_walk(order, crossing->access);
-        EACH (const int, index, order->reached) {
-            struct sync sync = {crossing->access->pipe, graph_act(order->graph, *index)->pipe};
-
-            if (!is_unordered(order, crossing->access, *index))
-                continue;
-            if (!is_found || urgency(sync) > urgency(*missing))
-                *missing = sync;
-            is_found = true;
-            is_ordered = false;
-        }
-        if (is_ordered && crossing->needs == SIZE_MAX)
-            crossing->needs = kept;
-    }
-    return is_found;
-}
-
-struct syncs order_needs(struct order *order, const struct syntax *barrier)
-{
-    g_autoptr(GArray) crossings = crossings_of(order, barrier);
-    struct syncs syncs = {0};
-    struct sync missing;
-
-    set_replacement(order, barrier, &syncs);
-    while (find_missing(order, crossings, syncs.count, &missing))
-        syncs.list[syncs.count++] = missing;
-    for (size_t i = syncs.count; i-- > 0;) {
-        struct syncs all = syncs;
-
-        memmove(&syncs.list[i], &syncs.list[i + 1], (--syncs.count - i) * sizeof *syncs.list);
-        if (find_missing(order, crossings, i, &missing))
-            syncs = all;
-    }
-    set_replacement(order, barrier, NULL);
-    EACH (struct crossing, crossing, crossings)
-        g_array_unref(crossing->arrivals);
-    return syncs;
-}
-
-void order_replace(struct order *order, const struct syntax *barrier, const struct syncs *syncs)
-{
-    struct syncs *copy = g_memdup2(syncs, sizeof *syncs);
-
-    g_ptr_array_add(order->replacements, copy);
-    set_replacement(order, barrier, copy);
-}
-
-bool order_has_flag_set(const struct order *order, const struct syntax *barrier, struct sync sync)
-{
-    for (int i = 0; i < (int)order->graph->acts->len; i++)
-        if (graph_act(order->graph, i)->at == barrier &&
-            order->places[i].under_way & flag_channel(sync.from, sync.to))
-            return true;
-    return false;
-}
-
-/* Of known memory, and such that a card would not order them by itself. */
-static bool are_rivals(const struct act *a, const struct act *b)
-{
-    return a->memory && b->memory && a->pipe != PIPE_SCALAR && b->pipe != PIPE_SCALAR &&
-           a->pipe != b->pipe && acts_conflict(a, b);
-}
-
-static bool has_rival(const struct order *order, const struct act *access)
-{
-    for (guint i = 0; i < order->kinds->len; i++)
-        if (are_rivals(access, first_of(order, order->kinds->pdata[i])))
-            return true;
-    return false;
-}
-
-static int count_unordered(struct order *order, const GArray *kind, const GPtrArray *singles)
-{
-    const struct act *access = first_of(order, kind);
-    int count = 0;
-
-    order->singles = singles;
-    walk_from_accesses(order, kind);
-    order->singles = NULL;
-    EACH (const int, index, order->reached)
-        count += are_rivals(access, graph_act(order->graph, *index)) &&
-                 is_unordered(order, access, *index);
-    return count;
-}
-
-bool order_rests_on_slots(struct order *order, const GPtrArray *singles, const GPtrArray *doubled)
-{
-    g_autoptr(GPtrArray) rest = g_ptr_array_copy((GPtrArray *)singles, NULL, NULL);
-
-    for (guint i = 0; i < doubled->len; i++)
-        g_ptr_array_remove(rest, doubled->pdata[i]);
-    for (guint i = 0; i < order->kinds->len; i++) {
-        const GArray *kind = order->kinds->pdata[i];
-        int after =
-            has_rival(order, first_of(order, kind)) ? count_unordered(order, kind, rest) : 0;
-
-        if (after && after > count_unordered(order, kind, singles))
-            return true;
-    }
-    return false;
 }
