@@ -19,6 +19,32 @@ rewrite.strided.risk:
   en: "Low: the same bytes go to the same places. The strides are gaps between rows, in bytes in GM and in 32 B blocks in UB."
   zh: "低：搬运的数据和位置都不变。stride 是行与行之间的间隔，GM 侧以字节计，UB 侧以 32 B 块计。"
 
+rewrite.repeats.title:
+  en: "Work on many short rows with one vector call"
+  zh: "用一次矢量调用处理多个短行"
+rewrite.repeats.read:
+  en: "The loop at {places} makes vector calls for every row. On a row of 256 B or less, starting a call costs far more than its work."
+  zh: "{places} 处的循环每行都发起矢量调用。行长不超过 256 B 时，发起调用的开销远大于计算本身。"
+rewrite.repeats.change:
+  en: "At {places}, make up to 255 rows the repeats of one call. Rows that are too long or too far apart keep a call each."
+  zh: "在 {places} 处把最多 255 行作为一次调用的各次迭代。过长或间隔过大的行仍逐行调用。"
+rewrite.repeats.risk:
+  en: "Low: each repeat does what one call did, and none reads what an earlier one wrote."
+  zh: "低：每次迭代与原来的一次调用相同，且不会读取前序迭代写入的数据。"
+
+rewrite.fill.title:
+  en: "Share the fill of GM among the cores"
+  zh: "由各核分担 GM 的初始化"
+rewrite.fill.read:
+  en: "All cores wait while the whole of {tensors} is filled by one of them, or by each."
+  zh: "{tensors} 由单个核整体初始化，或被每个核重复初始化，所有核都要等待其完成。"
+rewrite.fill.change:
+  en: "Let each core fill its own part of {tensors}."
+  zh: "让每个核只初始化 {tensors} 中属于自己的一段。"
+rewrite.fill.risk:
+  en: "Low: the SyncAll that follows still holds every core until all parts are filled."
+  zh: "低：其后的 SyncAll 仍保证所有分段初始化完成后各核才继续。"
+
 rewrite.bypass.title:
   en: "Read large inputs past L2"
   zh: "大输入绕过 L2 读取"

@@ -22,6 +22,19 @@ rewrite.buffering.risk:
   en: "Medium: more of UB is in use, and code that expects to find the previous tile in a queue's buffer would now find an older one."
   zh: "中：UB 占用增加；若代码依赖队列缓冲中残留的上一块数据，现在会读到更早的一块。"
 
+rewrite.ahead.title:
+  en: "Start the next load before waiting for results"
+  zh: "在等待结果之前发起下一次搬入"
+rewrite.ahead.read:
+  en: "The scalar unit waits in every turn, so the next load into {queues} starts late, though a buffer is free for it."
+  zh: "标量单元每轮都要等待，因此即使已有空闲缓冲，向 {queues} 的下一次搬入也要很晚才发起。"
+rewrite.ahead.change:
+  en: "Begin each turn by loading later turns into the free buffers of {queues}, and let each queue hold as many tensors as it has buffers."
+  zh: "每轮开始时先把后续各轮的数据搬入 {queues} 的空闲缓冲，并让各队列的深度不小于其缓冲块数。"
+rewrite.ahead.risk:
+  en: "Medium: an input is read a turn earlier, which matters if the caller lets it overlap an output at another offset."
+  zh: "中：输入会提前一轮读取；若调用方让它与输出错位重叠，结果会受影响。"
+
 rewrite.unused.title:
   en: "Give back UB that is never used"
   zh: "释放从未使用的 UB"

@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "rewrites/barriers/barriers.h"
 #include "rewrites/barriers/bind.h"
+#include "rewrites/buffering/ahead.h"
 #include "rewrites/buffering/buffering.h"
 #include "rewrites/buffering/unused.h"
 #include "rewrites/bypass/bypass.h"
@@ -12,10 +13,12 @@
 #include "rewrites/cores/least_work.h"
 #include "rewrites/knobs/knobs.h"
 #include "rewrites/knobs/ub_size.h"
+#include "rewrites/peephole/fill.h"
 #include "rewrites/peephole/peephole.h"
 #include "rewrites/pipe/pipe.h"
 #include "rewrites/retile/retile.h"
 #include "rewrites/spread/spread.h"
+#include "rewrites/strided/repeats.h"
 #include "rewrites/strided/strided.h"
 #include "rewrites/support/offer.h"
 #include "rewrites/vectorise/in_place.h"
@@ -39,10 +42,13 @@ static const struct finder {
     {least_work_find, .rules = {"1.6"}},
     {align_find, .rules = {"2.2"}},
     {buffering_find, .rules = {"5.2"}},
+    {ahead_find, .rules = {"3.8"}},
     {barriers_find, .rules = {"5.4"}},
     {bind_find, .rules = {"3.2"}},
     {unused_find, .rules = {"4.7"}},
     {strided_find, .rules = {"2.3"}},
+    {repeats_find, .rules = {"2.6"}},
+    {fill_find, .rules = {"2.7"}},
     {bypass_find, .rules = {"2.4"}},
     {peephole_find, .rules = {"3.7", "4.6"}},
     {pipe_find, .rules = {"3.1"}},

@@ -327,6 +327,10 @@ static void walk(struct builder *builder, const struct syntax *node)
     if (builder->effects == before.effects && builder->jumps == before.jumps) {
         g_array_set_size(builder->graph->acts, count);
         *act_at(builder, builder->last = before.last) = last;
+    } else if (node->kind == SYNTAX_FOR ||
+               (node->parent->kind == SYNTAX_BLOCK && node->parent->parent->kind == SYNTAX_FOR)) {
+        APPEND(&builder->graph->spans,
+               (&(struct span){node, (int)count, (int)builder->graph->acts->len}));
     }
 }
 
@@ -378,6 +382,7 @@ struct act_graph *graph_of(const struct source_model *model)
 void graph_free(struct act_graph *graph)
 {
     g_clear_pointer(&graph->acts, g_array_unref);
+    g_clear_pointer(&graph->spans, g_array_unref);
     g_hash_table_unref(graph->functions);
     g_free(graph);
 }

@@ -37,8 +37,16 @@ struct act {
     int next[2];
 };
 
+/* The acts of one way to a "for" loop, or to a statement of its body: `first` to `end`, exclusive.
+ */
+struct span {
+    const struct syntax *node;
+    int first, end;
+};
+
 struct act_graph {
     GArray *acts;          /* the first leads to every entry */
+    GArray *spans;         /* none for code without acts */
     GHashTable *functions; /* the SYNTAX_FUNCTIONs that were opened up */
     /* Not every order shows: a flag is not understood, an #if may hide acts, or a loop may wait for
      * another core. */

@@ -1,147 +1,23 @@
 /* Follows a copy's offsets through one turn of its loop. */
 #include "rewrites/strided/rows.h"
 
-#include "checkers/facts/arithmetic.h"
 #include "checkers/facts/cube.h"
 #include "checkers/facts/loops.h"
 #include "checkers/facts/values.h"
+#include "rewrites/strided/linear.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MAX_DEPTH = 24, MOST_PADDING = UINT8_MAX };
+enum { MOST_PADDING = UINT8_MAX };
 
-/* A value is `start + turn * pitch`. */
-struct line {
-    struct phrase start, pitch;
-};
-
-struct reader {
-    const struct syntax *loop, *copy;
-    struct counted_loop counted;
-    bool widens; /* as offsets in GM must, where they lose their 64-bit part */
-};
-
-/* The one definition that the loop has of it. False if it has several. */
-static bool find_definition(const struct reader *reader, const struct symbol *symbol,
-                            const struct definition **found)
-{
-    *found = NULL;
-    EACH (const struct definition, definition, symbol ? symbol->definitions : NULL) {
-        if (!syntax_contains(reader->loop, definition->at))
-            continue;
-        if (*found)
-            return false;
-        *found = definition;
-    }
-    return true;
-}
-
-/* It only works out a value, or makes a copy's parameters. */
-static bool is_pure_call(const struct syntax *call)
-{
-    struct quotient quotient;
-
-    return idiom_quotient(call, &quotient) ||
-           is_api_call(call, "GetBlockIdx GetBlockNum min max DataCopyParams DataCopyExtParams "
-                             "DataCopyPadParams DataCopyPadExtParams");
-}
-
-static bool is_invariant(const struct reader *reader, const struct syntax *root)
-{
-    const struct definition *definition = NULL;
-
-    EACH_NODE (node, root)
-        if (node->kind == SYNTAX_CALL
-                ? !is_pure_call(node)
-                : node->kind == SYNTAX_ASSIGN ||
-                      !find_definition(reader, node->symbol, &definition) || definition ||
-                      (node->symbol && syntax_contains(reader->loop, node->symbol->declaration)))
-            return false;
-    return true;
-}
-
-static bool read_line(const struct reader *reader, const struct syntax *node, struct line *line,
-                      int depth);
-
-static bool read_fixed(const struct reader *reader, const struct syntax *node, struct phrase *value,
-                       int depth)
-{
-    struct line line;
-
-    if (!read_line(reader, node, &line, depth + 1) || !phrase_is(line.pitch, "0"))
-        return false;
-    *value = line.start;
-    return true;
-}
-
-static bool read_name(const struct reader *reader, const struct syntax *name, struct line *line,
-                      int depth)
-{
-    const struct definition *definition = NULL;
-
-    if (name->symbol == reader->counted.counter) {
-        *line = (struct line){phrase_of(reader->counted.first), phrase_number(1)};
-        return true;
-    }
-    if (!find_definition(reader, name->symbol, &definition) || !definition)
-        return false;
-    if (definition->kind != DEFINITION_UPDATE)
-        return definition->at->order < name->order &&
-               read_line(reader, definition->value, line, depth + 1);
-    /* A running offset, which moves on after the copy. */
-    *line = (struct line){phrase_named(syntax_text(name), NAN, INFINITY), phrase_number(1)};
-    line->start.is_wide = is_wide_type(name->symbol->type.name);
-    return definition->at->order > reader->copy->order &&
-           (syntax_is(definition->at, SYNTAX_UNARY, "++") ||
-            (syntax_is(definition->at, SYNTAX_ASSIGN, "+=") &&
-             read_fixed(reader, definition->value, &line->pitch, depth)));
-}
-
-static bool read_line(const struct reader *reader, const struct syntax *node, struct line *line,
-                      int depth)
-{
-    struct line a, b;
-
-    if (!node || depth > MAX_DEPTH)
-        return false;
-    if (is_invariant(reader, node)) {
-        *line = (struct line){phrase_of(node), phrase_number(0)};
-        return true;
-    }
-    if (syntax_type(node).kind == TYPE_FLOAT)
-        return false;
-    if (node->kind == SYNTAX_CAST)
-        return read_line(reader, node->right, line, depth + 1);
-    if (node->kind == SYNTAX_NAME)
-        return read_name(reader, node, line, depth);
-    if (node->kind != SYNTAX_BINARY || !name_is_in(node->name, "+ - *") ||
-        !read_line(reader, node->left, &a, depth + 1) ||
-        !read_line(reader, node->right, &b, depth + 1))
-        return false;
-    char sign = node->name[0];
-    const char *type = syntax_type(node).name;
-
-    if (!phrase_is(b.pitch, "0") && (sign == '-' || (sign == '*' && !phrase_is(a.pitch, "0"))))
-        return false;
-    line->pitch = sign != '*'               ? phrase_combine(a.pitch, '+', b.pitch)
-                  : phrase_is(b.pitch, "0") ? phrase_combine(a.pitch, '*', b.start)
-                                            : phrase_combine(a.start, '*', b.pitch);
-    line->start = phrase_combine(a.start, sign, b.start);
-    if (reader->widens && is_wide_type(type) && !line->start.is_wide &&
-        line->start.text != a.start.text && line->start.text != b.start.text &&
-        !(line->start.most <= INT32_MAX))
-        line->start = phrase_combine(phrase_cast(a.start, type), sign, b.start);
-    return !(line->start.value < 0);
-}
-
-static bool read_side(struct reader *reader, const struct syntax *tensor, struct side *side)
+static bool read_side(struct line_reader *reader, const struct syntax *tensor, struct side *side)
 {
     struct line line;
 
     reader->widens = syntax_type(tensor).kind == TYPE_GLOBAL_TENSOR;
     if (tensor->kind != SYNTAX_INDEX || syntax_type(tensor->left).is_array ||
-        !is_invariant(reader, tensor->left) || !read_line(reader, tensor->right, &line, 0))
+        !line_is_invariant(reader, tensor->left) || !line_read(reader, tensor->right, &line))
         return false;
     *side = (struct side){phrase_is(line.start, "0")
                               ? syntax_text(tensor->left)
@@ -152,7 +28,8 @@ static bool read_side(struct reader *reader, const struct syntax *tensor, struct
 }
 
 /* Does the value that the loop leaves in a variable matter to no one? */
-static bool is_left_unread(const struct reader *reader, const struct syntax *target, bool is_update)
+static bool is_left_unread(const struct line_reader *reader, const struct syntax *target,
+                           bool is_update)
 {
     const struct syntax *loop = reader->loop;
     const struct symbol *symbol =
@@ -182,7 +59,7 @@ static bool is_left_unread(const struct reader *reader, const struct syntax *tar
 }
 
 /* All else in the loop works out offsets and parameters, each in a statement of its own. */
-static bool only_copies(const struct reader *reader)
+static bool only_copies(const struct line_reader *reader)
 {
     const struct syntax *loop = reader->loop;
 
@@ -192,47 +69,39 @@ static bool only_copies(const struct reader *reader)
 
         if (node->in_macro || node->kind == SYNTAX_UNKNOWN || node->kind == SYNTAX_RETURN ||
             node->kind == SYNTAX_SWITCH || node->kind == SYNTAX_LAMBDA ||
-            (node->kind == SYNTAX_CALL && node != reader->copy && !is_pure_call(node)) ||
+            (node->kind == SYNTAX_CALL && node != reader->call && !is_arithmetic_call(node)) ||
             (is_write && node != loop->step && node->parent->kind != SYNTAX_STATEMENT) ||
             (is_write && !is_left_unread(reader, node->left,
                                          node != loop->step && !g_str_equal(node->name, "="))) ||
-            (is_write && node->left->kind == SYNTAX_MEMBER && node->order > reader->copy->order))
+            (is_write && node->left->kind == SYNTAX_MEMBER && node->order > reader->call->order))
             return false;
     }
-    return reader->copy->parent->kind == SYNTAX_STATEMENT &&
+    return reader->call->parent->kind == SYNTAX_STATEMENT &&
            !memchr(loop->file->text + loop->start, '#', loop->end - loop->start) &&
            (loop->init->kind == SYNTAX_DECLARATION ? loop->init->arguments.count == 1
                                                    : loop->init->left->kind == SYNTAX_ASSIGN);
 }
 
-/* That of either tensor, if the loop's function can name it. */
+/* That of either tensor. */
 static const struct syntax *element_type(const struct gm_copy *copy)
 {
-    const struct syntax *types[] = {syntax_type(copy->local).element,
-                                    syntax_type(copy->global).element};
+    const struct syntax *type = nameable_element(copy->local);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
-        const struct syntax *type = types[i];
-
-        if (type && !type->in_macro &&
-            (function_of(type) == function_of(copy->call) || !type->symbol ||
-             (!function_of(type) && type->symbol->owner == function_of(copy->call)->symbol->owner)))
-            return type;
-    }
-    return NULL;
+    return type ? type : nameable_element(copy->global);
 }
 
-static bool read_length(const struct reader *reader, struct rows *rows, const struct syntax *type)
+static bool read_length(const struct line_reader *reader, struct rows *rows,
+                        const struct syntax *type)
 {
-    const struct syntax *parameters = syntax_argument(reader->copy, 2);
+    const struct syntax *parameters = syntax_argument(reader->call, 2);
     const struct syntax *length = gm_copy_length(&rows->copy);
 
     if (rows->copy.count)
-        return read_fixed(reader, length, &rows->length, 0);
-    if (!is_api_call(reader->copy, "DataCopyPad") || !gm_copy_is_one_burst(&rows->copy))
+        return line_read_fixed(reader, length, &rows->length);
+    if (!is_api_call(reader->call, "DataCopyPad") || !gm_copy_is_one_burst(&rows->copy))
         return false;
     rows->counts_bytes = true;
-    if (parameters->kind == SYNTAX_NAME && is_invariant(reader, parameters)) {
+    if (parameters->kind == SYNTAX_NAME && line_is_invariant(reader, parameters)) {
         rows->length = phrase_named(internf("%s.blockLen", syntax_text(parameters)), NAN, INFINITY);
         return true;
     }
@@ -244,13 +113,13 @@ static bool read_length(const struct reader *reader, struct rows *rows, const st
         rows->counts_bytes = false;
         length = length->left;
     }
-    return read_fixed(reader, length, &rows->length, 0);
+    return line_read_fixed(reader, length, &rows->length);
 }
 
-static bool read_padding(const struct reader *reader, struct rows *rows)
+static bool read_padding(const struct line_reader *reader, struct rows *rows)
 {
     static const char *const fields[] = {NULL, "leftPadding", "rightPadding"};
-    const struct syntax *given = syntax_argument(reader->copy, 3);
+    const struct syntax *given = syntax_argument(reader->call, 3);
     const struct symbol *variable = syntax_is(given, SYNTAX_NAME, NULL) ? given->symbol : NULL;
     const struct syntax *list = variable ? variable->declaration->right : given;
     bool is_local = variable && syntax_contains(reader->loop, variable->declaration);
@@ -263,9 +132,9 @@ static bool read_padding(const struct reader *reader, struct rows *rows)
         return true;
     if (list && list->kind != SYNTAX_LIST && !is_api_call(list, "DataCopyPadExtParams"))
         is_as_listed = false;
-    if (is_local ? !is_as_listed || !is_invariant(reader, list) ||
+    if (is_local ? !is_as_listed || !line_is_invariant(reader, list) ||
                        variable->declaration->parent->arguments.count != 1
-                 : !is_invariant(reader, given) || (!variable && !is_as_listed))
+                 : !line_is_invariant(reader, given) || (!variable && !is_as_listed))
         return false;
     for (size_t i = 1; i < G_N_ELEMENTS(fields); i++) {
         const struct syntax *field = syntax_argument(list, i);
@@ -301,7 +170,7 @@ static bool is_in_ub(const struct syntax *local)
 bool rows_find(struct rows *rows, const struct gm_copy *copy)
 {
     const struct syntax *loop = syntax_enclosing_loop(copy->call);
-    struct reader reader = {loop, .copy = copy->call};
+    struct line_reader reader = {loop, .call = copy->call};
 
     *rows = (struct rows){*copy, .loop = loop};
     if (!is_strided_copy_loop(copy->call) || !flow_counted_loop(loop, &reader.counted) ||
@@ -310,8 +179,8 @@ bool rows_find(struct rows *rows, const struct gm_copy *copy)
         return false;
     const struct syntax *type = element_type(copy);
 
-    if (!type || !is_invariant(&reader, reader.counted.first) ||
-        !is_invariant(&reader, reader.counted.limit))
+    if (!type || !line_is_invariant(&reader, reader.counted.first) ||
+        !line_is_invariant(&reader, reader.counted.limit))
         return false;
     rows->element = syntax_text(type);
     rows->first = phrase_of(reader.counted.first);

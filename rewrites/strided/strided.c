@@ -4,6 +4,7 @@
 
 #include "checkers/facts/loops.h"
 #include "checkers/facts/workload.h"
+#include "rewrites/strided/moved.h"
 #include "rewrites/strided/rows.h"
 #include "rewrites/support/algebra.h"
 #include "rewrites/support/offer.h"
@@ -148,50 +149,21 @@ static const char *copy_text(const struct rows *rows, const struct bursts *burst
                    rows->global.first, names.copy, rows->padding ? rows->padding : names.padding);
 }
 
-/* Lines that start at `outer`, one level deeper. */
-static const char *indented(const char *text, const char *outer)
-{
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    g_autoptr(GString) result = g_string_new(NULL);
-
-    for (char **line = lines; *line; line++) {
-        const char *rest = *line + (g_str_has_prefix(g_strchomp(*line), outer) ? strlen(outer) : 0);
-
-        g_string_append_printf(result, "%s%s\n", *rest ? "\t" : "", rest);
-    }
-    return intern(result->str);
-}
-
-/* Takes away the "#pragma unroll" line above the loop, and returns it; or "". */
-static const char *take_pragma(struct patch *patch, const struct syntax *loop)
-{
-    const char *text = loop->file->text;
-    const char *end = g_strrstr_len(text, (gssize)loop->start, "\n");
-    const char *above = end ? g_strrstr_len(text, end - text, "\n") : NULL;
-    const char *pragma = above ? above + 1 + strspn(above + 1, " \t") : "";
-
-    if (!g_str_has_prefix(pragma, "#pragma unroll"))
-        return "";
-    edit_range(patch_edits(patch), loop->file, (size_t)(above + 1 - text), (size_t)(end + 1 - text),
-               "%s", "");
-    return internf("%.*s\n", (int)strcspn(pragma, "\r\n"), pragma);
-}
-
 static void write_loop(struct patch *patch, const struct rows *rows, const struct bursts *bursts,
                        struct names names)
 {
     const struct syntax *loop = rows->loop;
     const char *indent = file_indent_at(loop->file, loop->start);
-    const char *old = internf("%s%s", take_pragma(patch, loop), syntax_text(loop));
+    const char *old = internf("%s%s", moved_pragma(patch, loop), syntax_text(loop));
     const char *text = copy_text(rows, bursts, names);
 
     if (bursts->limits)
         text = internf("if (%s%s%s) {\n%s} else {\n%s}", bursts->runs ? bursts->runs : "",
-                       bursts->runs ? " && " : "", bursts->limits, indented(text, indent),
-                       indented(old, indent));
+                       bursts->runs ? " && " : "", bursts->limits, moved_inwards(text, indent),
+                       moved_inwards(old, indent));
     else if (bursts->runs || rows->padding_declaration)
         text = internf("%s{\n%s}", bursts->runs ? internf("if (%s) ", bursts->runs) : "",
-                       indented(text, indent));
+                       moved_inwards(text, indent));
     EACH_NODE (node, loop)
         if (node->symbol && strstr(text, node->symbol->name))
             patch_keep(patch, node->symbol);
