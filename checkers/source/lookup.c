@@ -92,6 +92,15 @@ static bool fits_qualifier(const struct symbol *symbol, const char *qualifier)
            (parent->kind == SYNTAX_ENUM && same(last_part(qualifier), parent->name));
 }
 
+/* One that is only there to be specialised. */
+static bool is_empty_template(const struct symbol *symbol)
+{
+    const struct syntax *declaration = symbol->declaration;
+
+    return symbol->kind == SYMBOL_CLASS && declaration->template_arguments.count &&
+           declaration->children.count == declaration->template_arguments.count;
+}
+
 static const struct symbol *lookup_global(const struct syntax *node, const char *name,
                                           const char *qualifier, const struct symbol *but)
 {
@@ -107,7 +116,7 @@ static const struct symbol *lookup_global(const struct syntax *node, const char 
             continue;
         int score = nearness(node, symbol);
 
-        if (score > best_nearness) {
+        if (score > best_nearness || (score && score == best_nearness && is_empty_template(best))) {
             best = symbol;
             best_nearness = score;
         }

@@ -124,7 +124,7 @@ struct syntax *parse_local_declaration(struct parser *parser)
         g_ptr_array_add(parser->pending, variable);
     } while (take(parser, ","));
     node->arguments = take_pending(parser, mark);
-    return take(parser, ";") || sees(parser, ":") ? node_finish(parser, node) : NULL;
+    return take_statement_end(parser) || sees(parser, ":") ? node_finish(parser, node) : NULL;
 }
 
 /* "name(value)" before a constructor's body, as an assignment. */

@@ -11,6 +11,11 @@ struct syntax *parse_block(struct parser *parser)
                                                                         : NULL;
 }
 
+bool take_statement_end(struct parser *parser)
+{
+    return take(parser, ";") || sees(parser, "ASSERT");
+}
+
 /* A macro call may bring its own semicolon. */
 struct syntax *parse_expression_statement(struct parser *parser)
 {
@@ -24,7 +29,7 @@ struct syntax *parse_expression_statement(struct parser *parser)
     bool is_macro_call = node->left->kind == SYNTAX_CALL &&
                          (looks_like_macro(node->left->name) || same(node->left->name, "_Pragma"));
 
-    return take(parser, ";") || is_macro_call ? node_finish(parser, node) : NULL;
+    return take_statement_end(parser) || is_macro_call ? node_finish(parser, node) : NULL;
 }
 
 static struct syntax *parse_simple_statement(struct parser *parser)

@@ -79,6 +79,8 @@ struct syntax *parse_list(struct parser *parser);       /* "(a, b)" or "{a, b}" 
 
 /* parse_statement.c */
 struct syntax *parse_block(struct parser *parser);
+/* The semicolon, or else that of an ASSERT which follows, since ASSERT expands to nothing. */
+bool take_statement_end(struct parser *parser);
 struct syntax *parse_expression_statement(struct parser *parser);
 
 /* parse_declaration.c */
