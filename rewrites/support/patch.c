@@ -181,7 +181,7 @@ static bool has_only_known_calls(const struct patch *patch, const struct symbol 
     for (size_t i = 0; i < functions.count; i++) {
         const struct symbol *other = functions.items[i]->symbol;
         if (other != function && other->owner == function->owner &&
-            g_str_equal(other->name, function->name))
+            other->is_device == function->is_device && g_str_equal(other->name, function->name))
             return false;
     }
     for (size_t i = 0; i < function->uses.count; i++) {
