@@ -166,7 +166,10 @@ static bool write_lengths(struct writer *writer, struct supply *supply)
         const char *length = live_length(writer, supply, call_length(copy));
         if (!length)
             return false;
-        write_padded_copy(writer, &declared, copy, length);
+        if (shape->keeps_blocks)
+            patch_replace(writer->patch, call_length(copy), length);
+        else
+            write_padded_copy(writer, &declared, copy, length);
     }
     for (guint i = 0; i < shape->local_copies->len; i++) {
         const struct syntax *count = call_length(shape->local_copies->pdata[i]);

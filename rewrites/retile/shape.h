@@ -27,8 +27,11 @@ struct stream_shape {
     struct counted_loop turns;
     const struct syntax *clamp; /* "min(tile, share - done)", if the loop has it already */
     GPtrArray *global_copies;   /* DataCopy calls to or from GM */
-    GPtrArray *local_copies;    /* DataCopy calls within UB */
-    GPtrArray *lengths;         /* other counts that must shrink in the last turn */
+    /* They stay DataCopy, for a chip without DataCopyPad. Every length that worked is whole blocks.
+     */
+    bool keeps_blocks;
+    GPtrArray *local_copies; /* DataCopy calls within UB */
+    GPtrArray *lengths;      /* other counts that must shrink in the last turn */
 };
 
 /* NULL unless every statement of the kernel is shown to fit. */

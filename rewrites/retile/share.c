@@ -256,7 +256,15 @@ static void drop_obsolete_parts(struct writer *writer, const struct syntax *cond
     }
 }
 
-static void delete_obsolete_checks(struct writer *writer)
+static bool has_obsolete_part(const struct stream_shape *shape, const struct syntax *condition)
+{
+    return is_logic(condition) ? has_obsolete_part(shape, condition->left) ||
+                                     has_obsolete_part(shape, condition->right)
+                               : is_obsolete(shape, condition);
+}
+
+/* False if that would let in lengths that end inside a block, which DataCopy cannot move. */
+static bool delete_obsolete_checks(struct writer *writer)
 {
     const struct source_model *model = writer->shape->model;
     for (size_t i = 0; i < source_file_count(model); i++) {
@@ -264,12 +272,16 @@ static void delete_obsolete_checks(struct writer *writer)
             const struct syntax *condition = refusal_condition(node);
             if (!condition || node->parent->kind != SYNTAX_BLOCK)
                 continue;
+            if (writer->shape->keeps_blocks && !syntax_is_kernel(node) &&
+                has_obsolete_part(writer->shape, condition))
+                return false;
             if (is_obsolete(writer->shape, condition))
                 patch_delete(writer->patch, node);
             else
                 drop_obsolete_parts(writer, condition, node->kind == SYNTAX_IF ? "||" : "&&");
         }
     }
+    return true;
 }
 
 bool write_host(struct writer *writer, int64_t least_core_length)
@@ -282,7 +294,8 @@ bool write_host(struct writer *writer, int64_t least_core_length)
     const char *total = patch_quote(writer->patch, split.dividend);
     const char *cores = internf("%sGetBlockNum()", writer->library);
 
-    delete_obsolete_checks(writer);
+    if (!delete_obsolete_checks(writer))
+        return false;
     if (is_set_up_elsewhere)
         patch_keep(writer->patch, target_of(shape->split)->symbol);
     if (least_core_length > 0) {

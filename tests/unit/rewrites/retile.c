@@ -1,5 +1,6 @@
 /* Re-tiling: what it recognises, what it leaves alone, and that the result is right. */
 #include "tests/support/rewriting.h"
+#include "tests/support/simulate.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -22,6 +23,25 @@ static void every_spelling_becomes_right_at_odd_lengths(void **state)
         assert_computes(draft, odd_lengths, G_N_ELEMENTS(odd_lengths));
         assert_false(draft_rewrite(draft, "retile"));
     }
+}
+
+static void a_chip_without_padded_copies_keeps_whole_blocks(void **state)
+{
+    (void)state;
+#define OLD_CHIP                                                                                   \
+    "REGISTER(", "template <class T> void Def(T &op) { op.AddConfig(\"ascend310p\"); }\nREGISTER("
+    static const int64_t whole_blocks[][2] = {{1, 512}, {25, 512}, {977, 512}};
+    g_autoptr(Draft) draft = draft_new((struct variant){"even_tiles", {OLD_CHIP}});
+    assert_rewritten(draft, "retile");
+    assert_lacks(draft, "DataCopyPad");
+    if (is_full_run())
+        assert_computes(draft, whole_blocks, G_N_ELEMENTS(whole_blocks));
+    assert_not_offered(
+        (struct variant){
+            "even_tiles",
+            {OLD_CHIP, "    EXEC_KERNEL_CMD",
+             "TORCH_CHECK(size % (blockDim * 64) == 0, \"uneven\");\nEXEC_KERNEL_CMD"}},
+        "retile");
 }
 
 static void cores_without_work_touch_nothing(void **state)
@@ -201,6 +221,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_spelling_becomes_right_at_odd_lengths),
+        cmocka_unit_test(a_chip_without_padded_copies_keeps_whole_blocks),
         cmocka_unit_test(cores_without_work_touch_nothing),
         cmocka_unit_test(the_same_arithmetic_is_found_however_it_is_written),
         cmocka_unit_test(loops_and_choices_within_a_tile_follow_its_length),
