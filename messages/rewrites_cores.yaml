@@ -15,6 +15,9 @@ rewrite.retile.observed:
 rewrite.retile.change:
   en: "Round each core's share up to 512 B and clamp its end; work in tiles of {tile} elements (up to {ub} of UB); move the last, shorter tile with DataCopyPad."
   zh: "每核数据量向上对齐到 512 B 并截断末尾；每块 {tile} 个元素（最多占用 {ub} UB）；较短的尾块用 DataCopyPad 搬运。"
+rewrite.retile.change_blocks:
+  en: "Round each core's share up to 512 B and clamp its end; work in tiles of {tile} elements (up to {ub} of UB). The OpDef lists a chip without DataCopyPad, so the length must still be a multiple of 32 B."
+  zh: "把每核数据量向上取整到 512 B 并截断末尾；按每块 {tile} 个元素处理（最多占用 {ub} UB）。OpDef 列出了不支持 DataCopyPad 的芯片，因此长度仍须是 32 B 的整数倍。"
 rewrite.retile.change_cores:
   en: "{tiles} Take the core count from the platform instead of {limit}, with at least {least} elements for each core."
   zh: "{tiles}核数不再固定为 {limit}，改为从平台查询，且每核至少处理 {least} 个元素。"
@@ -66,8 +69,8 @@ rewrite.least_work.observed:
   en: "A case with a blockDim of {used} takes {launch_us} us to start, for {core_us} us of work on each core. Another count balances the two better."
   zh: "某用例的 blockDim 为 {used}，启动耗时 {launch_us} us，每个核工作 {core_us} us。换一个核数能更好地平衡两者。"
 rewrite.least_work.change:
-  en: "Bound `{cores}`, so that each core gets at least {least} of the `{total}` elements."
-  zh: "限制 `{cores}`，使每个核至少分到 `{total}` 个元素中的 {least} 个。"
+  en: "Bound `{cores}` by the square root of the number of elements over {length}, where one more core costs as much to start as it saves."
+  zh: "把 `{cores}` 限制在“元素个数除以 {length}”的平方根以内：到了这个核数，再多启动一个核的开销就抵消了它省下的时间。"
 rewrite.least_work.change_threshold:
   en: "{change} That also decides when one core is enough, instead of `{test}`."
   zh: "{change}何时只用一个核也由该值决定，不再取决于 `{test}`。"
@@ -84,6 +87,12 @@ rewrite.align.read:
 rewrite.align.change:
   en: "Round `{share}` up to a multiple of {grain} elements."
   zh: "把 `{share}` 向上取整到 {grain} 个元素的整数倍。"
+rewrite.align.change_uneven:
+  en: "Have `{share}` deal out whole 512 B lines, if the total consists of those and every core gets one."
+  zh: "当总量是 512 B 的整数倍且每个核都能分到一行时，让 `{share}` 按整行分配。"
+rewrite.align.risk_uneven:
+  en: "Low: the total is rounded as before, and other lengths are split as before. Big and small cores differ by a line instead of a block."
+  zh: "低：总量的取整方式不变，其他长度仍按原方式切分。大核与小核相差一行，而不再是一个块。"
 rewrite.align.risk:
   en: "Low: the last share is clamped already. On a small input, fewer cores get work."
   zh: "低：最后一份数据原本就会截断。输入较小时，分到任务的核会变少。"

@@ -21,6 +21,9 @@ rewrite.spread.change_parts:
 rewrite.spread.change_waves:
   en: "{change} If cores would still be idle, cut finer, until the waves of blocks are nine tenths full."
   zh: "{change}若仍有核空闲，则继续细分，直到各轮 block 的总占用率达到九成。"
+rewrite.spread.change_rest:
+  en: "{change} Tails and other paths that cannot be shared stay on one core."
+  zh: "{change}无法分摊的尾块和其他分支仍由一个核处理。"
 rewrite.spread.change_lines:
   en: "{change} A core's turns are consecutive, and their scalar stores fill whole 64 B lines."
   zh: "{change}每个核分到连续的迭代，其标量写入占满整数个 64 B cache line。"

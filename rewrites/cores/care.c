@@ -63,7 +63,8 @@ static bool is_smaller_share(const struct syntax *node, const struct syntax *sha
                              struct quotient ceiling)
 {
     struct quotient floor;
-    if (node->kind != SYNTAX_BINARY || !target_of(node))
+    if (node->kind != SYNTAX_BINARY ||
+        !target_of(node->parent->kind == SYNTAX_CONDITIONAL ? node->parent : node))
         return false;
     if (idiom_quotient(node, &floor))
         return !floor.rounds_up && syntax_equal(floor.dividend, ceiling.dividend) &&

@@ -1,18 +1,19 @@
 /* Bounds the platform's count by the size of the input, before the tiling reads it. To the rest of
- * the host that is a chip with fewer cores. */
+ * the host that is a chip with fewer cores.
+ *
+ * A launch takes "cores * start + work / cores", which is least for the root of "work / start". */
 #include "rewrites/cores/least_work.h"
 
 #include "checkers/facts/conditions.h"
-#include "checkers/facts/core_split.h"
+#include "rewrites/cores/pitch.h"
 #include "rewrites/cores/raise.h"
-#include "rewrites/cores/split.h"
-#include "rewrites/cores/stores.h"
+#include "rewrites/cores/supply.h"
 #include "rewrites/support/offer.h"
+#include "rewrites/support/style.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-/* A constant that the total is divided by, from this size on, is a least length already. */
-enum { LEAST_OWN_LENGTH = 256 };
 /* Below this, halving a core's time does not pay for starting another. */
 static const double LEAST_CORE_US = 0.5;
 
@@ -21,9 +22,7 @@ struct bound {
     struct core_count count;
     struct algebra algebra;
     struct split split;
-    const struct symbol *cores;     /* the local that gets the platform's count */
-    const struct syntax *place;     /* the statement that the bound goes before */
-    const struct syntax *total;     /* the input's elements, as they are named there */
+    struct count_site site;
     const struct syntax *threshold; /* the test of "if (total <= tile) cores = 1;"; may be NULL */
 };
 
@@ -39,144 +38,19 @@ static const struct evidence *find_example(const struct subject *subject)
     return NULL;
 }
 
-/* The last query, if all of them set one variable. Any other would tell part of the tiling the old
- * count. */
-static const struct syntax *last_query(const struct source_model *model)
+/* On any count, each core's scalar stores must fill whole lines (G11). */
+static bool stores_stay_apart(const struct bound *bound, const struct source_model *model)
 {
-    struct syntax_list calls = source_nodes(model, SYNTAX_CALL);
-    const struct syntax *last = NULL;
-    for (size_t i = 0; i < calls.count; i++) {
-        if (!is_api_call(calls.items[i], "GetCoreNum GetCoreNumAiv"))
-            continue;
-        const struct syntax *target = target_of(calls.items[i]);
-        if (!target || (last && target_of(last)->symbol != target->symbol))
-            return NULL;
-        last = calls.items[i];
+    g_autoptr(GArray) stores = gm_stores(model);
+    g_autofree struct ruler *ruler = g_new0(struct ruler, 1);
+    ruler_init(ruler, &bound->count, &bound->split);
+    EACH (const struct gm_store, store, stores) {
+        struct pitch pitch;
+        if (store->is_scalar && (!pitch_of(ruler, &bound->split, store, &pitch) ||
+                                 !pitch.is_dense || pitch_group(&pitch) != 1))
+            return false;
     }
-    return last;
-}
-
-/* The local that gets the count, perhaps by way of a helper, and in `*at` where it does. */
-static const struct symbol *recipient(const struct syntax *query, const struct syntax **at)
-{
-    *at = query ? target_of(query) : NULL;
-    const struct symbol *symbol = *at ? (*at)->symbol : NULL;
-    if (symbol && symbol->kind == SYMBOL_PARAMETER && symbol->type.is_reference &&
-        symbol->owner->uses.count == 1) {
-        *at = argument_for(symbol, symbol->owner->uses.items[0]);
-        symbol = syntax_is(*at, SYNTAX_NAME, NULL) ? (*at)->symbol : NULL;
-    }
-    return symbol && symbol->kind == SYMBOL_LOCAL && !symbol->type.is_reference ? symbol : NULL;
-}
-
-static const struct syntax *only_statement(const struct syntax *body)
-{
-    return body->kind == SYNTAX_BLOCK && body->children.count == 1 ? body->children.items[0] : body;
-}
-
-/* The left side of the "x = 1" that is all that the statement does, or NULL. */
-static const struct syntax *set_to_one(const struct syntax *statement)
-{
-    const struct syntax *assignment = only_statement(statement)->left;
-    return syntax_is(assignment, SYNTAX_ASSIGN, "=") && constant_of(assignment->right) == 1
-               ? assignment->left
-               : NULL;
-}
-
-/* It is only logged, or tested for zero. */
-static bool is_idle_use(const struct syntax *use)
-{
-    const struct syntax *statement = outer_statement(use);
-    const struct syntax *test = use->parent;
-    if (statement->kind == SYNTAX_STATEMENT && statement->left->kind == SYNTAX_CALL &&
-        !statement->left->symbol && name_has(statement->left->name, "LOG"))
-        return true;
-    if (is_assigned_to(use))
-        return statement->kind == SYNTAX_IF && set_to_one(statement->body) &&
-               !statement->otherwise && syntax_mentions(statement->condition, use->symbol);
-    return test->kind == SYNTAX_BINARY && name_is_in(test->name, "== != < <= >") &&
-           (constant_of(test->left) <= 1 || constant_of(test->right) <= 1);
-}
-
-/* The call that gives a name its value, if that is a tensor's number of elements; else NULL. */
-static const struct syntax *size_call_of(const struct syntax *name)
-{
-    g_autoptr(GPtrArray) slice = flow_slice(name);
-    const struct syntax *call = NULL;
-    for (guint i = 0; i < slice->len; i++) {
-        const struct syntax *node = slice->pdata[i];
-        if (node->kind == SYNTAX_BINARY)
-            return NULL;
-        call = !call && reads_total_size(node) ? node : call;
-    }
-    return call;
-}
-
-/* The "total" of "for (i = 0; i < rank; i++) total *= shape[i];". */
-static bool is_product_of_axes(const struct syntax *name)
-{
-    g_autoptr(GArray) definitions = flow_definitions(name);
-    EACH (const struct definition, definition, definitions) {
-        if (syntax_is(definition->at, SYNTAX_ASSIGN, "*=") && syntax_enclosing_loop(definition->at))
-            return !counts_rows(name);
-    }
-    return false;
-}
-
-static const struct syntax *total_at(const struct bound *bound, const struct syntax *place)
-{
-    EACH_NODE (use, function_of(place)->body) {
-        if ((use->kind != SYNTAX_NAME && use->kind != SYNTAX_MEMBER) || !use->symbol ||
-            is_assigned_to(use) || syntax_type(use).is_pointer ||
-            (use->kind == SYNTAX_MEMBER && outer_statement(use)->order > place->order) ||
-            !algebra_can_name(use, place, false))
-            continue;
-        const struct syntax *items = bound->split.deals[0].items;
-        if (depends_on(items, size_call_of(use)) ||
-            (is_product_of_axes(use) && flow_from_symbol(items, use->symbol)))
-            return use;
-    }
-    return NULL;
-}
-
-static bool is_set_from(const struct symbol *symbol, const struct syntax *place)
-{
-    EACH (const struct definition, definition, symbol->definitions) {
-        if (definition->at->order > place->order)
-            return true;
-    }
-    return false;
-}
-
-/* Before the first real use of the count. Uses that come before the total is known may be passed
- * over if the host goes on to change the count itself. */
-static bool find_place(struct bound *bound, const struct syntax *given)
-{
-    bool is_first = true;
-    for (size_t i = 0; i < bound->cores->uses.count; i++) {
-        const struct syntax *use = bound->cores->uses.items[i];
-        bound->place = outer_statement(use);
-        if (bound->place->order <= outer_statement(given)->order || is_idle_use(use))
-            continue;
-        bound->total = total_at(bound, bound->place);
-        if (bound->total)
-            return is_first || is_set_from(bound->cores, bound->place);
-        is_first = false;
-    }
-    return false;
-}
-
-static bool has_own_bound(const struct bound *bound)
-{
-    g_autoptr(GPtrArray) slice = flow_slice(bound->count.launch->block_dim);
-    for (guint i = 0; i < slice->len; i++) {
-        struct quotient quotient;
-        if (idiom_quotient(slice->pdata[i], &quotient) &&
-            (size_call_of(quotient.dividend) || is_product_of_axes(quotient.dividend)) &&
-            constant_of(quotient.divisor) > LEAST_OWN_LENGTH)
-            return true;
-    }
-    return false;
+    return true;
 }
 
 static bool is_tested_again(const struct syntax *test)
@@ -190,13 +64,14 @@ static bool is_tested_again(const struct syntax *test)
 
 static const struct syntax *find_threshold(const struct bound *bound)
 {
-    EACH_NODE (node, function_of(bound->place)->body) {
+    EACH_NODE (node, function_of(bound->site.place)->body) {
         struct condition condition = {node->condition, true};
         const struct syntax *one = node->kind == SYNTAX_IF ? set_to_one(node->body) : NULL;
         const struct syntax *lesser = NULL;
         const struct syntax *greater = NULL;
-        if (one && node->order >= bound->place->order &&
-            condition_orders(&condition, &lesser, &greater) && syntax_equal(lesser, bound->total) &&
+        if (one && node->order >= bound->site.place->order &&
+            condition_orders(&condition, &lesser, &greater) &&
+            syntax_equal(lesser, bound->site.total) &&
             flow_from_symbol(bound->count.launch->block_dim, one->symbol) &&
             flow_from_call(greater, "GetCoreMemSize") && !is_tested_again(node->condition))
             return node->condition;
@@ -204,12 +79,11 @@ static const struct syntax *find_threshold(const struct bound *bound)
     return NULL;
 }
 
-static struct plan make_plan(const struct bound *bound, int64_t least)
+static struct plan make_plan(const struct bound *bound, const char *cores, int64_t length)
 {
     const struct evidence *example = bound->example;
-    struct text change =
-        SAY("rewrite.least_work.change", WITH("cores", "%s", bound->cores->name),
-            WITH("total", "%s", syntax_summary(bound->total)), WITH("least", "%" PRId64, least));
+    struct text change = SAY("rewrite.least_work.change", WITH("cores", "%s", cores),
+                             WITH("length", "%" PRId64, length));
     if (bound->threshold)
         change = SAY("rewrite.least_work.change_threshold", WITH_TEXT("change", change),
                      WITH("test", "%s", syntax_summary(bound->threshold)));
@@ -225,48 +99,94 @@ static struct plan make_plan(const struct bound *bound, int64_t least)
     };
 }
 
+/* The variable that holds the count at the site, which may be a new one. NULL if it is constant. */
+static const char *name_count(struct patch *patch, const struct count_site *site)
+{
+    if (site->cores) {
+        patch_keep(patch, site->cores->symbol);
+        if (!make_assignable(patch, site->cores->symbol))
+            return NULL;
+        return site->cores->kind == SYNTAX_VARIABLE ? site->cores->name : syntax_text(site->cores);
+    }
+    const char *name = edit_fresh_name(patch_edits(patch), style_local(site->place, "aiv num"));
+    patch_insert_before(patch, site->place,
+                        internf("uint32_t %s = %s;", name, patch_quote(patch, site->query)));
+    patch_replace(patch, site->query, name);
+    return name;
+}
+
+static const char *bound_lines(struct patch *patch, const struct count_site *site,
+                               const char *cores, const char *length)
+{
+    struct edits *edits = patch_edits(patch);
+    const char *useful = edit_fresh_name(edits, style_local(site->place, "useful cores"));
+    const char *root = internf("const int64_t %s = static_cast<int64_t>(std::sqrt(", useful);
+    const char *bound = internf("%s = std::min<int64_t>(%s, %s);", cores, cores, useful);
+    if (site->total)
+        return internf("%s%s / %s)) + 1;\n%s", root, patch_quote(patch, site->total), length,
+                       bound);
+    const char *shape = edit_fresh_name(edits, style_local(site->place, "work shape"));
+    const char *size = edit_fresh_name(edits, style_local(site->place, "work size"));
+    return internf("const gert::StorageShape *%s = %s;\nif (%s != nullptr) {\n"
+                   "\tconst int64_t %s = %s->GetStorageShape().GetShapeSize();\n"
+                   "\t%s%s / %s)) + 1;\n\t%s\n}",
+                   shape, site->shape, shape, size, shape, root, size, length, bound);
+}
+
+/* If they are the file's first of their kind, they form one group. */
+static void add_includes(struct edits *edits, const struct source_file *file)
+{
+    bool is_first = !strstr(file->text, "#include <");
+    edit_include(edits, file, is_first ? "<algorithm>\n#include <cmath>" : "<algorithm>");
+    if (!is_first)
+        edit_include(edits, file, "<cmath>");
+}
+
 static bool render(const struct idea *idea, const int64_t *values, GArray **changes,
                    struct plan *plan)
 {
     const struct bound *bound = idea->data;
-    const struct source_file *file = bound->place->file;
+    const struct count_site *site = &bound->site;
+    const struct source_file *file = site->place->file;
     g_autoptr(Patch) patch = patch_new(file->model);
-    const char *total = patch_quote(patch, bound->total);
-    const char *cores = bound->cores->name;
-    const char *least = patch_add_constant(patch, bound->place, "min core length", values[0],
-                                           "Fewer elements do not pay for starting a core.");
-    edit_include(patch_edits(patch), file, "<algorithm>");
-    patch_insert_before(patch, bound->place,
-                        internf("%s = std::max<int64_t>(std::min<int64_t>(%s, %s / %s), 1);", cores,
-                                cores, total, least));
+    const char *cores = name_count(patch, site);
+    if (!cores)
+        return false;
+    const char *length =
+        patch_add_constant(patch, site->place, "core start length", values[0],
+                           "Starting one more core takes as long as this many elements do.");
+    const char *lines = bound_lines(patch, site, cores, length);
+    add_includes(patch_edits(patch), file);
+    patch_insert_before(
+        patch, site->place,
+        internf("%s\n%s",
+                style_comment(file, "More cores than this take longer to start than they save."),
+                lines));
     if (bound->threshold)
-        patch_replace(patch, bound->threshold, internf("%s <= %s", total, least));
-    *plan = make_plan(bound, values[0]);
-    return make_assignable(patch, bound->cores) && patch_finish(patch, changes);
+        patch_replace(patch, bound->threshold,
+                      internf("%s <= %s", patch_quote(patch, site->total), length));
+    *plan = make_plan(bound, cores, values[0]);
+    return patch_finish(patch, changes);
 }
 
 void least_work_find(GArray **ideas, const struct subject *subject, const struct review *review)
 {
-    static const int64_t lengths[] = {4096, 2048, 8192, 1024, 16384};
+    static const int64_t lengths[] = {1024, 512, 2048, 256, 4096, 128};
     (void)review;
+    const struct source_model *model = subject->source;
     g_autofree struct bound *bound = g_new0(struct bound, 1);
-    const struct syntax *given = NULL;
     bound->example = find_example(subject);
-    if ((subject->evidence_count && !bound->example) ||
-        !core_count_find(&bound->count, subject->source) || !bound->count.query ||
-        !is_api_call(bound->count.query, "GetCoreNum GetCoreNumAiv"))
-        return;
-    bound->cores = recipient(last_query(subject->source), &given);
-    if (!bound->cores || !outer_statement(given) || has_own_bound(bound) ||
-        stores_scalars(subject->source) ||
-        !split_find(&bound->split, &bound->algebra, &bound->count, subject->source) ||
+    if ((subject->evidence_count && !bound->example) || !core_count_find(&bound->count, model) ||
+        !bound->count.query || flow_from_call(bound->count.launch->block_dim, "sqrt") ||
+        !split_find(&bound->split, &bound->algebra, &bound->count, model) ||
         bound->split.rule.kind != COUNT_ANY || !split_may_grow(&bound->split) ||
-        !find_place(bound, given))
+        !count_site_find(&bound->site, &bound->count, &bound->split) ||
+        count_may_vanish(&bound->count) || !stores_stay_apart(bound, model))
         return;
-    bound->threshold = find_threshold(bound);
+    bound->threshold = bound->site.total ? find_threshold(bound) : NULL;
 
     struct idea idea = {.id = "least-work", .rule = "1.6", .render = render, .free_data = g_free};
-    idea_add_knob(&idea, "least length for a core", lengths, G_N_ELEMENTS(lengths));
+    idea_add_knob(&idea, "cost of a core's start", lengths, G_N_ELEMENTS(lengths));
     idea.data = g_steal_pointer(&bound);
     idea_offer(ideas, &idea);
 }

@@ -1,10 +1,11 @@
 /* The safe ways to share out work. */
 #include "rewrites/cores/split.h"
 
+#include "checkers/facts/conditions.h"
 #include "rewrites/cores/care.h"
 #include "rewrites/cores/ties.h"
 
-enum { MAX_SIZE_HOPS = 10 };
+enum { MAX_SIZE_HOPS = 14 };
 
 /* The "total" of "for (size : x.sizes()) total *= size;". */
 static bool is_product_of_sizes(const struct syntax *use)
@@ -174,6 +175,21 @@ bool split_find(struct split *split, struct algebra *algebra, const struct core_
     return split->at != NULL;
 }
 
+/* The second of "tile = room; if (tile > share) tile = share;", which only lowers the first. */
+static bool only_lowers(const struct definition *definition)
+{
+    const struct syntax *branch = syntax_enclosing(definition->at, SYNTAX_IF);
+    const struct syntax *lesser = NULL;
+    const struct syntax *greater = NULL;
+    return branch && syntax_is(definition->at, SYNTAX_ASSIGN, "=") &&
+           (branch->body == definition->at->parent ||
+            (branch->body->children.count == 1 &&
+             branch->body->children.items[0] == definition->at->parent)) &&
+           condition_orders(&(struct condition){branch->condition, true}, &lesser, &greater) &&
+           syntax_equal(greater, definition->at->left) &&
+           syntax_equal(lesser, syntax_uncast(definition->value));
+}
+
 /* Does the value grow with the share, past any minimum with something that does not? */
 static bool grows_with(const struct syntax *value, const struct syntax *share, int hops)
 {
@@ -188,7 +204,13 @@ static bool grows_with(const struct syntax *value, const struct syntax *share, i
         return grows_with(sides[0], share, hops) && grows_with(sides[1], share, hops);
     if (value->kind == SYNTAX_BINARY)
         return grows_with(value->left, share, hops) || grows_with(value->right, share, hops);
-    return origin_of(value) == value || grows_with(origin_of(value), share, hops);
+    g_autoptr(GArray) definitions = flow_definitions(value);
+    EACH (const struct definition, definition, definitions) {
+        if (!definition->value || definition->kind == DEFINITION_UPDATE ||
+            (!only_lowers(definition) && grows_with(definition->value, share, hops)))
+            return true;
+    }
+    return !definitions;
 }
 
 bool split_may_grow(const struct split *split)

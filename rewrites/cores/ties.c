@@ -6,7 +6,29 @@
 #include "checkers/facts/cube.h"
 #include "rewrites/cores/stores.h"
 
-#define SHARING_CALLS CORE_WAITS " " CORE_SIGNALS " " ATOMIC_MODES " GetUserWorkspace"
+#define SHARING_CALLS CORE_WAITS " " CORE_SIGNALS " " ATOMIC_MODES
+
+/* Many kernels fetch the workspace, pass it on, and never point a tensor at it. */
+static bool uses_workspace(const struct source_model *model)
+{
+    g_autoptr(GPtrArray) calls = kernel_calls(model, NULL);
+    struct syntax_list casts = source_nodes(model, SYNTAX_CAST);
+    if (!kernel_has_call(model, "GetUserWorkspace"))
+        return false;
+    for (guint i = 0; i < calls->len; i++) {
+        const struct syntax *call = calls->pdata[i];
+        for (size_t j = 0; !call->symbol && j < call->arguments.count; j++) {
+            if (flow_from_call(call->arguments.items[j], "GetUserWorkspace"))
+                return true;
+        }
+    }
+    for (size_t i = 0; i < casts.count; i++) {
+        if (syntax_type(casts.items[i]).is_pointer &&
+            flow_from_call(casts.items[i], "GetUserWorkspace"))
+            return true;
+    }
+    return false;
+}
 
 /* Partial results for each core, as in at::empty({blockDim, n}). */
 static bool sizes_a_tensor(const struct core_count *count, const struct syntax *node)
@@ -31,8 +53,8 @@ static bool follows_core_alone(const struct core_count *count, const struct gm_s
 
 bool cores_are_tied(const struct core_count *count, const struct source_model *model)
 {
-    if (uses_cube(model) || kernel_has_call(model, SHARING_CALLS) ||
-        is_named_in_other_branch(model, SHARING_CALLS " GetBlockIdx GetBlockNum"))
+    if (uses_cube(model) || kernel_has_call(model, SHARING_CALLS) || uses_workspace(model) ||
+        is_named_in_other_branch(model, SHARING_CALLS " GetUserWorkspace GetBlockIdx GetBlockNum"))
         return true;
     EACH_NODE (node, count->launch->call->file->tree) {
         if (!syntax_is_kernel(node) && sizes_a_tensor(count, node))
