@@ -2,6 +2,7 @@
 
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/values.h"
+#include "rewrites/support/inputs.h"
 
 /* Any other method of a tensor may give a view of it. */
 #define COPYING_METHODS "clone new_empty new_full new_ones new_zeros"
@@ -70,17 +71,27 @@ static bool launch_has_alias(const struct outline *outline, struct syntax_list a
     return false;
 }
 
+/* An OpDef works in place by giving an output the name of an input. That is no alias if the kernel
+ * uses only one of the two. */
+static bool uses_twins(const struct outline *outline)
+{
+    g_autoptr(GHashTable) arguments = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) tensors = g_hash_table_new(NULL, NULL);
+
+    EACH (const struct access, access, outline->accesses) {
+        const struct symbol *argument = access->storage->symbol;
+
+        if (access->storage->is_global && g_hash_table_add(arguments, (void *)argument) &&
+            !g_hash_table_add(tensors, (void *)argument_twin(argument)))
+            return true;
+    }
+    return false;
+}
+
 bool output_may_have_alias(const struct outline *outline, const struct source_model *model)
 {
-    struct syntax_list inputs = source_calls(model, "Input");
-    struct syntax_list outputs = source_calls(model, "Output");
-
-    /* An OpDef works in place by giving an output the name of an input. */
-    for (size_t i = 0; i < inputs.count; i++)
-        for (size_t j = 0; j < outputs.count; j++)
-            if (syntax_equal(syntax_argument(inputs.items[i], 0),
-                             syntax_argument(outputs.items[j], 0)))
-                return true;
+    if (source_calls(model, "Output").count && uses_twins(outline))
+        return true;
     EACH (const struct launch, launch, source_launches(model))
         if (launch_has_alias(outline, launch->arguments))
             return true;

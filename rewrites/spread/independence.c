@@ -119,11 +119,11 @@ static bool is_filled_since(const struct outline *outline, guint first, const st
 }
 
 /* AllocTensor promises no contents, so it is enough that every turn writes the tensor first. */
-static bool is_written_first(const struct outline *outline, const struct visit *loop,
+static bool is_written_first(const struct outline *outline, const struct visit *loop, guint first,
                              const struct access *read)
 {
-    for (const struct access *write = AT(outline->accesses, struct access, loop->first_access);
-         write < read; write++) {
+    for (const struct access *write = AT(outline->accesses, struct access, first); write < read;
+         write++) {
         if (!write->is_write || write->storage != read->storage)
             continue;
         const struct fact *fact = needed_facts(write, read, false);
@@ -143,7 +143,7 @@ static bool inherits(const struct outline *outline, const struct visit *loop, gu
     const struct visit *common = loop;
 
     if (visit_holds(loop, read->storage->home))
-        return read->storage->is_slot && !is_written_first(outline, loop, read);
+        return read->storage->is_slot && !is_written_first(outline, loop, loop->first_access, read);
     if (!may_be_written_in(outline, loop, read))
         return false;
     if (index >= loop->end_access)
@@ -172,6 +172,23 @@ bool turns_are_independent(const struct outline *outline, const struct visit *lo
         const struct access *access = AT(outline->accesses, struct access, i);
 
         if (!access->is_write && !access->storage->is_global && inherits(outline, loop, i))
+            return false;
+    }
+    return true;
+}
+
+bool stretch_is_independent(const struct outline *outline, const struct visit *top, guint first,
+                            guint end)
+{
+    for (guint i = first; i < end; i++) {
+        const struct access *read = AT(outline->accesses, struct access, i);
+        const struct storage *storage = read->storage;
+
+        if (read->is_write || storage->is_global)
+            continue;
+        if (storage->is_slot && storage->home
+                ? !is_written_first(outline, storage->home, first, read)
+                : may_be_written_in(outline, top, read) && !is_filled_since(outline, first, read))
             return false;
     }
     return true;

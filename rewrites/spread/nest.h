@@ -1,8 +1,8 @@
 /* The loops whose turns cores can share.
  *
  * The turns of a nest are numbered through, and turn t touches an output only from t * stride to
- * below (t + 1) * stride, give or take a multiple of what the whole nest covers. An address
- * therefore belongs to one turn, however often the code around the nest comes to it. */
+ * below (t + 1) * stride, give or take a base (division.h). An address therefore belongs to one
+ * turn, however often the code around the nest comes to it. */
 #pragma once
 
 #include "rewrites/spread/outline.h"
@@ -14,13 +14,19 @@ enum { NEST_MAX_DEPTH = 6 };
 enum nest_base {
     BASE_ZERO,
     BASE_BY_BLOCK, /* at 0 for the first block */
-    BASE_ANY,
+    BASE_ANY,      /* at a multiple of all that the nest covers */
+    BASE_LOOSE,    /* at 0 for the first block, and anywhere for the others */
 };
 
 struct nest_level {
     const struct visit *visit;
     struct counted_loop counted;
     const char *limit; /* as an operand, good before the nest and in it */
+};
+
+/* Consecutive statements that one core runs for all (tasks.h). */
+struct task {
+    const struct syntax *first, *last;
 };
 
 struct nest {
@@ -33,10 +39,16 @@ struct nest {
     enum nest_base base;
     int64_t turn_bytes; /* the least that a turn covers, if the source fixes that for all; else 0 */
 
+    /* struct task: if there are any, these are dealt out, and every core runs the loops. */
+    GArray *tasks;
+    const char *exception; /* a test under which all turns stay on one core; may be NULL */
+
     /* The loop around the innermost has other work, which a core without turns in it can skip. */
     bool skips_outer_turns;
 };
 
-/* The ways to share all of a kernel's stores, the shallowest first. Each is a GArray of struct
- * nest, with one for every loop that stores. NULL if there is no way. */
-GPtrArray *nests_find(const struct outline *outline);
+/* An empty list of struct nest, which frees what they hold. */
+GArray *nests_new(void);
+/* The nests that could share `accesses` (const struct access *), which are all that one loop makes
+ * to outputs; the shallowest first. NULL if there is none. */
+GArray *nests_of(const struct outline *outline, const GPtrArray *accesses);

@@ -25,6 +25,25 @@ struct visit {
     bool carries;
 };
 
+/* A statement, as one chain of calls comes to it. */
+struct step {
+    const struct syntax *statement;
+    struct step *outer;
+    const struct visit *visit; /* the innermost loop around it */
+    const struct fact *facts;  /* before it */
+    guint first_access, end_access;
+    guint scope;                 /* how many variables there are before it */
+    bool assigns;                /* to one of those, other than a queue */
+    bool starts_idle, ends_idle; /* no queue holds a tensor, and no flag is set */
+};
+
+/* "target += amount", in a loop. */
+struct advance {
+    const struct syntax *target;
+    const struct step *step;
+    struct sum before, amount;
+};
+
 /* An argument in GM, a buffer, an array, or what one AllocTensor gave. */
 struct storage {
     const struct symbol *symbol;
@@ -42,6 +61,7 @@ struct access {
     const struct visit *visit; /* the innermost */
     const struct fact *facts;
     const struct symbol *entry;
+    const struct step *step; /* the innermost */
 };
 
 /* An integer name or field, and what it held. */
@@ -53,10 +73,13 @@ struct reading {
 
 struct outline {
     struct atoms atoms;
+    bool is_one_block;
     atom_id block_index;
     GPtrArray *visits;      /* struct visit *, by number */
+    GPtrArray *steps;       /* const struct step *, in the order in which they begin */
     GArray *accesses;       /* struct access, in the order in which they run */
     GArray *readings;       /* struct reading, of those in loops */
+    GArray *advances;       /* struct advance */
     GPtrArray *block_calls; /* const struct syntax *: GetBlockIdx and GetBlockNum, each once */
     GPtrArray *first_calls; /* const struct syntax *: of each object, the first call of a method */
     GPtrArray *memory;
@@ -64,12 +87,16 @@ struct outline {
 
 /* NULL if the kernel cannot be followed, or its arguments in GM may not be apart. */
 struct outline *outline_of(const struct source_model *model);
+/* The same for a launch of one block, whose index is 0. */
+struct outline *outline_of_one_block(const struct source_model *model);
 void outline_free(struct outline *outline);
 
 /* Is `inner` that visit, or one inside it? NULL stands for all of the kernel. */
 bool visit_holds(const struct visit *visit, const struct visit *inner);
 /* May the sum change while the loop runs? */
 bool visit_changes(const struct outline *outline, const struct visit *visit, struct sum sum);
+/* Do tests that stay the same while a block runs rule out that both hold? */
+bool facts_exclude(const struct outline *outline, const struct fact *a, const struct fact *b);
 bool is_same_element(struct type a, struct type b);
 /* 0 unless the source fixes it. */
 int64_t element_bytes(struct type element);

@@ -285,7 +285,8 @@ static bool write_host(struct parts *parts, enum cut cut)
     }
     patch_insert_before(patch, place, lines);
     EACH (const struct launch, launch, launches)
-        patch_replace(patch, launch->block_dim, total);
+        if (!is_msopgen(parts) || launch->style == LAUNCH_SET_BLOCK_DIM)
+            patch_replace(patch, launch->block_dim, total);
     return save ? add_tiling_field(parts, save) : add_launch_arguments(parts, launches);
 }
 

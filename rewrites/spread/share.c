@@ -52,7 +52,9 @@ static const char *keep_together(struct share_writer *writer, const struct nest 
                                  struct sharers sharers, const char *turns, const char *length)
 {
     const struct source_file *file = writer->lines.user->file;
-    const char *test = lines_are_split(writer->patch, &writer->lines, turns);
+    const char *test = nest->base == BASE_LOOSE
+                           ? internf("%sGetBlockNum() > %s", style_library(file), sharers.count)
+                           : lines_are_split(writer->patch, &writer->lines, turns);
 
     if (nest->base == BASE_BY_BLOCK && sharers.is_per_block)
         test = internf(strstr(test, "||") ? "%sGetBlockNum() > %s && (%s)"
@@ -74,10 +76,20 @@ static const char *declare_run(struct share_writer *writer, const struct nest *n
         turns = fresh(writer, "total turns");
         lines = internf("const int64_t %s = %s;\n", turns, turn_count(nest));
     }
-    lines = internf("%s%s", lines,
-                    lines_share(writer->patch, &writer->lines, run.length, turns, sharers.count));
+    const char *share =
+        lines_share(writer->patch, &writer->lines, run.length, turns, sharers.count);
+
+    if (nest->exception && g_str_has_prefix(share, "const "))
+        share += strlen("const ");
+    lines = internf("%s%s", lines, share);
     if (writer->lines.uses && nest->base != BASE_ZERO)
         lines = internf("%s%s", lines, keep_together(writer, nest, sharers, turns, run.length));
+    if (nest->exception)
+        lines = internf(
+            "%s\n%s\nif (%s) {\n\t%s = %s;\n}", lines,
+            style_comment(writer->lines.user->file,
+                          "These turns have no outputs of their own: they stay on one core."),
+            nest->exception, run.length, turns);
     return internf("%s\nconst int64_t %s = %s * %s;", lines, run.first, run.length,
                    operand(sharers.index));
 }
@@ -160,7 +172,7 @@ void share_write(struct share_writer *writer, const struct nest *nest, struct sh
     EACH_NODE (node, nest->levels[0].visit->loop)
         patch_keep(writer->patch, node->symbol);
     writer->lines.uses = keeps_lines ? nest->uses : NULL;
-    if (nest->depth == 1 && !writer->lines.uses) {
+    if (nest->depth == 1 && !writer->lines.uses && !nest->exception) {
         take_in_turn(writer->patch, nest, sharers);
         return;
     }
@@ -173,4 +185,14 @@ void share_write(struct share_writer *writer, const struct nest *nest, struct sh
     }
     patch_insert_before(writer->patch, nest->levels[0].visit->loop, lines);
     take_nested_run(writer, nest, run);
+}
+
+/* The last core has the fewest turns, so it takes a tail. */
+void share_write_exit(struct patch *patch, const struct syntax *statement, struct sharers sharers,
+                      bool has_tail)
+{
+    patch_insert_before(patch, statement,
+                        internf("%s\nif (%s != %s) {\n\treturn;\n}",
+                                style_comment(statement->file, "The rest is one core's work."),
+                                sharers.index, has_tail ? internf("%s - 1", sharers.count) : "0"));
 }

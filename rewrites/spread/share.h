@@ -20,3 +20,6 @@ struct share_writer {
 /* Without `keeps_lines`, the nest's scalar stores are somebody else's to make safe. */
 void share_write(struct share_writer *writer, const struct nest *nest, struct sharers sharers,
                  bool keeps_lines);
+/* Has all cores but one return before the statement. */
+void share_write_exit(struct patch *patch, const struct syntax *statement, struct sharers sharers,
+                      bool has_tail);

@@ -70,6 +70,20 @@ static const struct reading *largest_factor(const struct outline *outline, const
     return best;
 }
 
+/* "(width + 1)", the stride of a diagonal. */
+static const char *spell_shifted(const struct outline *outline, const struct visit *loop,
+                                 struct sum size)
+{
+    int64_t shift = 0;
+
+    EACH (const struct reading, reading, outline->readings)
+        if (visit_holds(loop, reading->visit) &&
+            sum_is_number(sum_subtract(size, reading->value), &shift) && shift > 0 &&
+            is_settled(loop, reading->node))
+            return internf("(%s + %" PRId64 ")", syntax_text(reading->node), shift);
+    return NULL;
+}
+
 const char *spell_size(const struct outline *outline, const struct visit *loop, struct sum size)
 {
     g_autoptr(GArray) factors = NULL;
@@ -84,10 +98,15 @@ const char *spell_size(const struct outline *outline, const struct visit *loop, 
         size = sum_divide(size, factor->value);
     }
     if (!sum_is_number(size, &number))
-        return NULL;
+        return factors ? NULL : spell_shifted(outline, loop, size);
     if (number != 1 || !factors)
         strings_add(&factors, internf("%" PRId64, number));
     return strings_join(factors, " * ");
+}
+
+const char *spell_test(const struct visit *loop, const struct syntax *test)
+{
+    return is_settled(loop, test) ? syntax_text(test) : NULL;
 }
 
 const char *spell_operand(const struct outline *outline, const struct visit *loop,

@@ -9,3 +9,5 @@ const char *spell_size(const struct outline *outline, const struct visit *loop, 
  * be. The result is an operand of any operator. */
 const char *spell_operand(const struct outline *outline, const struct visit *loop,
                           const struct syntax *expression, struct sum size);
+/* The text of a test that the loop makes, if it means the same just before the loop; else NULL. */
+const char *spell_test(const struct visit *loop, const struct syntax *test);

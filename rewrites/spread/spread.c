@@ -5,7 +5,10 @@
 #include "checkers/facts/core_split.h"
 #include "checkers/facts/cube.h"
 #include "rewrites/spread/parts.h"
+#include "rewrites/spread/sections.h"
+#include "rewrites/spread/single.h"
 #include "rewrites/spread/staging.h"
+#include "rewrites/spread/tasks.h"
 #include "rewrites/spread/unsplit.h"
 #include "rewrites/support/offer.h"
 #include "rewrites/support/style.h"
@@ -25,15 +28,15 @@ struct spread {
     const struct evidence *slowest; /* NULL in a static review */
     struct core_count count;
     struct outline *outline;
-    GPtrArray *ways; /* see nests_find() */
-    bool has_parts;  /* see parts.h */
+    struct sections sections;
+    bool has_parts; /* see parts.h */
 };
 
 static void spread_free(void *data)
 {
     struct spread *spread = data;
 
-    g_clear_pointer(&spread->ways, g_ptr_array_unref);
+    sections_clear(&spread->sections);
     outline_free(spread->outline);
     g_free(spread);
 }
@@ -57,6 +60,8 @@ static struct plan make_plan(const struct spread *spread, const struct nest *nes
 
     if (cut == CUT_FOR_WAVES)
         change = SAY("rewrite.spread.change_waves", WITH_TEXT("change", change));
+    if (spread->sections.exits->len || nest->exception)
+        change = SAY("rewrite.spread.change_rest", WITH_TEXT("change", change));
     if (nest->uses)
         change = SAY(is_staged ? "rewrite.spread.change_staged" : "rewrite.spread.change_lines",
                      WITH_TEXT("change", change));
@@ -72,23 +77,37 @@ static struct plan make_plan(const struct spread *spread, const struct nest *nes
     };
 }
 
-static bool write_nests(struct patch *patch, struct parts *parts, const GArray *nests,
-                        bool is_staged)
+static bool find_sharers(struct parts *parts, const struct syntax *user, struct sharers *sharers)
+{
+    const char *library = style_library(user->file);
+
+    *sharers = (struct sharers){internf("%sGetBlockIdx()", library),
+                                internf("%sGetBlockNum()", library), false};
+    return !parts || parts_sharers(parts, user, sharers);
+}
+
+static bool write_kernel(struct patch *patch, struct parts *parts, const struct sections *sections,
+                         const GArray *nests, bool is_staged)
 {
     struct share_writer writer = {.patch = patch};
+    struct sharers sharers;
 
     EACH (const struct nest, nest, nests)
         writer.lines.user = earlier(writer.lines.user, nest->levels[0].visit->loop);
+    for (guint i = 0; i < sections->exits->len; i++) {
+        if (!find_sharers(parts, sections->exits->pdata[i], &sharers))
+            return false;
+        share_write_exit(patch, sections->exits->pdata[i], sharers, sections->has_tail);
+    }
     EACH (const struct nest, nest, nests) {
         const struct syntax *loop = nest->levels[0].visit->loop;
-        const char *library = style_library(loop->file);
-        struct sharers sharers = {internf("%sGetBlockIdx()", library),
-                                  internf("%sGetBlockNum()", library), false};
 
-        if (loop->file != writer.lines.user->file ||
-            (parts && !parts_sharers(parts, loop, &sharers)))
+        if (loop->file != writer.lines.user->file || !find_sharers(parts, loop, &sharers))
             return false;
-        share_write(&writer, nest, sharers, !is_staged);
+        if (nest->tasks)
+            tasks_write(patch, nest, sharers);
+        else
+            share_write(&writer, nest, sharers, !is_staged);
     }
     return true;
 }
@@ -99,7 +118,7 @@ static bool render(const struct idea *idea, const int64_t *values, GArray **chan
 {
     const struct spread *spread = idea->data;
     const struct outline *outline = spread->outline;
-    const GArray *nests = spread->ways->pdata[values[0] % STAGED - 1];
+    const GArray *nests = spread->sections.ways->pdata[values[0] % STAGED - 1];
     bool is_staged = values[0] > STAGED;
     enum cut cut = spread->has_parts ? (enum cut)values[1] : CUT_FOR_CORES;
     g_autoptr(Patch) patch = patch_new(spread->subject->source);
@@ -109,10 +128,11 @@ static bool render(const struct idea *idea, const int64_t *values, GArray **chan
     if (is_staged && !staging_write(patch, outline, spread->subject->chip))
         return false;
     if (spread->has_parts)
-        return parts_write(&parts, cut) && write_nests(patch, &parts, nests, is_staged) &&
+        return parts_write(&parts, cut) &&
+               write_kernel(patch, &parts, &spread->sections, nests, is_staged) &&
                patch_finish(patch, changes);
-    return write_nests(patch, NULL, nests, is_staged) &&
-           launch_all_cores(patch, outline, spread->count, nests,
+    return write_kernel(patch, NULL, &spread->sections, nests, is_staged) &&
+           launch_all_cores(patch, outline, spread->count, nests, spread->sections.has_tail,
                             spread->subject->chip->vector_cores) &&
            patch_finish(patch, changes);
 }
@@ -176,13 +196,35 @@ static void choose_cuts(const struct spread *spread, const GArray *ideas, int64_
     cuts[1] = gain_of_parts(subject, CUT_FOR_WAVES) > LEAST_GAIN * plain ? CUT_FOR_WAVES : 0;
 }
 
+/* The wrapper that a msopgen kernel has for its own tests is given its count, and is passed over.
+ */
 static bool launches_agree(const struct core_count *count, const struct source_model *model)
 {
     EACH (const struct launch, launch, source_launches(model))
-        if (function_of(launch->call) != function_of(count->launch->call) ||
-            !syntax_equal(launch->block_dim, count->launch->block_dim))
+        if ((count->launch->style != LAUNCH_SET_BLOCK_DIM ||
+             launch->style == LAUNCH_SET_BLOCK_DIM) &&
+            (function_of(launch->call) != function_of(count->launch->call) ||
+             !syntax_equal(launch->block_dim, count->launch->block_dim)))
             return false;
     return true;
+}
+
+/* A kernel that has only ever had one block, and needs no other, is read as that block. */
+static bool find_outline(struct spread *spread)
+{
+    const struct source_model *model = spread->subject->source;
+    bool is_msopgen = spread->count.launch->style == LAUNCH_SET_BLOCK_DIM;
+
+    if (launches_one_block(model) && (is_msopgen || (launches_agree(&spread->count, model) &&
+                                                     is_plain_launch(&spread->count)))) {
+        spread->outline = outline_of_one_block(model);
+        if (!spread->outline || ignores_its_core(spread->outline))
+            return spread->outline;
+        g_clear_pointer(&spread->outline, outline_free);
+    }
+    if (launches_agree(&spread->count, model) && !source_calls(model, "GetBlockDim").count)
+        spread->outline = outline_of(model);
+    return spread->outline;
 }
 
 /* Every access to GM that a run made must be one that the outline has. */
@@ -215,8 +257,9 @@ static void add_choices(struct idea *idea, const struct spread *spread, const in
     int64_t choices[MAX_CHOICES];
     size_t count = 0;
 
-    for (int64_t way = 0; way <= (int64_t)spread->ways->len && count < MAX_CHOICES; way++) {
-        const GArray *nests = spread->ways->pdata[MAX(way - 1, 0)];
+    for (int64_t way = 0; way <= (int64_t)spread->sections.ways->len && count < MAX_CHOICES;
+         way++) {
+        const GArray *nests = spread->sections.ways->pdata[MAX(way - 1, 0)];
         const int64_t values[] = {way ? way : STAGED + 1, cuts[0] ? cuts[0] : cuts[1]};
         GArray *changes = NULL;
         struct plan plan;
@@ -242,16 +285,16 @@ void spread_find(GArray **ideas, const struct subject *subject, const struct rev
     spread->subject = subject;
     spread->slowest = hopeful_case(subject, takes_long);
     if ((subject->evidence_count && !spread->slowest) || uses_cube(model) ||
-        !core_count_find(&spread->count, model) || !launches_agree(&spread->count, model) ||
-        source_calls(model, "GetBlockDim").count || !(spread->outline = outline_of(model)) ||
+        !core_count_find(&spread->count, model) || !find_outline(spread) ||
         !agrees_with_runs(spread->outline, subject) ||
-        !(spread->ways = nests_find(spread->outline)))
+        !sections_find(&spread->sections, spread->outline))
         return;
     bool is_unsplit = ignores_its_core(spread->outline);
     int64_t cuts[2] = {0};
 
     spread->has_parts =
-        !is_unsplit || (spread->count.is_fixed && !only_launches(spread->count.launch->block_dim));
+        !spread->outline->is_one_block &&
+        (!is_unsplit || (spread->count.is_fixed && !is_plain_launch(&spread->count)));
     if (spread->has_parts)
         choose_cuts(spread, *ideas, cuts);
     if (spread->has_parts && !cuts[0] && !cuts[1])

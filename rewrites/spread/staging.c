@@ -1,6 +1,7 @@
 #include "rewrites/spread/staging.h"
 
 #include "base/text.h"
+#include "rewrites/support/chips.h"
 #include "rewrites/support/footprint.h"
 #include "rewrites/support/style.h"
 
@@ -144,6 +145,9 @@ static const char *wait_lines(const char *library, const char *name, const char 
 bool staging_write(struct patch *patch, const struct outline *outline, const struct chip *chip)
 {
     const struct symbol *tensor = stored_member(outline);
+
+    if (tensor && !chips_have_padded_copy(tensor->declaration->file->model))
+        return false;
     const char *buffer = tensor ? add_buffer(patch, tensor, chip) : NULL;
 
     if (!buffer)

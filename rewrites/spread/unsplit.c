@@ -1,9 +1,9 @@
 #include "rewrites/spread/unsplit.h"
 
 #include "base/text.h"
+#include "rewrites/spread/single.h"
 
 #include <math.h>
-#include <string.h>
 
 /* The statement "if (GetBlockIdx() != 0) return;" that is the call's only use, or NULL. */
 static const struct syntax *guard_of(const struct syntax *call)
@@ -35,12 +35,13 @@ static const struct syntax *guard_of(const struct syntax *call)
 bool ignores_its_core(const struct outline *outline)
 {
     for (guint i = 0; i < outline->block_calls->len; i++)
-        if (!guard_of(outline->block_calls->pdata[i]))
+        if (!guard_of(outline->block_calls->pdata[i]) &&
+            !(outline->is_one_block && block_offset_of(outline->block_calls->pdata[i])))
             return false;
     return true;
 }
 
-bool only_launches(const struct syntax *block_dim)
+static bool only_launches(const struct syntax *block_dim)
 {
     g_autoptr(GPtrArray) slice = flow_slice(block_dim);
 
@@ -59,27 +60,25 @@ bool only_launches(const struct syntax *block_dim)
     return true;
 }
 
-/* The line above a launch on one core often says why that is. */
-static void drop_stale_comment(struct patch *patch, const struct launch *launch)
+bool is_plain_launch(const struct core_count *count)
 {
-    const struct syntax *statement = syntax_statement(launch->call);
-    const char *text = statement->file->text;
-    const char *end = g_strrstr_len(text, (gssize)statement->start, "\n");
-    const char *start = end ? g_strrstr_len(text, end - text, "\n") : NULL;
-    const char *before = start ? g_strrstr_len(text, start - text, "\n") : NULL;
+    const struct source_model *model = count->launch->call->file->model;
 
-    if (!before || g_str_has_prefix(before + strspn(before, " \t\n"), "//"))
-        return;
-    g_autofree char *line = g_strndup(start, (gsize)(end - start));
+    EACH (const struct launch, launch, source_launches(model))
+        if (launch->style == count->launch->style &&
+            !syntax_equal(launch->block_dim, count->launch->block_dim))
+            return false;
+    return !source_calls(model, "GetBlockDim").count && only_launches(count->launch->block_dim);
+}
 
-    if (g_regex_match_simple("^\\s*//.*(block_?dim ?=+ ?1\\b|(single|one)[ -](core|block))", line,
-                             G_REGEX_CASELESS | REGEX_BYTES, 0))
-        edit_range(patch_edits(patch), statement->file, (size_t)(start - text) + 1,
-                   (size_t)(end - text) + 1, "%s", "");
+static const char *without_offset(struct patch *patch, const struct syntax *sum)
+{
+    patch_quote(patch, sum->left);
+    return syntax_text(sum->left);
 }
 
 bool launch_all_cores(struct patch *patch, const struct outline *outline, struct core_count count,
-                      const GArray *nests, int cores)
+                      const GArray *nests, bool has_tail, int cores)
 {
     const struct nest *nest = array_begin(nests);
     struct algebra algebra = {.block_dim = count.launch->block_dim};
@@ -88,8 +87,21 @@ bool launch_all_cores(struct patch *patch, const struct outline *outline, struct
                                  .least_work = 1,
                                  .least_work_name = "min core work"};
 
-    for (guint i = 0; i < outline->block_calls->len; i++)
-        patch_delete(patch, guard_of(outline->block_calls->pdata[i]));
+    bool has_offsets = false;
+
+    for (guint i = 0; i < outline->block_calls->len; i++) {
+        const struct syntax *call = outline->block_calls->pdata[i];
+        const struct syntax *sum = block_offset_of(call);
+
+        if (sum)
+            patch_replace(patch, sum, without_offset(patch, sum));
+        else
+            patch_delete(patch, guard_of(call));
+        has_offsets |= sum != NULL;
+    }
+    if (count.launch->style == LAUNCH_SET_BLOCK_DIM && outline->is_one_block &&
+        (has_offsets || has_tail || nest->tasks || !is_plain_launch(&count)))
+        return single_launch_anew(patch, &count, nests, has_tail);
     if (!count.is_fixed || count.value >= cores)
         return true;
     for (size_t i = 0; i < nest->depth; i++)
@@ -104,8 +116,8 @@ bool launch_all_cores(struct patch *patch, const struct outline *outline, struct
         demand.least_work = llround(1 / demand.work.terms[0].factor);
         demand.work.terms[0].factor = 1;
     }
-    demand.work.is_too_complex |= nests->len > 1;
+    demand.work.is_too_complex |= nests->len > 1 || has_tail;
     count.twin = NULL;
-    drop_stale_comment(patch, count.launch);
+    drop_stale_comment(patch, count.launch->call);
     return core_count_raise(patch, &count, &demand);
 }

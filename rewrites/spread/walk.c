@@ -18,16 +18,23 @@ static bool has_methods(const struct symbol *class_symbol)
 
 static void declare(struct walk *walk, const struct syntax *variable, const struct syntax *initial);
 
+const struct symbol *constructed_class(const struct syntax *node)
+{
+    const struct symbol *named = syntax_is(node, SYNTAX_CALL, NULL) ? node->left->symbol : NULL;
+
+    return named && named->kind == SYMBOL_CLASS ? named : NULL;
+}
+
 /* Members are known by their symbols, so only one object of a class may live at a time. */
-static void construct(struct walk *walk, const struct symbol *class_symbol,
-                      const struct syntax *initial)
+void walk_construct(struct walk *walk, const struct symbol *class_symbol,
+                    const struct syntax *initial)
 {
     struct syntax_list members = class_symbol->declaration->children;
     struct syntax_list arguments = initial ? initial->arguments : (struct syntax_list){0};
     const struct syntax *constructor = NULL;
 
     if (class_symbol->declaration->arguments.count || cell_named(walk, class_symbol) >= 0 ||
-        (initial && initial->kind != SYNTAX_LIST)) {
+        (initial && initial->kind != SYNTAX_LIST && constructed_class(initial) != class_symbol)) {
         walk_fail(walk);
         return;
     }
@@ -105,12 +112,17 @@ static void declare(struct walk *walk, const struct syntax *variable, const stru
     if (type.kind == TYPE_CLASS && !type.is_pointer && !type.is_reference &&
         has_methods(type.symbol)) {
         walk->has_failed |= type.is_array;
-        construct(walk, type.symbol, initial);
+        walk_construct(walk, type.symbol, initial);
         return;
     }
     struct cell cell = bind(walk, variable, initial);
 
     APPEND(&walk->state.cells, &cell);
+}
+
+static const char *owner_name(const struct syntax *function)
+{
+    return function->symbol->owner ? function->symbol->owner->name : "-";
 }
 
 /* Which overload or specialisation a call means is not known. */
@@ -123,7 +135,7 @@ static bool has_namesake(const struct syntax *function)
 
         if (other != function && other->body && other->symbol && syntax_is_kernel(other) &&
             name_is_in(other->name, function->name) &&
-            other->symbol->owner == function->symbol->owner &&
+            name_is_in(owner_name(other), owner_name(function)) &&
             other->arguments.count == function->arguments.count)
             return true;
     }
@@ -228,13 +240,10 @@ static void walk_jump(struct walk *walk, const struct syntax *statement)
     walk->jumps++;
 }
 
-void walk_statement(struct walk *walk, const struct syntax *statement)
+static void run_statement(struct walk *walk, const struct syntax *statement)
 {
     guint scope = walk->state.cells->len;
 
-    walk->has_failed |= ++walk->steps > MAX_STEPS;
-    if (!statement || walk->has_failed || walk->state.is_left)
-        return;
     switch (statement->kind) {
     case SYNTAX_DECLARATION:
         for (size_t i = 0; i < statement->arguments.count; i++)
@@ -274,6 +283,33 @@ void walk_statement(struct walk *walk, const struct syntax *statement)
     g_array_set_size(walk->state.cells, scope);
 }
 
+void walk_statement(struct walk *walk, const struct syntax *statement)
+{
+    walk->has_failed |= ++walk->steps > MAX_STEPS;
+    if (!statement || walk->has_failed || walk->state.is_left)
+        return;
+    if (walk->written) {
+        run_statement(walk, statement);
+        return;
+    }
+    struct outline *outline = walk->outline;
+    struct step first = {statement,
+                         walk->step,
+                         walk->visit,
+                         walk->state.facts,
+                         LENGTH(outline->accesses),
+                         .scope = walk->state.cells->len,
+                         .starts_idle = state_is_idle(&walk->state)};
+    struct step *step = walk_keep(walk, &first, sizeof first);
+
+    g_ptr_array_add(outline->steps, step);
+    walk->step = step;
+    run_statement(walk, statement);
+    walk->step = step->outer;
+    step->end_access = LENGTH(outline->accesses);
+    step->ends_idle = state_is_idle(&walk->state);
+}
+
 static const struct value *entry_argument(struct walk *walk, const struct symbol *parameter)
 {
     if (parameter->type.is_pointer)
@@ -310,7 +346,7 @@ static void visit_free(void *visit)
     g_free(visit);
 }
 
-struct outline *outline_of(const struct source_model *model)
+static struct outline *outline_new(const struct source_model *model, bool is_one_block)
 {
     struct syntax_list functions = source_nodes(model, SYNTAX_FUNCTION);
     struct outline *outline = g_new(struct outline, 1);
@@ -318,7 +354,9 @@ struct outline *outline_of(const struct source_model *model)
                     !is_named_in_other_branch(
                         model, "GetBlockIdx GetBlockNum DataCopy DataCopyPad SetValue for");
 
-    *outline = (struct outline){.visits = g_ptr_array_new_with_free_func(visit_free),
+    *outline = (struct outline){.is_one_block = is_one_block,
+                                .visits = g_ptr_array_new_with_free_func(visit_free),
+                                .steps = g_ptr_array_new(),
                                 .block_calls = g_ptr_array_new(),
                                 .first_calls = g_ptr_array_new(),
                                 .memory = g_ptr_array_new_with_free_func(g_free)};
@@ -331,6 +369,16 @@ struct outline *outline_of(const struct source_model *model)
     return outline;
 }
 
+struct outline *outline_of(const struct source_model *model)
+{
+    return outline_new(model, false);
+}
+
+struct outline *outline_of_one_block(const struct source_model *model)
+{
+    return outline_new(model, true);
+}
+
 void outline_free(struct outline *outline)
 {
     if (!outline)
@@ -338,7 +386,9 @@ void outline_free(struct outline *outline)
     g_array_unref(outline->atoms.list);
     g_clear_pointer(&outline->accesses, g_array_unref);
     g_clear_pointer(&outline->readings, g_array_unref);
+    g_clear_pointer(&outline->advances, g_array_unref);
     g_ptr_array_unref(outline->visits);
+    g_ptr_array_unref(outline->steps);
     g_ptr_array_unref(outline->block_calls);
     g_ptr_array_unref(outline->first_calls);
     g_ptr_array_unref(outline->memory);

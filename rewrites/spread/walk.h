@@ -22,6 +22,13 @@ struct origin {
 
 enum { LIST_ITEMS = 4, MAX_CALL_DEPTH = 12 };
 
+/* Of a list such as "{.rows = n}". */
+struct named_item {
+    const char *name;
+    const struct value *value;
+    const struct named_item *next;
+};
+
 /* Never changed once it is made. */
 struct value {
     enum value_kind kind;
@@ -30,6 +37,7 @@ struct value {
     struct type element;
     size_t rank; /* the subscripts that lead to an element; 0 for a tensor */
     const struct value *items[LIST_ITEMS];
+    const struct named_item *fields;
     const struct origin *origins;
 };
 
@@ -58,6 +66,7 @@ struct walk {
     struct state state;
     struct frame *frame;
     struct visit *visit;
+    struct step *step;
     const struct state *turn; /* as the present turn of `visit` began */
     GArray *written;          /* guint: the cells assigned, in a trial of a loop; else NULL */
     const struct symbol *unused_object; /* the class of an object that has had no call yet */
@@ -96,6 +105,7 @@ void state_clear(struct state *state);
 void state_merge(struct walk *walk, struct state *into, const struct state *other);
 /* Gives up unless the turn leaves queues, flags and tensors as the next one expects them. */
 void state_end_turn(struct walk *walk);
+bool state_is_idle(const struct state *state);
 /* `test` may be NULL for one that is not known. */
 void state_assume(struct walk *walk, const struct value *test, bool holds);
 
@@ -108,6 +118,11 @@ void walk_loop(struct walk *walk, const struct syntax *loop);
 const struct value *walk_expression(struct walk *walk, const struct syntax *node);
 /* The arguments of a list or a call. */
 const struct value *walk_list(struct walk *walk, const struct syntax *node);
+/* The class of a call like "Kernel(x, y)", or NULL. */
+const struct symbol *constructed_class(const struct syntax *node);
+/* Pushes an object's members. `initial` is its list of arguments, such a call, or NULL. */
+void walk_construct(struct walk *walk, const struct symbol *class_symbol,
+                    const struct syntax *initial);
 /* Runs one of the operator's functions. */
 const struct value *walk_function(struct walk *walk, const struct syntax *function,
                                   struct syntax_list arguments);

@@ -10,7 +10,7 @@
     "ASSERT ASCENDC_ASSERT assert static_assert _Pragma REGISTER_TILING_DEFAULT GetTPipePtr "      \
     "FetchEventID AllocEventID ReleaseEventID SetL2CacheHint SetSize GetSize FreeTensor "          \
     "DataCacheCleanAndInvalid ToFloat ToBfloat16 ScalarCast sqrt sqrtf abs fabs fabsf exp expf "   \
-    "log logf infinity lowest quiet_NaN epsilon"
+    "log logf __builtin_inff infinity lowest quiet_NaN epsilon"
 #define ARITHMETIC "min max AlignUp CeilDiv DivCeil Ceil CeilDivision TILING_KEY_IS"
 #define FLAGS "SetFlag WaitFlag set_flag wait_flag"
 #define BARRIERS "PipeBarrier pipe_barrier"
@@ -250,6 +250,8 @@ static const struct value *walk_block_call(struct walk *walk, const struct synta
 
     if (!is_asserted && !g_ptr_array_find(outline->block_calls, call, NULL))
         g_ptr_array_add(outline->block_calls, (void *)call);
+    if (outline->is_one_block)
+        return value_number(walk, sum_number(is_api_call(call, "GetBlockNum")));
     return value_number(walk, is_api_call(call, "GetBlockIdx")
                                   ? sum_atom(outline->block_index)
                                   : atom_named(&outline->atoms, "blocks"));

@@ -14,6 +14,34 @@ bool visit_changes(const struct outline *outline, const struct visit *visit, str
     return sum.is_lost || sum_loop(&outline->atoms, sum) >= visit->number;
 }
 
+/* "key == 1" and "key == 2", or the same of the tiling key. */
+static bool are_other_cases(const struct atom *a, const struct atom *b)
+{
+    bool is_key = name_is_in(a->name, "TILING_KEY_IS");
+    int64_t gap = 0;
+
+    return a->name == b->name &&
+           (is_key || (name_is_in(a->name, "==") && sum_equal(a->left, b->left))) &&
+           sum_is_number(is_key ? sum_subtract(a->left, b->left) : sum_subtract(a->right, b->right),
+                         &gap) &&
+           gap != 0;
+}
+
+bool facts_exclude(const struct outline *outline, const struct fact *a, const struct fact *b)
+{
+    for (; a; a = a->before) {
+        const struct atom *test = atom_at(&outline->atoms, a->test);
+
+        for (const struct fact *other = test->loop ? NULL : b; other; other = other->before)
+            if (a->test == other->test
+                    ? a->holds != other->holds
+                    : a->holds && other->holds &&
+                          are_other_cases(test, atom_at(&outline->atoms, other->test)))
+                return true;
+    }
+    return false;
+}
+
 static void restore(struct walk *walk, const struct state *state)
 {
     state_clear(&walk->state);

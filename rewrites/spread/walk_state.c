@@ -99,6 +99,8 @@ void cell_write(struct walk *walk, int index, const struct value *value)
         return;
     }
     cell_at(walk, index)->value = value;
+    for (struct step *step = walk->step; step && value->kind != VALUE_QUEUE; step = step->outer)
+        step->assigns |= (guint)index < step->scope;
     if (walk->written)
         APPEND(&walk->written, &(guint){(guint)index});
 }
@@ -247,6 +249,14 @@ void state_end_turn(struct walk *walk)
                        (before->kind == VALUE_VIEW && !is_same_memory(before, after))))
             walk_fail(walk);
     }
+}
+
+bool state_is_idle(const struct state *state)
+{
+    EACH (const struct cell, cell, state->cells)
+        if (cell->value && cell->value->kind == VALUE_QUEUE && queued(cell->value))
+            return false;
+    return sum_is(state->flags, 0);
 }
 
 static void add_fact(struct walk *walk, struct state *state, atom_id test, bool holds)

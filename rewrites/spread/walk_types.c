@@ -122,6 +122,7 @@ void walk_access(struct walk *walk, const struct value *view, struct access acce
     access.visit = walk->visit;
     access.facts = walk->state.facts;
     access.entry = walk->entry;
+    access.step = walk->step;
     if (!walk->written)
         APPEND(&walk->outline->accesses, &access);
 }

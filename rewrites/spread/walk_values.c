@@ -88,8 +88,14 @@ static const struct value *assign(struct walk *walk, const struct syntax *target
         walk_element(walk, target, place, true);
         return is_element ? value_other() : walk_fail(walk);
     }
-    if (operation)
-        value = operate(walk, operation, walk_expression(walk, target), value);
+    if (operation) {
+        const struct value *old = walk_expression(walk, target);
+
+        if (name_is_in(operation, "+") && walk->visit && !walk->written)
+            APPEND(&walk->outline->advances,
+                   (&(struct advance){target, walk->step, value_sum(old), value_sum(value)}));
+        value = operate(walk, operation, old, value);
+    }
     if (cell >= 0)
         cell_write(walk, cell, value_convert(walk, value, cell_at(walk, cell)->symbol->type));
     else if (target->kind == SYNTAX_MEMBER)
@@ -136,6 +142,9 @@ static const struct value *walk_field(struct walk *walk, const struct syntax *no
     struct type type = syntax_type(node);
     struct sum identity = whole->sum;
 
+    for (const struct named_item *field = whole->fields; field; field = field->next)
+        if (name_is_in(node->name, field->name))
+            return value_convert(walk, field->value, type);
     if (whole->kind == VALUE_VIEW) {
         walk_access(walk, whole, (struct access){node, .reach = SUM_LOST, .is_scalar = true});
         if (!whole->storage->is_global)
@@ -214,10 +223,19 @@ const struct value *walk_list(struct walk *walk, const struct syntax *node)
     struct value list = {.kind = VALUE_LIST};
 
     for (size_t i = 0; i < node->arguments.count; i++) {
-        const struct value *item = walk_expression(walk, node->arguments.items[i]);
+        const struct syntax *item = node->arguments.items[i];
+        bool is_named = syntax_is(item, SYNTAX_UNARY, ".");
+        const struct value *value = walk_expression(walk, is_named ? item->left : item);
 
-        if (i < LIST_ITEMS)
-            list.items[i] = item;
+        if (is_named) {
+            struct named_item field = {item->qualifier, value, list.fields};
+
+            /* A tensor in a struct could be written through it. */
+            walk->has_failed |= value->kind != VALUE_NUMBER && value->kind != VALUE_OTHER;
+            list.fields = walk_keep(walk, &field, sizeof field);
+        } else if (i < LIST_ITEMS && !list.fields) {
+            list.items[i] = value;
+        }
     }
     return value_new(walk, list);
 }
@@ -226,7 +244,11 @@ static const struct value *walk_call(struct walk *walk, const struct syntax *cal
 {
     if (!call->symbol)
         return walk_api_call(walk, call);
-    if (call->receiver && call->receiver->kind != SYNTAX_NAME)
+    if (constructed_class(call->receiver) && call->parent->kind == SYNTAX_STATEMENT) {
+        /* The object lasts as long as the statement's scope. */
+        walk_construct(walk, constructed_class(call->receiver), call->receiver);
+        walk->unused_object = NULL;
+    } else if (call->receiver && call->receiver->kind != SYNTAX_NAME)
         return walk_fail(walk);
     if (call->symbol->owner && call->symbol->owner == walk->unused_object && !walk->written) {
         g_ptr_array_add(walk->outline->first_calls, (void *)call);
