@@ -251,13 +251,14 @@ static bool has_turned(const struct subject *subject, const struct arena *arena)
     return !subject->evidence_count;
 }
 
-static bool rests_on_slots(struct order *order, const GPtrArray *singles, const GPtrArray *streams)
+static bool rests_on_slots(struct order *order, const GArray *waits, const GPtrArray *singles,
+                           const GPtrArray *streams)
 {
     g_autoptr(GPtrArray) queues = g_ptr_array_new();
 
     for (guint i = 0; i < streams->len; i++)
         g_ptr_array_add(queues, (void *)ub_buffer_of(streams->pdata[i]).symbol);
-    return order_rests_on_slots(order, singles, queues);
+    return order_rests_on_slots(order, waits, singles, queues);
 }
 
 static void arena_clear(struct arena *arena)
@@ -299,7 +300,7 @@ GArray *arenas_of(const struct subject *subject)
     g_autoptr(GArray) pairs = pairs_of(graph);
     g_autoptr(Order) order = order_new(graph);
     g_autoptr(GPtrArray) doubled = g_ptr_array_new();
-    bool any_rests = rests_on_slots(order, singles, streams);
+    g_autoptr(GArray) waits = order_slot_waits(order, singles);
     GArray *arenas = NULL;
 
     g_ptr_array_sort(streams, compare_order);
@@ -311,7 +312,7 @@ GArray *arenas_of(const struct subject *subject)
         while (i < streams->len && are_together(pairs, arena.streams->pdata[0], streams->pdata[i]));
 
         bool is_fit = has_turned(subject, &arena) && find_neighbours(&arena, pairs) &&
-                      !(any_rests && rests_on_slots(order, singles, arena.streams));
+                      !rests_on_slots(order, waits, singles, arena.streams);
 
         if (is_fit)
             share_events(&arena, doubled);

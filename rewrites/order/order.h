@@ -33,7 +33,11 @@ void order_replace(struct order *order, const struct syntax *barrier, const stru
 /* May the kernel have a flag of that kind set at the barrier, whose id a new one could take? */
 bool order_has_flag_set(const struct order *order, const struct syntax *barrier, struct sync sync);
 
+/* What is in order while the queues `singles` (struct symbol), which are all those with one slot,
+ * stay as they are. The caller frees it. */
+GArray *order_slot_waits(struct order *order, const GPtrArray *singles);
 /* Is the wait for the one slot of a queue all that orders some accesses to other memory? Stores to
- * one tensor are taken not to overlap. `singles` are all the queues with one slot (struct symbol),
- * and `doubled` those of them that are to get a second. */
-bool order_rests_on_slots(struct order *order, const GPtrArray *singles, const GPtrArray *doubled);
+ * one tensor are taken not to overlap. `doubled` are those of `singles` that are to get a second.
+ */
+bool order_rests_on_slots(struct order *order, const GArray *waits, const GPtrArray *singles,
+                          const GPtrArray *doubled);
