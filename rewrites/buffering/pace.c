@@ -12,6 +12,7 @@
 enum {
     LEAST_UB_BYTES = 64 * 1024, /* a constant in this range stands for the size of UB */
     MOST_UB_BYTES = 256 * 1024,
+    MOST_GRAIN = 16 * 1024, /* of UB for one unit of a length, if a part of UB is to hold some */
     MOST_FLOOR = 512,
     ALIGNED_LENGTH = 64,
     MAX_STEPS = 400,
@@ -22,6 +23,8 @@ struct search {
     GPtrArray *paces;
     GPtrArray *open; /* the definitions' values that are being followed */
     int steps;
+    double least;   /* that the value at hand must reach, or the length comes to zero */
+    bool is_coarse; /* a shorter budget may not reach that */
 };
 
 static enum following follow(struct search *search, const struct syntax *node);
@@ -241,6 +244,26 @@ static enum following at_best(enum following following, bool is_proportional)
     return is_proportional ? following : MIN(following, FOLLOWS_AT_TIMES);
 }
 
+/* 1 if the source shows none. */
+static double bound_of(const struct syntax *value)
+{
+    int64_t most = 0;
+
+    return flow_upper_bound(value, &most) && most > 0 ? (double)most : 1;
+}
+
+static enum following follow_above(struct search *search, const struct syntax *node, double least)
+{
+    double outer = search->least;
+
+    search->least = MAX(least, 1);
+
+    enum following following = follow(search, node);
+
+    search->least = outer;
+    return following;
+}
+
 static enum following follow_quotient(struct search *search, const struct syntax *node,
                                       struct quotient quotient)
 {
@@ -248,12 +271,15 @@ static enum following follow_quotient(struct search *search, const struct syntax
     if (!is_same_for_all_shapes(quotient.divisor))
         return FOLLOWS_NEVER;
 
-    enum following following = follow(search, quotient.dividend);
+    double least = search->least * bound_of(quotient.divisor);
+    enum following following = follow_above(search, quotient.dividend, least);
     bool can_append = node->kind == SYNTAX_BINARY
                           ? syntax_is(node, SYNTAX_BINARY, "/")
                           : node->parent->right != node || node->parent->kind != SYNTAX_BINARY;
 
-    if (following == FOLLOWS_NEVER && can_append && is_always_ub_size(quotient.dividend)) {
+    search->is_coarse |= least > MOST_GRAIN && is_ub_size(quotient.dividend);
+    if (following == FOLLOWS_NEVER && can_append && !search->is_coarse &&
+        is_always_ub_size(quotient.dividend)) {
         following = add_pace(search, node, false);
         search->pacing.has_budget |= following != FOLLOWS_NEVER;
     }
@@ -263,10 +289,10 @@ static enum following follow_quotient(struct search *search, const struct syntax
 static enum following follow_product(struct search *search, const struct syntax *node)
 {
     const struct syntax *other = node->right, *value = NULL, *unit = NULL;
-    enum following following = follow(search, node->left);
+    enum following following = follow_above(search, node->left, search->least / bound_of(other));
 
     if (following == FOLLOWS_NEVER) {
-        following = follow(search, node->right);
+        following = follow_above(search, node->right, search->least / bound_of(node->left));
         other = node->left;
     }
     if (following == FOLLOWS_NEVER)
@@ -307,8 +333,9 @@ static enum following follow(struct search *search, const struct syntax *node)
         bool rounds_up = name_has(node->name, "ceil") || name_has(node->name, "up");
 
         if (name_has(node->name, "align") || name_has(node->name, "round"))
-            return at_best(follow(search, first),
-                           name_has(node->name, "down") || name_has(node->name, "floor"));
+            return at_best(
+                follow_above(search, first, MAX(search->least, bound_of(node->arguments.items[1]))),
+                name_has(node->name, "down") || name_has(node->name, "floor"));
         if (name_has(node->name, "div"))
             return follow_quotient(search, node,
                                    (struct quotient){first, node->arguments.items[1], rounds_up});
@@ -329,7 +356,7 @@ static enum following follow(struct search *search, const struct syntax *node)
 struct pacing pacing_of(const struct syntax *length, GPtrArray *paces)
 {
     g_autoptr(GPtrArray) open = g_ptr_array_new();
-    struct search search = {.paces = paces, .open = open};
+    struct search search = {.paces = paces, .open = open, .least = 1};
 
     search.pacing.following = follow(&search, length);
     return search.pacing;

@@ -6,6 +6,7 @@
 #include "checkers/facts/values.h"
 #include "checkers/source/conditionals.h"
 #include "rewrites/order/callees.h"
+#include "rewrites/order/keys.h"
 
 enum { MAX_STEPS = 1000000, MAX_CALL_DEPTH = 16 };
 
@@ -80,25 +81,6 @@ static void walk_either(struct builder *builder, const struct syntax *a, const s
     }
 }
 
-/* Could the acts from `first` on be a wait for a value that another core stores? The order of
- * accesses to different memories then matters too. */
-static bool may_poll(struct builder *builder, int first)
-{
-    bool reads_gm = false, reads_value = false;
-
-    for (int i = first; i < (int)builder->graph->acts->len; i++) {
-        const struct act *act = act_at(builder, i);
-
-        if (act->kind != ACT_ACCESS)
-            continue;
-        if (act->pipe == PIPE_STORE && act->space == SPACE_GM)
-            return false;
-        reads_gm |= act->space & SPACE_GM;
-        reads_value |= act->pipe == PIPE_SCALAR && !act->is_write;
-    }
-    return reads_gm && reads_value;
-}
-
 static void walk_loop(struct builder *builder, const struct syntax *loop)
 {
     int outer_break = builder->break_to, outer_continue = builder->continue_to;
@@ -123,7 +105,7 @@ static void walk_loop(struct builder *builder, const struct syntax *loop)
         lead_to(builder, builder->last, builder->break_to);
     if (repeats)
         lead_to(builder, builder->last, head);
-    builder->graph->is_partial |= repeats && !loop->step && may_poll(builder, head);
+    builder->graph->is_partial |= repeats && !loop->step && graph_may_poll(builder->graph, head);
     builder->loop_depth -= repeats;
     builder->last = builder->break_to;
     builder->break_to = outer_break;
@@ -232,6 +214,28 @@ static void walk_children(struct builder *builder, const struct syntax *node)
         walk(builder, node->children.items[i]);
 }
 
+/* A launch has one tiling key, so of the "if"s that ask for different ones it enters one at most.
+ */
+static void walk_block(struct builder *builder, const struct syntax *block)
+{
+    for (size_t i = 0; i < block->children.count && builder->last != NO_ACT;) {
+        size_t count = builder->loop_depth ? 0 : exclusive_keys(block->children, i);
+
+        if (count < 2) {
+            walk(builder, block->children.items[i++]);
+            continue;
+        }
+
+        int start = builder->last, end = new_join(builder);
+
+        for (; count > 0; count--, i++) {
+            builder->last = start;
+            walk(builder, block->children.items[i]);
+            go_to(builder, end);
+        }
+    }
+}
+
 /* Where it is called is not known, so it may only compute. */
 static void walk_lambda(struct builder *builder, const struct syntax *lambda)
 {
@@ -245,6 +249,9 @@ static void walk_lambda(struct builder *builder, const struct syntax *lambda)
 static void walk_parts(struct builder *builder, const struct syntax *node)
 {
     switch (node->kind) {
+    case SYNTAX_BLOCK:
+        walk_block(builder, node);
+        break;
     case SYNTAX_IF:
         walk(builder, node->init);
         walk(builder, node->condition);

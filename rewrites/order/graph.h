@@ -79,5 +79,9 @@ int *graph_sorted(const struct act_graph *graph);
 /* For each act, whether a path leads from it to one at `node`. The caller frees them. */
 bool *graph_leading_to(const struct act_graph *graph, const int *sorted, const struct syntax *node);
 
+/* Could the acts from `first` on be a wait for a value that another core stores? The order of
+ * accesses to different memories then matters too. */
+bool graph_may_poll(const struct act_graph *graph, int first);
+
 /* Could the two accesses need an order? */
 bool acts_conflict(const struct act *a, const struct act *b);

@@ -91,6 +91,23 @@ int *graph_sorted(const struct act_graph *graph)
     return sorted;
 }
 
+bool graph_may_poll(const struct act_graph *graph, int first)
+{
+    bool reads_gm = false, reads_value = false;
+
+    for (int i = first; i < (int)graph->acts->len; i++) {
+        const struct act *act = graph_act(graph, i);
+
+        if (act->kind != ACT_ACCESS)
+            continue;
+        if (act->pipe == PIPE_STORE && act->space == SPACE_GM)
+            return false;
+        reads_gm |= act->space & SPACE_GM;
+        reads_value |= act->pipe == PIPE_SCALAR && !act->is_write;
+    }
+    return reads_gm && reads_value;
+}
+
 bool acts_conflict(const struct act *a, const struct act *b)
 {
     if (a->kind != ACT_ACCESS || b->kind != ACT_ACCESS)

@@ -105,6 +105,8 @@ static void a_budget_that_cannot_be_divided_is_left_to_a_test(void **state)
         {"ub / 32 / 2", "Quotient(ub, 64)"},
         /* A count of rows could come to zero. */
         {"ub / 32 / 2", "ub / total"},
+        /* So could a quotient this coarse. */
+        {"ub / 32 / 2", "ub / 12 / 64 / 256 * 256"},
         /* A shorter tile would refuse shapes that work now. */
         {"uint32_t key =", "TORCH_CHECK(x.size(1) <= tile, \"too wide\");\nuint32_t key ="},
     };
@@ -234,6 +236,24 @@ static void queues_that_cannot_gain_or_fit_are_left_alone(void **state)
         assert_not_offered(variants[i], "double-buffer");
 }
 
+static void kernels_of_different_keys_do_not_share_ub(void **state)
+{
+    (void)state;
+    static const char entry[] = "    Affine op;\n    op.Run(x, y, rows, width);";
+#define RUN " { Affine op; op.Run(x, y, rows, width); }\n"
+    g_autoptr(Draft) draft = draft_new((struct variant){
+        "rows",
+        {entry, "TPipe pipe; if (TILING_KEY_IS(1))" RUN "if (TILING_KEY_IS(2))" RUN,
+         "    TPipe pipe;\n", "TPipe &pipe = *GetTPipePtr();\n"}});
+    assert_rewritten(draft, "double-buffer");
+    assert_not_offered(
+        (struct variant){"rows",
+                         {entry,
+                          "TPipe pipe; if (TILING_KEY_IS(1))" RUN "if (TILING_KEY_IS(1))" RUN,
+                          "    TPipe pipe;\n", "TPipe &pipe = *GetTPipePtr();\n"}},
+        "double-buffer");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -252,6 +272,7 @@ int main(void)
         cmocka_unit_test(rows_too_long_for_two_slots_still_work),
         cmocka_unit_test(rows_that_the_host_keeps_short_need_no_fallback),
         cmocka_unit_test(queues_that_cannot_gain_or_fit_are_left_alone),
+        cmocka_unit_test(kernels_of_different_keys_do_not_share_ub),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
