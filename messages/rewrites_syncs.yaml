@@ -64,6 +64,19 @@ rewrite.barriers.risk:
   en: "High: a missing order gives wrong results only now and then. Two arguments of the kernel are taken not to overlap in memory."
   zh: "高：缺少同步只会偶发地产生错误结果。这里假定核函数的不同参数在内存中互不重叠。"
 
+rewrite.rebind.title:
+  en: "Let the queue order its own load and store"
+  zh: "由队列自身保证搬入与搬出的顺序"
+rewrite.rebind.read:
+  en: "The buffers of {name} go straight from a load to a store. A TQue does not order those two, so a full barrier has to."
+  zh: "{name} 的缓冲搬入后直接搬出。TQue 不保证这两者的顺序，只能依靠全流水同步。"
+rewrite.rebind.change:
+  en: "Declare {name} as a TQueBind from VECIN to VECOUT."
+  zh: "把 {name} 声明为从 VECIN 到 VECOUT 的 TQueBind。"
+rewrite.rebind.risk:
+  en: "Low: the queue gives up only its waits for the vector unit, which has no work here."
+  zh: "低：队列只是不再与矢量单元同步，而这里矢量单元没有任何计算。"
+
 rewrite.bind.title:
   en: "Move tiles through one TQueBind"
   zh: "用一个 TQueBind 搬运数据"

@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "rewrites/barriers/barriers.h"
 #include "rewrites/barriers/bind.h"
+#include "rewrites/barriers/rebind.h"
 #include "rewrites/buffering/ahead.h"
 #include "rewrites/buffering/buffering.h"
 #include "rewrites/buffering/unused.h"
@@ -45,6 +46,7 @@ static const struct finder {
     {ahead_find, .rules = {"3.8"}},
     {barriers_find, .rules = {"5.4"}},
     {bind_find, .rules = {"3.2"}},
+    {rebind_find, .rules = {"3.2"}},
     {unused_find, .rules = {"4.7"}},
     {strided_find, .rules = {"2.3"}},
     {repeats_find, .rules = {"2.6"}},

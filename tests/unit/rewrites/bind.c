@@ -67,12 +67,47 @@ static void anything_more_than_a_move_is_left_alone(void **state)
         assert_not_offered(variants[i], ID);
 }
 
+/* It loads into the output queue, and does `between` before the store. */
+static struct variant through_one_queue(const char *between)
+{
+    return (struct variant){
+        "rows",
+        {"a = in.AllocTensor", "a = out.AllocTensor",
+         "in.EnQue(a);\n        a = in.DeQue<float>();\n"
+         "        LocalTensor<float> b = out.AllocTensor<float>();\n        " COMPUTE
+         "\n        in.FreeTensor(a);",
+         internf("%s\nLocalTensor<float> b = a;", between), "NUM = 1", "NUM = 2"}};
+}
+
+static void a_queue_that_is_loaded_and_stored_is_bound(void **state)
+{
+    (void)state;
+    g_autoptr(Draft) draft = draft_new(through_one_queue("PipeBarrier<PIPE_ALL>();"));
+    assert_rewritten(draft, "bind-queue:out");
+    assert_says(draft, "TQueBind<TPosition::VECIN, TPosition::VECOUT, 1> out;");
+    assert_rewritten(draft, "narrow-barriers");
+    assert_lacks(draft, "PIPE_ALL");
+    assert_lacks(draft, "MTE2_MTE3");
+
+    static const char *const others[] = {
+        "",
+        "PipeBarrier<PIPE_ALL>(); Abs(a, a, count);",
+        "PipeBarrier<PIPE_ALL>(); a.SetValue(0, 1);",
+        "PipeBarrier<PIPE_ALL>(); in.EnQue(in.AllocTensor<float>());",
+        "PipeBarrier<PIPE_ALL>(); SetFlag<HardEvent::MTE3_MTE2>(0); "
+        "WaitFlag<HardEvent::MTE3_MTE2>(0);",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+        assert_not_offered(through_one_queue(others[i]), "bind-queue:out");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tile_is_stored_from_where_it_was_loaded),
         cmocka_unit_test(a_function_that_only_moved_goes),
         cmocka_unit_test(anything_more_than_a_move_is_left_alone),
+        cmocka_unit_test(a_queue_that_is_loaded_and_stored_is_bound),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

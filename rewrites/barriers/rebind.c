@@ -1,0 +1,135 @@
+/* A TQue orders a copy with the vector unit, so such a kernel needs barriers of its own. This only
+ * changes the queue's type; narrow-barriers then finds that they can go. */
+#include "rewrites/barriers/rebind.h"
+
+#include "checkers/facts/ascendc.h"
+#include "checkers/facts/syncs.h"
+#include "checkers/source/conditionals.h"
+#include "checkers/source/edit.h"
+#include "checkers/source/flow.h"
+#include "rewrites/order/graph.h"
+#include "rewrites/support/offer.h"
+
+#include <string.h>
+
+static bool never(const struct act *act, const struct act *start)
+{
+    (void)act;
+    (void)start;
+    return false;
+}
+
+/* Declared on its own, and named only for its methods and by InitBuffer. */
+static bool is_plain_queue(const struct symbol *queue)
+{
+    const struct syntax *declaration = queue->declaration->parent, *type = declaration->left;
+
+    if (!syntax_is(type, SYNTAX_TYPE, "TQue") || type->template_arguments.count != 2 ||
+        declaration->in_macro || declaration->arguments.count != 1 || queue->type.is_array ||
+        !name_is_in(type->template_arguments.items[0]->name, "VECIN VECOUT") ||
+        source_skips_use(queue))
+        return false;
+    for (size_t i = 0; i < queue->uses.count; i++) {
+        const struct syntax *user = queue->uses.items[i]->parent;
+
+        if (user->kind != SYNTAX_MEMBER && !is_api_call(user, "InitBuffer"))
+            return false;
+    }
+    return true;
+}
+
+/* Could it count on the queue's waits for the vector unit, or take the ids of its new flags? */
+static bool minds_binding(const struct act *act, const struct symbol *queue)
+{
+    switch (act->kind) {
+    case ACT_ACCESS:
+        return act->pipe == PIPE_VECTOR || (!act->memory && act->space & SPACE_UB) ||
+               (act->memory == queue && act->pipe != (act->is_write ? PIPE_LOAD : PIPE_STORE));
+    case ACT_SET:
+    case ACT_WAIT:
+        return act->pipe == PIPE_VECTOR || act->to == PIPE_VECTOR ||
+               !flow_from_call(syntax_argument(act->at, act->at->arguments.count - 1),
+                               "FetchEventID");
+    case ACT_ALLOC:
+    case ACT_ENQUE:
+        return act->memory != queue;
+    default:
+        return false;
+    }
+}
+
+static bool only_passes_through(const struct subject *subject, const struct act_graph *graph,
+                                const struct symbol *queue)
+{
+    bool is_loaded = false, is_stored = false, is_handed_over = false, has_barrier = false;
+
+    EACH (const struct act, start, graph->acts) {
+        g_autoptr(GPtrArray) acts = start->kind == ACT_RESERVE && start->memory == queue
+                                        ? graph_reach(graph, start, never)
+                                        : NULL;
+
+        if (acts && !graph_covers(graph, start->at))
+            return false;
+        for (guint i = 0; acts && i < acts->len; i++) {
+            const struct act *act = acts->pdata[i];
+            bool is_own = act->repeats && act->memory == queue;
+
+            if (minds_binding(act, queue))
+                return false;
+            if (is_own && act->kind == ACT_ACCESS && call_has_run(subject, act->at))
+                *(act->is_write ? &is_loaded : &is_stored) = true;
+            is_handed_over |= is_own && act->kind == ACT_ENQUE;
+            has_barrier |= act->repeats && is_full_barrier(act->at);
+        }
+    }
+    return is_loaded && is_stored && is_handed_over && has_barrier;
+}
+
+static bool render(const struct idea *idea, const int64_t *values, GArray **changes,
+                   struct plan *plan)
+{
+    const struct symbol *queue = idea->data;
+    const struct syntax *type = queue->declaration->parent->left;
+    const struct syntax *position = type->template_arguments.items[0];
+    const char *scope =
+        internf("%.*s", (int)(strlen(syntax_text(position)) - strlen(position->name)),
+                syntax_text(position));
+    g_autoptr(Edits) edits = edits_new(type->file->model);
+    struct blank name = WITH("name", "%s", queue->name);
+
+    (void)values;
+    edit_replace(edits, type, "%sTQueBind<%sVECIN, %sVECOUT, %s>",
+                 type->qualifier ? "AscendC::" : "", scope, scope,
+                 syntax_text(type->template_arguments.items[1]));
+    *plan = (struct plan){text_lookup("rewrite.rebind.title"), SAY("rewrite.rebind.read", name),
+                          SAY("rewrite.rebind.change", name), text_lookup("rewrite.rebind.risk")};
+    return edits_finish(edits, changes);
+}
+
+static bool has_full_barrier(const struct source_model *source)
+{
+    g_autoptr(GPtrArray) barriers = kernel_calls(source, "PipeBarrier pipe_barrier");
+
+    for (guint i = 0; i < barriers->len; i++)
+        if (is_full_barrier(barriers->pdata[i]))
+            return true;
+    return false;
+}
+
+void rebind_find(GArray **ideas, const struct subject *subject, const struct review *review)
+{
+    g_autoptr(GArray) buffers =
+        has_full_barrier(subject->source) ? ub_buffers(subject->source) : NULL;
+    g_autoptr(ActGraph) graph = buffers ? graph_of(subject->source) : NULL;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+
+    (void)review;
+    EACH (const struct ub_buffer, buffer, graph && !graph->is_partial ? buffers : NULL) {
+        const struct symbol *queue = buffer->symbol;
+
+        if (queue && g_hash_table_add(seen, (void *)queue) && is_plain_queue(queue) &&
+            only_passes_through(subject, graph, queue))
+            idea_offer(ideas, &(struct idea){internf("bind-queue:%s", queue->name), "3.2",
+                                             .render = render, .data = (void *)queue});
+    }
+}
