@@ -186,14 +186,21 @@ static bool read_stores(struct stores *stores, const struct replacer *replacer)
     return stores->count && are_independent(stores);
 }
 
-/* So many elements are whole blocks of every tensor. */
+/* So many elements are whole blocks of every tensor. A copy from GM has to show that by itself,
+ * also where only the OpDef names its dtypes. */
 static int64_t block_length(const struct stores *stores)
 {
     size_t smallest = CHIP_BLOCK_BYTES;
 
-    for (size_t i = 0; i < stores->count; i++)
-        for (unsigned dtypes = stores->items[i].to.type.dtypes; dtypes; dtypes &= dtypes - 1)
+    for (size_t i = 0; i < stores->count; i++) {
+        const struct store *store = &stores->items[i];
+        struct type from = syntax_type(store->from.tensor);
+
+        if (from.kind == TYPE_GLOBAL_TENSOR && !type_dtypes(from))
+            return CHIP_BLOCK_BYTES;
+        for (unsigned dtypes = store->to.type.dtypes; dtypes; dtypes &= dtypes - 1)
             smallest = MIN(smallest, dtype_size((enum optim_dtype)g_bit_nth_lsf(dtypes, -1)));
+    }
     return (int64_t)(CHIP_BLOCK_BYTES / smallest);
 }
 

@@ -58,6 +58,18 @@ static void barriers_come_unless_the_queues_order_the_calls(void **state)
     }
 }
 
+static void copy_of_an_unnamed_dtype_is_whole_blocks_of_any(void **state)
+{
+    (void)state;
+    g_autoptr(Draft) draft = draft_new((struct variant){
+        "ub_loops",
+        {"<float>", "<DTYPE_X>", "REGISTER(",
+         "void Define(OpDef &op) { op.Input(\"x\").DataType({ge::DT_FLOAT}); }\nREGISTER("}});
+
+    assert_rewritten(draft, CALLS);
+    assert_says(draft, ">= 32 && shift == 1) {");
+}
+
 static void stores_that_no_call_makes_stay(void **state)
 {
     (void)state;
@@ -145,6 +157,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_of_loop_gets_its_call_once),
         cmocka_unit_test(barriers_come_unless_the_queues_order_the_calls),
+        cmocka_unit_test(copy_of_an_unnamed_dtype_is_whole_blocks_of_any),
         cmocka_unit_test(stores_that_no_call_makes_stay),
         cmocka_unit_test(bits_that_select_would_read_otherwise_stay),
         cmocka_unit_test(kernel_with_masks_or_pools_of_its_own_is_left_alone),
