@@ -205,11 +205,11 @@ static void function_runs_ahead_of_its_branch_only_if_any_lane_may_call_it(void 
 static void sign_is_not_stored_as_a_position(void **state)
 {
     (void)state;
+    const char *members = MEMBERS " GlobalTensor<uint32_t> out;";
     g_autoptr(Draft) draft = draft_new((struct variant){
         "element_loop",
         {BODY, "const float v = src(i); const int sign = v < 0.0f ? -1 : 1; out(i) = sign;",
-         MEMBERS, MEMBERS " GlobalTensor<uint32_t> out;", LAST_BINDING,
-         "out.SetGlobalBuffer((__gm__ uint32_t *)y);"}});
+         MEMBERS, members, LAST_BINDING, "out.SetGlobalBuffer((__gm__ uint32_t *)y);"}});
 
     draft_rewrite(draft, IDEA);
     assert_says(draft, "const int sign = ");
