@@ -1,9 +1,6 @@
 /* Adds up buffers, and knows what the library needs beside them. */
 #include "rewrites/support/footprint.h"
 
-/* The top of UB, which Select and some other basic functions use without asking. */
-enum { RESERVED_BYTES = 8 * 1024 };
-
 struct polynomial footprint_of(struct algebra *sizes, const GPtrArray *calls)
 {
     struct polynomial total = {0};
@@ -42,5 +39,5 @@ int64_t footprint_limit(const struct source_model *model, const struct chip *chi
         if (borrows_scratch(calls->pdata[i]) && !is_given_scratch(calls->pdata[i]))
             return chip->ub_bytes / 2;
     }
-    return chip->ub_bytes - RESERVED_BYTES;
+    return chip->ub_bytes - UB_RESERVED_BYTES;
 }

@@ -4,6 +4,9 @@
 #include "base/chip.h"
 #include "rewrites/support/algebra.h"
 
+/* The top of UB, which Select and some other basic functions use without asking. */
+enum { UB_RESERVED_BYTES = 8 * 1024 };
+
 /* The bytes that `calls` (const struct syntax *) take together, for the widest dtype. Buffers for
  * different dtypes all count, so it errs towards more. */
 struct polynomial footprint_of(struct algebra *sizes, const GPtrArray *calls);
