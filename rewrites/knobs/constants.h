@@ -1,7 +1,7 @@
 /* The integer constants of an operator that might be tuned, and how to rewrite one. */
 #pragma once
 
-#include "checkers/source/flow.h"
+#include "rewrites/knobs/roles.h"
 
 /* One number, with every place that spells it and must change with it. */
 struct constant {
@@ -9,6 +9,7 @@ struct constant {
     int64_t value;
     GPtrArray *places;   /* const struct syntax *: literals, or arithmetic on literals alone */
     bool divides;        /* something is divided by it or rounded to it, where it is named */
+    bool is_compared;    /* on the host, as a threshold is */
     bool is_alternative; /* to other values, so only some cases may use it */
 };
 
@@ -18,11 +19,15 @@ GArray *constants_find(const struct source_model *model, const GPtrArray *sizes)
 /* The numbers that `name` is defined as, in any file: a constant for each value. NULL gives those
  * of every name. */
 GArray *constants_named(const struct source_model *model, const char *name);
-/* The variable, macro or member whose whole value is at `place`; or NULL. */
-const struct symbol *symbol_defined_by(const struct syntax *place);
 
 /* Is it named, and of the size and roundness of a tile or a threshold? */
 bool constant_may_be_length(const struct constant *constant);
+
+enum {
+    COARSEST_GRAIN = 256
+}; /* elements: whole vector repeats and, but for bytes, whole GM lines */
+/* What a value that is not a double or a half of it stays a multiple of. */
+int64_t constant_grain(const struct constant *constant);
 
 /* Does the value fit the type of every name that it defines? */
 bool constant_can_hold(const struct constant *constant, int64_t value);

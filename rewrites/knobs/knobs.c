@@ -2,16 +2,13 @@
 #include "rewrites/knobs/knobs.h"
 
 #include "checkers/facts/ascendc.h"
-#include "rewrites/knobs/proposal.h"
-#include "rewrites/support/offer.h"
+#include "rewrites/knobs/guesses.h"
 
 enum {
     MAX_VALUES = 4,
     MAX_PROMISING = 4, /* ideas */
     MAX_IDEAS = 6,
     MAX_PAIRED = 6,
-    MAX_DOUBLINGS = 7,
-    COARSEST_GRAIN = 256, /* elements: whole vector repeats and, but for bytes, whole GM lines */
 };
 #define LEAST_GAIN 0.01
 /* A pair, or a value that is not round, must promise this much more than the simpler change. */
@@ -23,29 +20,10 @@ struct search {
     GPtrArray *seen;     /* const struct constant: those whose effect the estimate can tell */
 };
 
-/* The second constant keeps its proportion to the first. Fails if a value would make no sense. */
-static bool aim(struct move *move, int64_t value, const struct chip *chip)
-{
-    for (size_t i = 0; i < move->count; i++) {
-        int64_t product = move->constants[i]->value * value;
-
-        move->values[i] = product / move->constants[0]->value;
-        /* A number near the size of UB would be a claim about the chip. */
-        bool is_ub_size =
-            move->values[i] > chip->ub_bytes * 2 / 3 && move->values[i] <= chip->ub_bytes * 3;
-
-        if (product % move->constants[0]->value ||
-            move->values[i] < (move->constants[i]->name ? 1 : 2) ||
-            move->values[i] > INT32_MAX / 2 || is_ub_size ||
-            !constant_can_hold(move->constants[i], move->values[i]))
-            return false;
-    }
-    return true;
-}
-
 static struct option try_value(const struct search *search, struct move move, int64_t value)
 {
-    if (search->tiling.prober->steps_left <= 0 || !aim(&move, value, search->tiling.subject->chip))
+    if (search->tiling.prober->steps_left <= 0 ||
+        !move_aim(&move, value, search->tiling.subject->chip))
         return (struct option){move, .promise = {.is_broken = true}};
     return (struct option){move, promise_of(&search->tiling, &move)};
 }
@@ -65,7 +43,7 @@ static void try_last_fitting(const struct search *search, struct option fitting,
 {
     int64_t old = fitting.move.constants[0]->value;
     bool is_coefficient = broken < old; /* as in "ub / 12" */
-    int64_t grain = is_coefficient ? 1 : MIN(old & -old, COARSEST_GRAIN);
+    int64_t grain = is_coefficient ? 1 : constant_grain(fitting.move.constants[0]);
     double round_gain = fitting.promise.gain;
 
     /* A count of tiles must keep dividing what it divided. */
@@ -99,7 +77,7 @@ static bool climb(const struct search *search, struct move move, bool upwards, G
     struct option last = {.move = move};
     bool is_felt = false;
 
-    aim(&last.move, move.constants[0]->value, search->tiling.subject->chip);
+    move_aim(&last.move, move.constants[0]->value, search->tiling.subject->chip);
     for (int steps = 0; steps < MAX_DOUBLINGS; steps++) {
         int64_t value = upwards ? last.move.values[0] * 2 : step_down(last.move.values[0]);
         struct option option = try_value(search, move, value);
@@ -176,61 +154,16 @@ static void explore_all(struct search *search, const GArray *constants)
             explore(search, (struct move){{felt[i], felt[j]}, .count = 2}, MAX(gains[i], gains[j]));
 }
 
-static bool is_any_case(const struct evidence *evidence, const struct subject *subject)
+/* Such a number states a fact about the chip, and there is no more room than it says. */
+static void drop_ub_sizes(GArray *constants, const struct chip *chip)
 {
-    (void)evidence;
-    (void)subject;
-    return true;
-}
+    for (guint i = constants->len; i-- > 0;) {
+        const struct constant *constant = AT(constants, struct constant, i);
 
-/* How likely it is to be a tile or a threshold: by its name, and by the buffers that the cases had.
- */
-static int likeness(const struct subject *subject, const struct constant *constant)
-{
-    static const char *const words[] = {"tile",  "chunk", "loop",  "core", "factor",
-                                        "split", "limit", "thres", "elem", "len"};
-    bool is_named_so = false, sizes_a_buffer = false;
-
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        is_named_so |= name_has(constant->name, words[i]);
-    for (size_t i = 0; i < subject->evidence_count; i++)
-        EACH (const struct buffer_stats, buffer, subject->evidence[i].buffers)
-            sizes_a_buffer |= (buffer->copied_in || buffer->copied_out) &&
-                              buffer->slot_bytes >= constant->value &&
-                              buffer->slot_bytes % constant->value == 0 &&
-                              buffer->slot_bytes / constant->value <= (int64_t)sizeof(int64_t);
-    /* A repeat, a line and their kin are of this size too. */
-    if (constant->value <= CHIP_GM_LINE_BYTES &&
-        (constant->divides || name_has(constant->name, "byte") ||
-         name_has(constant->name, "repeat")))
-        return 2 * (is_named_so && sizes_a_buffer);
-    return 2 * sizes_a_buffer + (is_named_so || constant->value > CHIP_GM_LINE_BYTES);
-}
-
-/* Where the estimate cannot follow a constant, its neighbours are simply timed. */
-static void add_unseen(struct search *search, const GArray *constants)
-{
-    static const double factors[MAX_VALUES] = {2, 0.5, 4, 0.25};
-    const struct subject *subject = search->tiling.subject;
-
-    for (int wanted = 3; wanted > 0 && hopeful_case(subject, is_any_case); wanted--)
-        EACH (const struct constant, constant, constants) {
-            if (!constant_may_be_length(constant) || likeness(subject, constant) != wanted ||
-                g_ptr_array_find(search->seen, constant, NULL))
-                continue;
-            GArray *options = NULL;
-
-            for (size_t i = 0; i < G_N_ELEMENTS(factors); i++) {
-                struct option option = {{{constant}, .count = 1},
-                                        {.benefit = BENEFIT_UNSEEN, .tile = factors[i]}};
-
-                if (aim(&option.move, (int64_t)((double)constant->value * factors[i]),
-                        subject->chip))
-                    APPEND(&options, &option);
-            }
-            if (options)
-                g_ptr_array_add(search->families, options);
-        }
+        if (name_has(constant->name, "ub") && could_be_ub_size(chip, (double)constant->value) &&
+            constant->value <= chip->ub_bytes)
+            g_array_remove_index(constants, i);
+    }
 }
 
 /* Two numbers may go by one name, such as a variable's values for two dtypes. */
@@ -265,10 +198,11 @@ void knobs_find(GArray **ideas, const struct subject *subject, const struct revi
     tiling_find(&search.tiling, subject);
     g_autoptr(GArray) constants = tiling_constants(&search.tiling);
 
+    drop_ub_sizes(constants, subject->chip);
     explore_all(&search, constants);
     g_ptr_array_sort(families, by_best_gain);
     g_ptr_array_set_size(families, (int)MIN(families->len, MAX_PROMISING));
-    add_unseen(&search, constants);
+    guesses_add(families, &search.tiling, constants, seen);
     tiling_clear(&search.tiling);
     for (guint i = 0; i < MIN(families->len, MAX_IDEAS); i++)
         offer(ideas, proposal_idea(subject, constants, g_array_ref(families->pdata[i])));

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_STEPS = 4000000, MAX_DEPTH = 200, USUAL_ELEMENT_BYTES = 4 };
+enum { MAX_STEPS = 4000000, MAX_DEPTH = 200, USUAL_ELEMENT_BYTES = 4, USUAL_TILING_BYTES = 64 };
 
 struct estimate {
     double value; /* NaN: none, or a test that cannot be decided */
@@ -296,6 +296,8 @@ static struct estimate estimate_call(struct probe *probe, const struct syntax *c
         return exactly(USUAL_ELEMENT_BYTES);
     if (strcmp(call->name, "GetUbBlockSize") == 0)
         return exactly(CHIP_BLOCK_BYTES);
+    if (strcmp(call->name, "GetDataSize") == 0)
+        return exactly(USUAL_TILING_BYTES);
     if (call->receiver || !call->arguments.count)
         return exactly(probe->scale);
     struct estimate first = estimate(probe, call->arguments.items[0], frame);

@@ -228,6 +228,44 @@ static void guess(struct promise *promise, const struct tiling *tiling, const st
         promise->gain = BLIND_GAIN * (largest->tile > 1 ? 2 : 1);
 }
 
+bool could_be_ub_size(const struct chip *chip, double bytes)
+{
+    return bytes > (double)chip->ub_bytes * 2 / 3;
+}
+
+bool move_aim(struct move *move, int64_t value, const struct chip *chip)
+{
+    for (size_t i = 0; i < move->count; i++) {
+        int64_t product = move->constants[i]->value * value;
+
+        move->values[i] = product / move->constants[0]->value;
+        bool is_ub_size = could_be_ub_size(chip, (double)move->values[i]) &&
+                          move->values[i] <= chip->ub_bytes * 3;
+
+        if (product % move->constants[0]->value ||
+            move->values[i] < (move->constants[i]->name ? 1 : 2) ||
+            move->values[i] > INT32_MAX / 2 || is_ub_size ||
+            !constant_can_hold(move->constants[i], move->values[i]))
+            return false;
+    }
+    return true;
+}
+
+/* Would one buffer get a fixed size that only some chips have room for? */
+static bool sets_ub_size(const struct tiling *tiling, const struct effect *effect)
+{
+    for (guint i = 0; i < LENGTH(tiling->sizes); i++) {
+        const struct size *size = AT(tiling->sizes, struct size, i);
+        double ratio = *AT(effect->amounts, double, i);
+
+        if (size->kind == SIZE_BUFFER && ratio > 1 &&
+            could_be_ub_size(tiling->subject->chip, ratio * *AT(effect->before, double, i)) &&
+            flow_constant(size->amount, &(int64_t){0}))
+            return true;
+    }
+    return false;
+}
+
 /* Would it write a core count that no platform query holds down? */
 static bool sets_core_count(const struct tiling *tiling, const struct move *move,
                             const struct effect *largest)
@@ -262,7 +300,8 @@ struct promise promise_of(const struct tiling *tiling, const struct move *move)
             (!tiling->asks_core_count || move->constants[i]->value <= WIDEST_UNIT))
             count = 0;
     promise.is_broken =
-        tiling->prober->steps_left <= 0 || sets_core_count(tiling, move, &effects[0]);
+        tiling->prober->steps_left <= 0 || sets_core_count(tiling, move, &effects[0]) ||
+        sets_ub_size(tiling, &effects[0]) || effect_outgrows_room(&effects[0], tiling);
     if (subject->evidence_count && subject->evidence[0].sites)
         weigh(&promise, tiling, move, effects, count);
     else

@@ -24,4 +24,13 @@ struct promise {
     double tile; /* new length over old */
 };
 
+enum { MAX_DOUBLINGS = 7 };
+
+/* Gives the first constant that value, and the second keeps its proportion to it. Fails if a value
+ * would make no sense. */
+bool move_aim(struct move *move, int64_t value, const struct chip *chip);
+
 struct promise promise_of(const struct tiling *tiling, const struct move *move);
+
+/* Is it so many bytes that writing it down would be a claim about the chip? */
+bool could_be_ub_size(const struct chip *chip, double bytes);

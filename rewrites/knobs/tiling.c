@@ -1,6 +1,10 @@
 /* Finds the copies, buffers, loops and core count of an operator, and probes them. */
 #include "rewrites/knobs/tiling.h"
 
+#include "checkers/facts/ascendc.h"
+#include "checkers/facts/conditions.h"
+#include "rewrites/support/footprint.h"
+
 #include <math.h>
 
 enum { MAX_LOOPS = 8 };
@@ -34,11 +38,39 @@ static void add_copy(struct tiling *tiling, const struct syntax *call)
     APPEND(&tiling->sizes, &size);
 }
 
+/* The number in "if (otherBytes <= MAX_BUFFER_BYTES)", around `node` or a call of its function.
+ * Else 0. */
+static int64_t bytes_allowed_at(const struct syntax *node, bool looks_at_callers)
+{
+    g_autoptr(GArray) conditions = conditions_at(node);
+    const struct syntax *function =
+        looks_at_callers ? syntax_enclosing(node, SYNTAX_FUNCTION) : NULL;
+    const struct syntax *lesser = NULL, *greater = NULL;
+    int64_t bytes = 0;
+
+    EACH (const struct condition, condition, conditions)
+        if (condition_orders(condition, &lesser, &greater) && name_has(greater->name, "byte") &&
+            is_literal_value(greater, &bytes))
+            return bytes;
+    bytes = 0;
+    for (size_t i = 0; function && function->symbol && i < function->symbol->uses.count; i++) {
+        int64_t allowed = bytes_allowed_at(function->symbol->uses.items[i], false);
+
+        bytes = MAX(bytes, allowed);
+    }
+    return bytes;
+}
+
 static void add_buffer(struct tiling *tiling, const struct syntax *call)
 {
     struct size size = {SIZE_BUFFER, call,
                         .amount = syntax_argument(call, call->arguments.count - 1)};
+    const struct syntax *slots = ub_buffer_of(call).slots;
+    int64_t allowed = bytes_allowed_at(call, true), count = 1, bytes = 0;
 
+    tiling->other_bytes = MAX(tiling->other_bytes, allowed);
+    if ((!slots || flow_upper_bound(slots, &count)) && flow_upper_bound(size.amount, &bytes))
+        size.most_bytes = (double)count * (double)bytes;
     tiling->asks_ub_size |= flow_from_call(size.amount, "GetCoreMemSize") != NULL;
     APPEND(&tiling->sizes, &size);
 }
@@ -200,6 +232,20 @@ void effect_measure(struct effect *effect, const struct tiling *tiling, const st
     }
     if (effect->tile == 1 && tiling->subject->evidence_count)
         assume_tiles(effect, tiling);
+}
+
+bool effect_outgrows_room(const struct effect *effect, const struct tiling *tiling)
+{
+    double before = 0, after = 0;
+
+    for (guint i = 0; tiling->other_bytes && i < LENGTH(tiling->sizes); i++) {
+        double bytes = AT(tiling->sizes, struct size, i)->most_bytes;
+
+        before += bytes;
+        after += bytes * *AT(effect->amounts, double, i);
+    }
+    return after > before && after + (double)tiling->other_bytes >
+                                 (double)(tiling->subject->chip->ub_bytes - UB_RESERVED_BYTES);
 }
 
 void effect_clear(struct effect *effect)

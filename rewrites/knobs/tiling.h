@@ -14,6 +14,7 @@ struct size {
     const struct syntax *call, *amount;
     GArray *loops;        /* struct counted_loop: those that repeat a copy, in any function */
     bool has_other_loops; /* and some that cannot be counted */
+    double most_bytes;    /* of a buffer with all its slots, if the source bounds that; else 0 */
 };
 
 struct tiling {
@@ -22,6 +23,8 @@ struct tiling {
     GArray *sizes; /* struct size */
     const struct syntax *block_dim;
     bool asks_core_count, asks_ub_size; /* of the platform, for block_dim and for a buffer */
+    /* If a buffer is only set up while those without a bound take at most so many bytes; else 0. */
+    int64_t other_bytes;
 };
 
 void tiling_find(struct tiling *tiling, const struct subject *subject);
@@ -43,4 +46,6 @@ struct effect {
 
 void effect_measure(struct effect *effect, const struct tiling *tiling, const struct move *move,
                     double scale);
+/* Would the buffers overflow UB once the others take `other_bytes`? No case need show that. */
+bool effect_outgrows_room(const struct effect *effect, const struct tiling *tiling);
 void effect_clear(struct effect *effect);

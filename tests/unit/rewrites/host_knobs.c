@@ -198,6 +198,83 @@ static void a_knob_keeps_to_its_type_and_to_its_twins(void **state G_GNUC_UNUSED
     trial_end(&trial);
 }
 
+static const char *values_of(const struct trial *trial, const char *id)
+{
+    const struct idea *idea = idea_named(trial, id);
+    g_autoptr(GArray) values = NULL;
+
+    EACH (const int64_t, value, idea ? idea->knobs[0].values : NULL)
+        strings_add(&values, internf("%" G_GINT64_FORMAT, *value));
+    return values ? strings_join(values, " ") : "";
+}
+
+static void a_tile_that_cannot_be_followed_grows_until_ub_is_full(void **state G_GNUC_UNUSED)
+{
+    static const struct {
+        int64_t length;
+        const char *code, *values;
+    } rows[] = {
+        {512, "uint32_t tile = TILE_LEN;", "1024 2048 4096 8192 16384 23552 256"},
+        {16384, "uint32_t tile = TILE_LEN;", "23552 8192"},
+        {22528, "uint32_t tile = TILE_LEN;", ""},
+        {22528, "uint32_t tile = total > TILE_LEN ? TILE_LEN : 8;", "45056 11264 90112 5632"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        struct trial trial;
+
+        trial_start(&trial, internf("const uint32_t TILE_LEN = %d;", (int)rows[i].length),
+                    rows[i].code, "", rows[i].length * 4);
+        assert_string_equal(values_of(&trial, "knob:TILE_LEN"), rows[i].values);
+        trial_end(&trial);
+    }
+}
+
+static void a_buffer_grows_only_into_the_room_that_its_test_leaves(void **state G_GNUC_UNUSED)
+{
+    static const char *const rows[][2] = {
+        {"40", "4096 8192 1024"}, {"100", "4096 1024"}, {"160", "1024"}};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        struct trial trial;
+
+        trial_start(
+            &trial, "", "uint32_t tile = total;",
+            internf("constexpr int TILE_LEN = 2048, MAX_BYTES = %s * 1024;\n"
+                    "__aicore__ void Room() { pipe.InitBuffer(tiles, TILE_LEN * 16); }\n"
+                    "__global__ __aicore__ void other(int n) { if (n <= MAX_BYTES) Room(); }",
+                    rows[i][0]),
+            8192);
+        assert_string_equal(values_of(&trial, "knob:TILE_LEN"), rows[i][1]);
+        trial_end(&trial);
+    }
+}
+
+static void reserves_ub_sizes_and_named_values_are_no_knobs(void **state G_GNUC_UNUSED)
+{
+    static const char query[] = "uint64_t ub = 0; platform.GetCoreMemSize(CoreMemType::UB, ub);";
+    static const struct {
+        const char *declaration, *code;
+        guint ideas;
+    } rows[] = {
+        {"SPARE = 8192", "uint32_t tile = (total - SPARE) / 8;", 1},
+        {"SPARE = 8192", "uint32_t tile = (ub - SPARE) / 8;", 0},
+        {"SPARE = 8192", "ub -= SPARE; uint32_t tile = ub / 8;", 0},
+        {"UB_ROOM = 196608", "uint32_t tile = UB_ROOM / 8;", 0},
+        {"NUM_2048 = 2048", "uint32_t tile = NUM_2048;", 0},
+        {"LEN_2 = 2048", "uint32_t tile = LEN_2;", 1},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        struct trial trial;
+
+        trial_start(&trial, internf("const uint32_t %s;", rows[i].declaration),
+                    internf("%s %s", query, rows[i].code), "", 100);
+        assert_int_equal(trial.ideas->len, rows[i].ideas);
+        trial_end(&trial);
+    }
+}
+
 static void a_threshold_that_chooses_a_size_is_a_knob(void **state G_GNUC_UNUSED)
 {
     struct trial trial;
@@ -265,6 +342,9 @@ int main(void)
         cmocka_unit_test(a_size_of_ub_stays_if_it_is_shared_or_cannot_grow),
         cmocka_unit_test(a_length_that_cannot_be_followed_is_timed_and_takes_a_rule),
         cmocka_unit_test(a_knob_keeps_to_its_type_and_to_its_twins),
+        cmocka_unit_test(a_tile_that_cannot_be_followed_grows_until_ub_is_full),
+        cmocka_unit_test(a_buffer_grows_only_into_the_room_that_its_test_leaves),
+        cmocka_unit_test(reserves_ub_sizes_and_named_values_are_no_knobs),
         cmocka_unit_test(a_threshold_that_chooses_a_size_is_a_knob),
         cmocka_unit_test(the_users_knobs_replace_the_searchs_own),
         cmocka_unit_test(a_users_knob_must_name_one_number),
