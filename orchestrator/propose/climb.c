@@ -19,16 +19,36 @@ static guint count_screened(const struct search *search, const struct lead *lead
     return count;
 }
 
-/* A number on a path that no case takes changes no time at all. */
+static bool changes_no_time(const struct candidate *candidate)
+{
+    return candidate_is_sound(candidate) && fabs(candidate->speed.speedup - 1) < 1e-6;
+}
+
+static bool changes_buffers(const struct brief *brief, const struct candidate *candidate)
+{
+    for (guint i = 0; i < MIN(LENGTH(brief->evidence), LENGTH(candidate->evidence)); i++)
+        if (AT(brief->evidence, struct evidence, i)->ub_peak_bytes !=
+            AT(candidate->evidence, struct evidence, i)->ub_peak_bytes)
+            return true;
+    return false;
+}
+
+/* A number that only sizes a buffer changes no time at all, and nor does one on a path that no case
+ * takes. But that may be a threshold, which gets another try. */
 static bool is_idle(const struct search *search, const struct lead *lead)
 {
+    bool is_in_use = false;
+
     for (guint i = 0; i < search->screened; i++) {
         const struct candidate *candidate = candidate_at(search, i);
 
-        if (candidate->lead == lead && !(fabs(candidate->speed.speedup - 1) < 1e-6))
+        if (candidate->lead != lead)
+            continue;
+        if (!changes_no_time(candidate))
             return false;
+        is_in_use |= changes_buffers(search->brief, candidate);
     }
-    return count_screened(search, lead) >= IDLE_TRIES;
+    return is_in_use || count_screened(search, lead) >= IDLE_TRIES;
 }
 
 static bool moves_one_constant(const struct idea *idea)
@@ -131,6 +151,8 @@ static void climb(struct search *search, const struct lead *lead, guint count)
             return;
         count = 1;
     }
+    if (moves_one_constant(idea) && changes_no_time(best))
+        count = 1;
     /* The first values of the user's knobs are those of the source. */
     if (best && (!idea->is_stated || candidate_is_worth_a_round(best)))
         memcpy(from, best->choice, sizeof from);

@@ -45,7 +45,7 @@ static bool is_asked_for(const struct config *config, const char *rule)
            (LENGTH(config->only) == 0 || strings_contain(config->only, rule));
 }
 
-static bool has_finding(const struct review *review, const char *rule)
+bool review_has_finding(const struct review *review, const char *rule)
 {
     EACH (const struct finding, finding, review ? review->findings : NULL)
         if (g_str_equal(finding->rule, rule))
@@ -58,8 +58,8 @@ const char *credited_rule(const struct brief *brief, const struct idea *idea)
     const struct config *config = &brief->session->project.config;
     const char *second = idea->second_rule;
     bool takes_second =
-        second && !has_finding(brief->review, idea->rule) &&
-        (has_finding(brief->review, second) ||
+        second && !review_has_finding(brief->review, idea->rule) &&
+        (review_has_finding(brief->review, second) ||
          (strings_contain(config->only, second) && !strings_contain(config->only, idea->rule)));
 
     return intern(takes_second ? second : idea->rule);
@@ -163,21 +163,30 @@ static bool gains_in_a_case(const struct brief *brief, const struct candidate *c
     return false;
 }
 
-/* Is it further from the source's own number than one that has only lost? */
-static bool is_past_a_loss(const struct search *search, const struct lead *lead, int64_t value)
+/* Does a value that was screened speak against another of the same number in the source? One that
+ * has failed or only lost does against those beyond it, and a clear gain against the other side. */
+static bool speaks_against(const struct brief *brief, const struct candidate *kin, int64_t value)
 {
-    const struct knob *knob = &lead->idea->knobs[0];
+    const struct knob *knob = &kin->lead->idea->knobs[0];
+    int64_t tried = *AT(knob->values, int64_t, kin->choice[0]);
 
-    for (guint i = 0; knob->present && !lead->idea->is_stated && i < search->screened; i++) {
+    if ((tried > knob->present) != (value > knob->present))
+        return candidate_is_sound(kin) && kin->speed.speedup >= SPEED_CERTAIN_FROM &&
+               !kin->speed.slower && !kin->lead->idea->render_rule;
+    if (tried > knob->present ? value <= tried : value >= tried)
+        return false;
+    return !candidate_is_sound(kin) ||
+           (kin->speed.speedup * WORTH_SWITCHING <= 1 && !gains_in_a_case(brief, kin));
+}
+
+static bool is_hopeless(const struct search *search, const struct lead *lead, int64_t value)
+{
+    const struct idea *idea = lead->idea;
+
+    for (guint i = 0; idea->knobs[0].present && !idea->is_stated && i < search->screened; i++) {
         const struct candidate *kin = candidate_at(search, i);
 
-        if (kin->lead != lead || kin->is_rule || !candidate_is_sound(kin) ||
-            kin->speed.speedup * WORTH_SWITCHING > 1)
-            continue;
-        int64_t lost = *AT(knob->values, int64_t, kin->choice[0]);
-
-        if ((lost > knob->present ? value > lost : value < lost) &&
-            !gains_in_a_case(search->brief, kin))
+        if (kin->lead == lead && !kin->is_rule && speaks_against(search->brief, kin, value))
             return true;
     }
     return false;
@@ -195,7 +204,7 @@ struct candidate *queue_choice(struct search *search, const struct lead *lead, c
         values[i] = *AT(idea->knobs[i].values, int64_t, choice[i]);
         words = internf("%s %s=%" G_GINT64_FORMAT, words, idea->knobs[i].name, values[i]);
     }
-    if (is_past_a_loss(search, lead, values[0]) || !claim(search, &candidate, words))
+    if (is_hopeless(search, lead, values[0]) || !claim(search, &candidate, words))
         return NULL;
     return enter(search, &candidate,
                  idea->render(idea, values, &candidate.changes, &candidate.plan));

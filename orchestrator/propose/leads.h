@@ -18,6 +18,7 @@ struct search {
 void search_start(struct search *search, const struct brief *brief, const GArray *ideas);
 void search_clear(struct search *search);
 
+bool review_has_finding(const struct review *review, const char *rule);
 /* The rule that the idea goes by: its second if the review has found only that, or --only names
  * only that. */
 const char *credited_rule(const struct brief *brief, const struct idea *idea);

@@ -280,6 +280,15 @@ static bool propose(const struct proposer *proposer, const struct brief *brief,
     return done;
 }
 
+/* A patch costs an exam, and the user a run on a card. */
+static bool is_worth_a_patch(const struct brief *brief, const struct idea *idea)
+{
+    const char *rule = credited_rule(brief, idea);
+
+    return review_has_finding(brief->review, rule) ||
+           strings_contain(brief->session->project.config.only, rule);
+}
+
 static GArray *suggest(const struct brief *brief)
 {
     GArray *ideas = search_ideas(brief->session, brief->subject, brief->review);
@@ -289,7 +298,7 @@ static GArray *suggest(const struct brief *brief)
     search_start(&search, brief, ideas);
     search.limit = (guint)brief->session->project.config.budget;
     EACH (const struct idea, idea, ideas) {
-        if (!idea->needs_card || !brief_allows(brief, idea))
+        if (!idea->needs_card || !brief_allows(brief, idea) || !is_worth_a_patch(brief, idea))
             continue;
         const struct lead *lead = search_add_lead(&search, (struct lead){.idea = idea});
         struct candidate *candidate = queue_first_guess(&search, lead);
