@@ -4,6 +4,9 @@
 #include "rewrites/support/footprint.h"
 #include "rewrites/support/offer.h"
 
+enum { MANY_TURNS = 8 };
+/* A least length for a core that is far below this is tried as if it were this. */
+enum { USUAL_LEAST_LENGTH = 1024 };
 /* A tile that grows by less gains nothing. */
 #define LEAST_GROWTH 1.2
 
@@ -18,6 +21,7 @@ static bool is_any_case(const struct evidence *evidence, const struct subject *s
  * copy through a buffer of the constant's length. Both are 0 if there is no such case. */
 struct room {
     int64_t least, most;
+    bool is_cramped; /* such a case takes many turns, and has room for twice the length */
 };
 
 static struct room room_for(const struct subject *subject, const struct constant *constant)
@@ -35,6 +39,7 @@ static struct room room_for(const struct subject *subject, const struct constant
 
             room.least = room.least ? MIN(room.least, length) : length;
             room.most = MAX(room.most, length);
+            room.is_cramped |= buffer->turns >= MANY_TURNS && length >= 2 * constant->value;
         }
     return room;
 }
@@ -105,6 +110,20 @@ static GArray *guesses_for(const struct tiling *tiling, const struct constant *c
     return options;
 }
 
+/* The estimate may take one dtype's tile for that of all, and so see no room where a case has some.
+ */
+static bool is_misjudged(const GPtrArray *families, const struct subject *subject,
+                         const struct constant *constant)
+{
+    for (guint i = 0; i < families->len; i++) {
+        const struct move *move = &AT((GArray *)families->pdata[i], struct option, 0)->move;
+
+        if (move->constants[0] == constant || move->constants[1] == constant)
+            return false;
+    }
+    return room_for(subject, constant).is_cramped;
+}
+
 void guesses_add(GPtrArray *families, const struct tiling *tiling, const GArray *constants,
                  GPtrArray *seen)
 {
@@ -113,11 +132,71 @@ void guesses_add(GPtrArray *families, const struct tiling *tiling, const GArray 
     for (int wanted = 3; wanted > 0 && hopeful_case(subject, is_any_case); wanted--)
         EACH (const struct constant, constant, constants) {
             if (!constant_may_be_length(constant) || likeness(subject, constant) != wanted ||
-                g_ptr_array_find(seen, constant, NULL))
+                (g_ptr_array_find(seen, constant, NULL) &&
+                 !is_misjudged(families, subject, constant)))
                 continue;
             GArray *options = guesses_for(tiling, constant);
 
             if (options)
                 g_ptr_array_add(families, options);
         }
+}
+
+/* Is the work divided by it to bound the cores, and does it leave the buffers of a long input
+ * alone? */
+static bool is_least_work(const struct tiling *tiling, const struct constant *constant)
+{
+    const struct move twice = {{constant}, {2 * constant->value}, 1};
+    struct effect effect;
+    bool takes_fewer = false;
+
+    /* A unit of alignment bounds the cores too. */
+    if (!tiling->asks_core_count || !constant_may_be_length(constant) ||
+        (constant->value <= CHIP_GM_LINE_BYTES && !name_has(constant->name, "core")))
+        return false;
+    for (int parts = 2; parts <= CHIP_CORE_LIMIT && !takes_fewer; parts *= 2) {
+        effect_measure(&effect, tiling, &twice, parts * (double)constant->value);
+        takes_fewer = effect.cores_after < effect.cores_before;
+        effect_clear(&effect);
+    }
+    effect_measure(&effect, tiling, &twice, INT32_MAX);
+    takes_fewer &= effect.cores_after == effect.cores_before && effect.tile == 1;
+    effect_clear(&effect);
+    return takes_fewer;
+}
+
+static const struct evidence *case_that_wants(const struct subject *subject, enum benefit benefit)
+{
+    for (size_t i = 0; i < subject->evidence_count; i++) {
+        const struct evidence *evidence = &subject->evidence[i];
+
+        if (benefit == BENEFIT_MORE_CORES
+                ? evidence->cores_busy < subject->chip->vector_cores
+                : evidence->block_dim > 1 && evidence->core_us < evidence->launch_us)
+            return evidence;
+    }
+    return NULL;
+}
+
+GArray *guesses_for_least_work(const struct tiling *tiling, const struct constant *constant)
+{
+    static const double factors[] = {2, 4, 0.5, 8, 0.25, 16};
+    GArray *options = NULL;
+
+    if (!tiling->subject->evidence_count || !is_least_work(tiling, constant))
+        return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(factors); i++) {
+        double value = factors[i] * (double)constant->value *
+                       (double)MAX(USUAL_LEAST_LENGTH / constant->value, 1);
+        enum benefit benefit =
+            value > (double)constant->value ? BENEFIT_FEWER_CORES : BENEFIT_MORE_CORES;
+        struct option option = {
+            {{constant}, .count = 1},
+            {.benefit = benefit, .evidence = case_that_wants(tiling->subject, benefit), .tile = 1}};
+
+        if (option.promise.evidence && (int64_t)value != constant->value &&
+            move_aim(&option.move, (int64_t)value, tiling->subject->chip))
+            APPEND(&options, &option);
+    }
+    return options;
 }

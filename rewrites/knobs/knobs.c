@@ -17,6 +17,7 @@ enum {
 struct search {
     struct tiling tiling;
     GPtrArray *families; /* each a GArray of struct option, the best first */
+    GPtrArray *guessed;  /* the same, for those that are not ranked */
     GPtrArray *seen;     /* const struct constant: those whose effect the estimate can tell */
 };
 
@@ -141,6 +142,13 @@ static void explore_all(struct search *search, const GArray *constants)
 
     for (guint i = 0; i < constants->len; i++) {
         const struct constant *constant = AT(constants, struct constant, i);
+        GArray *guesses = guesses_for_least_work(&search->tiling, constant);
+
+        if (guesses) {
+            g_ptr_array_add(search->guessed, guesses);
+            g_ptr_array_add(search->seen, (void *)constant);
+            continue;
+        }
         double gain = explore(search, (struct move){{constant}, .count = 1}, 0);
 
         if (gain >= 0 && count < MAX_PAIRED &&
@@ -192,7 +200,7 @@ void knobs_find(GArray **ideas, const struct subject *subject, const struct revi
 {
     g_autoptr(GPtrArray) families = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GPtrArray) seen = g_ptr_array_new();
-    struct search search = {.families = families, .seen = seen};
+    struct search search = {.families = families, .guessed = g_ptr_array_new(), .seen = seen};
 
     (void)review;
     tiling_find(&search.tiling, subject);
@@ -202,6 +210,7 @@ void knobs_find(GArray **ideas, const struct subject *subject, const struct revi
     explore_all(&search, constants);
     g_ptr_array_sort(families, by_best_gain);
     g_ptr_array_set_size(families, (int)MIN(families->len, MAX_PROMISING));
+    g_ptr_array_extend_and_steal(families, search.guessed);
     guesses_add(families, &search.tiling, constants, seen);
     tiling_clear(&search.tiling);
     for (guint i = 0; i < MIN(families->len, MAX_IDEAS); i++)

@@ -1,6 +1,8 @@
 /* Estimates values by running the definitions that reach them, on doubles. */
 #include "rewrites/knobs/probe.h"
 
+#include "rewrites/knobs/calculate.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -27,6 +29,8 @@ struct probe {
 
 static struct estimate estimate(struct probe *probe, const struct syntax *node,
                                 const struct frame *frame);
+static struct estimate estimate_name(struct probe *probe, const struct syntax *use,
+                                     const GArray *definitions, const struct frame *frame);
 
 static void free_definitions(void *definitions)
 {
@@ -88,48 +92,9 @@ static struct estimate likelier(struct estimate a, struct estimate b)
     return a.value >= b.value ? a : b;
 }
 
-static double compare(const char *sign, double a, double b)
-{
-    if (sign[0] == '=' || sign[0] == '!') /* only a test for zero is not about dtypes or modes */
-        return b == 0 ? (a == 0) == (sign[0] == '=') : NAN;
-    return a == b ? sign[1] == '=' : (a < b) == (sign[0] == '<');
-}
-
-/* `sign` may be followed by "=". */
-static double calculate(const char *sign, double a, double b)
-{
-    bool is_doubled = sign[1] == sign[0];
-
-    if (is_doubled && strchr("&|", sign[0])) {
-        double decisive = sign[0] == '|';
-
-        return a == decisive || b == decisive ? decisive : isnan(a + b) ? NAN : 1 - decisive;
-    }
-    if (isnan(a + b))
-        return NAN;
-    if (is_doubled && strchr("<>", sign[0]))
-        return floor(a * exp2(sign[0] == '<' ? b : -b));
-    switch (sign[0]) {
-    case '+':
-        return a + b;
-    case '-':
-        return a - b;
-    case '*':
-        return a * b;
-    case '/':
-        return a == floor(a) && b == floor(b) ? floor(a / fmax(b, 1)) : a / b;
-    case '%':
-        return fmod(a, fmax(b, 1));
-    case '&':
-        return b < 0 ? a - fmod(a, -b) : fmod(a, b + 1); /* the masks of a power of two */
-    default:
-        return strchr("<>=!", sign[0]) ? compare(sign, a, b) : NAN;
-    }
-}
-
 static struct estimate apply(const char *sign, struct estimate a, struct estimate b)
 {
-    return (struct estimate){calculate(sign, a.value, b.value), a.is_moved || b.is_moved};
+    return (struct estimate){probe_calculate(sign, a.value, b.value), a.is_moved || b.is_moved};
 }
 
 /* 1, 0, or NaN if it cannot be told. */
@@ -155,7 +120,7 @@ static double is_reached(struct probe *probe, const struct syntax *at, const str
             continue;
         double holds = truth(probe, choice->condition, frame);
 
-        reached = calculate("&&", reached, at == choice->body ? holds : 1 - holds);
+        reached = probe_calculate("&&", reached, at == choice->body ? holds : 1 - holds);
     }
     return reached;
 }
@@ -185,13 +150,34 @@ static struct estimate estimate_update(struct probe *probe, const struct definit
                  definition->value ? estimate(probe, definition->value, frame) : exactly(1));
 }
 
-static struct estimate estimate_definition(struct probe *probe, const struct definition *definition,
+/* The reference parameter as which one of the operator's functions gets `symbol`; or NULL. */
+static const struct symbol *reference_to(const struct symbol *symbol, const struct syntax *call)
+{
+    const struct syntax *function =
+        call->kind == SYNTAX_CALL && call->symbol ? call->symbol->declaration : NULL;
+
+    for (size_t i = 0; symbol && function && function->body && i < call->arguments.count; i++) {
+        const struct syntax *parameter = syntax_argument(function, i);
+
+        if (call->arguments.items[i]->symbol == symbol && parameter && parameter->symbol &&
+            parameter->symbol->type.is_reference)
+            return parameter->symbol;
+    }
+    return NULL;
+}
+
+static struct estimate estimate_definition(struct probe *probe, const struct syntax *use,
+                                           const struct definition *definition,
                                            struct estimate before, const struct frame *frame)
 {
     if (definition->kind == DEFINITION_UPDATE)
         return estimate_update(probe, definition, before, frame);
     if (definition->value)
         return estimate(probe, definition->value, frame);
+    const struct symbol *reference = reference_to(use->symbol, definition->at);
+
+    if (reference)
+        return estimate_name(probe, reference->declaration, reference->definitions, NULL);
     if (syntax_is(definition->at, SYNTAX_CALL, "GetDataTypeLength"))
         return exactly(USUAL_ELEMENT_BYTES);
     return exactly(syntax_is(definition->at, SYNTAX_CALL, "GetCoreMemSize")
@@ -220,7 +206,7 @@ static struct estimate run_definitions(struct probe *probe, const struct syntax 
 
         if (reached == 0)
             continue;
-        struct estimate next = estimate_definition(probe, definition, result, frame);
+        struct estimate next = estimate_definition(probe, use, definition, result, frame);
         bool replaces = reached == 1 && (!last_function || function == last_function);
 
         result = replaces && !isnan(next.value) ? next : likelier(result, next);

@@ -90,8 +90,8 @@ static bool is_named_as_a_unit(const struct syntax *place)
 
     return symbol && symbol->type.is_const &&
            (name_has(symbol->name, "cache") || name_has(symbol->name, "align") ||
-            name_has(symbol->name, "grain") || name_has(symbol->name, "per_rep") ||
-            name_has(symbol->name, "perrep"));
+            name_has(symbol->name, "grain") || name_has(symbol->name, "reserve") ||
+            name_has(symbol->name, "per_rep") || name_has(symbol->name, "perrep"));
 }
 
 /* As NUM_64 is. */

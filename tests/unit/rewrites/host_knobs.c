@@ -2,6 +2,7 @@
 #include "base/stated_knob.h"
 #include "rewrites/knobs/knobs.h"
 #include "rewrites/knobs/stated.h"
+#include "rewrites/knobs/tiling.h"
 #include "rewrites/knobs/ub_size.h"
 #include "tests/support/sources.h"
 
@@ -275,6 +276,25 @@ static void reserves_ub_sizes_and_named_values_are_no_knobs(void **state G_GNUC_
     }
 }
 
+static void a_value_is_followed_through_a_reference_parameter(void **state G_GNUC_UNUSED)
+{
+    struct trial trial;
+
+    trial_start(&trial,
+                "static void Ask(uint64_t &ub) { platform.GetCoreMemSize(CoreMemType::UB, ub); }\n"
+                "static void Cut(uint64_t ub, uint32_t &part) { part = ub / 12; }",
+                "uint64_t ub; uint32_t tile; Ask(ub); Cut(ub, tile);", "", 100);
+    struct tiling tiling;
+
+    tiling_find(&tiling, &trial.subject);
+    g_autoptr(Probe) probe = probe_new(tiling.prober, &(struct move){0}, 7);
+
+    assert_int_equal(probe_value(probe, AT(tiling.sizes, struct size, 0)->amount),
+                     trial.subject.chip->ub_bytes / 3);
+    tiling_clear(&tiling);
+    trial_end(&trial);
+}
+
 static void a_threshold_that_chooses_a_size_is_a_knob(void **state G_GNUC_UNUSED)
 {
     struct trial trial;
@@ -345,6 +365,7 @@ int main(void)
         cmocka_unit_test(a_tile_that_cannot_be_followed_grows_until_ub_is_full),
         cmocka_unit_test(a_buffer_grows_only_into_the_room_that_its_test_leaves),
         cmocka_unit_test(reserves_ub_sizes_and_named_values_are_no_knobs),
+        cmocka_unit_test(a_value_is_followed_through_a_reference_parameter),
         cmocka_unit_test(a_threshold_that_chooses_a_size_is_a_knob),
         cmocka_unit_test(the_users_knobs_replace_the_searchs_own),
         cmocka_unit_test(a_users_knob_must_name_one_number),

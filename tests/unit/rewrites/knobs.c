@@ -290,6 +290,70 @@ static void a_core_cap_is_raised_only_under_a_platform_query(void **state)
     trial_end(&trial);
 }
 
+static void a_least_length_for_a_core_goes_the_ways_that_a_case_wants(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *name;
+        int value, cores;
+        double core_us;
+        const char *offers;
+    } rows[] = {
+        {"LEAST", 1024, 48, 1, "knob:LEAST=2048,4096,8192,16384"},
+        {"LEAST", 1024, 32, 1, "knob:LEAST=2048,4096,512,8192,256,16384"},
+        {"LEAST", 1024, 32, 9, "knob:LEAST=512,256"},
+        {"PER_CORE", 64, 48, 1, "knob:PER_CORE=2048,4096,512,8192,256,16384"},
+        {"BLOCK", 256, 48, 1, ""},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        struct evidence evidence = {.time_us = 3 + rows[i].core_us,
+                                    .launch_us = 3,
+                                    .core_us = rows[i].core_us,
+                                    .block_dim = rows[i].cores,
+                                    .cores_busy = rows[i].cores};
+        const char *host = internf("const int %s = %d; int64_t given = ub / sizeof(double); "
+                                   "cores = std::min(platform->GetCoreNumAiv(), x.numel() / %s);",
+                                   rows[i].name, rows[i].value, rows[i].name);
+        struct trial trial;
+
+        trial_start(&trial, (struct operator_texts){.host = host}, false);
+        trial.subject.evidence = &evidence;
+        trial.subject.evidence_count = 1;
+        assert_string_equal(offers(&trial), "");
+        knobs_find(&trial.ideas, &trial.subject, &(struct review){0});
+        assert_string_equal(offers(&trial), rows[i].offers);
+        trial_end(&trial);
+    }
+}
+
+static void a_tile_for_one_dtype_grows_though_another_fills_ub(void **state)
+{
+    (void)state;
+    struct trial trial;
+
+    trial_start(&trial,
+                (struct operator_texts){
+                    .host =
+                        "const int64_t FLOAT_TILE = 1024; int64_t given = ub / sizeof(double) / 2;"
+                        "if (x.scalar_type() == at::kFloat) given = std::min(given, FLOAT_TILE);"},
+                true);
+    struct evidence both[] = {*trial.subject.evidence, *trial.subject.evidence};
+    g_autoptr(GArray) full = g_array_copy(both[1].buffers);
+
+    EACH (struct buffer_stats, buffer, full)
+        buffer->slot_bytes = trial.subject.chip->ub_bytes / 4;
+    both[1].buffers = full;
+    both[1].ub_peak_bytes = trial.subject.chip->ub_bytes;
+    trial.subject.evidence = both;
+    trial.subject.evidence_count = 2;
+    ideas_free(trial.ideas);
+    trial.ideas = g_array_new(false, false, sizeof(struct idea));
+    knobs_find(&trial.ideas, &trial.subject, &(struct review){0});
+    assert_non_null(strstr(offers(&trial), "knob:FLOAT_TILE=2048,4096,8192,11776,512"));
+    trial_end(&trial);
+}
+
 static void a_full_ub_and_a_bare_core_count_leave_nothing_to_try(void **state)
 {
     (void)state;
@@ -315,7 +379,7 @@ static void without_evidence_only_tiling_constants_are_offered(void **state)
         {{.room = "SLOTS * given"}, ""},
         {{.declarations = "#define TILE 20480", .room = "TILE"}, "knob:TILE=10240"},
         {{.host = "const int PARTS = 8; int64_t given = (4095 - tiling.GetDataSize()) / PARTS;"},
-         "knob:PARTS=4,16"},
+         "knob:given=8190 knob:PARTS=4,16"},
         {{.host = "const int BLOCK = 32, SIZE = 4, N = 9; int64_t given = N * (BLOCK / SIZE);"},
          "knob:N=18"},
         {{.host = "int64_t given = 0; cores = x.dim() == 1 ? 2 : platform->GetCoreNumAiv();",
@@ -367,6 +431,8 @@ int main(void)
         cmocka_unit_test(a_bare_literal_goes_by_its_variable),
         cmocka_unit_test(a_length_moves_only_with_its_buffer),
         cmocka_unit_test(a_core_cap_is_raised_only_under_a_platform_query),
+        cmocka_unit_test(a_least_length_for_a_core_goes_the_ways_that_a_case_wants),
+        cmocka_unit_test(a_tile_for_one_dtype_grows_though_another_fills_ub),
         cmocka_unit_test(a_full_ub_and_a_bare_core_count_leave_nothing_to_try),
         cmocka_unit_test(without_evidence_only_tiling_constants_are_offered),
         cmocka_unit_test(twins_move_as_one_and_keep_their_spelling),
