@@ -71,6 +71,7 @@ sample.perf: {en: "perf case", zh: "性能用例"}
 sample.shape: {en: "nearby shape", zh: "邻近形状"}
 sample.constant: {en: "near a constant", zh: "常量附近"}
 sample.boundary: {en: "boundary values", zh: "边界值"}
+sample.mixed: {en: "mixed sizes", zh: "混合尺寸"}
 sample.unusual: {en: "unusual arguments", zh: "非常规参数"}
 sample.fresh: {en: "fresh values", zh: "新随机值"}
 

@@ -110,11 +110,20 @@ static int64_t follow(const struct slot *slot, int64_t size)
 struct family {
     GPtrArray *members;
     bool one_shape; /* every tensor of the parent has the same shape */
+    enum ties ties;
 };
 
 static int64_t value_in(const struct family *family, guint member, guint slot)
 {
     return AT((GArray *)family->members->pdata[member], struct slot, slot)->value;
+}
+
+static bool slot_varies(const struct family *family, guint slot)
+{
+    for (guint member = 1; member < family->members->len; member++)
+        if (value_in(family, member, slot) != value_in(family, 0, slot))
+            return true;
+    return false;
 }
 
 /* Ties slot `index` to `leader` by `tie`'s formula, if it holds in the first `members` cases. */
@@ -153,6 +162,8 @@ static bool try_leader(const struct family *family, enum tie_kind kind, guint in
         return value > 1 && try_tie(family, 1, index, leader, equal);
     if ((slot->kind != SLOT_DIMENSION && slot->kind != SLOT_OUTPUT) || value == 1)
         return false;
+    if (family->ties != TIES_KEPT && slot->kind == SLOT_DIMENSION && !slot_varies(family, index))
+        return false;
     /* Packed bits and blocks come in powers of two, whose last block may be partly filled. So many
      * sizes fit that by chance that the two must also stand at the same place. */
     for (int64_t over = 2; over <= size && slot->from_end == place; over *= 2)
@@ -164,6 +175,24 @@ static bool try_leader(const struct family *family, enum tie_kind kind, guint in
            try_tie(family, all, index, leader, (struct slot){.times = 1, .over = 1, .plus = 1});
 }
 
+static bool tensor_follows(const GArray *slots, const struct slot *of, int axis)
+{
+    EACH (const struct slot, slot, slots)
+        if (slot->axis == axis && slot->kind == of->kind && slot->input == of->input &&
+            slot->tensor == of->tensor)
+            return true;
+    return false;
+}
+
+static bool may_follow(const struct family *family, guint index, const struct slot *leader)
+{
+    const GArray *slots = family->members->pdata[0];
+
+    return leader->leads && leader->kind == SLOT_DIMENSION &&
+           (family->ties == TIES_KEPT ||
+            !tensor_follows(slots, AT(slots, struct slot, index), leader->axis));
+}
+
 /* The surest kind of tie wins, and within it a leader at the same place in its shape. */
 static bool find_leader(const struct family *family, guint index)
 {
@@ -171,11 +200,12 @@ static bool find_leader(const struct family *family, guint index)
     guint place = AT(slots, struct slot, index)->from_end;
 
     for (int kind = 0; kind < TIE_KIND_COUNT; kind++)
-        for (int same_place = 1; same_place >= 0; same_place--)
+        for (int turn = 0; turn < 2; turn++)
             for (guint i = 0; i < slots->len; i++) {
                 const struct slot *leader = AT(slots, struct slot, i);
+                bool same_place = turn == (family->ties == TIES_CROSSED);
 
-                if (leader->leads && leader->kind == SLOT_DIMENSION &&
+                if (may_follow(family, index, leader) &&
                     (leader->from_end == place) == same_place &&
                     try_leader(family, (enum tie_kind)kind, index, i))
                     return true;
@@ -186,10 +216,8 @@ static bool find_leader(const struct family *family, guint index)
 static bool can_lead(const struct family *family, guint index)
 {
     const struct slot *slot = AT((GArray *)family->members->pdata[0], struct slot, index);
-    bool varies = false;
+    bool varies = slot_varies(family, index);
 
-    for (guint member = 1; member < family->members->len; member++)
-        varies |= value_in(family, member, index) != slot->value;
     if (slot->kind == SLOT_DIMENSION) /* a dimension of 1 is usually there to broadcast */
         return slot->value > 1 || (slot->in_main && (varies || family->one_shape));
     return slot->kind == SLOT_INTEGER && varies && slot->value >= SMALLEST_SIZE_ATTRIBUTE;
@@ -245,8 +273,14 @@ static void keep_outputs_true(struct axes *axes)
 
 void axes_find(struct axes *axes, const struct case_spec *parent, const GArray *peers)
 {
+    axes_find_with(axes, parent, peers, TIES_KEPT);
+}
+
+void axes_find_with(struct axes *axes, const struct case_spec *parent, const GArray *peers,
+                    enum ties ties)
+{
     g_autoptr(GPtrArray) members = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    struct family family = {members, has_one_shape(parent)};
+    struct family family = {members, has_one_shape(parent), ties};
 
     *axes = (struct axes){.parent = parent, .slots = read_slots(parent)};
     g_ptr_array_add(members, g_array_ref(axes->slots));

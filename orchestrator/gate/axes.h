@@ -27,6 +27,15 @@ struct axes {
 
 /* `peers` is a list of struct case_spec; those of another form than `parent` are ignored. */
 void axes_find(struct axes *axes, const struct case_spec *parent, const GArray *peers);
+
+/* What holds in all the cases may be chance: that H is W, or that one size is half of another. */
+enum ties {
+    TIES_KEPT,
+    TIES_LOOSE,   /* no two sizes of a tensor go together, and a ratio must hold at two sizes */
+    TIES_CROSSED, /* nor do they follow the same place in another tensor first: a matrix product */
+};
+void axes_find_with(struct axes *axes, const struct case_spec *parent, const GArray *peers,
+                    enum ties ties);
 void axes_clear(struct axes *axes);
 typedef struct axes Axes; /* for g_auto */
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Axes, axes_clear)

@@ -340,4 +340,5 @@ void domain_clear(struct domain *domain)
     record_list_free(&case_spec_type, &domain->small);
     record_list_free(&case_spec_type, &domain->longest);
     g_clear_pointer(&domain->unchecked_dtypes, g_array_unref);
+    leeway_clear(&domain->leeway);
 }

@@ -1,13 +1,12 @@
 /* What the baseline accepts beyond the user's cases, found by calling it. */
 #pragma once
 
-#include "orchestrator/gate/sample.h"
-#include "orchestrator/session.h"
+#include "orchestrator/gate/leeway.h"
 
 /* Most generated cases are shrunk to this, and those of a costly kernel further. */
 enum { SMALL_ELEMENTS = 1 << 17 };
 
-/* Its lists hold struct case_spec, but for the last. */
+/* Its lists hold struct case_spec, but for the names. */
 struct domain {
     /* The user's, less the shapes of outputs if the reference or the operator can give those */
     GArray *cases;
@@ -20,6 +19,7 @@ struct domain {
     /* Names of dtypes that a host with no check at all lets through to a kernel of another type */
     GArray *unchecked_dtypes;
     int64_t small_elements;
+    struct leeway leeway; /* filled when a change is first examined */
 };
 
 /* `perf` holds the user's cases, established. Overwrites `domain`; clear it either way. */

@@ -5,6 +5,7 @@
 #include "orchestrator/gate/effort.h"
 #include "orchestrator/gate/inputs.h"
 #include "orchestrator/gate/marks.h"
+#include "orchestrator/gate/mixed.h"
 #include "orchestrator/gate/presume.h"
 #include "orchestrator/gate/reference.h"
 #include "orchestrator/gate/trial.h"
@@ -55,6 +56,10 @@ static bool establish(struct exam *exam, size_t first, GError **err)
 
     if (!inputs_plan(exam->session, &exam->made, first, true, err))
         return false;
+    /* Its sizes may not go together at all, and then the baseline's outputs mean nothing. */
+    EACH (struct sample, sample, exam->made.samples)
+        if (sample->kind == SAMPLE_MIXED && sample->rejection)
+            sample->problem = sample->rejection;
     if (exam->presumes)
         presume(baseline->proofs, &exam->made, first);
     if (!trial_establish(exam->session, baseline->build, &exam->made, first, err))
@@ -149,12 +154,18 @@ static bool set_exam(struct exam *exam, struct variant_request request, GError *
                                              prober->patience_s, &prober->domain, err))
         return false;
     prober->has_domain = true;
+    if (exam->candidate &&
+        !leeway_probe(session, prober->build, effort_new_set(&prober->perf, prober->patience_s),
+                      &prober->domain, err))
+        return false;
     request.domain = &prober->domain;
     request.chips = baseline->backend->chips;
     exam->made = effort_new_set(&baseline->perf, baseline->patience_s);
     variants_add(&exam->made, &request);
     if (request.fill_end == FILL_COUNT)
         unusual_add(&exam->made, session, request.domain, request.seed);
+    if (exam->candidate)
+        mixed_add(&exam->made, &request, &baseline->perf);
     effort_ration(&exam->made);
     set_failures_aside(exam);
     presume_learn(&baseline->proofs, &baseline->perf);

@@ -152,7 +152,8 @@ struct deal {
  * those keep them, so that a baseline which ignores its weights still has shapes that count. */
 static bool varies_weights(const struct sample *sample)
 {
-    bool is_new_shape = sample->kind == SAMPLE_SHAPE || sample->kind == SAMPLE_CONSTANT;
+    bool is_new_shape = sample->kind == SAMPLE_SHAPE || sample->kind == SAMPLE_CONSTANT ||
+                        sample->kind == SAMPLE_MIXED;
 
     return sample->fill != FILL_RANDOM || (is_new_shape && sample->seed % 4 != 0);
 }

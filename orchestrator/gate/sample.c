@@ -4,7 +4,7 @@
 #include "orchestrator/gate/stage.h"
 
 const char *const sample_kind_names[] = {"perf",  "shape",   "constant", "boundary",
-                                         "fresh", "unusual", NULL};
+                                         "fresh", "unusual", "mixed",    NULL};
 const char *const fill_names[] = {"random", "zeros", "negative", "small",   "large", "constant",
                                   "offset", "tiny",  "huge",     "nan-inf", NULL};
 const char *const verdict_names[] = {"pass",        "imprecise", "wrong",   "stopped", "refused",

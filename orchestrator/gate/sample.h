@@ -15,6 +15,7 @@ enum sample_kind {
     /* Other attributes, an optional tensor, no elements, or strides. The operator need not take
      * these, so they only hold a change to what the baseline gets right. */
     SAMPLE_UNUSUAL,
+    SAMPLE_MIXED, /* a shape far from the user's, which the operator need not take either */
 };
 extern const char *const sample_kind_names[];
 
@@ -123,7 +124,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SampleSet, sample_set_clear)
 /* Whether a sound operator must get such a sample right, if it takes it at all. */
 static inline bool is_ordinary(enum sample_kind kind, enum fill fill)
 {
-    return kind != SAMPLE_UNUSUAL && fill < FILL_FIRST_HARSH;
+    return kind != SAMPLE_UNUSUAL && kind != SAMPLE_MIXED && fill < FILL_FIRST_HARSH;
 }
 
 static inline bool sample_is_ordinary(const struct sample *sample)

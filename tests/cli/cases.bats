@@ -135,6 +135,19 @@ refuse_unless() {
     json '.cases_failed > 0 and .faults == []'
 }
 
+@test "new shapes reach an argument that is computed, and a weight whose size is a sum" {
+    use_model
+    edit "$KERNEL" 's/bGm.GetValue(column)/bGm.GetValue(column) + (row > 40)/'
+    echo 'operators: {project: {binding: {x: x * 1}}}' >optim.yaml
+    optim 1 verify project --json
+    json '.cases_failed > 0 and .faults == []'
+    rm optim.yaml "$CASES"
+    edit "$REFERENCE" 's/return \[depth, width,/return [depth, width + batch_size,/'
+    edit "$REFERENCE" 's/self.linear(x)/&.view(-1, width + batch_size)/'
+    optim 1 verify project --json
+    json '.cases_failed > 0 and .faults == []'
+}
+
 @test "an optional input that no case has is supplied in the dtype that the OpDef lists" {
     slow
     rm "$REFERENCE"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import re
 from typing import Any
 
@@ -12,6 +13,8 @@ from .instance import Allocation, Instance, Role, seed_all
 from .libraries import torch
 from .mapping import TRANSPOSED, Mapping, split_layout
 from .source import Json
+
+CHEAP_ELEMENTS = 1 << 18
 
 
 def dtype_name(tensor: Any) -> str:
@@ -38,7 +41,9 @@ class Binding:
         self.mapping: Mapping = {**model.get("arguments", {}), **given}
         self.stated = {entry["value"]["name"]: entry for entry in task["stated"]
                        if entry["value"]["kind"] != "none"}
-        self.sizes = family.fit(self.wanted_shapes(), model.get("sizes", {}))
+        self.is_users = task["is_users"]
+        computed = {} if self.is_users and "sizes" in model else self.computed_shapes()
+        self.sizes = family.fit({**computed, **self.wanted_shapes()}, model.get("sizes", {}))
 
     def place_of(self, parameter: str) -> str | None:
         """The tensor of the Model that an argument is, in some layout."""
@@ -65,6 +70,22 @@ class Binding:
         found = ((key, self.place_of(key), self.stated_tensor(key)) for key in self.mapping)
         return {place: tuple(self.to_place_shape(key, [int(size) for size in tensor["shape"]]))
                 for key, place, tensor in found if place and tensor}
+
+    def computed_shapes(self) -> Shapes:
+        """Those that the case states for arguments that are computed, by expression."""
+        return {expression: tuple(int(size) for size in tensor["shape"])
+                for key, expression in self.mapping.items()
+                for tensor in [self.stated_tensor(key)] if tensor and not self.place_of(key)}
+
+    def settled(self, name: str, wanted: tuple[int, ...], own: tuple[int, ...]) -> list[int]:
+        """In a shape that optim makes up, it has only guessed which sizes go together."""
+        if self.is_users or len(wanted) != len(own):
+            return list(wanted)
+        shape = [own[i] if self.family.is_bound((name, i)) else size
+                 for i, size in enumerate(wanted)]
+        if math.prod(shape) > max(2 * math.prod(wanted), CHEAP_ELEMENTS):
+            raise ValueError(f"`{name}` would be {shape}, which is far larger than was planned")
+        return shape
 
     def misfits(self) -> int:
         """How many of the case's tensors have a shape that the Model does not give them."""
@@ -114,10 +135,11 @@ class Binding:
         instance = Instance(self.family.file, self.sizes, Allocation("cpu", self.family.limit),
                             settings)
         instance.set_modes(self.passed_places())
-        for name, shape in self.wanted_shapes().items():
+        for name, wanted in self.wanted_shapes().items():
             place = instance.places[name]
+            shape = self.settled(name, wanted, place.get().shape)
             if place.role == Role.INPUT or torch.Size(shape).numel() != place.get().numel():
-                place.set(resampled(place.get(), list(shape)))
+                place.set(resampled(place.get(), shape))
         dtypes = self.dtypes(self.arguments(instance))
         lead = next((dtype for dtype in dtypes.values() if dtype in FLOATS), "float64")
         passed = {self.place_of(parameter): dtype for parameter, dtype in dtypes.items()}

@@ -15,6 +15,7 @@ from .sizes import SizedFile, Sizes
 
 Shapes = Dict[str, Tuple[int, ...]]  # by place
 Dimension = Tuple[str, int]
+Slopes = Dict[str, Dict[Dimension, float]]  # by size
 
 FEWEST_ELEMENTS = 1 << 13  # a ladder ends here
 SMALLEST_HALF = 8
@@ -22,6 +23,12 @@ SMALLEST_HALF = 8
 
 def elements(shapes: Shapes) -> int:
     return sum(math.prod(shape) for shape in shapes.values())
+
+
+def growth(before: Shapes, after: Shapes, step: int) -> dict[Dimension, float]:
+    return {(place, i): (new - old) / step for place, shape in before.items()
+            if len(after.get(place, ())) == len(shape)
+            for i, (old, new) in enumerate(zip(shape, after[place])) if new > old}
 
 
 class Family:
@@ -32,6 +39,7 @@ class Family:
         # For each size that matters: by how much each dimension grows for a step of one.
         slopes = {name: self.measure(name) for name in self.file.own}
         self.slopes = {name: slope for name, slope in slopes.items() if slope}
+        self.computed: dict[str, tuple[Shapes, Slopes]] = {}  # the same for each expression
 
     def outline(self, sizes: Sizes) -> Instance:
         """An instance whose tensors have shapes, and values only if the file cannot do without."""
@@ -50,10 +58,22 @@ class Family:
 
     def measure(self, name: str) -> dict[Dimension, float]:
         size = self.file.own[name]
-        other = self.shapes_at({name: 2 * size}) or {}
-        return {(place, i): (new - old) / size for place, shape in self.shapes.items()
-                if len(other.get(place, ())) == len(shape)
-                for i, (old, new) in enumerate(zip(shape, other[place])) if new > old}
+        return growth(self.shapes, self.shapes_at({name: 2 * size}) or {}, size)
+
+    def measure_computed(self, expression: str) -> tuple[Shapes, Slopes]:
+        """Of an argument that is no tensor of the Model itself, such as a broadcast input."""
+        def shapes_at(sizes: Sizes) -> Shapes:
+            try:
+                return {expression: tuple(self.outline(sizes).evaluate(expression).shape)}
+            except Exception:  # a number, or a function of torch that needs values
+                return {}
+
+        if expression not in self.computed:
+            own = shapes_at({})
+            self.computed[expression] = own, {
+                name: growth(own, shapes_at({name: 2 * size}), size)
+                for name, size in self.file.own.items() if own and name in self.slopes}
+        return self.computed[expression]
 
     def is_input(self, place: str) -> bool:
         return self.own.places[place].role <= Role.STATE
@@ -93,27 +113,39 @@ class Family:
         return [(next((name for name in data if name in names), names[0]), self.ladder(names))
                 for names in distinct]
 
-    def wishes(self, name: str, wanted: Shapes) -> dict[bool, list[int]]:
+    def wishes(self, name: str, place: str, wanted: tuple[int, ...]) -> list[int]:
         """The values of a size that would give each dimension that follows it alone its wanted
-        length, apart for inputs and weights. Shapes of another rank meet at their ends."""
-        found: dict[bool, list[int]] = {}
-        for (place, index), slope in self.slopes[name].items():
-            if place in wanted and sum((place, index) in s for s in self.slopes.values()) == 1:
-                own = self.shapes[place]
-                length = ((1,) * len(own) + wanted[place])[index - len(own)]
-                size = round(self.file.own[name] + (length - own[index]) / slope)
-                found.setdefault(self.is_input(place), []).append(max(size, 1))
+        length. Shapes of another rank meet at their ends."""
+        shapes, slopes = ((self.shapes, self.slopes) if place in self.shapes
+                          else self.measure_computed(place))
+        own, found = shapes.get(place, ()), []
+        for index in range(len(own)):
+            if [each for each in slopes if (place, index) in slopes[each]] == [name]:
+                length = ((1,) * len(own) + wanted)[index - len(own)]
+                steps = (length - own[index]) / slopes[name][place, index]
+                found.append(max(round(self.file.own[name] + steps), 1))
         return found
 
     def fit(self, wanted: Shapes, sizes: Sizes) -> Sizes:
-        """`sizes`, changed so that the shapes come near those wanted."""
+        """`sizes`, changed so that the shapes come near those wanted, by place or by expression.
+        Weights have the first say, and expressions the last."""
         sizes = dict(sizes)
+        places = [place for place in wanted if place in self.shapes]
+        ranks = ([place for place in places if not self.is_input(place)], places, list(wanted))
         for name in self.slopes:
-            wishes = self.wishes(name, wanted)
-            values = wishes.get(False) or wishes.get(True)
-            if values:
-                sizes[name] = round(math.prod(values) ** (1 / len(values)))
+            for rank in ranks:
+                values = [size for place in rank
+                          for size in self.wishes(name, place, wanted[place])]
+                if values:
+                    sizes[name] = round(math.prod(values) ** (1 / len(values)))
+                    break
         return sizes
+
+    def is_bound(self, dimension: Dimension) -> bool:
+        """Whether it follows several sizes, as a sum does, or a size that some weight follows."""
+        slopes = [slope for slope in self.slopes.values() if dimension in slope]
+        return len(slopes) > 1 or any(not self.is_input(place)
+                                      for slope in slopes for place, _ in slope)
 
 
 @functools.lru_cache(maxsize=None)
