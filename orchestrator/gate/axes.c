@@ -213,13 +213,31 @@ static bool find_leader(const struct family *family, guint index)
     return false;
 }
 
+/* Whether in each case it is 1, or the size of one and the same axis. */
+static bool is_broadcast(const struct family *family, guint index)
+{
+    const GArray *slots = family->members->pdata[0];
+
+    for (guint leader = 0; leader < slots->len; leader++) {
+        bool fits = AT(slots, struct slot, leader)->leads;
+
+        for (guint member = 0; fits && member < family->members->len; member++)
+            fits = value_in(family, member, index) == 1 ||
+                   value_in(family, member, index) == value_in(family, member, leader);
+        if (fits)
+            return true;
+    }
+    return false;
+}
+
 static bool can_lead(const struct family *family, guint index)
 {
     const struct slot *slot = AT((GArray *)family->members->pdata[0], struct slot, index);
     bool varies = slot_varies(family, index);
 
     if (slot->kind == SLOT_DIMENSION) /* a dimension of 1 is usually there to broadcast */
-        return slot->value > 1 || (slot->in_main && (varies || family->one_shape));
+        return slot->value > 1 || (slot->in_main ? varies || family->one_shape
+                                                 : varies && !is_broadcast(family, index));
     return slot->kind == SLOT_INTEGER && varies && slot->value >= SMALLEST_SIZE_ATTRIBUTE;
 }
 

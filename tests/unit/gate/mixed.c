@@ -41,8 +41,10 @@ static void rig_open(Rig *rig, const char *line)
     g_autoptr(GBytes) content = g_bytes_new_static(json, strlen(json));
 
     assert_true(cases_parse(content, "cases", &rig->domain.cases, NULL));
-    assert_true(cases_parse(content, "cases", &rig->domain.typical, NULL));
-    sample_set_add(&rig->perf, array_begin(rig->domain.cases), SAMPLE_PERF, 0);
+    const struct case_spec *first = array_begin(rig->domain.cases);
+
+    record_copy(&case_spec_type, APPEND(&rig->domain.typical, first), first);
+    sample_set_add(&rig->perf, first, SAMPLE_PERF, 0);
 }
 
 /* For a change that adds a tile of 8192, and takes `new_ub` bytes where the baseline took 4096. */
@@ -112,6 +114,17 @@ static void each_size_in_turn_is_longer_than_the_new_tile(void **state)
     }
 }
 
+static void a_batch_of_one_varies_also_beside_a_larger_weight(void **state)
+{
+    g_auto(Rig) rig = {0};
+
+    (void)state;
+    rig_open(&rig, PAIR("[1,64]", "[64,32]") "\n" PAIR("[8,64]", "[64,32]"));
+    rig_mix(&rig, 0, 4096);
+    SOME(rig, x[0] > 8 && x[1] != 64);
+    SOME(rig, x[0] > 8192);
+}
+
 static void a_size_that_the_baseline_insists_on_mostly_stays(void **state)
 {
     g_auto(Rig) rig = {0};
@@ -151,6 +164,7 @@ int main(void)
         cmocka_unit_test(equal_sizes_come_apart_and_outer_ones_vary_together),
         cmocka_unit_test(a_square_product_gets_factors_that_are_not),
         cmocka_unit_test(each_size_in_turn_is_longer_than_the_new_tile),
+        cmocka_unit_test(a_batch_of_one_varies_also_beside_a_larger_weight),
         cmocka_unit_test(a_size_that_the_baseline_insists_on_mostly_stays),
         cmocka_unit_test(a_change_that_takes_more_ub_is_tried_where_that_would_not_fit),
     };
