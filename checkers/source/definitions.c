@@ -70,6 +70,17 @@ void pass_arguments(const struct symbol *function, const struct syntax *at,
     }
 }
 
+/* The same method in another specialisation of its class, which a call may mean as well. */
+static bool is_specialised_as(const struct symbol *method, const struct symbol *other)
+{
+    const struct symbol *owner = method->owner;
+
+    return other->kind == SYMBOL_FUNCTION && owner && other->owner && other->owner != owner &&
+           owner->declaration->template_arguments.count && same(other->owner->name, owner->name) &&
+           other->owner->declaration->file == owner->declaration->file &&
+           other->declaration->arguments.count == method->declaration->arguments.count;
+}
+
 /* Types are not compared, so every overload that could take the arguments gets them. */
 static void pass_to_overloads(const struct symbol *function, const struct syntax *at,
                               struct syntax_list arguments)
@@ -77,7 +88,8 @@ static void pass_to_overloads(const struct symbol *function, const struct syntax
     const GPtrArray *namesakes = symbols_named(at->file->model, function->name);
 
     for (guint i = 0; i < namesakes->len; i++)
-        if (is_overload_for(function, namesakes->pdata[i], arguments.count))
+        if (is_overload_for(function, namesakes->pdata[i], arguments.count) ||
+            is_specialised_as(function, namesakes->pdata[i]))
             pass_arguments(namesakes->pdata[i], at, arguments);
 }
 

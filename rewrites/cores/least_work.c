@@ -171,7 +171,7 @@ static bool render(const struct idea *idea, const int64_t *values, GArray **chan
 
 void least_work_find(GArray **ideas, const struct subject *subject, const struct review *review)
 {
-    static const int64_t lengths[] = {1024, 512, 2048, 256, 4096, 128};
+    static const int64_t lengths[] = {1024, 512, 2048, 256, 4096, 128, 64};
     (void)review;
     const struct source_model *model = subject->source;
     g_autofree struct bound *bound = g_new0(struct bound, 1);

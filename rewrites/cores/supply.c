@@ -58,6 +58,24 @@ static bool runs_before_tiling(const struct syntax *node)
     return pointer_to(function_of(node), "TilingParseContext");
 }
 
+/* By name, since the pointer that the field is set through often has no written type. False if one
+ * of them may be another field. */
+static bool add_field_reads(GPtrArray *sources, const struct syntax *field)
+{
+    struct syntax_list members = source_nodes(field->file->model, SYNTAX_MEMBER);
+    for (size_t i = 0; i < members.count; i++) {
+        const struct syntax *use = members.items[i];
+        if (!name_is_in(use->name, field->name) || !function_of(use) || syntax_is_kernel(use) ||
+            runs_before_tiling(use) || is_idle_use(use))
+            continue;
+        if (!use->symbol || !use->symbol->owner ||
+            (use->symbol != field->symbol && !name_has(use->symbol->owner->name, "CompileInfo")))
+            return false;
+        g_ptr_array_add(sources, (void *)use);
+    }
+    return true;
+}
+
 /* What tells the tiling its count (const struct syntax *): the queries, and for one that is made
  * ahead of the tiling, the reads of the field that keeps it. */
 static GPtrArray *count_sources(const struct source_model *model)
@@ -69,16 +87,8 @@ static GPtrArray *count_sources(const struct source_model *model)
         if (!is_api_call(call, QUERIES))
             continue;
         const struct syntax *field = runs_before_tiling(call) ? target_of(call) : NULL;
-        if (!syntax_is(field, SYNTAX_MEMBER, NULL) || !field->symbol) {
+        if (!syntax_is(field, SYNTAX_MEMBER, NULL) || !add_field_reads(sources, field))
             g_ptr_array_add(sources, (void *)call);
-            continue;
-        }
-        for (size_t j = 0; j < field->symbol->uses.count; j++) {
-            const struct syntax *use = field->symbol->uses.items[j];
-            if (function_of(use) && syntax_is_live(use) && !runs_before_tiling(use) &&
-                !is_idle_use(use))
-                g_ptr_array_add(sources, (void *)use);
-        }
     }
     return sources;
 }
