@@ -15,9 +15,9 @@ rewrite.retile.observed:
 rewrite.retile.change:
   en: "Round each core's share up to 512 B and clamp its end; work in tiles of {tile} elements (up to {ub} of UB); move the last, shorter tile with DataCopyPad."
   zh: "每核数据量向上对齐到 512 B 并截断末尾；每块 {tile} 个元素（最多占用 {ub} UB）；较短的尾块用 DataCopyPad 搬运。"
-rewrite.retile.change_blocks:
-  en: "Round each core's share up to 512 B and clamp its end; work in tiles of {tile} elements (up to {ub} of UB). The OpDef lists a chip without DataCopyPad, so the length must still be a multiple of 32 B."
-  zh: "把每核数据量向上取整到 512 B 并截断末尾；按每块 {tile} 个元素处理（最多占用 {ub} UB）。OpDef 列出了不支持 DataCopyPad 的芯片，因此长度仍须是 32 B 的整数倍。"
+rewrite.retile.change_older:
+  en: "{change} The listed chips that lack DataCopyPad keep DataCopy under an #else, which is not simulated; they still need whole 32 B blocks."
+  zh: "{change}所列芯片中不支持 DataCopyPad 的，在 #else 分支中保留 DataCopy；该分支不会被仿真，且长度仍须是 32 B 的整数倍。"
 rewrite.retile.change_cores:
   en: "{tiles} Take the core count from the platform instead of {limit}, with at least {least} elements for each core."
   zh: "{tiles}核数不再固定为 {limit}，改为从平台查询，且每核至少处理 {least} 个元素。"

@@ -31,7 +31,7 @@ static bool is_idle_use(const struct syntax *use)
     if (call && !call->symbol && name_has(call->name, "LOG"))
         return true;
     if (is_assigned_to(use))
-        return statement->kind == SYNTAX_IF && set_to_one(statement->body) &&
+        return syntax_is(statement, SYNTAX_IF, NULL) && set_to_one(statement->body) &&
                !statement->otherwise && syntax_mentions(statement->condition, use->symbol);
     return test->kind == SYNTAX_BINARY && name_is_in(test->name, "== != < <= >") &&
            (constant_of(test->left) <= 1 || constant_of(test->right) <= 1);

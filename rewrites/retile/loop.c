@@ -157,19 +157,53 @@ static void write_padded_copy(struct writer *writer, GArray **declared, const st
     patch_replace(writer->patch, call_length(copy), arguments);
 }
 
+static bool follows_directly(const struct syntax *copy, const struct syntax *next)
+{
+    return copy->parent->parent == next->parent->parent &&
+           copy->parent->position + 1 == next->parent->position;
+}
+
+/* Has a chip without DataCopyPad keep the copy at `index`, with the turn's length. Copies in a row
+ * share one #if, and `lines` collects them. */
+static bool fall_back(struct writer *writer, guint index, const char *length, const char **lines)
+{
+    const GPtrArray *copies = writer->shape->global_copies;
+    const struct syntax *copy = copies->pdata[index];
+    const struct syntax *statement = copy->parent;
+    if (statement->kind != SYNTAX_STATEMENT || statement->parent->kind != SYNTAX_BLOCK)
+        return false;
+    /* The simulator never sees these lines, so they must be the old ones. */
+    for (size_t i = 0; i < 2; i++) {
+        EACH_NODE (node, syntax_argument(copy, i)) {
+            if (patch_removes(writer->patch, node))
+                return false;
+        }
+    }
+    if (!**lines)
+        patch_insert_before(writer->patch, statement, "#if __CCE_AICORE__ >= 220");
+    *lines = internf("%s%s(%s, %s, %s);\n", *lines, syntax_text(copy->left),
+                     patch_quote(writer->patch, syntax_argument(copy, 0)),
+                     patch_quote(writer->patch, syntax_argument(copy, 1)), length);
+    if (index + 1 == copies->len || !follows_directly(copy, copies->pdata[index + 1])) {
+        patch_insert_after(writer->patch, statement, internf("#else\n%s#endif", *lines));
+        *lines = "";
+    }
+    return true;
+}
+
 static bool write_lengths(struct writer *writer, struct supply *supply)
 {
     const struct stream_shape *shape = writer->shape;
     g_autoptr(GArray) declared = NULL;
+    const char *fallback = "";
     for (guint i = 0; i < shape->global_copies->len; i++) {
         const struct syntax *copy = shape->global_copies->pdata[i];
         const char *length = live_length(writer, supply, call_length(copy));
         if (!length)
             return false;
-        if (shape->keeps_blocks)
-            patch_replace(writer->patch, call_length(copy), length);
-        else
-            write_padded_copy(writer, &declared, copy, length);
+        if (shape->has_older_chip && !fall_back(writer, i, length, &fallback))
+            return false;
+        write_padded_copy(writer, &declared, copy, length);
     }
     for (guint i = 0; i < shape->local_copies->len; i++) {
         const struct syntax *count = call_length(shape->local_copies->pdata[i]);

@@ -57,10 +57,11 @@ static struct text hypothesis(const struct retiling *retiling)
 
 static struct plan make_plan(const struct retiling *retiling, int64_t tile, int64_t core_length)
 {
-    struct text change = SAY(
-        retiling->shape->keeps_blocks ? "rewrite.retile.change_blocks" : "rewrite.retile.change",
-        WITH("tile", "%" PRId64, tile),
-        WITH("ub", "%s", text_bytes((double)tile * retiling->shape->bytes_per_element)));
+    struct text change =
+        SAY("rewrite.retile.change", WITH("tile", "%" PRId64, tile),
+            WITH("ub", "%s", text_bytes((double)tile * retiling->shape->bytes_per_element)));
+    if (retiling->shape->has_older_chip)
+        change = SAY("rewrite.retile.change_older", WITH_TEXT("change", change));
     if (core_length)
         change = SAY("rewrite.retile.change_cores", WITH_TEXT("tiles", change),
                      WITH("limit", "%" PRId64, retiling->shape->cores.value),

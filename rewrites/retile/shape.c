@@ -325,7 +325,7 @@ struct stream_shape *stream_shape_find(const struct source_model *model)
 {
     g_autoptr(StreamShape) shape = g_new0(struct stream_shape, 1);
     shape->model = model;
-    shape->keeps_blocks = !chips_have_padded_copy(model);
+    shape->has_older_chip = !chips_have_padded_copy(model);
     shape->element_bytes.least = INT64_MAX;
     shape->bindings = kernel_calls(model, "SetGlobalBuffer");
     shape->offsets = g_ptr_array_new();

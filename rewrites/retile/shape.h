@@ -8,6 +8,7 @@
 struct stream_shape {
     const struct source_model *model;
     struct core_count cores;
+    bool has_older_chip; /* the OpDef lists one without DataCopyPad */
 
     /* The code as it is, and with the tile, the offset and the share as unknowns of their own. */
     struct algebra before, after;
@@ -27,11 +28,8 @@ struct stream_shape {
     struct counted_loop turns;
     const struct syntax *clamp; /* "min(tile, share - done)", if the loop has it already */
     GPtrArray *global_copies;   /* DataCopy calls to or from GM */
-    /* They stay DataCopy, for a chip without DataCopyPad. Every length that worked is whole blocks.
-     */
-    bool keeps_blocks;
-    GPtrArray *local_copies; /* DataCopy calls within UB */
-    GPtrArray *lengths;      /* other counts that must shrink in the last turn */
+    GPtrArray *local_copies;    /* DataCopy calls within UB */
+    GPtrArray *lengths;         /* other counts that must shrink in the last turn */
 };
 
 /* NULL unless every statement of the kernel is shown to fit. */

@@ -272,7 +272,7 @@ static bool delete_obsolete_checks(struct writer *writer)
             const struct syntax *condition = refusal_condition(node);
             if (!condition || node->parent->kind != SYNTAX_BLOCK)
                 continue;
-            if (writer->shape->keeps_blocks && !syntax_is_kernel(node) &&
+            if (writer->shape->has_older_chip && !syntax_is_kernel(node) &&
                 has_obsolete_part(writer->shape, condition))
                 return false;
             if (is_obsolete(writer->shape, condition))

@@ -73,8 +73,9 @@ bool is_plain_launch(const struct core_count *count)
 
 static const char *without_offset(struct patch *patch, const struct syntax *sum)
 {
-    patch_quote(patch, sum->left);
-    return syntax_text(sum->left);
+    const char *operand = patch_quote(patch, sum->left);
+
+    return sum->parent->kind == SYNTAX_BINARY ? operand : syntax_text(sum->left);
 }
 
 bool launch_all_cores(struct patch *patch, const struct outline *outline, struct core_count count,

@@ -33,9 +33,15 @@ static void a_chip_without_padded_copies_keeps_whole_blocks(void **state)
     static const int64_t whole_blocks[][2] = {{1, 512}, {25, 512}, {977, 512}};
     g_autoptr(Draft) draft = draft_new((struct variant){"even_tiles", {OLD_CHIP}});
     assert_rewritten(draft, "retile");
-    assert_lacks(draft, "DataCopyPad");
-    if (is_full_run())
+    assert_says(draft, "#if __CCE_AICORE__ >= 220");
+    assert_says(draft, "DataCopy(a, src[turn * this->piece], curLength);");
+    if (is_full_run()) {
+        GString *older = g_string_new(draft->kernel);
+        g_string_replace(older, "__CCE_AICORE__ >= 220", "0", 0);
+        g_free(draft->kernel);
+        draft->kernel = g_string_free(older, FALSE);
         assert_computes(draft, whole_blocks, G_N_ELEMENTS(whole_blocks));
+    }
     assert_not_offered(
         (struct variant){
             "even_tiles",
