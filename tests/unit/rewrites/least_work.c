@@ -48,10 +48,11 @@ static void the_count_is_found_however_the_host_gets_it(void **state)
         {"all_cores",
          {"class Affine\n", "template <int N> class Affine\n", "Affine op;", "Affine<0> op;",
           "extern \"C\"",
-          "template <> class Affine<1> { __aicore__ inline void Run(GM_ADDR x, GM_ADDR y, uint32_t "
-          "total, "
-          "uint32_t share, uint32_t tile) { DataCopy(dst[share * GetBlockIdx()], a, 8); } "
-          "GlobalTensor<float> dst; };\nextern \"C\""}},
+          ("template <> class Affine<1> { __aicore__ inline void Run(GM_ADDR x, GM_ADDR y, "
+           "uint32_t "
+           "total, "
+           "uint32_t share, uint32_t tile) { DataCopy(dst[share * GetBlockIdx()], a, 8); } "
+           "GlobalTensor<float> dst; };\nextern \"C\"")}},
         {"all_cores", {"x.numel();", "1;\nfor (int i = 0; i < x.dim(); i++) total *= x.size(i);"}},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(variants); i++) {
@@ -77,10 +78,10 @@ static void a_count_or_a_total_without_a_name_gets_one(void **state)
     struct variant rows = {
         "one_block",
         {"static ge::graphStatus TilingFunc",
-         "struct CompileInfo { uint32_t aiv; };\n"
-         "int Parse(gert::TilingParseContext *context) { CompileInfo *info = Of(context); "
-         "info->aiv = Platform(context).GetCoreNumAiv(); return 0; }\n"
-         "static ge::graphStatus TilingFunc",
+         ("struct CompileInfo { uint32_t aiv; };\n"
+          "int Parse(gert::TilingParseContext *context) { CompileInfo *info = Of(context); "
+          "info->aiv = Platform(context).GetCoreNumAiv(); return 0; }\n"
+          "static ge::graphStatus TilingFunc"),
          "uint32_t blocks = 1;",
          "const CompileInfo *info = Of(context);\n    uint32_t blocks = info->aiv;",
          "row = 0; row < data.rows; row++) {",

@@ -167,10 +167,10 @@ static void objects_and_structs_are_followed_however_they_are_made(void **state 
             "rows",
             {LOOP, EACH_ROW(ROW),
              SPECIALISED(
-                 "template <int> class Affine { __aicore__ inline void Run(GM_ADDR x, GM_ADDR y, "
-                 "uint32_t rows, uint32_t width) { GlobalTensor<float> g; "
-                 "g.SetGlobalBuffer((__gm__ float *)y);" EACH_ROW(
-                     "g.SetValue(row, 0);") "} };\n")}},
+                 ("template <int> class Affine { __aicore__ inline void Run(GM_ADDR x, GM_ADDR y, "
+                  "uint32_t rows, uint32_t width) { GlobalTensor<float> g; "
+                  "g.SetGlobalBuffer((__gm__ float *)y);")
+                     EACH_ROW("g.SetValue(row, 0);") "} };\n")}},
         "spread");
     assert_spread(
         (struct variant){"rows",
