@@ -21,7 +21,7 @@ static const int64_t shapes[][2] = {{1, 1}, {3, 1001}, {47, 33}, {101, 1}};
 static struct variant rows_with(const char *loop)
 {
     return (struct variant){"rows",
-                            {LOOP, loop, "blockDim = 8", "blockDim = 1", "TPipe pipe;",
+                            {(LOOP), loop, "blockDim = 8", "blockDim = 1", "TPipe pipe;",
                              "TPipe pipe; TBuf<TPosition::VECCALC> calc; uint32_t mode;"}};
 }
 
@@ -167,10 +167,10 @@ static void objects_and_structs_are_followed_however_they_are_made(void **state 
             "rows",
             {LOOP, EACH_ROW(ROW),
              SPECIALISED(
-                 ("template <int> class Affine { __aicore__ inline void Run(GM_ADDR x, GM_ADDR y, "
-                  "uint32_t rows, uint32_t width) { GlobalTensor<float> g; "
-                  "g.SetGlobalBuffer((__gm__ float *)y);")
-                     EACH_ROW("g.SetValue(row, 0);") "} };\n")}},
+                 "template <int> class Affine { __aicore__ inline void Run(GM_ADDR x, GM_ADDR y, "
+                 "uint32_t rows, uint32_t width) { GlobalTensor<float> g; "
+                 "g.SetGlobalBuffer((__gm__ float *)y);" EACH_ROW(
+                     "g.SetValue(row, 0);") "} };\n")}},
         "spread");
     assert_spread(
         (struct variant){"rows",
