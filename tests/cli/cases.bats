@@ -137,8 +137,8 @@ refuse_unless() {
 
 @test "new shapes reach an argument that is computed, and a weight whose size is a sum" {
     use_model
-    edit "$KERNEL" 's/bGm.GetValue(column)/bGm.GetValue(column) + (row > 40)/'
-    echo 'operators: {project: {binding: {x: x * 1}}}' >optim.yaml
+    edit "$KERNEL" 's/bGm.GetValue(column)/bGm.GetValue(column) + (row > 20)/'
+    echo 'operators: {project: {binding: {x: x * 1, w: model.linear.weight.T, b: model.shift}}}' >optim.yaml
     optim 1 verify project --json
     json '.cases_failed > 0 and .faults == []'
     rm optim.yaml "$CASES"

@@ -102,7 +102,8 @@ class Binding:
             elif name in self.mapping:
                 found[name] = as_kind(instance.evaluate(self.mapping[name]), parameter["kind"])
             tensor = self.stated_tensor(name)
-            if tensor and torch.Size(tensor["shape"]).numel() == found[name].numel():
+            if (tensor and torch.Size(tensor["shape"]).numel() == found[name].numel()
+                    and (self.is_users or len(tensor["shape"]) != found[name].dim())):
                 found[name] = found[name].reshape(tensor["shape"])
         return found
 
