@@ -22,6 +22,8 @@ fragile_example() {
     screened=$(grep '^  knob:' <<<"$stderr")
     grep -q 'CHUNK_LENGTH=4096: .*output 0' <<<"$screened"
     json '.rounds[0].decision == "kept"'
+    # Its TPipe is a member, but the scalar unit is not the limit.
+    json '.patches == []'
     git grep -q 'CHUNK_LENGTH = 2048;' optim/take_columns/1/result
 
     optim 0 run take_columns --rounds 1 --jobs 1 --verbose --timeout "$(fresh_timeout)"
@@ -62,6 +64,16 @@ fragile_example() {
     optim 0 run blend --json --only 1.5 --only 2.1 --verbose
     json '.stopped | test("left alone: knob:TILE") and test("last candidate to fail.*output 0")'
     [ "$(grep -c '^  knob:TILE ' <<<"$stderr")" -le 2 ]
+}
+
+@test "a number that only sizes a buffer is timed once" {
+    sampled 2
+    edit "$KERNEL" 's/^constexpr int64_t TILE = 256;/& constexpr int64_t SCRATCH_LEN = 4096;/'
+    edit "$KERNEL" 's/TPipe pipe;/& TBuf<> scratch; pipe.InitBuffer(scratch, SCRATCH_LEN);/'
+    edit "$KERNEL" 's/TILE/TILE_256/g' # which makes it no knob
+    commit
+    optim 0 run blend --only 1.5 --verbose
+    assert_equal "$(grep -c '^  knob:SCRATCH_LEN ' <<<"$stderr")" 1
 }
 
 @test "what the simulator cannot judge spends no round, and is left as a patch that try takes" {
