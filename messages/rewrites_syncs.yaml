@@ -73,9 +73,6 @@ rewrite.rebind.read:
 rewrite.rebind.change:
   en: "Declare {name} as a TQueBind from VECIN to VECOUT."
   zh: "把 {name} 声明为从 VECIN 到 VECOUT 的 TQueBind。"
-rewrite.rebind.risk:
-  en: "Low: the queue gives up only its waits for the vector unit, which has no work here."
-  zh: "低：队列只是不再与矢量单元同步，而这里矢量单元没有任何计算。"
 
 rewrite.bind.title:
   en: "Move tiles through one TQueBind"

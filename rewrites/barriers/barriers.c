@@ -166,15 +166,11 @@ static const char *sync_text(GHashTable *helpers, const struct syntax *barrier, 
     return internf("%sPipeBarrier<%s>()", barrier->qualifier ? "AscendC::" : "", sync_name(sync));
 }
 
-static bool render(const struct idea *idea, const int64_t *values, GArray **changes,
-                   struct plan *plan)
+struct text narrowings_write(struct patch *patch, const GArray *narrowings)
 {
-    const GArray *narrowings = idea->data;
-    g_autoptr(Patch) patch = patch_new(AT(narrowings, struct narrowing, 0)->barrier->file->model);
     g_autoptr(GHashTable) helpers = helpers_of(patch, narrowings);
     g_autoptr(GArray) names = NULL;
 
-    (void)values;
     EACH (const struct narrowing, narrowing, narrowings) {
         const struct syntax *barrier = narrowing->barrier;
 
@@ -193,12 +189,22 @@ static bool render(const struct idea *idea, const int64_t *values, GArray **chan
 
     struct blank count = WITH("count", "%u", narrowings->len);
 
+    return names ? SAY("rewrite.barriers.change", count,
+                       WITH("orders", "%s", strings_join(names, ", ")))
+                 : SAY("rewrite.barriers.change_none", count);
+}
+
+static bool render(const struct idea *idea, const int64_t *values, GArray **changes,
+                   struct plan *plan)
+{
+    const GArray *narrowings = idea->data;
+    g_autoptr(Patch) patch = patch_new(AT(narrowings, struct narrowing, 0)->barrier->file->model);
+
+    (void)values;
     *plan = (struct plan){
         .title = text_lookup("rewrite.barriers.title"),
         .hypothesis = text_lookup("rewrite.barriers.read"),
-        .change = names ? SAY("rewrite.barriers.change", count,
-                              WITH("orders", "%s", strings_join(names, ", ")))
-                        : SAY("rewrite.barriers.change_none", count),
+        .change = narrowings_write(patch, narrowings),
         .risk = text_lookup("rewrite.barriers.risk"),
     };
     return patch_finish(patch, changes);
@@ -211,18 +217,19 @@ static bool is_any_case(const struct evidence *evidence, const struct subject *s
     return true;
 }
 
-void barriers_find(GArray **ideas, const struct subject *subject, const struct review *review)
+bool has_hot_barrier(const struct subject *subject)
 {
-    (void)review;
-    if (subject->evidence_count && !hopeful_case(subject, is_any_case))
-        return;
+    g_autoptr(GPtrArray) barriers = find_barriers(subject);
+
+    return barriers->len && (!subject->evidence_count || hopeful_case(subject, is_any_case));
+}
+
+GArray *narrowings_find(const struct subject *subject, const struct act_graph *graph)
+{
+    if (!graph || graph->is_partial || !agrees_with_runs(graph, subject))
+        return NULL;
 
     g_autoptr(GPtrArray) barriers = find_barriers(subject);
-    g_autoptr(ActGraph) graph = barriers->len ? graph_of(subject->source) : NULL;
-
-    if (!graph || graph->is_partial || !agrees_with_runs(graph, subject))
-        return;
-
     g_autoptr(Order) order = order_new(graph);
     GArray *narrowings = NULL;
 
@@ -237,6 +244,15 @@ void barriers_find(GArray **ideas, const struct subject *subject, const struct r
         order_replace(order, narrowing.barrier, &narrowing.syncs);
         APPEND(&narrowings, &narrowing);
     }
+    return narrowings;
+}
+
+void barriers_find(GArray **ideas, const struct subject *subject, const struct review *review)
+{
+    g_autoptr(ActGraph) graph = has_hot_barrier(subject) ? graph_of(subject->source) : NULL;
+    GArray *narrowings = narrowings_find(subject, graph);
+
+    (void)review;
     if (narrowings)
         idea_offer(ideas, &(struct idea){.id = "narrow-barriers",
                                          .rule = "5.4",

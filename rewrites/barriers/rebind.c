@@ -1,16 +1,26 @@
-/* A TQue orders a copy with the vector unit, so such a kernel needs barriers of its own. This only
- * changes the queue's type; narrow-barriers then finds that they can go. */
+/* A TQue orders a copy with the vector unit, so such a kernel needs barriers of its own. They are
+ * narrowed by a graph in which the queue is bound already. */
 #include "rewrites/barriers/rebind.h"
 
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/syncs.h"
 #include "checkers/source/conditionals.h"
-#include "checkers/source/edit.h"
 #include "checkers/source/flow.h"
-#include "rewrites/order/graph.h"
+#include "rewrites/barriers/barriers.h"
 #include "rewrites/support/offer.h"
 
 #include <string.h>
+
+struct rebinding {
+    const struct symbol *queue;
+    GArray *narrowings;
+};
+
+static void rebinding_free(void *data)
+{
+    g_array_unref(((struct rebinding *)data)->narrowings);
+    g_free(data);
+}
 
 static bool never(const struct act *act, const struct act *start)
 {
@@ -67,8 +77,11 @@ static bool only_passes_through(const struct subject *subject, const struct act_
         g_autoptr(GPtrArray) acts = start->kind == ACT_RESERVE && start->memory == queue
                                         ? graph_reach(graph, start, never)
                                         : NULL;
+        int64_t slots = 0;
 
-        if (acts && !graph_covers(graph, start->at))
+        /* Some ids must be left for the flags that take the barriers' place. */
+        if (acts && !(graph_covers(graph, start->at) &&
+                      flow_upper_bound(ub_buffer_of(start->at).slots, &slots) && slots < EVENT_IDS))
             return false;
         for (guint i = 0; acts && i < acts->len; i++) {
             const struct act *act = acts->pdata[i];
@@ -88,48 +101,61 @@ static bool only_passes_through(const struct subject *subject, const struct act_
 static bool render(const struct idea *idea, const int64_t *values, GArray **changes,
                    struct plan *plan)
 {
-    const struct symbol *queue = idea->data;
+    static const struct text space = {{" ", ""}};
+    const struct rebinding *rebinding = idea->data;
+    const struct symbol *queue = rebinding->queue;
     const struct syntax *type = queue->declaration->parent->left;
     const struct syntax *position = type->template_arguments.items[0];
     const char *scope =
         internf("%.*s", (int)(strlen(syntax_text(position)) - strlen(position->name)),
                 syntax_text(position));
-    g_autoptr(Edits) edits = edits_new(type->file->model);
+    g_autoptr(Patch) patch = patch_new(type->file->model);
     struct blank name = WITH("name", "%s", queue->name);
 
     (void)values;
-    edit_replace(edits, type, "%sTQueBind<%sVECIN, %sVECOUT, %s>",
+    edit_replace(patch_edits(patch), type, "%sTQueBind<%sVECIN, %sVECOUT, %s>",
                  type->qualifier ? "AscendC::" : "", scope, scope,
                  syntax_text(type->template_arguments.items[1]));
     *plan = (struct plan){text_lookup("rewrite.rebind.title"), SAY("rewrite.rebind.read", name),
-                          SAY("rewrite.rebind.change", name), text_lookup("rewrite.rebind.risk")};
-    return edits_finish(edits, changes);
+                          text_join(SAY("rewrite.rebind.change", name), space,
+                                    narrowings_write(patch, rebinding->narrowings)),
+                          text_lookup("rewrite.barriers.risk")};
+    return patch_finish(patch, changes);
 }
 
-static bool has_full_barrier(const struct source_model *source)
+static GArray *narrowings_once_bound(const struct subject *subject, const struct symbol *queue)
 {
-    g_autoptr(GPtrArray) barriers = kernel_calls(source, "PipeBarrier pipe_barrier");
+    g_autoptr(ActGraph) graph = graph_of(subject->source);
 
-    for (guint i = 0; i < barriers->len; i++)
-        if (is_full_barrier(barriers->pdata[i]))
-            return true;
-    return false;
+    EACH (struct act, act, graph ? graph->acts : NULL) {
+        bool is_forward = act->kind == ACT_ENQUE || act->kind == ACT_DEQUE;
+
+        if (act->memory == queue &&
+            (is_forward || act->kind == ACT_ALLOC || act->kind == ACT_FREE)) {
+            act->pipe = is_forward ? PIPE_LOAD : PIPE_STORE;
+            act->to = is_forward ? PIPE_STORE : PIPE_LOAD;
+        }
+    }
+    return narrowings_find(subject, graph);
 }
 
 void rebind_find(GArray **ideas, const struct subject *subject, const struct review *review)
 {
-    g_autoptr(GArray) buffers =
-        has_full_barrier(subject->source) ? ub_buffers(subject->source) : NULL;
+    g_autoptr(GArray) buffers = has_hot_barrier(subject) ? ub_buffers(subject->source) : NULL;
     g_autoptr(ActGraph) graph = buffers ? graph_of(subject->source) : NULL;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 
     (void)review;
     EACH (const struct ub_buffer, buffer, graph && !graph->is_partial ? buffers : NULL) {
-        const struct symbol *queue = buffer->symbol;
+        struct rebinding rebinding = {.queue = buffer->symbol};
 
-        if (queue && g_hash_table_add(seen, (void *)queue) && is_plain_queue(queue) &&
-            only_passes_through(subject, graph, queue))
-            idea_offer(ideas, &(struct idea){internf("bind-queue:%s", queue->name), "3.2",
-                                             .render = render, .data = (void *)queue});
+        if (rebinding.queue && g_hash_table_add(seen, (void *)rebinding.queue) &&
+            is_plain_queue(rebinding.queue) && only_passes_through(subject, graph, rebinding.queue))
+            rebinding.narrowings = narrowings_once_bound(subject, rebinding.queue);
+        if (rebinding.narrowings)
+            idea_offer(ideas, &(struct idea){internf("bind-queue:%s", rebinding.queue->name), "3.2",
+                                             .render = render,
+                                             .data = g_memdup2(&rebinding, sizeof rebinding),
+                                             .free_data = rebinding_free});
     }
 }

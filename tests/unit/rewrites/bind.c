@@ -12,10 +12,21 @@
 #define COMPUTE "Muls(b, a, 2.0f, count);\n        Adds(b, b, 1.0f, count);"
 #define MOVE "Adds(b, a, 0.0f, count);"
 
+static void assert_copies(const struct draft *draft)
+{
+    enum { ROWS = 27, WIDTH = 13 };
+    g_autofree char *host = g_strconcat("#define EXEC_KERNEL_CMD LAUNCH\n", draft->host, NULL);
+    g_autoptr(Simulation) simulation = simulate_sources(draft->kernel, host);
+    float x[ROWS * WIDTH];
+    for (size_t i = 0; i < G_N_ELEMENTS(x); i++)
+        x[i] = (float)i;
+    assert_clean(SIMULATE(simulation, ARRAY(OPTIM_FLOAT32, x, ROWS, WIDTH)));
+    assert_memory_equal(simulate_result(simulation, 0), x, sizeof x);
+}
+
 static void the_tile_is_stored_from_where_it_was_loaded(void **state)
 {
     (void)state;
-    enum { ROWS = 27, WIDTH = 13 };
     g_autoptr(Draft) draft = draft_new((struct variant){"rows", {COMPUTE, MOVE}});
     assert_rewritten(draft, ID);
     assert_says(draft, "TQueBind<TPosition::VECIN, TPosition::VECOUT, 1> moveQueue;");
@@ -24,14 +35,7 @@ static void the_tile_is_stored_from_where_it_was_loaded(void **state)
                 "moveQueue.EnQue(a);\n        LocalTensor<float> b = moveQueue.DeQue<float>();\n"
                 "        DataCopyPad(");
     assert_lacks(draft, "BUFFER_NUM");
-
-    g_autofree char *host = g_strconcat("#define EXEC_KERNEL_CMD LAUNCH\n", draft->host, NULL);
-    g_autoptr(Simulation) simulation = simulate_sources(draft->kernel, host);
-    float x[ROWS * WIDTH];
-    for (size_t i = 0; i < G_N_ELEMENTS(x); i++)
-        x[i] = (float)i;
-    assert_clean(SIMULATE(simulation, ARRAY(OPTIM_FLOAT32, x, ROWS, WIDTH)));
-    assert_memory_equal(simulate_result(simulation, 0), x, sizeof x);
+    assert_copies(draft);
 }
 
 static void a_function_that_only_moved_goes(void **state)
@@ -85,9 +89,9 @@ static void a_queue_that_is_loaded_and_stored_is_bound(void **state)
     g_autoptr(Draft) draft = draft_new(through_one_queue("PipeBarrier<PIPE_ALL>();"));
     assert_rewritten(draft, "bind-queue:out");
     assert_says(draft, "TQueBind<TPosition::VECIN, TPosition::VECOUT, 1> out;");
-    assert_rewritten(draft, "narrow-barriers");
     assert_lacks(draft, "PIPE_ALL");
     assert_lacks(draft, "MTE2_MTE3");
+    assert_copies(draft);
 
     static const char *const others[] = {
         "",
