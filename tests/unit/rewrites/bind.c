@@ -74,13 +74,15 @@ static void anything_more_than_a_move_is_left_alone(void **state)
 /* It loads into the output queue, and does `between` before the store. */
 static struct variant through_one_queue(const char *between)
 {
-    return (struct variant){
-        "rows",
-        {"a = in.AllocTensor", "a = out.AllocTensor",
-         "in.EnQue(a);\n        a = in.DeQue<float>();\n"
-         "        LocalTensor<float> b = out.AllocTensor<float>();\n        " COMPUTE
-         "\n        in.FreeTensor(a);",
-         internf("%s\nLocalTensor<float> b = a;", between), "NUM = 1", "NUM = 2"}};
+    static const char passing[] =
+        "in.EnQue(a);\n        a = in.DeQue<float>();\n"
+        "        LocalTensor<float> b = out.AllocTensor<float>();\n        " COMPUTE
+        "\n        in.FreeTensor(a);";
+
+    return (struct variant){"rows",
+                            {"a = in.AllocTensor", "a = out.AllocTensor", passing,
+                             internf("%s\nLocalTensor<float> b = a;", between), "NUM = 1",
+                             "NUM = 2"}};
 }
 
 static void a_queue_that_is_loaded_and_stored_is_bound(void **state)
@@ -98,8 +100,7 @@ static void a_queue_that_is_loaded_and_stored_is_bound(void **state)
         "PipeBarrier<PIPE_ALL>(); Abs(a, a, count);",
         "PipeBarrier<PIPE_ALL>(); a.SetValue(0, 1);",
         "PipeBarrier<PIPE_ALL>(); in.EnQue(in.AllocTensor<float>());",
-        "PipeBarrier<PIPE_ALL>(); SetFlag<HardEvent::MTE3_MTE2>(0); "
-        "WaitFlag<HardEvent::MTE3_MTE2>(0);",
+        "PipeBarrier<PIPE_ALL>(); SetFlag<HardEvent::MTE3_MTE2>(0);",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
         assert_not_offered(through_one_queue(others[i]), "bind-queue:out");
