@@ -162,8 +162,8 @@ static void unused_buffers_are_given_back(void **state)
     assert_not_offered(
         (struct variant){"passes",
                          {"LocalTensor<T> t = scratch.Get<T>();", "", "extern",
-                          "template <class Base> struct More : Base { __aicore__ void Go() { "
-                          "Elsewhere(this->scratch); } };\nextern",
+                          ("template <class Base> struct More : Base { __aicore__ void Go() { "
+                           "Elsewhere(this->scratch); } };\nextern"),
                           "Affine<float> op;", "More<Affine<float>> op;", "op.Process();",
                           "op.Go();"}},
         "free-ub");
