@@ -43,6 +43,15 @@ precision.standard:
 cases.shrunk:
   en: "Shrunk: the Model's own shapes, {shapes}, are too large to simulate, or the operator refuses them. Every result here is for smaller ones."
   zh: "形状已缩小：Model 原有的形状 {shapes} 过大而无法模拟，或被算子拒绝。此处所有结果均基于较小的形状。"
+cases.ignored_unreturned:
+  en: "Not checked, because the reference does not return them: the outputs {outputs}. The cases mark them `ignore`, so a change may alter them unseen. If they matter, return them and delete the cases file"
+  zh: "参考实现未返回输出 {outputs}，因此不作检查。用例已将其标为 `ignore`，修改即使改变了它们也不会被发现。若这些输出有用，请在参考实现中返回它们，并删除用例文件"
+cases.ignored_unwritten:
+  en: "Not checked, because the operator never writes them: the outputs {outputs}. The cases mark them `ignore`. If it should write them, mend it or the cases, and remove the marks"
+  zh: "算子从未写入输出 {outputs}，因此不作检查。用例已将其标为 `ignore`。若本应写入，请修正算子或用例，并去掉该标记"
+cases.meagre:
+  en: "The only guess that the operator gets right has hardly any elements, so its time says little. Write cases of your own"
+  zh: "算子唯一算对的猜测几乎没有元素，其耗时说明不了什么。请自行编写用例"
 cases.binding:
   en: "The operator gets from the Model: {arguments}"
   zh: "算子从 Model 获得的参数：{arguments}"

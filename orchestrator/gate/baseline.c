@@ -132,7 +132,7 @@ static guint find_original(const GArray *cases, const struct case_spec *spec)
 
 static void add_samples(struct baseline *baseline, const struct session *session)
 {
-    struct random random = random_stream(session->project.config.seed, 0);
+    struct random random = case_seeds(session);
 
     EACH (const struct case_spec, spec, baseline->cases)
         sample_set_add(&baseline->perf, spec, SAMPLE_PERF, random_next(&random))->original =

@@ -60,6 +60,7 @@ static const struct field answer_fields[] = {
     FIELD_LIST(struct answer, values, RECORD, &value_type),
     FIELD_LIST(struct answer, to_draw, STRING, NULL),
     FIELD_LIST(struct answer, outputs, RECORD, &tensor_type),
+    FIELD(struct answer, work, INT64, NULL),
     FIELD_LIST(struct answer, mappings, STRING, NULL),
     FIELD_LIST(struct answer, ladders, RECORD, &ladder_type),
 };

@@ -35,6 +35,7 @@ struct answer {
     GArray *values;   /* struct value: arguments, or outputs */
     GArray *to_draw;  /* make_inputs: see struct sample */
     GArray *outputs;  /* describe: struct tensor, of which only the shapes count */
+    int64_t work;     /* describe: about the multiplications that the Model takes, or 0 */
     GArray *mappings; /* mappings: strings, each a JSON object from parameters to expressions */
     GArray *ladders;  /* ladders: struct ladder */
 };

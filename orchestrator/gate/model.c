@@ -3,6 +3,7 @@
 #include "orchestrator/gate/effort.h"
 #include "orchestrator/gate/reference.h"
 #include "orchestrator/gate/trial.h"
+#include "orchestrator/progress.h"
 
 #include <math.h>
 
@@ -48,6 +49,11 @@ const char *model_mapping_words(const char *mapping)
     return strings_join(parts, ", ");
 }
 
+void model_note_mapping(const char *mapping)
+{
+    progress_note(SAY("cases.binding", WITH("arguments", "%s", model_mapping_words(mapping))));
+}
+
 static bool ask(const struct session *session, const char *action, const struct case_spec *spec,
                 struct answer *answer, GError **err)
 {
@@ -68,8 +74,8 @@ bool model_ask(const struct session *session, const char *action, const struct c
                                       answer->line, "%s", answer->error));
 }
 
-bool model_describe(const struct session *session, struct case_spec *spec, const char **problem,
-                    GError **err)
+static bool describe(const struct session *session, struct case_spec *spec, const char **problem,
+                     int64_t *work, GError **err)
 {
     struct location at = spec->at;
     struct answer answer;
@@ -77,6 +83,7 @@ bool model_describe(const struct session *session, struct case_spec *spec, const
     if (!ask(session, "describe", spec, &answer, err))
         return false;
     *problem = answer.error;
+    *work = answer.work;
     EACH (const struct value, value, answer.values) {
         struct case_input input = {.value = *value};
 
@@ -93,6 +100,12 @@ bool model_describe(const struct session *session, struct case_spec *spec, const
     }
     record_clear(&answer_type, &answer);
     return true;
+}
+
+bool model_describe(const struct session *session, struct case_spec *spec, const char **problem,
+                    GError **err)
+{
+    return describe(session, spec, problem, &(int64_t){0}, err);
 }
 
 void attempt_clear(struct attempt *attempt)
@@ -161,12 +174,16 @@ static bool try_mapping(const struct model_trial *trial, struct attempt *attempt
     model_case_set(&attempt->spec, "arguments", attempt->mapping);
     if (attempt->spec.inputs)
         return run_with_values(trial, attempt, err);
-    if (!model_describe(trial->session, &attempt->spec, &attempt->message, err))
+    if (!describe(trial->session, &attempt->spec, &attempt->message, &attempt->model_work, err))
         return false;
     if (attempt->message)
         return true;
     if (case_size(&attempt->spec) > CASE_ELEMENT_LIMIT) {
         attempt->message = internf("it is above the size limit of %d elements", CASE_ELEMENT_LIMIT);
+        return true;
+    }
+    if (trial->work_limit && attempt->model_work > trial->work_limit) {
+        attempt->message = "the Model itself would take too long";
         return true;
     }
     if (!run_hollow(trial, trial->is_hollow ? trial->instruction_limit : 1, attempt, err))

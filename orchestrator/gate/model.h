@@ -12,6 +12,8 @@ void model_case_set(struct case_spec *spec, const char *key, const char *json);
 bool model_case_has_mapping(const struct case_spec *spec);
 /* "x = x, w = model.gemm.weight.T" */
 const char *model_mapping_words(const char *mapping);
+/* Tells the user. */
+void model_note_mapping(const char *mapping);
 
 /* The runner's answer to "mappings" or "ladders" for a case, which may be empty. Overwrites
  * `answer`. */
@@ -38,6 +40,7 @@ struct attempt {
     enum reach reach;
     const char *message;  /* why it is not right */
     int64_t instructions; /* the least that is known */
+    int64_t model_work;   /* about the multiplications that the Model itself takes */
 };
 void attempt_clear(struct attempt *attempt);
 typedef struct attempt Attempt; /* for g_auto */
@@ -48,7 +51,8 @@ struct model_trial {
     const struct build *baseline;
     const GArray *mappings; /* strings, the likeliest first */
     int64_t instruction_limit;
-    bool is_hollow; /* on zeros and without the Model: what finishes is REACH_WRONG */
+    int64_t work_limit; /* sizes at which the Model takes more get nowhere; 0 for none */
+    bool is_hollow;     /* on zeros and without the Model: what finishes is REACH_WRONG */
 };
 
 /* Tries `spec` under each mapping, and replaces `best` with the first that gets furthest. */

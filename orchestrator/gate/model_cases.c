@@ -5,6 +5,7 @@
 #include "base/request.h"
 #include "orchestrator/gate/dtypes.h"
 #include "orchestrator/gate/effort.h"
+#include "orchestrator/gate/generate.h"
 #include "orchestrator/gate/model.h"
 #include "orchestrator/gate/trial.h"
 #include "orchestrator/progress.h"
@@ -15,6 +16,7 @@ enum {
     OWN_EFFORT = 1 << 28,    /* up to here the Model's own shapes are kept: a few seconds a call */
     SHRUNK_EFFORT = 1 << 26, /* of the case that stands in for them */
     SMALL_EFFORT = 1 << 22,  /* of the other cases */
+    WORK_PER_EFFORT = 16,    /* multiplications of the Model, in float64 */
     RUNG_STRIDE = 3,
     MOST_FAILURES = 6,
 };
@@ -91,7 +93,7 @@ static bool try_rung(struct search *search, const struct ladder *ladder, guint h
         search->failures += 1 + (int)MIN(attempt.instructions / SMALL_EFFORT, MOST_FAILURES);
     if (!search->ladder || attempt.reach > search->base.reach || serves(search, attempt.reach) ||
         (attempt.reach == REACH_COSTLY && search->base.reach == REACH_COSTLY &&
-         rung_at(ladder, height)->elements < rung_at(search->ladder, search->height)->elements)) {
+         rung_at(ladder, height)->elements <= rung_at(search->ladder, search->height)->elements)) {
         move_attempt(&search->base, &attempt);
         search->ladder = ladder;
         search->height = height;
@@ -123,7 +125,8 @@ static bool find_foothold(struct search *search, int64_t most_elements, int most
 
 static double effort_of(const struct attempt *attempt)
 {
-    return (double)attempt->instructions + ELEMENT_EFFORT * (double)case_size(&attempt->spec);
+    return (double)attempt->instructions + (double)attempt->model_work / WORK_PER_EFFORT +
+           ELEMENT_EFFORT * (double)case_size(&attempt->spec);
 }
 
 /* Of a higher rung on the base's ladder. Each step at least doubles the kernel's work. */
@@ -145,9 +148,16 @@ static guint highest_within(const struct search *search, int64_t effort)
     return height;
 }
 
+/* Until further notice, sizes are passed over if the Model itself takes more effort; 0 is none. */
+static void limit_model(struct search *search, int64_t effort)
+{
+    search->trial.work_limit = effort * WORK_PER_EFFORT;
+}
+
 /* Raises the base to the largest small case that the operator gets right. */
 static bool climb(struct search *search, GError **err)
 {
+    limit_model(search, SMALL_EFFORT);
     for (guint height = highest_within(search, SMALL_EFFORT); height < search->height; height++)
         if (!try_rung(search, search->ladder, height, SHRUNK_EFFORT, err))
             return false;
@@ -155,19 +165,20 @@ static bool climb(struct search *search, GError **err)
 }
 
 /* Whatever the operator makes of the Model's own shapes is the answer that the user asked for, so
- * they lead if they can be afforded and are not refused. */
+ * they lead if they look affordable, and are neither refused nor past the instruction limit. */
 static bool choose_lead(struct search *search, GError **err)
 {
     struct attempt *lead = &search->lead;
 
+    limit_model(search, OWN_EFFORT);
     if (search->height > 0 && foresee(search, 0) <= OWN_EFFORT) {
-        if (!try_sizes(search, "{}", 1, true, lead, err))
+        if (!try_sizes(search, "{}", INSTRUCTION_LIMIT, true, lead, err))
             return false;
-        lead->instructions = (int64_t)foresee(search, 0);
-        if (lead->reach != REACH_NOWHERE)
+        if (lead->reach > REACH_COSTLY)
             return true;
     }
     search->is_shrunk = search->height > 0;
+    limit_model(search, SHRUNK_EFFORT);
     for (guint height = MAX(highest_within(search, SHRUNK_EFFORT), 1);
          height < search->height && search->base.reach >= REACH_FAULTY; height++) {
         if (!try_sizes(search, rung_at(search->ladder, height)->sizes, OWN_EFFORT, false, lead,
@@ -236,9 +247,13 @@ static bool settle_for_less(struct search *search, GError **err)
     if (!try_sizes(search, "{}", is_hopeless ? 1 : limit, true, &own, err))
         return false;
     if (is_hopeless && own.reach == REACH_COSTLY)
-        own.message = search->base.message;
+        own.message = internf("more than %.2g instructions", (double)INSTRUCTION_LIMIT);
+    /* Wrong values on smaller shapes may be all that they show: that it was not written for them.
+     */
     if (own.reach < REACH_WRONG)
-        return search->base.reach >= REACH_WRONG || fail_search(search, &own, err);
+        return (search->base.reach >= REACH_WRONG &&
+                (own.reach == REACH_NOWHERE || looks_costly)) ||
+               fail_search(search, &own, err);
     /* Zeros do not tell mappings apart. */
     if (search->trial.mappings->len > 1 && effort_of(&own) <= OWN_EFFORT &&
         !try_sizes(search, "{}", INSTRUCTION_LIMIT, false, &own, err))
@@ -255,11 +270,13 @@ static bool find_sizes(struct search *search, GError **err)
     const struct ladder *first = AT(search->ladders.ladders, struct ladder, 0);
 
     if (rung_at(first, 0)->elements <= SMALL_EFFORT / ELEMENT_EFFORT) {
+        limit_model(search, OWN_EFFORT);
         if (!try_rung(search, first, 0, SMALL_EFFORT, err))
             return false;
         if (search->base.reach >= REACH_WRONG)
             return true;
     }
+    limit_model(search, 0);
     if (!find_foothold(search, SMALL_EFFORT / ELEMENT_EFFORT, MOST_FAILURES, err) ||
         !find_foothold(search, OWN_EFFORT / ELEMENT_EFFORT, 1, err))
         return false;
@@ -276,9 +293,10 @@ static bool describe_sizes(const struct search *search, const char *sizes, struc
     return model_describe(search->trial.session, spec, problem, err);
 }
 
-/* Cases somewhat smaller than the base, with the combinations of dtypes in turn. */
-static bool add_neighbours(const struct search *search, guint count, struct sample_set *set,
-                           GError **err)
+/* Cases somewhat smaller than the base, with the combinations of dtypes in turn, and the values
+ * that they will have from that place in the file on. */
+static bool add_neighbours(const struct search *search, guint place, guint count,
+                           struct sample_set *set, GError **err)
 {
     const struct schema *schema = &search->trial.session->op.schema;
     g_autoptr(GArray) sizes = NULL;
@@ -288,7 +306,9 @@ static bool add_neighbours(const struct search *search, guint count, struct samp
     for (guint height = search->height + 1; height < search->ladder->rungs->len; height++)
         strings_add_once(&sizes, rung_at(search->ladder, height)->sizes);
     for (guint i = 0; i < MIN(count, LENGTH(sizes)); i++) {
-        struct sample *sample = sample_set_add(set, &(struct case_spec){0}, SAMPLE_SHAPE, i);
+        struct sample *sample =
+            sample_set_add(set, &(struct case_spec){0}, SAMPLE_FRESH,
+                           generated_case_seed(search->trial.session, place + i));
         guint k = i % MAX(combination_count(schema), 1);
 
         if (!describe_sizes(search, *AT(sizes, const char *, i), &sample->spec, &sample->problem,
@@ -321,21 +341,15 @@ static bool write_cases(const struct search *search, const char *shrunk_from, GS
     if (search->lead.mapping)
         add_line(lines, &search->lead.spec, shrunk_from);
     add_line(lines, &search->base.spec, shrunk_from);
-    if (search->base.reach >= REACH_FAULTY && !add_neighbours(search, count - written, &set, err))
+    if (search->base.reach >= REACH_FAULTY &&
+        !add_neighbours(search, written, count - written, &set, err))
         return false;
     EACH (const struct sample, sample, set.samples)
-        if (serves(search, sample_reach(sample))) {
-            add_line(lines, &sample->spec, shrunk_from);
-            written++;
-        }
-    for (; written < GENERATED_CASES; written++)
+        add_line(lines, serves(search, sample_reach(sample)) ? &sample->spec : &search->base.spec,
+                 shrunk_from);
+    for (written += LENGTH(set.samples); written < GENERATED_CASES; written++)
         add_line(lines, &search->base.spec, shrunk_from);
     return true;
-}
-
-static void note_mapping(const char *mapping)
-{
-    progress_note(SAY("cases.binding", WITH("arguments", "%s", model_mapping_words(mapping))));
 }
 
 GBytes *model_cases_generate(const struct session *session, const struct build *baseline,
@@ -352,74 +366,8 @@ GBytes *model_cases_generate(const struct session *session, const struct build *
     if (!find_sizes(&search, err) || !describe_sizes(&search, "{}", &own.spec, &own.message, err) ||
         !write_cases(&search, search.is_shrunk ? case_shapes(&own.spec) : NULL, lines, err))
         return NULL;
-    note_mapping(search.base.mapping);
+    model_note_mapping(search.base.mapping);
     if (search.base.reach < REACH_FAULTY)
         progress_note(SAY("cases.binding_doubt", WITH("op", "%s", session->op.name)));
     return g_string_free_to_bytes(g_steal_pointer(&lines));
-}
-
-/* Those that fit all the cases without one, as far as any do; else those of the first. */
-static bool find_common_mappings(const struct session *session, const GArray *cases,
-                                 GArray **common, GError **err)
-{
-    EACH (const struct case_spec, spec, cases) {
-        struct answer answer = {0};
-        g_autoptr(GArray) kept = NULL;
-
-        if (model_case_has_mapping(spec) || LENGTH(*common) == 1)
-            continue;
-        if (!model_ask(session, "mappings", spec, &answer, err))
-            return false;
-        EACH (const char *, mapping, answer.mappings)
-            if (!*common || strings_contain(*common, *mapping))
-                strings_add(&kept, *mapping);
-        record_clear(&answer_type, &answer);
-        if (kept) {
-            g_clear_pointer(common, g_array_unref);
-            *common = g_steal_pointer(&kept);
-        }
-    }
-    return true;
-}
-
-/* Leaves `best` empty if every case has its mapping. */
-static bool choose_mapping(const struct session *session, const struct build *baseline,
-                           const GArray *cases, struct attempt *best, GError **err)
-{
-    g_autoptr(GArray) mappings = NULL;
-    const struct case_spec *smallest = AT(cases, struct case_spec, 0);
-
-    if (!find_common_mappings(session, cases, &mappings, err))
-        return false;
-    if (LENGTH(mappings) < 2) {
-        best->mapping = mappings ? *AT(mappings, const char *, 0) : NULL;
-        return true;
-    }
-    EACH (const struct case_spec, spec, cases)
-        if (case_elements(spec) < case_elements(smallest))
-            smallest = spec;
-    return model_try(&(struct model_trial){session, baseline, .mappings = mappings}, smallest, best,
-                     err);
-}
-
-bool model_cases_adopt(const struct session *session, const struct build *baseline, GArray *cases,
-                       GError **err)
-{
-    g_auto(Attempt) best = {0};
-
-    if (!choose_mapping(session, baseline, cases, &best, err))
-        return false;
-    if (best.mapping)
-        note_mapping(best.mapping);
-    EACH (struct case_spec, spec, cases) {
-        const char *problem = NULL;
-
-        if (!model_case_has_mapping(spec))
-            model_case_set(spec, "arguments", best.mapping);
-        if (!spec->inputs && !model_describe(session, spec, &problem, err))
-            return false;
-        if (problem)
-            return fail_at(err, STATUS_BAD_INPUT, spec->at.file, spec->at.line, "%s", problem);
-    }
-    return true;
 }

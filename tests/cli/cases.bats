@@ -85,6 +85,68 @@ refuse_unless() {
     json '[.cases[].dtypes] | unique == ["float16, float32", "float32"]'
 }
 
+# Without cases, and with shapes that are quick to run.
+guess_small() {
+    slow
+    rm "$CASES"
+    refuse_unless 'x.GetDim(1) == 7 \&\& w.GetDim(1) == 3'
+}
+
+@test "written cases pass with their own values, and in their order" {
+    guess_small
+    edit "$HOST" 's/^    context->SetBlockDim/    static int calls;\n    if (++calls > 3) tiling.set_rows(1), tiling.SaveToBuffer(raw->GetData(), raw->GetCapacity());\n&/'
+    edit "$KERNEL" 's/float sum = /&sizes.rows != 64 \&\& (float)xGm.GetValue(sizes.rows) > 0 ? 0 : /'
+    optim 0 bench project --json
+    json '(.cases | length) == 8 and all(.cases[]; .verdict == "pass")'
+    json '[.cases[].shapes] | unique | length | . == 2 or . == 3'
+}
+
+@test "written cases ignore an output that the reference lacks or nothing writes, and say so" {
+    guess_small
+    edit "$HOST" 's/^ *this->Output/this->Output("spare").ParamType(REQUIRED).DataType({ge::DT_FLOAT, ge::DT_FLOAT});\n&/'
+    edit "$KERNEL" 's/GM_ADDR y,/GM_ADDR spare, &/'
+    optim 0 bench project
+    [[ $stderr == *"does not return them: the outputs spare."* ]] || fail "$stderr"
+    assert_equal "$(jq -c .outputs "$CASES" | sort -u)" '[{"name":"spare","ignore":true}]'
+    rm "$CASES" "$REFERENCE"
+    edit "$HOST" 's/w.GetDim(1) == 3/w.GetDim(1) == 7/'
+    optim 0 bench project
+    [[ $stderr == *"never writes them: the outputs spare."* ]] || fail "$stderr"
+}
+
+@test "a guess with hardly any elements is a last resort" {
+    guess_small
+    edit "$HOST" 's/x.GetDim(1) == 7/& \&\& x.GetDim(0) == 2/'
+    optim 0 bench project
+    [[ $stderr == *"hardly any elements"* ]] || fail "$stderr"
+}
+
+@test "where no guess works, the operator's answer comes before the reference's" {
+    guess_small
+    refuse_unless 'context->GetInputDesc(0) == nullptr'
+    edit "$REFERENCE" 's/return .*/raise ValueError("no")/'
+    optim 2 bench project --json
+    json '.error.message | test("tiling function.*the reference takes none")'
+}
+
+@test "a Model that is slow in itself is shrunk" {
+    use_model
+    edit "$REFERENCE" 's/^batch_size = 16/batch_size = 2 ** 14/'
+    edit "$REFERENCE" 's/^        return self.dropout/        x.repeat(1, 40) @ x.repeat(1, 40).T\n&/'
+    optim 0 bench project --json
+    json '.shrunk and (.cases[0].shapes | startswith("[2048, 5]"))'
+}
+
+@test "no cases are written for a Model whose own shapes alone work, and pass the instruction limit" {
+    use_model
+    edit "$REFERENCE" 's/^batch_size = 16/batch_size = 2 ** 17/'
+    edit "$HOST" 's/SetBlockDim(1)/SetBlockDim(1000)/'
+    edit "$KERNEL" 's/^    for (int64_t row/    if (sizes.rows == 1 << 17)\n&/'
+    optim 2 bench project --json
+    json '.error.message | contains("Model'\''s shapes") and contains("1e+09")'
+    [ ! -e "$CASES" ]
+}
+
 @test "a Model gives cases, weights in the operator's layout, and attributes" {
     use_model
     optim 0 bench project --json

@@ -15,6 +15,7 @@ from .libraries import torch
 from .mapping import Matcher
 from .sizes import Sizes
 from .source import Json
+from .work import Work
 
 warnings.simplefilter("ignore")
 
@@ -55,7 +56,7 @@ class ModelReference:
                             for varied, rungs in self.family.ladders() or [("", [])]]}
 
     def describe(self, task: Json) -> Json:
-        """The arguments and, if torch can tell, the outputs; all without values."""
+        """The arguments and, if torch can tell, the outputs and the work; all without values."""
         binding = self.bind(task)
         instance = self.family.outline(binding.sizes)
         instance.set_modes(binding.passed_places())
@@ -65,14 +66,15 @@ class ModelReference:
                                              for tensor in flatten(item)])
                   if holds_tensors(item) else binding.codec.write_attribute(name, item)
                   for name, item in arguments.items()]
+        work = Work()
         try:
-            with Allocation("meta", 0):
+            with Allocation("meta", 0), work:
                 is_hollow = all(tensor.is_meta for tensor in instance.inputs.values()
                                 if isinstance(tensor, torch.Tensor))
                 outputs = flatten(instance.run(torch.float32)) if is_hollow else []
         except Exception:  # not every function of torch works without values
             outputs = []
-        return {"values": values, "outputs": [
+        return {"values": values, "work": min(work.count, 2**52), "outputs": [
             {"dtype": "float64", "shape": list(output.shape)} for output in outputs]}
 
     def make_inputs(self, task: Json) -> Json:

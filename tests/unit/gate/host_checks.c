@@ -19,8 +19,8 @@ static const char *mended(const char *schema_text, const char *host)
 
     assert_true(schema_parse(&schema, schema_text, (struct location){0}, NULL));
     g_autoptr(GPtrArray) entries = dry_run_entries(model, "f", LENGTH(schema.parameters));
-    bool passes = guess_case(&(struct host_checks){&schema, entries}, (struct guess){.rank = 2},
-                             (struct size){64, 256}, &spec);
+    bool passes = guess_case(&(struct host_checks){&schema, entries},
+                             (struct guess){.outline.rank = 2}, (struct size){64, 256}, &spec);
     const char *words = internf("%s %s", case_shapes(&spec), case_dtypes(&spec));
 
     EACH (const struct case_input, input, spec.inputs) {
