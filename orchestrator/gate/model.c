@@ -134,6 +134,7 @@ static bool take_grade(struct attempt *attempt, const struct sample *sample, GEr
     attempt->reach = sample_reach(sample);
     attempt->message = sample->rejection ? sample->rejection : grade->message;
     attempt->instructions = grade->outcome.instructions;
+    attempt->was_stopped = grade->verdict == VERDICT_STOPPED;
     if (attempt->reach == REACH_COSTLY)
         attempt->message = effort_excess(&grade->outcome);
     return attempt->reach != REACH_WRONG || grade->verdict != VERDICT_UNSUPPORTED ||

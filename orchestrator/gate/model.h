@@ -40,6 +40,7 @@ struct attempt {
     enum reach reach;
     const char *message;  /* why it is not right */
     int64_t instructions; /* the least that is known */
+    bool was_stopped;     /* by a fault, so that the whole call may take any number */
     int64_t model_work;   /* about the multiplications that the Model itself takes */
 };
 void attempt_clear(struct attempt *attempt);

@@ -164,6 +164,12 @@ static bool climb(struct search *search, GError **err)
     return true;
 }
 
+/* Such a call may meet the instruction limit before its fault, with the cores in another order. */
+static bool was_stopped_late(const struct attempt *attempt)
+{
+    return attempt->was_stopped && attempt->instructions > SHRUNK_EFFORT / 2;
+}
+
 /* Whatever the operator makes of the Model's own shapes is the answer that the user asked for, so
  * they lead if they look affordable, and are neither refused nor past the instruction limit. */
 static bool choose_lead(struct search *search, GError **err)
@@ -174,7 +180,7 @@ static bool choose_lead(struct search *search, GError **err)
     if (search->height > 0 && foresee(search, 0) <= OWN_EFFORT) {
         if (!try_sizes(search, "{}", INSTRUCTION_LIMIT, true, lead, err))
             return false;
-        if (lead->reach > REACH_COSTLY)
+        if (lead->reach > REACH_COSTLY && !was_stopped_late(lead))
             return true;
     }
     search->is_shrunk = search->height > 0;
@@ -210,6 +216,11 @@ static bool fail_search(const struct search *search, const struct attempt *own, 
             "the Model's shapes, %s, are above the size limit of %d elements in all, and "
             "%s. Let the operator take smaller shapes",
             case_shapes(&own->spec), CASE_ELEMENT_LIMIT, smaller);
+    if (was_stopped_late(own))
+        return fail_at(err, STATUS_REJECTED, file, 0,
+                       "the operator is right on no smaller shapes that optim tried, and fails on "
+                       "the Model's own, %s: %s",
+                       case_shapes(&own->spec), own->message);
     if (own->reach == REACH_COSTLY)
         return fail_at(err, STATUS_BAD_INPUT, file, 0,
                        "the Model's shapes, %s, are above the simulator's instruction limit (they "
@@ -248,16 +259,17 @@ static bool settle_for_less(struct search *search, GError **err)
         return false;
     if (is_hopeless && own.reach == REACH_COSTLY)
         own.message = internf("more than %.2g instructions", (double)INSTRUCTION_LIMIT);
-    /* Wrong values on smaller shapes may be all that they show: that it was not written for them.
-     */
-    if (own.reach < REACH_WRONG)
-        return (search->base.reach >= REACH_WRONG &&
-                (own.reach == REACH_NOWHERE || looks_costly)) ||
-               fail_search(search, &own, err);
     /* Zeros do not tell mappings apart. */
-    if (search->trial.mappings->len > 1 && effort_of(&own) <= OWN_EFFORT &&
+    if (own.reach >= REACH_WRONG && search->trial.mappings->len > 1 &&
+        effort_of(&own) <= OWN_EFFORT &&
         !try_sizes(search, "{}", INSTRUCTION_LIMIT, false, &own, err))
         return false;
+    /* If its own are refused or had only a short try, the smaller shapes show what is wrong. */
+    if (own.reach < REACH_WRONG && search->base.reach >= REACH_WRONG &&
+        (own.reach == REACH_NOWHERE || looks_costly))
+        return true;
+    if (own.reach < REACH_WRONG || was_stopped_late(&own))
+        return fail_search(search, &own, err);
     move_attempt(&search->base, &own);
     if (!search->ladder) /* there was no rung to try */
         search->ladder = AT(search->ladders.ladders, struct ladder, 0);

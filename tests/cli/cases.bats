@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2154
 # Cases and references of a msopgen operator: a scalar kernel whose host infers no shape.
 load common
 
