@@ -58,6 +58,9 @@ rounds.note: {en: "Round {round} was {verdict}", zh: "第 {round} 轮{verdict}"}
 stop.no_idea:
   en: "Stopped: optim has no rewrite left to try on this code."
   zh: "已停止：对当前代码，optim 已没有可尝试的改写。"
+stop.no_idea_allowed:
+  en: "Stopped: optim has no rewrite left for the rules that `--only` and `--skip` allow."
+  zh: "已停止：在 `--only` 和 `--skip` 允许的规则内，optim 已没有可尝试的改写。"
 stop.none_sound:
   en: "Stopped: of {count} screened, no candidate builds and gives the same outputs without a new fault."
   zh: "已停止：筛选的 {count} 个候选均无法在不引入故障的前提下编译并给出相同结果。"

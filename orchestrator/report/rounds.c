@@ -181,7 +181,8 @@ static struct text say_search(const struct run *run)
     struct blank count = WITH("count", "%d", search->screened);
 
     if (search->screened == 0)
-        return text_lookup("stop.no_idea");
+        return text_lookup(LENGTH(run->only) || LENGTH(run->skip) ? "stop.no_idea_allowed"
+                                                                  : "stop.no_idea");
     if (isnan(search->best_speedup))
         return SAY("stop.none_sound", count);
     return SAY(search->best_speedup >= 1 + run->conditions.limits.min_gain_percent / 100

@@ -7,6 +7,7 @@
 #include "rewrites/strided/moved.h"
 #include "rewrites/strided/rows.h"
 #include "rewrites/support/algebra.h"
+#include "rewrites/support/chips.h"
 #include "rewrites/support/offer.h"
 #include "rewrites/support/patch.h"
 #include "rewrites/support/style.h"
@@ -214,9 +215,13 @@ void strided_find(GArray **ideas, const struct subject *subject, const struct re
     g_autoptr(GArray) loops = NULL;
 
     (void)review;
+    bool may_pad = chips_have_padded_copy(subject->source);
+
     EACH (const struct gm_copy, copy, copies) {
         struct rows rows;
 
+        if (!may_pad && !is_api_call(copy->call, "DataCopyPad"))
+            continue;
         if (!call_has_run(subject, copy->call) || !rows_find(&rows, copy) ||
             is_fallback_copy(copy->call) || !loop_may_repeat(rows.loop) ||
             bursts_of(&rows, subject->chip).is_impossible)

@@ -204,9 +204,6 @@ bool tile_room_of(struct tile_room *room, const struct symbol *owner,
     *room = (struct tile_room){owner,
                                .after = outer_statement(last ? last : last_binding(source, owner)),
                                .free_bytes = footprint_limit(source, chip)};
-    /* The library's routines borrow what is left. */
-    if (kernel_has_call(source, LIBRARY_ROUTINES))
-        room->free_bytes = MIN(room->free_bytes, chip->ub_bytes / 2);
     if (kernel_has_call(source, STATEFUL_CALLS) || !may_add_vector_calls(source) ||
         may_hide_a_call(source))
         return false;

@@ -10,6 +10,7 @@
 
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/values.h"
+#include "rewrites/support/chips.h"
 #include "rewrites/support/offer.h"
 #include "rewrites/vectorise/form.h"
 
@@ -153,6 +154,8 @@ void vectorise_find(GArray **ideas, const struct subject *subject, const struct 
     g_autoptr(GPtrArray) owners = g_ptr_array_new();
 
     (void)review;
+    if (!chips_have_padded_copy(subject->source))
+        return;
     /* What an earlier round has left scalar is meant to be. */
     for (size_t i = 0; i < classes.count; i++)
         if (g_strcmp0(classes.items[i]->name, TILE_CLASS_NAME) == 0)
