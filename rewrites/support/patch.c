@@ -144,13 +144,12 @@ static bool has_effect(const struct syntax *expression)
 static const struct syntax *writing_statement(const struct syntax *use)
 {
     const struct syntax *write = NULL;
-    if (is_assigned_to(use) && !has_effect(use->parent->right))
+    if ((is_assigned_to(use) && !has_effect(use->parent->right)) ||
+        (is_api_call(use->parent, "InitBuffer") && use == syntax_argument(use->parent, 0)))
         write = use->parent;
     else if (use->kind == SYNTAX_CALL && g_str_has_prefix(use->name, "set_") &&
              !has_effect(syntax_argument(use, 0)))
         write = use;
-    else if (is_api_call(use->parent, "InitBuffer") && use == syntax_argument(use->parent, 0))
-        write = use->parent;
     return write && write->parent->kind == SYNTAX_STATEMENT &&
                    write->parent->parent->kind == SYNTAX_BLOCK
                ? write->parent

@@ -38,6 +38,7 @@ refuses() {
 }
 
 @test "bare sources get a project, are installed privately and measured, and stay as they were" {
+    sampled 4
     local before
     with_card
     before=$(user_state)

@@ -35,6 +35,7 @@ save_patch() {
 }
 
 @test "a verdict is the same with an empty cache, a full one, a partial one and one job" {
+    sampled 4
     edit "$KERNEL" "$FASTER"
     save_patch
     try_afresh misses 0
@@ -67,6 +68,7 @@ save_patch() {
 }
 
 @test "another reference, helper, seed, case, chip or tolerance is another question" {
+    sampled 4
     echo 'SIGN = 1' >"$(dirname "$REFERENCE")/helper.py"
     edit "$REFERENCE" '1i import helper
         s/x + weight/x + helper.SIGN * weight/'

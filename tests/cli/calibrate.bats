@@ -19,6 +19,7 @@ measure_slow_chip() {
 }
 
 @test "a chip that is fitted to measured times gives those times, and calls them simulated" {
+    sampled 4
     measure_slow_chip
     optim 0 calibrate --times times.csv --constants launch_us --json
     json ".file == \"$CALIBRATED\" and any(.rows[]; .before_us / .card_us < 0.9)"

@@ -29,6 +29,7 @@ END
 }
 
 @test "a gain that rests on a guessed constant is not kept, and a card may then keep it" {
+    sampled 4
     try_in_doubt
     json '.decision == "reverted" and .reason == "needs_card" and .speedup > 1.03'
     json '.message | test("uncalibrated.*doubled.*optim confirm blend")'

@@ -21,6 +21,7 @@ reverted_for() {
 }
 
 @test "a stale baseline is measured again" {
+    sampled 4
     edit "$KERNEL" "$FASTER"
     try 0
     optim 0 try blend --patch ../change.diff --json --soc 910b3

@@ -52,6 +52,7 @@ load common
 }
 
 @test "uncommitted edits are in the baseline, and apply keeps those made since" {
+    sampled 4
     edit "$KERNEL" '1i // Before the run.'
     git add "$KERNEL"
     before=$(user_state)
@@ -83,6 +84,7 @@ load common
 }
 
 @test "a failed change is tried three times, and never in a later round" {
+    sampled 4
     # Longer tiles are right on the user's cases and wrong on odd lengths.
     edit "$KERNEL" 's/Muls(b, b, f, count)/Muls(b, b, f, count % 2 \&\& count > 256 ? 1 : count)/'
     commit

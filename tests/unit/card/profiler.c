@@ -2,6 +2,7 @@
 #include "base/array.h"
 #include "base/random.h"
 #include "tests/support/profile_rig.h"
+#include "tests/support/simulate.h"
 
 #include <math.h>
 #include <string.h>
@@ -257,10 +258,9 @@ static void a_damaged_file_gives_sound_figures_or_an_error(void **state)
                                  STATISTIC "m,Sum,AI_CORE,2,5.5,3,50\n",
                                  BASIC_INFO "blend,vector,4,2,0,1,800,1800,\n",
                                  PIPES "0,vector0,NA,NA,3,0.1,0.9,0.2,0.2,\n"};
-    const char *full = g_getenv("OPTIM_TEST_FULL");
 
     (void)state;
-    for (uint64_t seed = 0; seed < (full && *full ? 5000 : 200); seed++) {
+    for (uint64_t seed = 0; seed < (is_full_run() ? 5000 : 200); seed++) {
         struct random random = {seed};
         g_autoptr(GString) text = g_string_new(seeds[seed % G_N_ELEMENTS(seeds)]);
         g_auto(CardProfile) profile = {0};

@@ -4,6 +4,7 @@
 
 #include "checkers/examples/examples.h"
 #include "checkers/review.h"
+#include "tests/support/simulate.h"
 #include "tests/support/sources.h"
 
 #include <string.h>
@@ -134,7 +135,7 @@ static void damaged_sources_are_reviewed_to_the_end(void **state G_GNUC_UNUSED)
 {
     struct rule_base *rules = rule_base_load(NULL);
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
-    int rounds = g_getenv("OPTIM_TEST_FULL") ? FULL_ROUNDS : QUICK_ROUNDS;
+    int rounds = is_full_run() ? FULL_ROUNDS : QUICK_ROUNDS;
 
     assert_non_null(rules);
     EACH (const struct rule, rule, rules->rules) {

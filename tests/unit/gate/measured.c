@@ -4,6 +4,7 @@
 #include "orchestrator/gate/interleave.h"
 #include "orchestrator/gate/statistics.h"
 #include "tests/support/playground.h"
+#include "tests/support/simulate.h"
 
 #include <math.h>
 
@@ -112,15 +113,10 @@ static struct speed judge(struct device device)
     return speed;
 }
 
-static bool is_full(void)
-{
-    return g_getenv("OPTIM_TEST_FULL") && *g_getenv("OPTIM_TEST_FULL");
-}
-
 /* In percent. */
 static double rate_of(enum speed_verdict verdict, struct device device)
 {
-    int trials = (is_full() ? 10000 : 400) / (device.cases > 1 ? 4 : 1), count = 0;
+    int trials = (is_full_run() ? 10000 : 400) / (device.cases > 1 ? 4 : 1), count = 0;
 
     for (int trial = 0; trial < trials; trial++) {
         device.random = random_stream((uint64_t)device.drift, (uint64_t)trial);

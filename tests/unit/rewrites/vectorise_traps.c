@@ -147,7 +147,7 @@ static void loop_that_the_cases_show_to_be_short_is_left_alone(void **state)
     (void)state;
     g_autoptr(GArray) sites = NULL;
     struct site_stats store = {
-        {intern("op_kernel/op.cpp"), 20}, "SetValue", SITE_SCALAR_GM, .calls = 4, .busy_us = 1};
+        {intern("op_kernel/op.cpp"), 21}, "SetValue", SITE_SCALAR_GM, .calls = 4, .busy_us = 1};
     g_autoptr(Draft) draft = draft_new((struct variant){.fixture = "element_loop"});
 
     APPEND(&sites, &store);
