@@ -1,5 +1,6 @@
 // scaled_add: z = x + alpha * y
 #include <algorithm>
+#include <cmath>
 
 #include "tiling/platform/platform_ascendc.h"
 #include "torch_kernel_helper.h"
@@ -11,8 +12,9 @@ namespace ascend_kernel
 
 // Global memory is fastest from addresses that are multiples of this.
 constexpr int64_t LINE_BYTES = 512;
-// Starting a core costs more than it saves on less than this much of each tensor.
-constexpr int64_t MIN_CORE_BYTES = 16 * 1024;
+// Starting one more core takes as long as this many elements do, so the best count is a square
+// root.
+constexpr int64_t CORE_START_LENGTH = 1024;
 
 static int64_t CeilDiv(int64_t a, int64_t b)
 {
@@ -42,7 +44,8 @@ at::Tensor scaled_add(const at::Tensor &x, const at::Tensor &y, double alpha)
     // Between cores: equal shares of whole lines, and the last core takes what is left.
     int64_t elementSize = left.element_size();
     int64_t lineLength = LINE_BYTES / elementSize;
-    int64_t wantedCores = std::min(coreNum, CeilDiv(totalLength * elementSize, MIN_CORE_BYTES));
+    int64_t usefulCores = static_cast<int64_t>(std::sqrt(totalLength / CORE_START_LENGTH)) + 1;
+    int64_t wantedCores = std::min(coreNum, usefulCores);
     int64_t coreLength = CeilDiv(CeilDiv(totalLength, wantedCores), lineLength) * lineLength;
     uint32_t blockDim = static_cast<uint32_t>(CeilDiv(totalLength, coreLength));
 
