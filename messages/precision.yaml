@@ -29,6 +29,9 @@ precision.left_out:
 precision.unchecked:
   en: "The host code refuses no dtype, and the kernel does not handle {dtypes}. Add a TORCH_CHECK."
   zh: "Host 代码不检查 dtype，而 kernel 并不处理 {dtypes}。建议增加 TORCH_CHECK。"
+precision.ignored:
+  en: "Not checked where the cases mark them `ignore`: the outputs {outputs}. A change may alter them unseen."
+  zh: "输出 {outputs} 在标有 `ignore` 的用例中不作检查，修改即使改变了它们也不会被发现。"
 precision.failure:
   en: "Case {case}, {shapes}, {values}: {verdict}. {message}"
   zh: "用例 {case}，{shapes}，{values}：{verdict}。{message}"

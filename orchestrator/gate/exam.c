@@ -176,8 +176,20 @@ static bool set_exam(struct exam *exam, struct variant_request request, GError *
     return top_up(exam, request.seed, err);
 }
 
+static void list_ignored(GArray **names, const struct schema *schema, const GArray *cases)
+{
+    for (guint i = 0; i < LENGTH(schema->outputs); i++)
+        EACH (const struct case_spec, spec, cases) {
+            const struct case_output *stated = case_output(spec, schema, i);
+
+            if (stated && stated->is_ignored)
+                strings_add_once(names, AT(schema->outputs, struct parameter, i)->name);
+        }
+}
+
 static struct marker start_marking(const struct exam *exam, struct precision *precision)
 {
+    list_ignored(&precision->ignored_outputs, &exam->session->op.schema, exam->baseline->cases);
     EACH (const char *, name, prober_of(exam)->domain.unchecked_dtypes)
         strings_add(&precision->unchecked_dtypes, *name);
     return (struct marker){precision, &exam->standing, exam->baseline->backend->chips};
@@ -314,6 +326,24 @@ static bool examine(struct exam *exam, const struct exam_request *request,
     return true;
 }
 
+/* Whether the candidate failed in `brief` a call that the baseline has got right in `full`. */
+static bool has_failed_fairly(const struct exam *brief, const struct exam *full)
+{
+    for (guint i = 0; i < MIN(LENGTH(brief->made.samples), LENGTH(full->made.samples)); i++) {
+        const struct sample *first = AT(brief->made.samples, struct sample, i);
+        const struct sample *again = AT(full->made.samples, struct sample, i);
+
+        if (first->problem || first->seed != again->seed || sample_key(first) != sample_key(again))
+            continue;
+        for (int chip = 0; chip < CHIP_COUNT; chip++)
+            if (standing_counts(&full->standing, again, chip) &&
+                grade_is_flawless(&again->baseline[chip]) &&
+                !grade_is_flawless(AT(brief->grades[SET_MADE][chip], struct grade, i)))
+                return true;
+    }
+    return false;
+}
+
 bool exam_candidate(const struct session *session, struct baseline *baseline,
                     const struct exam_request *request, struct exam_result *result, GError **err)
 {
@@ -325,8 +355,18 @@ bool exam_candidate(const struct session *session, struct baseline *baseline,
         return false;
     if (!brief.is_in_doubt)
         return true;
+    g_auto(ExamResult) second = {0};
+
+    if (!examine(&full, request, &second, err))
+        return false;
+    /* It is the baseline that is asked again: a change that fails only at times gains nothing. */
+    if ((!second.objection.kind || objection_is_inability(second.objection)) &&
+        has_failed_fairly(&brief, &full))
+        return true;
     exam_result_clear(result);
-    return examine(&full, request, result, err);
+    *result = second;
+    second = (struct exam_result){0};
+    return true;
 }
 
 void exam_result_clear(struct exam_result *result)

@@ -30,6 +30,11 @@ bool grade_is_sound(const struct grade *grade)
     return grade_finished(grade) && !faults_first_error(grade->outcome.faults);
 }
 
+bool grade_is_flawless(const struct grade *grade)
+{
+    return grade->verdict == VERDICT_PASS && grade_is_sound(grade);
+}
+
 bool grade_timed_out(const struct grade *grade)
 {
     return outcome_timed_out(&grade->outcome);

@@ -23,6 +23,8 @@ bool grade_timed_out(const struct grade *grade);
 struct location grade_last_store(const struct grade *grade);
 /* Whether the call finished without a fault of severity error. */
 bool grade_is_sound(const struct grade *grade);
+/* Sound, and within the standard. */
+bool grade_is_flawless(const struct grade *grade);
 /* The deviation that is furthest from its limit, or NULL. */
 const struct deviation *grade_worst(const struct grade *grade);
 

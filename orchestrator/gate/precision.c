@@ -22,6 +22,7 @@ static const struct field precision_fields[] = {
     FIELD_LIST(struct precision, rows, RECORD, &row_type),
     FIELD_LIST(struct precision, faults, RECORD, &fault_type),
     FIELD_LIST(struct precision, unchecked_dtypes, STRING, NULL),
+    FIELD_LIST(struct precision, ignored_outputs, STRING, NULL),
     FIELD(struct precision, card_calls, INT, NULL),
     FIELD(struct precision, screened_cases, INT, NULL),
     FIELD(struct precision, unscreened, TEXT, NULL),

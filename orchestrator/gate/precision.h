@@ -28,6 +28,7 @@ struct precision {
     GArray *rows;   /* struct precision_row; the user's cases come first */
     GArray *faults; /* struct fault, each with the case that showed it first */
     GArray *unchecked_dtypes;
+    GArray *ignored_outputs; /* names of those that some case marks `ignore` */
 
     /* In a measured run. */
     int card_calls;         /* of each row; with 0, the rows are the simulator's */

@@ -27,8 +27,7 @@ static bool is_proof(const struct sample *sample)
     for (int chip = 0; chip < CHIP_COUNT; chip++) {
         const struct grade *grade = &sample->baseline[chip];
 
-        if (grade->verdict != VERDICT_PASS || !grade_is_sound(grade) ||
-            !reference_covers(sample, grade))
+        if (!grade_is_flawless(grade) || !reference_covers(sample, grade))
             return false;
     }
     return !sample->is_presumed;

@@ -27,10 +27,18 @@ static struct text say_examiners(const struct precision *precision)
                         : (struct text){0});
 }
 
+static struct text say_ignored(const struct precision *precision)
+{
+    if (!precision->ignored_outputs)
+        return (struct text){0};
+    return SAY("precision.ignored",
+               WITH("outputs", "%s", strings_join(precision->ignored_outputs, ", ")));
+}
+
 struct text say_other_checks(const struct precision *precision)
 {
     const struct own_tests *tests = &precision->tests;
-    struct text text = say_examiners(precision);
+    struct text text = say_then(say_ignored(precision), say_examiners(precision));
 
     if (tests->source)
         text = say_then(text, SAY("precision.own_tests", WITH("source", "%s", tests->source),

@@ -270,6 +270,7 @@ void json_add_run(cJSON *object, const struct run *run, enum language language)
     json_add_string(object, "summary",
                     run->state == STATE_DONE ? run_file(run, SUMMARY_SUFFIX) : NULL);
     json_add_strings(object, "checks_not_run", unchecked);
+    json_add_strings(object, "ignored_outputs", run_result_precision(run)->ignored_outputs);
     cJSON *rounds = cJSON_AddArrayToObject(object, "rounds");
 
     EACH (const struct round, round, run->rounds)

@@ -58,7 +58,7 @@ void add_patches(struct document *document, const struct run *run);
 /* checks.c */
 /* "42 precision cases pass against x_reference.py." `reference_file` may be NULL. */
 struct text say_precision(const struct precision *precision, const char *reference_file);
-/* The end of that in a measured run: where they ran, and the project's own tests. */
+/* The end of that: ignored outputs and, in a measured run, where they ran and the own tests. */
 struct text say_other_checks(const struct precision *precision);
 /* That the baseline is right on some cases on one chip, or one call, alone; or no text. */
 struct text say_one_chip(const struct precision *precision, int other_cores);

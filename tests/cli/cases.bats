@@ -115,6 +115,18 @@ guess_small() {
     [[ $stderr == *"never writes them: the outputs spare."* ]] || fail "$stderr"
 }
 
+@test "verify and a run's reports name the outputs that are ignored" {
+    slow
+    edit "$HOST" 's/^ *this->Output/this->Output("spare").ParamType(REQUIRED).DataType({ge::DT_FLOAT, ge::DT_FLOAT});\n&/'
+    edit "$KERNEL" 's/GM_ADDR y,/GM_ADDR spare, &/'
+    state_outputs '[{"name": "spare", "ignore": true}]'
+    optim 0 verify project
+    assert_output --partial "the outputs spare."
+    optim 0 run project --rounds 0 --json
+    json '.ignored_outputs == ["spare"]'
+    assert_equal "$(grep -L 'the outputs spare\.' test/*_summary.md test/*precision_report.md 2>&1)" ""
+}
+
 @test "a guess with hardly any elements is a last resort" {
     guess_small
     edit "$HOST" 's/x.GetDim(1) == 7/& \&\& x.GetDim(0) == 2/'

@@ -249,6 +249,16 @@ inherit_a_hazard() {
     try 0
 }
 
+@test "a patch that is wrong only once gets no second chance where the baseline was spared" {
+    sampled 4
+    edit "$HOST" '1i #include <sys/stat.h>\nconstexpr bool SLIPS = false;'
+    edit "$HOST" "s|float factor = weight;|&\\n    static int calls;\\n    if (SLIPS \\&\\& x.size(0) == 16 \\&\\& total == 32768 \\&\\& ++calls == 2 \\&\\& !mkdir(\"$TMPDIR/once\", 0700)) factor += 1;|"
+    commit
+    edit "$KERNEL" "$FASTER"
+    edit "$HOST" 's/SLIPS = false/SLIPS = true/'
+    reverted_for precision "[16, 2048]"
+}
+
 @test "what the baseline already does wrong is reported and blocks nothing" {
     edit "$HOST" 's|share = (total + blockDim - 1) / blockDim|share = total / blockDim|'
     commit
