@@ -4,6 +4,7 @@
 
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/syncs.h"
+#include "checkers/facts/values.h"
 #include "checkers/source/conditionals.h"
 #include "checkers/source/flow.h"
 #include "rewrites/barriers/barriers.h"
@@ -37,7 +38,7 @@ static bool is_plain_queue(const struct symbol *queue)
     if (!syntax_is(type, SYNTAX_TYPE, "TQue") || type->template_arguments.count != 2 ||
         declaration->in_macro || declaration->arguments.count != 1 || queue->type.is_array ||
         !name_is_in(type->template_arguments.items[0]->name, "VECIN VECOUT") ||
-        source_skips_use(queue))
+        constant_of(type->template_arguments.items[1]) == 0 || source_skips_use(queue))
         return false;
     for (size_t i = 0; i < queue->uses.count; i++) {
         const struct syntax *user = queue->uses.items[i]->parent;
@@ -58,6 +59,8 @@ static bool minds_binding(const struct act *act, const struct symbol *queue)
     case ACT_SET:
     case ACT_WAIT:
         return act->pipe == PIPE_VECTOR || act->to == PIPE_VECTOR ||
+               /* FetchEventID reserves nothing, so the bound queue may be given the same id. */
+               (act->pipe != PIPE_SCALAR && act->to != PIPE_SCALAR) ||
                !flow_from_call(syntax_argument(act->at, act->at->arguments.count - 1),
                                "FetchEventID");
     case ACT_ALLOC:

@@ -12,6 +12,11 @@
 #include "rewrites/support/offer.h"
 #include "rewrites/support/style.h"
 
+/* What these do depends on how far the loads have got, and the graph does not show it. */
+static const char unseen_calls[] =
+    "CrossCoreWaitFlag FreeAllEvent GetTensorCountInQue HasIdleBuffer HasTensorInQue IBWait "
+    "SetPadValue VacantInQue WaitEvent WaitPreBlock wait_flag_dev";
+
 static void loaders_free(void *loaders)
 {
     EACH (struct loader, loader, (GArray *)loaders)
@@ -188,7 +193,7 @@ void ahead_find(GArray **ideas, const struct subject *subject, const struct revi
 {
     (void)review;
     if ((subject->evidence_count && !hopeful_case(subject, leaves_pipes_idle)) ||
-        !may_have_two_slots(subject->source) || kernel_has_call(subject->source, "SetPadValue"))
+        !may_have_two_slots(subject->source) || kernel_has_call(subject->source, unseen_calls))
         return;
 
     g_autoptr(ActGraph) graph = graph_of(subject->source);

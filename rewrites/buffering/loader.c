@@ -6,6 +6,7 @@
 #include "checkers/facts/values.h"
 #include "checkers/source/conditionals.h"
 #include "rewrites/order/callees.h"
+#include "rewrites/strided/linear.h"
 
 /* The framework's calls that load, or only work out a value. */
 static const char loading_calls[] =
@@ -65,7 +66,8 @@ static const struct syntax *changed_by(const struct syntax *node)
         target = node->left;
     else if (is_api_call(node, "SetAddr SetGlobalBuffer SetL2CacheHint SetSize"))
         target = node->receiver;
-    else if (parameter && may_change_argument(parameter->type))
+    else if ((parameter && may_change_argument(parameter->type)) ||
+             (is_api_call(node->parent, "swap") && node != node->parent->left))
         target = node;
     while (target && target->kind != SYNTAX_NAME)
         target = target->kind == SYNTAX_CAST ? target->right : target->left;
@@ -187,12 +189,27 @@ static bool is_alias(const struct loader *loader, const struct symbol *symbol)
 {
     struct type type = symbol ? symbol->type : (struct type){0};
 
-    if (!(type.is_reference || type.is_pointer) || type.is_gm || type.kind == TYPE_FLOAT ||
-        type.kind == TYPE_LOCAL_TENSOR)
+    if (!(type.is_reference || type.is_pointer) || type.is_gm ||
+        (type.kind == TYPE_FLOAT && type.is_pointer) || type.kind == TYPE_LOCAL_TENSOR)
         return false;
     /* What is passed for a parameter counts as changed at the call. */
     return type.kind == TYPE_GLOBAL_TENSOR || symbol->kind != SYMBOL_PARAMETER ||
            !is_of_turn(loader, symbol);
+}
+
+/* Could it change an argument as another function than the one that the model takes it for? */
+static bool hides_change(const struct syntax *call, GHashTable *namesakes)
+{
+    g_autoptr(GPtrArray) callees = callees_of(call, namesakes);
+
+    for (guint i = 0; i < callees->len; i++) {
+        const struct syntax *callee = callees->pdata[i];
+
+        for (size_t j = 0; callee->symbol != call->symbol && j < callee->arguments.count; j++)
+            if (may_change_argument(syntax_type(callee->arguments.items[j])))
+                return true;
+    }
+    return false;
 }
 
 /* Adds the names of the variables that outlive a turn and that it changes. False if it may change
@@ -207,7 +224,10 @@ static bool find_changes(const struct loader *loader, GHashTable *changed, GHash
         EACH_NODE (node, code->pdata[i]) {
             const struct syntax *target = syntax_is_live(node) ? changed_by(node) : NULL;
 
-            if (target && target != node && is_alias(loader, target->symbol))
+            if (node->kind == SYNTAX_CALL && hides_change(node, namesakes))
+                return false;
+            if (target && (target->symbol == loader->counted.counter ||
+                           (target != node && is_alias(loader, target->symbol))))
                 return false;
             if (!target || is_of_turn(loader, target->symbol))
                 continue;
@@ -217,14 +237,30 @@ static bool find_changes(const struct loader *loader, GHashTable *changed, GHash
     return true;
 }
 
+/* Could a pointer or a reference lead to a variable that changes? */
+static bool leads_to_change(const struct syntax *alias, GHashTable *changed)
+{
+    g_autoptr(GPtrArray) slice = flow_slice(alias);
+
+    for (guint i = 0; i < slice->len; i++) {
+        const struct syntax *node = slice->pdata[i];
+
+        if (node->symbol && syntax_is_kernel(node) && g_hash_table_contains(changed, node->name))
+            return true;
+    }
+    return false;
+}
+
 static bool is_steady(const struct loader *loader, const struct syntax *node, GHashTable *changed)
 {
     const struct symbol *symbol = node->symbol;
 
     if (node->kind == SYNTAX_MEMBER)
-        return !symbol || !g_hash_table_contains(changed, node->name);
+        return !g_hash_table_contains(changed, node->name);
     if (node->kind != SYNTAX_NAME)
         return true;
+    if (is_open_macro(node) || (is_alias(loader, symbol) && leads_to_change(node, changed)))
+        return false;
     if (symbol == loader->counted.counter)
         return !node->in_macro;
     return is_of_turn(loader, symbol) || (!g_hash_table_contains(changed, node->name) &&
@@ -285,8 +321,10 @@ bool loader_find(struct loader *loader, const struct syntax *loop, const GPtrArr
         return false;
     for (guint i = 0; i < loader->statements->len; i++) {
         const struct syntax *statement = loader->statements->pdata[i];
+        /* One that also stays would take its slot twice. */
+        bool is_moved = has(loader->moved, statement);
 
-        if (statement->in_macro || !only_loads(loader, statement, true, namesakes))
+        if (statement->in_macro || !only_loads(loader, statement, is_moved, namesakes))
             return false;
     }
     return loader->takings->len && reads_steady_values(loader, namesakes);

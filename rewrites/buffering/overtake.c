@@ -196,6 +196,31 @@ static bool may_run_early(const struct act *act, struct turn_acts acts)
                              count_of(acts.early, ACT_ENQUE, act->memory) == 1);
 }
 
+static bool drains_pipes(const struct act *act, const struct act *start)
+{
+    (void)start;
+    return act->kind == ACT_BARRIER && act->pipe == PIPE_COUNT;
+}
+
+/* Could the loads count on a wait in the loop for their order with an access ahead of it? */
+static bool may_be_under_way(const struct act_graph *graph, const struct act *access,
+                             const struct span *loop, const GPtrArray *early)
+{
+    bool is_rival = false;
+
+    if (access->space == SPACE_UB && access->pipe != PIPE_STORE)
+        return false;
+    for (guint i = 0; i < early->len; i++)
+        is_rival |= acts_conflict(access, early->pdata[i]);
+
+    g_autoptr(GPtrArray) later = is_rival ? graph_reach(graph, access, drains_pipes) : NULL;
+
+    for (int i = loop->first; later && i < loop->end; i++)
+        if (g_ptr_array_find(later, graph_act(graph, i), NULL))
+            return true;
+    return false;
+}
+
 bool loader_may_overtake(const struct loader *loader, const struct act_graph *graph)
 {
     int64_t slots = 0;
@@ -216,6 +241,8 @@ bool loader_may_overtake(const struct loader *loader, const struct act_graph *gr
             may = may_run_early(acts.early->pdata[i], acts);
         for (guint i = 0; may && i < acts.rest->len; i++)
             may = may_be_overtaken(graph, acts.rest->pdata[i], acts);
+        EACH (const struct act, act, graph->acts)
+            may = may && !may_be_under_way(graph, act, span, acts.early);
         g_ptr_array_unref(acts.early);
         g_ptr_array_unref(acts.rest);
     }

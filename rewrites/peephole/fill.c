@@ -1,11 +1,11 @@
-/* Every core comes to the SyncAll after the fill, and so to the fill. What is left to show is that
- * they all have the same range in mind. */
+/* All cores must come to the fill with the same range in mind, and none may still be using it. */
 #include "rewrites/peephole/fill.h"
 
 #include "checkers/facts/addresses.h"
 #include "checkers/facts/core_split.h"
-#include "checkers/facts/cube.h"
 #include "checkers/source/conditionals.h"
+#include "rewrites/order/graph.h"
+#include "rewrites/order/memories.h"
 #include "rewrites/strided/moved.h"
 #include "rewrites/support/offer.h"
 #include "rewrites/support/style.h"
@@ -59,6 +59,22 @@ static bool holds_uniform(const struct symbol *symbol, int depth)
     return symbol->kind != SYMBOL_LOCAL || !symbol->type.is_reference;
 }
 
+/* Is it only handed on, and never picked from several? */
+static bool is_one_record(const struct syntax *record)
+{
+    g_autoptr(GPtrArray) slice = flow_slice(record);
+
+    for (guint i = 0; i < slice->len; i++) {
+        const struct syntax *node = slice->pdata[i];
+
+        if (syntax_is_kernel(node) &&
+            (node->kind == SYNTAX_INDEX || node->kind == SYNTAX_BINARY ||
+             node->kind == SYNTAX_CONDITIONAL || node->kind == SYNTAX_CALL))
+            return false;
+    }
+    return record->kind == SYNTAX_NAME;
+}
+
 /* Is it the same on every core? */
 static bool is_uniform(const struct syntax *value, int depth)
 {
@@ -72,7 +88,7 @@ static bool is_uniform(const struct syntax *value, int depth)
               value->symbol ? value->symbol->definitions : NULL)
             if (syntax_is_kernel(definition->at))
                 return false;
-        return value->left->kind == SYNTAX_NAME && value->symbol && value->symbol->definitions;
+        return value->symbol && value->symbol->definitions && is_one_record(value->left);
     case SYNTAX_NAME:
         return value->symbol && holds_uniform(value->symbol, depth);
     case SYNTAX_CALL:
@@ -123,8 +139,36 @@ static bool can_be_shared(const struct syntax *fill)
            !next->left->arguments.count &&
            !source_branches_between(fill->file, statement->start, next->end) &&
            tensor->kind == SYNTAX_NAME && tensor->symbol && !tensor->symbol->definitions &&
-           is_uniform(binding, 0) && is_run_by_all(binding, 0) &&
+           is_run_by_all(statement, 0) && is_uniform(binding, 0) && is_run_by_all(binding, 0) &&
            is_uniform(syntax_argument(fill, 1), 0) && is_uniform(syntax_argument(fill, 2), 0);
+}
+
+static bool joins_cores(const struct act *act, const struct act *start)
+{
+    (void)start;
+    return act->kind == ACT_BARRIER && is_api_call(act->at, "SyncAll");
+}
+
+/* What a core did there before its own fill would have no order with the other cores' shares. */
+static bool may_be_in_use(const struct act_graph *graph, const struct syntax *fill)
+{
+    struct memories filled = memories_of(syntax_argument(fill, 0), NULL);
+
+    if (!graph || graph->is_partial || !graph_covers(graph, fill) || filled.is_vague ||
+        filled.count != 1)
+        return true;
+    EACH (const struct act, act, graph->acts) {
+        if (act->kind != ACT_ACCESS || !(act->space & SPACE_GM) || act->at == fill ||
+            (act->memory && act->memory != filled.roots[0]))
+            continue;
+
+        g_autoptr(GPtrArray) later = graph_reach(graph, act, joins_cores);
+
+        for (guint i = 0; i < later->len; i++)
+            if (((const struct act *)later->pdata[i])->at == fill)
+                return true;
+    }
+    return false;
 }
 
 static void write_fill(struct patch *patch, const struct syntax *fill)
@@ -175,13 +219,14 @@ static bool render(const struct idea *idea, const int64_t *values, GArray **chan
 void fill_find(GArray **ideas, const struct subject *subject, const struct review *review)
 {
     g_autoptr(GPtrArray) fills = kernel_calls(subject->source, "Fill InitGlobalMemory InitOutput");
+    g_autoptr(ActGraph) graph = fills->len ? graph_of(subject->source) : NULL;
 
     (void)review;
     for (guint i = fills->len; i-- > 0;)
-        if (!call_has_run(subject, fills->pdata[i]) || !can_be_shared(fills->pdata[i]))
+        if (!call_has_run(subject, fills->pdata[i]) || !can_be_shared(fills->pdata[i]) ||
+            may_be_in_use(graph, fills->pdata[i]))
             g_ptr_array_remove_index(fills, i);
-    if (fills->len && !uses_cube(subject->source) &&
-        share_could_pass(calls_time_share(subject, fills)))
+    if (fills->len && share_could_pass(calls_time_share(subject, fills)))
         idea_offer(ideas, &(struct idea){"share-fill", "2.7", .render = render,
                                          .data = g_ptr_array_ref(fills),
                                          .free_data = (GDestroyNotify)g_ptr_array_unref});

@@ -32,6 +32,17 @@ bool is_arithmetic_call(const struct syntax *call)
                              "DataCopyPadParams DataCopyPadExtParams");
 }
 
+bool is_open_macro(const struct syntax *node)
+{
+    if (!node->symbol || node->symbol->kind != SYMBOL_MACRO || !isnan(constant_of(node)))
+        return false;
+    EACH_NODE (part, node->symbol->declaration->right)
+        if (part->kind == SYNTAX_NAME && part->parent->kind != SYNTAX_SIZEOF &&
+            isnan(constant_of(part)))
+            return true;
+    return false;
+}
+
 bool line_is_invariant(const struct line_reader *reader, const struct syntax *root)
 {
     const struct definition *definition = NULL;
@@ -39,7 +50,7 @@ bool line_is_invariant(const struct line_reader *reader, const struct syntax *ro
     EACH_NODE (node, root)
         if (node->kind == SYNTAX_CALL
                 ? !is_arithmetic_call(node)
-                : node->kind == SYNTAX_ASSIGN ||
+                : node->kind == SYNTAX_ASSIGN || is_open_macro(node) ||
                       !find_definition(reader, node->symbol, &definition) || definition ||
                       (node->symbol && syntax_contains(reader->loop, node->symbol->declaration)))
             return false;
@@ -94,7 +105,10 @@ static bool read_line(const struct line_reader *reader, const struct syntax *nod
         *line = (struct line){phrase_of(node), phrase_number(0)};
         return true;
     }
-    if (syntax_type(node).kind == TYPE_FLOAT)
+    /* A byte may be meant to wrap round. */
+    if (syntax_type(node).kind == TYPE_FLOAT ||
+        (node->kind != SYNTAX_BINARY && node->symbol != reader->counted.counter &&
+         name_is_in(syntax_type(node).name, "bool char int8_t uint8_t")))
         return false;
     if (node->kind == SYNTAX_CAST)
         return read_line(reader, node->right, line, depth + 1);

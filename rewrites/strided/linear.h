@@ -17,6 +17,8 @@ struct line_reader {
 
 /* It only works out a value, or makes a copy's parameters. */
 bool is_arithmetic_call(const struct syntax *call);
+/* Is it a #define of an expression that may name the variables of the place where it is used? */
+bool is_open_macro(const struct syntax *node);
 /* Can it be written ahead of the loop? */
 bool line_is_invariant(const struct line_reader *reader, const struct syntax *root);
 bool line_read(const struct line_reader *reader, const struct syntax *node, struct line *line);

@@ -3,6 +3,7 @@
 #include "rewrites/strided/repeats.h"
 
 #include "checkers/facts/ascendc.h"
+#include "checkers/facts/values.h"
 #include "checkers/facts/workload.h"
 #include "rewrites/strided/moved.h"
 #include "rewrites/strided/vector_rows.h"
@@ -14,8 +15,8 @@
 
 enum { REPEAT_BYTES = 256, MOST_REPEATS = UINT8_MAX, MOST_STRIDE = UINT8_MAX };
 
-/* With these, a call may count on the mask that one with a count leaves behind. */
-static const char mask_calls[] = "SetMaskCount SetVectorMask set_mask_count set_vector_mask";
+static const char mask_calls[] =
+    "ResetMask SetMaskCount SetMaskNorm SetVectorMask set_mask_count set_mask_norm set_vector_mask";
 
 static void loops_free(void *loops)
 {
@@ -224,13 +225,38 @@ static bool is_fallback(const struct vector_rows *rows)
     return false;
 }
 
+/* A call with a count leaves the mask full, and one with repeats does not. That matters to those
+ * that set none: "Add<T, false>", and the compiler's own, like "vadd". */
+static bool may_inherit_mask(const struct source_model *source)
+{
+    g_autoptr(GPtrArray) calls = kernel_calls(source, NULL);
+
+    for (guint i = 0; i < calls->len; i++) {
+        const struct syntax *call = calls->pdata[i];
+        struct vector_call vector;
+
+        if (call->symbol || call->receiver || !call->name)
+            continue;
+        if (call->name[0] == 'v' || is_api_call(call, mask_calls))
+            return true;
+        for (size_t j = 0; j < call->arguments.count; j++)
+            if (syntax_is(call->arguments.items[j], SYNTAX_NAME, "MASK_PLACEHOLDER"))
+                return true;
+        for (size_t j = 1; j < call->template_arguments.count; j++)
+            if (constant_of(call->template_arguments.items[j]) == 0 &&
+                vector_call_of(call, &vector) && vector.repeats)
+                return true;
+    }
+    return false;
+}
+
 void repeats_find(GArray **ideas, const struct subject *subject, const struct review *review)
 {
     struct syntax_list nodes = source_nodes(subject->source, SYNTAX_FOR);
     GArray *loops = NULL;
 
     (void)review;
-    if (kernel_has_call(subject->source, mask_calls))
+    if (may_inherit_mask(subject->source))
         return;
     for (size_t i = 0; i < nodes.count; i++) {
         struct vector_rows rows = {0};

@@ -37,6 +37,15 @@ static void a_load_in_the_loop_itself_takes_its_locals_along(void **state)
     assert_lacks(draft, "at = row * width;");
 }
 
+static void a_store_that_has_ended_is_no_obstacle(void **state)
+{
+    (void)state;
+    g_autoptr(Draft) draft = draft_new((struct variant){
+        "read_back",
+        {"factor, 32);", "factor, 32); DataCopy(src, factor.Get<float>(), 8); SyncAll();"}});
+    assert_rewritten(draft, "load-ahead");
+}
+
 static void a_second_slot_comes_first(void **state)
 {
     (void)state;
@@ -64,6 +73,17 @@ static void loads_that_depend_on_the_turn_before_stay(void **state)
         {"CopyIn(at);", "if (row == 9) continue; CopyIn(at);"},
         {TAKE, TAKE " width = 8;"},
         {"Compute();", "Compute(); SetPadValue(1.0f);"},
+        {"Compute();", "Compute(); Shorten(width, 1U);", "private:",
+         "private: __aicore__ void Shorten(uint32_t n, float by) {} "
+         "template <class T> __aicore__ void Shorten(T &n, T by) { n -= by; }"},
+        {"Compute();", "Compute(); CrossCoreWaitFlag(1);"},
+        {"Compute();", "if (in.HasTensorInQue()) { Compute(); }"},
+        {"Compute();", "Compute(); std::swap(width, columns);"},
+        {"CopyIn(at);", "CopyIn(*p); columns++;", "width = columns;",
+         "width = 8; uint32_t *p = &columns;"},
+        {"CopyIn(at);", "CopyIn(AT);", "class Affine", "#define AT (row * width)\nclass Affine"},
+        {"CopyIn(at);", "PipeBarrier<PIPE_ALL>(); CopyIn(at);", "factor, 32);",
+         "factor, 32); DataCopy(src, factor.Get<float>(), 8);"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(swaps); i++) {
         assert_not_offered(
@@ -98,6 +118,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(loads_run_ahead_with_one_slot_or_two),
         cmocka_unit_test(a_load_in_the_loop_itself_takes_its_locals_along),
+        cmocka_unit_test(a_store_that_has_ended_is_no_obstacle),
         cmocka_unit_test(a_second_slot_comes_first),
         cmocka_unit_test(loads_that_depend_on_the_turn_before_stay),
         cmocka_unit_test(loads_whose_queue_is_used_otherwise_stay),

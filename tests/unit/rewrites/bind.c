@@ -101,6 +101,8 @@ static void a_queue_that_is_loaded_and_stored_is_bound(void **state)
         "PipeBarrier<PIPE_ALL>(); a.SetValue(0, 1);",
         "PipeBarrier<PIPE_ALL>(); in.EnQue(in.AllocTensor<float>());",
         "PipeBarrier<PIPE_ALL>(); SetFlag<HardEvent::MTE3_MTE2>(0);",
+        ("PipeBarrier<PIPE_ALL>(); auto id = pipe.FetchEventID(HardEvent::MTE3_MTE2);"
+         "SetFlag<HardEvent::MTE3_MTE2>(id); WaitFlag<HardEvent::MTE3_MTE2>(id);"),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
         assert_not_offered(through_one_queue(others[i]), "bind-queue:out");

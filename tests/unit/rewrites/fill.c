@@ -54,9 +54,24 @@ static void other_fills_are_left_alone(void **state)
         "GlobalTensor<float> own; if (GetBlockIdx() == 0) own.SetGlobalBuffer((__gm__ float *)y);"
         "if (GetBlockIdx() == 0) InitOutput(own, rows, 1.0f); SyncAll();",
         "if (GetBlockIdx() == 0) { InitOutput(dst, rows, 1.0f); dst.SetValue(0, 2); } SyncAll();",
+        "if (GetBlockIdx() < 2) { InitOutput(dst, rows, 1.0f); SyncAll(); } else { SyncAll(); }",
+        "dst.SetValue(0, 2); InitOutput(dst, rows, 1.0f); SyncAll();",
+        "float old = dst.GetValue(0); if (GetBlockIdx() == 0) InitOutput(dst, rows, 1.0f); "
+        "SyncAll();",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(fills); i++)
         assert_not_offered(with_fill(fills[i]), "share-fill");
+}
+
+static void a_record_that_each_core_picks_is_not_shared(void **state)
+{
+    (void)state;
+    struct variant parts = with_fill(
+        "const Part &part = ((Part *)x)[GetBlockIdx()]; InitOutput(dst, part.n, 1.0f); SyncAll();");
+
+    parts.swaps[6] = "class Affine";
+    parts.swaps[7] = "struct Part { uint32_t n; };\nvoid Plan(Part &p) { p.n = 8; }\nclass Affine";
+    assert_not_offered(parts, "share-fill");
 }
 
 int main(void)
@@ -65,6 +80,7 @@ int main(void)
         cmocka_unit_test(the_shares_cover_the_whole_range),
         cmocka_unit_test(a_fill_by_the_first_core_is_shared),
         cmocka_unit_test(other_fills_are_left_alone),
+        cmocka_unit_test(a_record_that_each_core_picks_is_not_shared),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -68,9 +68,27 @@ static void other_loops_are_left_alone(void **state)
         "Abs(b[(lines - i) * n], a[i * n], n);",
         "Abs(b[at], a[at], n); at += n;",
         "Abs(b[i * n], a[i * n], n); SetVectorMask<float>(8);",
+        "Abs(b[(uint8_t)(i * n)], a[i * n], n);",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(bodies); i++)
         assert_not_offered(with_rows(bodies[i]), "row-repeats");
+}
+
+static void what_the_loop_does_not_show_is_minded(void **state)
+{
+    (void)state;
+    static const char *const swaps[][2] = {
+        {"in.FreeTensor(a);", "Abs<float, false>(b, b, 64, 1, {1, 1, 8, 8}); in.FreeTensor(a);"},
+        {"in.FreeTensor(a);", "vabs(p, p, 1, 1, 1, 8, 8); in.FreeTensor(a);"},
+        {"class Affine", "#define FROM (i * i * 8)\nclass Affine"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(swaps); i++) {
+        struct variant rows = with_rows("Abs(b[i * n], a[FROM], n);");
+
+        rows.swaps[2] = swaps[i][0];
+        rows.swaps[3] = swaps[i][1];
+        assert_not_offered(rows, "row-repeats");
+    }
 }
 
 int main(void)
@@ -80,6 +98,7 @@ int main(void)
         cmocka_unit_test(pitches_are_tested_and_a_source_may_stand_still),
         cmocka_unit_test(a_loop_whose_limits_are_shown_is_replaced),
         cmocka_unit_test(other_loops_are_left_alone),
+        cmocka_unit_test(what_the_loop_does_not_show_is_minded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
