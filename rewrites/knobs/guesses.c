@@ -81,6 +81,7 @@ static void add_guess(GArray **options, const struct tiling *tiling,
         {.benefit = BENEFIT_UNSEEN, .tile = (double)value / (double)constant->value}};
 
     if (move_aim(&option.move, value, tiling->subject->chip) &&
+        !move_narrows_shapes(&option.move, tiling) &&
         !(tiling->other_bytes && outgrows_room(tiling, &option.move)))
         APPEND(options, &option);
 }
@@ -195,7 +196,8 @@ GArray *guesses_for_least_work(const struct tiling *tiling, const struct constan
             {.benefit = benefit, .evidence = case_that_wants(tiling->subject, benefit), .tile = 1}};
 
         if (option.promise.evidence && (int64_t)value != constant->value &&
-            move_aim(&option.move, (int64_t)value, tiling->subject->chip))
+            move_aim(&option.move, (int64_t)value, tiling->subject->chip) &&
+            !move_narrows_shapes(&option.move, tiling))
             APPEND(&options, &option);
     }
     return options;

@@ -24,7 +24,8 @@ struct search {
 static struct option try_value(const struct search *search, struct move move, int64_t value)
 {
     if (search->tiling.prober->steps_left <= 0 ||
-        !move_aim(&move, value, search->tiling.subject->chip))
+        !move_aim(&move, value, search->tiling.subject->chip) ||
+        move_narrows_shapes(&move, &search->tiling))
         return (struct option){move, .promise = {.is_broken = true}};
     return (struct option){move, promise_of(&search->tiling, &move)};
 }

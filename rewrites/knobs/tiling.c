@@ -1,13 +1,14 @@
 /* Finds the copies, buffers, loops and core count of an operator, and probes them. */
 #include "rewrites/knobs/tiling.h"
 
+#include "checkers/facts/arithmetic.h"
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/conditions.h"
 #include "rewrites/support/footprint.h"
 
 #include <math.h>
 
-enum { MAX_LOOPS = 8 };
+enum { MAX_LOOPS = 8, LARGEST_SCALE = 1 << 26 };
 /* Rounding and tails blur the product of a copy's length and its number of calls by this much. */
 #define SAME_DATA_RATIO 1.3
 #define ALIKE_RATIO 1.05
@@ -61,6 +62,18 @@ static int64_t bytes_allowed_at(const struct syntax *node, bool looks_at_callers
     return bytes;
 }
 
+static bool follows_input(const struct tiling *tiling, const struct syntax *amount)
+{
+    g_autoptr(GPtrArray) slice = flow_slice(amount);
+    g_autoptr(Probe) large = probe_new(tiling->prober, &(struct move){0}, LARGEST_SCALE / 4.0);
+    g_autoptr(Probe) larger = probe_new(tiling->prober, &(struct move){0}, LARGEST_SCALE);
+
+    for (guint i = 0; i < slice->len; i++)
+        if (is_size_call(slice->pdata[i]) || reads_axis(slice->pdata[i]))
+            return probe_value(larger, amount) > 2 * probe_value(large, amount);
+    return false;
+}
+
 static void add_buffer(struct tiling *tiling, const struct syntax *call)
 {
     struct size size = {SIZE_BUFFER, call,
@@ -71,6 +84,7 @@ static void add_buffer(struct tiling *tiling, const struct syntax *call)
     tiling->other_bytes = MAX(tiling->other_bytes, allowed);
     if ((!slots || flow_upper_bound(slots, &count)) && flow_upper_bound(size.amount, &bytes))
         size.most_bytes = (double)count * (double)bytes;
+    size.follows_input = size.most_bytes == 0 && follows_input(tiling, size.amount);
     tiling->asks_ub_size |= flow_from_call(size.amount, "GetCoreMemSize") != NULL;
     APPEND(&tiling->sizes, &size);
 }
@@ -201,13 +215,19 @@ static void assume_tiles(struct effect *effect, const struct tiling *tiling)
     }
 }
 
-void effect_measure(struct effect *effect, const struct tiling *tiling, const struct move *move,
-                    double scale)
+static struct move at_rest(const struct move *move)
 {
     struct move rest = *move;
 
     for (size_t i = 0; i < move->count; i++)
         rest.values[i] = move->constants[i]->value;
+    return rest;
+}
+
+void effect_measure(struct effect *effect, const struct tiling *tiling, const struct move *move,
+                    double scale)
+{
+    struct move rest = at_rest(move);
     g_autoptr(Probe) old = probe_new(tiling->prober, &rest, scale);
     g_autoptr(Probe) new = probe_new(tiling->prober, move, scale);
 
@@ -246,6 +266,45 @@ bool effect_outgrows_room(const struct effect *effect, const struct tiling *tili
     }
     return after > before && after + (double)tiling->other_bytes >
                                  (double)(tiling->subject->chip->ub_bytes - UB_RESERVED_BYTES);
+}
+
+static bool enlarges(const struct tiling *tiling, const struct move *move, const struct size *size)
+{
+    struct move rest = at_rest(move);
+
+    for (int scale = LARGEST_SCALE; scale > 1; scale /= 4) {
+        g_autoptr(Probe) old = probe_new(tiling->prober, &rest, scale);
+        g_autoptr(Probe) new = probe_new(tiling->prober, move, scale);
+
+        /* Less than a line more is rounding. */
+        if (probe_value(new, size->amount) > probe_value(old, size->amount) + CHIP_GM_LINE_BYTES)
+            return true;
+    }
+    return tiling->prober->steps_left <= 0;
+}
+
+/* A length that the old count of tiles divided may leave a rest with the new one. */
+static bool cuts_anew(const struct tiling *tiling, const struct move *move, const struct size *size)
+{
+    g_autoptr(GPtrArray) slice = flow_slice(size->amount);
+    g_autoptr(Probe) probe = probe_new(tiling->prober, move, LARGEST_SCALE);
+
+    for (guint i = 0; i < slice->len; i++) {
+        struct quotient quotient;
+
+        if (idiom_quotient(slice->pdata[i], &quotient) && !quotient.rounds_up &&
+            probe_is_moved(probe, quotient.divisor))
+            return true;
+    }
+    return false;
+}
+
+bool move_narrows_shapes(const struct move *move, const struct tiling *tiling)
+{
+    EACH (const struct size, size, tiling->sizes)
+        if (size->follows_input && (cuts_anew(tiling, move, size) || enlarges(tiling, move, size)))
+            return true;
+    return false;
 }
 
 void effect_clear(struct effect *effect)

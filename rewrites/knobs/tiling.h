@@ -15,6 +15,7 @@ struct size {
     GArray *loops;        /* struct counted_loop: those that repeat a copy, in any function */
     bool has_other_loops; /* and some that cannot be counted */
     double most_bytes;    /* of a buffer with all its slots, if the source bounds that; else 0 */
+    bool follows_input;   /* a buffer that grows with the input, and that nothing caps */
 };
 
 struct tiling {
@@ -48,4 +49,7 @@ void effect_measure(struct effect *effect, const struct tiling *tiling, const st
                     double scale);
 /* Would the buffers overflow UB once the others take `other_bytes`? No case need show that. */
 bool effect_outgrows_room(const struct effect *effect, const struct tiling *tiling);
+/* Would such a buffer be larger for some input, or be cut from it by another divisor with the rest
+ * dropped? Then a shape that worked may no longer. */
+bool move_narrows_shapes(const struct move *move, const struct tiling *tiling);
 void effect_clear(struct effect *effect);

@@ -371,8 +371,10 @@ static void without_evidence_only_tiling_constants_are_offered(void **state)
         struct operator_texts texts;
         const char *offers;
     } rows[] = {
-        {{.host = "const int PARTS = 8; int64_t given = x.numel() / cores / PARTS;"},
-         "knob:PARTS=4,16"},
+        {{.host = "const int PARTS = 8; int64_t given = x.numel() / cores / PARTS;"}, ""},
+        {{.host = "const int PARTS = 8; int64_t given = (x.numel() + PARTS - 1) / PARTS;"},
+         "knob:PARTS=16"},
+        {{.host = "const int ROWS = 8; int64_t given = ROWS * (x.size(1) / 1024);"}, "knob:ROWS=4"},
         {{.declarations = "#define TILE 512", .room = "TILE"}, "knob:TILE=1024,256"},
         {{.declarations = "#define TILE 512", .room = "TILE", .factor = "1.0f / TILE"}, ""},
         {{.host = "int64_t given = 512; if (!x.numel()) return at::empty({given});"}, ""},
