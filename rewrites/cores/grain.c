@@ -79,6 +79,22 @@ static bool kernel_takes_both(const struct uneven_split *uneven)
     return false;
 }
 
+/* "bigCores * 8" or "blocks * index + bigCores" takes each big core to have one block more. */
+static bool counts_rest_as_blocks(const struct uneven_split *uneven)
+{
+    struct syntax_list operations = source_nodes(uneven->share->file->model, SYNTAX_BINARY);
+    for (size_t i = 0; i < operations.count; i++) {
+        const struct syntax *node = operations.items[i];
+        const struct syntax *sides[] = {node->left, node->right};
+        for (size_t j = 0; j < 2 && name_is_in(node->name, "+ - * <<"); j++) {
+            if (depends_on(sides[j], uneven->rest) && !depends_on(sides[j], uneven->share) &&
+                depends_on(sides[1 - j], uneven->share) == name_is_in(node->name, "+ -"))
+                return true;
+        }
+    }
+    return false;
+}
+
 bool uneven_split_find(struct uneven_split *uneven, const struct split *split)
 {
     const struct syntax *share = split->deals[0].at;
@@ -90,7 +106,8 @@ bool uneven_split_find(struct uneven_split *uneven, const struct split *split)
         return false;
     *uneven = (struct uneven_split){share, find_rest(share), find_increment(variable->symbol),
                                     CHIP_GM_LINE_BYTES / bytes};
-    return uneven->rest && uneven->increment && kernel_takes_both(uneven);
+    return uneven->rest && uneven->increment && kernel_takes_both(uneven) &&
+           !counts_rest_as_blocks(uneven);
 }
 
 /* The total is not rounded up any further, so the last core ends where it did. */

@@ -17,6 +17,8 @@
 /* Below this, halving a core's time does not pay for starting another. */
 static const double LEAST_CORE_US = 0.5;
 
+enum { LEAST_LENGTH = 64 };
+
 struct bound {
     const struct evidence *example; /* NULL in a static review */
     struct core_count count;
@@ -62,6 +64,23 @@ static bool is_tested_again(const struct syntax *test)
     return false;
 }
 
+/* "else cores = total / tile;" is only sure to give a core because of the test before it. */
+static bool count_relies_on(const struct bound *bound, const struct syntax *test)
+{
+    g_autoptr(GPtrArray) slice = flow_slice(bound->count.launch->block_dim);
+    for (guint i = 0; i < slice->len; i++) {
+        const struct syntax *node = slice->pdata[i];
+        struct quotient quotient;
+        if (node->order > test->order && syntax_is(node, SYNTAX_BINARY, "/") &&
+            idiom_quotient(node, &quotient) && !quotient.rounds_up &&
+            (flow_from_call(quotient.divisor, "GetCoreMemSize") ||
+             (constant_of(quotient.divisor) > LEAST_LENGTH &&
+              syntax_equal(syntax_uncast(quotient.dividend), bound->site.total))))
+            return true;
+    }
+    return false;
+}
+
 static const struct syntax *find_threshold(const struct bound *bound)
 {
     EACH_NODE (node, function_of(bound->site.place)->body) {
@@ -73,7 +92,8 @@ static const struct syntax *find_threshold(const struct bound *bound)
             condition_orders(&condition, &lesser, &greater) &&
             syntax_equal(lesser, bound->site.total) &&
             flow_from_symbol(bound->count.launch->block_dim, one->symbol) &&
-            flow_from_call(greater, "GetCoreMemSize") && !is_tested_again(node->condition))
+            flow_from_call(greater, "GetCoreMemSize") && !is_tested_again(node->condition) &&
+            !count_relies_on(bound, node->condition))
             return node->condition;
     }
     return NULL;
@@ -171,7 +191,7 @@ static bool render(const struct idea *idea, const int64_t *values, GArray **chan
 
 void least_work_find(GArray **ideas, const struct subject *subject, const struct review *review)
 {
-    static const int64_t lengths[] = {1024, 512, 2048, 256, 4096, 128, 64};
+    static const int64_t lengths[] = {1024, 512, 2048, 256, 4096, 128, LEAST_LENGTH};
     (void)review;
     const struct source_model *model = subject->source;
     g_autofree struct bound *bound = g_new0(struct bound, 1);

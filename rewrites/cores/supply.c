@@ -212,33 +212,16 @@ static const char *shape_at(const struct syntax *items, const struct syntax *pla
     return shape;
 }
 
-static bool is_set_from(const struct symbol *symbol, const struct syntax *place)
+/* The first statement that really uses a local. Any later one would leave that use the old count.
+ */
+static const struct syntax *first_use(const struct syntax *cores)
 {
-    EACH (const struct definition, definition, symbol->definitions) {
-        if (definition->at->order > place->order)
-            return true;
+    for (size_t i = 0; i < cores->symbol->uses.count; i++) {
+        const struct syntax *use = cores->symbol->uses.items[i];
+        if (outer_statement(use)->order > outer_statement(cores)->order && !is_idle_use(use))
+            return outer_statement(use);
     }
-    return false;
-}
-
-/* Before the first real use of a local. Uses that come before the total is known may be passed over
- * if the host goes on to change the count itself. */
-static void place_by_uses(struct count_site *site, const struct syntax *items)
-{
-    const struct symbol *cores = site->cores->symbol;
-    for (size_t i = 0; i < cores->uses.count; i++) {
-        const struct syntax *use = cores->uses.items[i];
-        const struct syntax *place = outer_statement(use);
-        if (place->order <= outer_statement(site->cores)->order || is_idle_use(use))
-            continue;
-        const struct syntax *total = total_at(items, place);
-        if (!site->place || (total && is_set_from(cores, place))) {
-            site->place = place;
-            site->total = total;
-        }
-        if (total)
-            return;
-    }
+    return NULL;
 }
 
 /* The statement after that of `source`, unless the count may have gone elsewhere by then. */
@@ -273,11 +256,11 @@ bool count_site_find(struct count_site *site, const struct core_count *count,
     } else if ((site->cores = recipient(target_of(source)))) {
         const struct symbol *cores = site->cores->symbol;
         if (cores->kind == SYMBOL_LOCAL && !cores->type.is_reference)
-            place_by_uses(site, items);
+            site->place = first_use(site->cores);
         else
             site->place = place_after(source, cores);
     }
-    if (site->place && !site->total)
+    if (site->place)
         site->total = total_at(items, site->place);
     if (site->place && !site->total)
         site->shape = shape_at(items, site->place);
@@ -308,6 +291,24 @@ static bool may_be_count(const struct core_count *count, const struct syntax *no
     return false;
 }
 
+/* "workers = cores - 1" or "cores & ~1", where that is then launched or divided by. */
+static bool is_lesser_count(const struct core_count *count, const struct syntax *node)
+{
+    if (node->kind != SYNTAX_BINARY || !name_is_in(node->name, "- &") ||
+        (node->parent->kind == SYNTAX_BINARY && name_is_in(node->parent->name, "+ *")) ||
+        (name_is_in(node->name, "-") && !(constant_of(node->right) > 0) &&
+         !syntax_is(node->right, SYNTAX_BINARY, "%")) ||
+        syntax_is_kernel(node) || !may_be_count(count, node->left, MAX_HOPS))
+        return false;
+    struct syntax_list operations = source_nodes(node->file->model, SYNTAX_BINARY);
+    for (size_t i = 0; i < operations.count; i++) {
+        if (name_is_in(operations.items[i]->name, "/ %") &&
+            depends_on(operations.items[i]->right, node))
+            return true;
+    }
+    return depends_on(count->launch->block_dim, node);
+}
+
 bool count_may_vanish(const struct core_count *count)
 {
     const struct source_model *model = count->query->file->model;
@@ -317,9 +318,11 @@ bool count_may_vanish(const struct core_count *count)
                                node->kind == SYNTAX_UNARY;
             bool is_divisor = syntax_is(node, SYNTAX_BINARY, "-") &&
                               name_is_in(node->parent->name, "/ %") && node->parent->right == node;
-            if (is_operator && (is_divisor || name_is_in(node->name, "/ >> /= >>= -= --")) &&
+            if (is_operator && (is_divisor || name_is_in(node->name, "/ >> /= >>= -= -- &=")) &&
                 syntax_is_live(node) && !syntax_is_kernel(node) &&
                 may_be_count(count, node->left, MAX_HOPS))
+                return true;
+            if (is_lesser_count(count, node))
                 return true;
         }
     }

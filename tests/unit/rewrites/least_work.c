@@ -118,6 +118,9 @@ static void big_and_small_cores_take_whole_lines(void **state)
         /* Something else knows that a big core has one block more. */
         {"big_small", {"(big - small)", "8"}},
         {"big_small", {"blocks += 1;", "uint32_t most = blocks + 1;\nblocks += 1;"}},
+        {"big_small",
+         {"(__gm__ float *)y + start",
+          "(__gm__ float *)y + small * core + min(core, bigCores) * 8"}},
         {"big_small", {"TILE * sizeof", "big * sizeof"}},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(variants); i++)
@@ -131,6 +134,13 @@ static void a_threshold_that_decides_more_than_the_count_stays(void **state)
         draft_new((struct variant){"all_cores", {"cores = 1;", "cores = 1;\ntile = total;"}});
     assert_rewritten(draft, "least-work");
     assert_says(draft, "if (total <= tile)");
+
+    g_autoptr(Draft) guarded = draft_new((struct variant){
+        "all_cores",
+        {THRESHOLD,
+         "if (total <= tile) cores = 1;\nelse cores = std::min(cores, total / tile);\n"}});
+    assert_rewritten(guarded, "least-work");
+    assert_says(guarded, "if (total <= tile)");
 }
 
 static void a_host_that_needs_its_count_is_left_alone(void **state)
@@ -145,6 +155,9 @@ static void a_host_that_needs_its_count_is_left_alone(void **state)
         {"all_cores", {"Adds(b, b, 1.0f, count);", "SyncAll();"}},
         {"all_cores", {"Adds(b, b, 1.0f, count);", "dst.SetValue(at, 1.0f);"}},
         /* One core would become none. */
+        {"all_cores",
+         {THRESHOLD, "uint32_t rest = cores - 1;\ntile = std::min(tile, total / rest);\n"}},
+        {"all_cores", {THRESHOLD, "cores = cores & ~1U;\n"}},
         {"all_cores", {THRESHOLD, "if (total < 9999) cores /= 2;\n"}},
         {"all_cores", {THRESHOLD, "tile = std::min(tile, total / (cores - 1));\n"}},
         {"all_cores",
