@@ -173,7 +173,7 @@ static GArray *nests_without(const struct outline *outline, const GPtrArray *acc
     g_autoptr(GPtrArray) others = g_ptr_array_new();
 
     if (test->kind != SYNTAX_IF || test->body != branch->statement || test->init ||
-        atom_at(&outline->atoms, branch->facts->test)->loop)
+        !branch->facts || atom_at(&outline->atoms, branch->facts->test)->loop)
         return NULL;
     for (guint i = 0; i < accesses->len; i++)
         if (!is_under(accesses->pdata[i], branch))

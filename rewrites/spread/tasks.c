@@ -37,6 +37,17 @@ static bool touches_memory(const struct step *step)
     return step->first_access < step->end_access;
 }
 
+/* A core that skips the task would take a slot and never free it, or the reverse. */
+static bool moves_a_slot(const struct step *step)
+{
+    g_autoptr(GPtrArray) calls = syntax_calls(step->statement, NULL, true);
+
+    for (guint i = 0; i < calls->len; i++)
+        if (is_api_call(calls->pdata[i], "AllocTensor FreeTensor"))
+            return true;
+    return false;
+}
+
 /* May a core skip it, and still know every scalar? */
 static bool may_be_in_task(const struct step *step)
 {
@@ -94,7 +105,7 @@ static bool add_tasks(struct search *search, const struct step *block)
 
         if (!touches_memory(step)) {
             /* It could still fill or empty a queue, or wait for a flag. */
-            if (!step->starts_idle || !step->ends_idle)
+            if (!step->starts_idle || !step->ends_idle || moves_a_slot(step))
                 return false;
         } else if (may_be_in_task(step)) {
             while (may_be_in_task(next_step(outline, block, step)))

@@ -107,6 +107,9 @@ static void what_could_meet_another_core_is_refused(void **state G_GNUC_UNUSED)
         RUNNING("Stream(at, width);\nif (row % 2) at += width;"),
         RUNNING("Stream(at, width);\nif (row % 2) continue;\nat += width;"),
         RUNNING("mode = src.GetValue(at);\nStream(at, mode);\nat += mode;"),
+        RUNNING("LocalTensor<float> t = in.AllocTensor<float>();\n"
+                "{ Stream(at, width); in.FreeTensor(t); }\nat += width;"),
+        EACH_ROW("if (true) { Stream(0, width); }"),
         RUNNING("dst.SetValue(at, 1.0f);\nat += 1;"),
         "LocalTensor<float> sum = calc.Get<float>();\n" RUNNING(
             "Adds(sum, sum, 1.0f, 8);\nDataCopy(dst[at], sum, 8);\nat += 8;"),
