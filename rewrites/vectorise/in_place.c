@@ -7,6 +7,9 @@
 #include "rewrites/vectorise/form.h"
 #include "rewrites/vectorise/in_place_loop.h"
 
+/* Buffers of a pool, or of a pipe that is reset, share their bytes with others. */
+#define SHARING_CALLS "InitBufPool Reset SetAddr"
+
 /* A loop that takes less of a core's time in every case is left as it is. */
 static const double LEAST_SHARE = 0.005;
 
@@ -104,9 +107,8 @@ void in_place_find(GArray **ideas, const struct subject *subject, const struct r
     struct syntax_list loops = source_nodes(subject->source, SYNTAX_FOR);
 
     (void)review;
-    /* Buffers of a pool, or of a pipe that is reset, share their bytes with others. */
-    if (!may_add_vector_calls(subject->source) ||
-        kernel_has_call(subject->source, "InitBufPool Reset SetAddr"))
+    if (!may_add_vector_calls(subject->source) || kernel_has_call(subject->source, SHARING_CALLS) ||
+        is_named_in_other_branch(subject->source, SHARING_CALLS))
         return;
     struct in_place in_place = {subject, g_ptr_array_new()};
 

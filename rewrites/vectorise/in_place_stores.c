@@ -2,6 +2,8 @@
 #include "rewrites/vectorise/in_place_loop.h"
 
 #include "checkers/facts/branches.h"
+#include "rewrites/support/chips.h"
+#include "rewrites/support/inputs.h"
 #include "rewrites/support/style.h"
 #include "rewrites/vectorise/form.h"
 
@@ -95,6 +97,27 @@ static bool may_hide_gm_access(const struct source_model *source)
            is_named_in_other_branch(source, strings_join(names, " "));
 }
 
+static const struct symbol *tensor_of_root(const struct memories *memories, guint bit)
+{
+    const struct symbol *root = memories->roots->pdata[bit];
+
+    return root->kind == SYMBOL_PARAMETER ? argument_twin(root) : root;
+}
+
+/* Also under another name, as an OpDef that works in place has. A copy would miss what a scalar
+ * store has left in the cache. */
+static bool may_be_written(const struct memories *memories, uint64_t memory)
+{
+    guint count = MIN(memories->roots->len, sizeof memory * CHAR_BIT);
+
+    for (guint i = 0; i < count; i++)
+        for (guint j = 0; j < count; j++)
+            if (memory >> i & memories->written >> j & 1 &&
+                tensor_of_root(memories, i) == tensor_of_root(memories, j))
+                return true;
+    return memory & memories->written;
+}
+
 /* A step, or an offset in UB, that only the run knows is tested then. */
 static bool read_run(struct run *run, const struct replacer *replacer,
                      const struct element_access *access, const struct counting *counting)
@@ -108,13 +131,14 @@ static bool read_run(struct run *run, const struct replacer *replacer,
         return false;
     if (access->is_global)
         return syntax_type(access->tensor).kind == TYPE_GLOBAL_TENSOR &&
-               !(run->memory & replacer->memories.written) &&
+               !may_be_written(&replacer->memories, run->memory) &&
                !may_hide_gm_access(replacer->subject->source);
     return starts_on_block(access->tensor) && (starts_aligned(run) || run->index.count > 1 ||
                                                !flow_constant(run->index.terms[0], &number));
 }
 
-/* "table(indices(i))". The calls scale the indices for a moment, so those must lie apart. */
+/* "table(indices(i))". The calls scale the indices for a moment, so those must lie apart.
+ * The chips that lack DataCopyPad lack ShiftLeft too. */
 static bool read_look_up(struct store *store, const struct replacer *replacer,
                          const struct element_access *load, const struct counting *counting)
 {
@@ -123,7 +147,8 @@ static bool read_look_up(struct store *store, const struct replacer *replacer,
     struct element_access indices;
 
     store->table = load->tensor;
-    return index && element_access_of(index, &indices) && !indices.is_global && !load->is_global &&
+    return chips_have_padded_copy(replacer->subject->source) && index &&
+           element_access_of(index, &indices) && !indices.is_global && !load->is_global &&
            read_run(&store->from, replacer, &indices, counting) &&
            store->from.type.dtypes == DTYPE_BIT(OPTIM_INT32) &&
            is_fixed_in(load->tensor, counting->loop) && starts_on_block(load->tensor) &&

@@ -30,7 +30,8 @@ static bool may_run_on_cube(const struct source_model *source)
 
 bool may_add_vector_calls(const struct source_model *source)
 {
-    return !kernel_has_call(source, MASK_AND_CUBE_CALLS) && !may_run_on_cube(source);
+    return !kernel_has_call(source, MASK_AND_CUBE_CALLS) &&
+           !is_named_in_other_branch(source, MASK_AND_CUBE_CALLS) && !may_run_on_cube(source);
 }
 
 /* Buffers, modes and scalar accesses to GM all have to be known. */

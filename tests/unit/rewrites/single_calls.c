@@ -131,6 +131,31 @@ static void kernel_with_masks_or_pools_of_its_own_is_left_alone(void **state)
                        CALLS);
     assert_not_offered(
         (struct variant){"ub_loops", {"shift = step;", "shift = step; pipe.Reset();"}}, CALLS);
+    assert_not_offered(
+        (struct variant){
+            "ub_loops",
+            {"shift = step;", "shift = step;\n#if SOME\n#else\nSetMaskCount();\n#endif\n"}},
+        CALLS);
+    assert_not_offered(
+        (struct variant){
+            "ub_loops",
+            {"shift = step;", "shift = step;\n#if SOME\n#else\npipe.Reset();\n#endif\n"}},
+        CALLS);
+}
+
+static void what_the_op_def_rules_out_stays(void **state)
+{
+    (void)state;
+    g_autoptr(Draft) in_place =
+        replaced("REGISTER(", "void Def() { Input(\"x\"); Output(\"x\"); }\nREGISTER(");
+    g_autoptr(Draft) older = draft_new(
+        (struct variant){"ub_loops",
+                         {"DataCopyPad", "DataCopy", "REGISTER(",
+                          "void Def() { AICore().AddConfig(\"ascend310p\"); }\nREGISTER("}});
+
+    assert_lacks(in_place, "DataCopy(out, src[row * width], done);");
+    assert_rewritten(older, CALLS);
+    assert_lacks(older, "ShiftLeft");
 }
 
 static void every_call_stores_what_its_loop_did(void **state)
@@ -161,6 +186,7 @@ int main(void)
         cmocka_unit_test(stores_that_no_call_makes_stay),
         cmocka_unit_test(bits_that_select_would_read_otherwise_stay),
         cmocka_unit_test(kernel_with_masks_or_pools_of_its_own_is_left_alone),
+        cmocka_unit_test(what_the_op_def_rules_out_stays),
         cmocka_unit_test(every_call_stores_what_its_loop_did),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
