@@ -28,6 +28,7 @@ static const struct field output_form_fields[] = {
     FIELD_LIST(struct output_form, tensors, RECORD, &tensor_type),
     FIELD(struct output_form, has_dtype, BOOL, NULL),
     FIELD(struct output_form, is_ignored, BOOL, NULL),
+    FIELD(struct output_form, unless_written, BOOL, NULL),
 };
 const struct record_type output_form_type = RECORD_TYPE(struct output_form, output_form_fields);
 

@@ -52,6 +52,7 @@ struct output_form {
     GArray *tensors; /* struct tensor, with no path; several for a list; none if it is not known */
     bool has_dtype;  /* else only their shapes count */
     bool is_ignored; /* it is allocated, and returned as None: this call leaves it meaningless */
+    bool unless_written; /* but it is returned if the kernel stores anything in it */
 };
 extern const struct record_type output_form_type;
 

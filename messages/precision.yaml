@@ -46,9 +46,6 @@ precision.standard:
 cases.shrunk:
   en: "Shrunk: the Model's own shapes, {shapes}, are too large to simulate, or the operator refuses them. Every result here is for smaller ones."
   zh: "形状已缩小：Model 原有的形状 {shapes} 过大而无法模拟，或被算子拒绝。此处所有结果均基于较小的形状。"
-cases.ignored_unreturned:
-  en: "Not checked, because the reference does not return them: the outputs {outputs}. The cases mark them `ignore`, so a change may alter them unseen. If they matter, return them and delete the cases file"
-  zh: "参考实现未返回输出 {outputs}，因此不作检查。用例已将其标为 `ignore`，修改即使改变了它们也不会被发现。若这些输出有用，请在参考实现中返回它们，并删除用例文件"
 cases.ignored_unwritten:
   en: "Not checked, because the operator never writes them: the outputs {outputs}. The cases mark them `ignore`. If it should write them, mend it or the cases, and remove the marks"
   zh: "算子从未写入输出 {outputs}，因此不作检查。用例已将其标为 `ignore`。若本应写入，请修正算子或用例，并去掉该标记"
@@ -83,7 +80,6 @@ sample.perf: {en: "perf case", zh: "性能用例"}
 sample.shape: {en: "nearby shape", zh: "邻近形状"}
 sample.constant: {en: "near a constant", zh: "常量附近"}
 sample.boundary: {en: "boundary values", zh: "边界值"}
-sample.mixed: {en: "mixed sizes", zh: "混合尺寸"}
 sample.unusual: {en: "unusual arguments", zh: "非常规参数"}
 sample.fresh: {en: "fresh values", zh: "新随机值"}
 

@@ -25,6 +25,7 @@ static const struct field output_fields[] = {
     FIELD(struct case_output, has_shape, BOOL, NULL),
     FIELD(struct case_output, has_dtype, BOOL, NULL),
     FIELD(struct case_output, is_ignored, BOOL, NULL),
+    FIELD(struct case_output, unless_written, BOOL, NULL),
 };
 const struct record_type case_output_type = RECORD_TYPE(struct case_output, output_fields);
 

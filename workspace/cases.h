@@ -16,7 +16,8 @@ struct case_output {
     GArray *tensors; /* struct tensor; with no shape stated, one that holds the dtype */
     bool has_shape;
     bool has_dtype;
-    bool is_ignored; /* the call leaves it meaningless, and the reference does not give it */
+    bool is_ignored;     /* the call leaves it meaningless, and the reference does not give it */
+    bool unless_written; /* that is a guess, which a store would refute. No file has this */
 };
 extern const struct record_type case_output_type;
 

@@ -72,6 +72,7 @@ static void add_json(cJSON *json, const struct session *session, const struct pr
     cJSON_AddNumberToObject(json, "cases_left_out", counts.refused + counts.left_out);
     cJSON_AddNumberToObject(json, "distinct_shapes", counts.distinct_shapes);
     json_add_string(json, "oracle", session->reference && precision->rows ? "reference" : "none");
+    json_add_strings(json, "ignored_outputs", precision->ignored_outputs);
     json_add_faults(json, precision->faults);
     json_add_own_tests(json, &precision->tests);
     if (!session->backend.facts.simulated) {

@@ -209,7 +209,7 @@ static void note_doubts(const struct session *session, const struct found_guess 
 {
     if (found->guess.ignored)
         progress_note(
-            SAY(session->reference ? "cases.ignored_unreturned" : "cases.ignored_unwritten",
+            SAY("cases.ignored_unwritten",
                 WITH("outputs", "%s", ignored_names(&session->op.schema, found->guess.ignored))));
     if (found->is_meagre)
         progress_note(text_lookup("cases.meagre"));

@@ -51,6 +51,7 @@ void ignored_mark(struct case_spec *spec, const struct schema *schema, guint out
             APPEND(&spec->outputs, &output);
         }
         case_output(spec, schema, i)->is_ignored = true;
+        case_output(spec, schema, i)->unless_written = true;
     }
 }
 
@@ -152,6 +153,7 @@ guint ignored_after_call(const struct session *session, const struct sample *sam
 
     if (!session->reference)
         return (ignored | gaps) == (1U << output_count(schema)) - 1 ? ignored : ignored | gaps;
+    gaps &= ~ignored; /* one of those is returned only if it is written, and its shape is a guess */
     guint others = (ignored && gaps) || outputs_pass_reference(session, sample)
                        ? unmatched(schema, sample, gaps)
                        : 0;

@@ -213,7 +213,10 @@ static void note_failure(struct search *search, const struct sample *sample, str
     if (grade->verdict != VERDICT_REFUSED && !search->launched.outline.rank)
         search->launched = guess;
     complain(search, sample, grade->verdict == VERDICT_REFUSED ? STOP_AT_HOST : STOP_IN_KERNEL,
-             guess_failure(sample));
+             grade_is_sound(grade) && outputs_pass_reference(search->session, sample)
+                 ? "it writes more outputs than the reference returns. Return them all, or write "
+                   "cases that mark the others `ignore`"
+                 : guess_failure(sample));
     if (grade->verdict == VERDICT_REFUSED && grade->message &&
         guess_heed(&heeding, search->checks->schema, grade->message))
         g_array_insert_val(search->queue, place++, heeding);

@@ -88,7 +88,9 @@ static struct output_form output_form(const struct sample *sample, const struct 
     bool has_dtype = stated && stated->has_dtype && stated->tensors;
     enum optim_dtype dtype =
         has_dtype ? AT(stated->tensors, struct tensor, 0)->dtype : OPTIM_FLOAT32;
-    struct output_form form = {.has_dtype = has_dtype, .is_ignored = stated && stated->is_ignored};
+    struct output_form form = {.has_dtype = has_dtype,
+                               .is_ignored = stated && stated->is_ignored,
+                               .unless_written = stated && stated->unless_written};
     bool is_stated = stated && stated->has_shape;
     const GArray *tensors = is_stated ? stated->tensors : sample->expected;
 

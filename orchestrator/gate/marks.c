@@ -24,7 +24,8 @@ static struct precision_row *add_row(const struct marker *marker, const struct s
 {
     g_autoptr(GArray) arguments = values_tensors(sample->call.arguments);
     struct precision_row row = {
-        .kind = sample->kind,
+        /* Stored rows have one kind for all that the operator need not take. */
+        .kind = sample->kind == SAMPLE_MIXED ? SAMPLE_UNUSUAL : sample->kind,
         .fill = sample->fill,
         .shapes = sample_shapes(sample),
         .dtypes = sample_dtypes(sample),

@@ -66,11 +66,14 @@ static bool is_unused(const struct invocation *invocation, size_t port,
     const struct defined_port *output =
         AT(invocation->definition->outputs, struct defined_port, port);
     const GArray *forms = invocation->call->outputs;
+    const struct output_form *form =
+        port < LENGTH(forms) ? AT(forms, struct output_form, port) : NULL;
+    bool is_ignored = form && form->is_ignored;
 
-    if (port < LENGTH(forms) && AT(forms, struct output_form, port)->is_ignored)
+    if (is_ignored && !form->unless_written)
         return true;
-    return output->declared.presence == OPTIM_ONE_OR_NONE &&
-           !invocation_output_form(invocation, port) &&
+    return (is_ignored || (output->declared.presence == OPTIM_ONE_OR_NONE &&
+                           !invocation_output_form(invocation, port))) &&
            gm_count_unwritten(tensor->data, tensor_extent(tensor)) == tensor_extent(tensor);
 }
 

@@ -102,17 +102,27 @@ guess_small() {
     json '[.cases[].shapes] | unique | length | . == 2 or . == 3'
 }
 
-@test "written cases ignore an output that the reference lacks or nothing writes, and say so" {
+@test "written cases ignore an output that nothing writes, and say so" {
     guess_small
     edit "$HOST" 's/^ *this->Output/this->Output("spare").ParamType(REQUIRED).DataType({ge::DT_FLOAT, ge::DT_FLOAT});\n&/'
     edit "$KERNEL" 's/GM_ADDR y,/GM_ADDR spare, &/'
     optim 0 bench project
-    [[ $stderr == *"does not return them: the outputs spare."* ]] || fail "$stderr"
+    [[ $stderr == *"never writes them: the outputs spare."* ]] || fail "$stderr"
     assert_equal "$(jq -c .outputs "$CASES" | sort -u)" '[{"name":"spare","ignore":true}]'
     rm "$CASES" "$REFERENCE"
     edit "$HOST" 's/w.GetDim(1) == 3/w.GetDim(1) == 7/'
     optim 0 bench project
     [[ $stderr == *"never writes them: the outputs spare."* ]] || fail "$stderr"
+}
+
+@test "written cases never ignore an output that is written, though the reference lacks it" {
+    guess_small
+    edit "$HOST" 's/^ *this->Output.*/&\nthis->Output("twin").ParamType(REQUIRED).DataType({ge::DT_FLOAT, ge::DT_FLOAT});/'
+    edit "$HOST" 's/^ *this->AICore()/this->SetInferShape([](gert::InferShapeContext *c) { *c->GetOutputShape(1) = gert::Shape({1}); return ge::GRAPH_SUCCESS; });\n&/'
+    edit "$KERNEL" 's/GM_ADDR y,/& GM_ADDR twin,/; s/^ *yGm.SetGlobalBuffer.*/& *(__gm__ float *)twin = 1;/'
+    optim 2 bench project --json
+    json '.error.message | test("more outputs than the reference")'
+    assert [ ! -e "$CASES" ]
 }
 
 @test "verify and a run's reports name the outputs that are ignored" {
