@@ -156,8 +156,8 @@ void rebind_find(GArray **ideas, const struct subject *subject, const struct rev
             is_plain_queue(rebinding.queue) && only_passes_through(subject, graph, rebinding.queue))
             rebinding.narrowings = narrowings_once_bound(subject, rebinding.queue);
         if (rebinding.narrowings)
-            idea_offer(ideas, &(struct idea){internf("bind-queue:%s", rebinding.queue->name), "3.2",
-                                             .render = render,
+            idea_offer(ideas, &(struct idea){internf("two-way-queue:%s", rebinding.queue->name),
+                                             "3.2", .render = render,
                                              .data = g_memdup2(&rebinding, sizeof rebinding),
                                              .free_data = rebinding_free});
     }

@@ -3,7 +3,6 @@
 
 #include "checkers/facts/branches.h"
 #include "rewrites/support/chips.h"
-#include "rewrites/support/inputs.h"
 #include "rewrites/support/style.h"
 #include "rewrites/vectorise/form.h"
 
@@ -97,24 +96,9 @@ static bool may_hide_gm_access(const struct source_model *source)
            is_named_in_other_branch(source, strings_join(names, " "));
 }
 
-static const struct symbol *tensor_of_root(const struct memories *memories, guint bit)
-{
-    const struct symbol *root = memories->roots->pdata[bit];
-
-    return root->kind == SYMBOL_PARAMETER ? argument_twin(root) : root;
-}
-
-/* Also under another name, as an OpDef that works in place has. A copy would miss what a scalar
- * store has left in the cache. */
+/* A copy would miss what a scalar store has left in the cache. */
 static bool may_be_written(const struct memories *memories, uint64_t memory)
 {
-    guint count = MIN(memories->roots->len, sizeof memory * CHAR_BIT);
-
-    for (guint i = 0; i < count; i++)
-        for (guint j = 0; j < count; j++)
-            if (memory >> i & memories->written >> j & 1 &&
-                tensor_of_root(memories, i) == tensor_of_root(memories, j))
-                return true;
     return memory & memories->written;
 }
 

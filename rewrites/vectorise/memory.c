@@ -2,6 +2,7 @@
 
 #include "checkers/facts/ascendc.h"
 #include "checkers/facts/values.h"
+#include "rewrites/support/inputs.h"
 
 enum { MAX_HOPS = 16, MOST_ROOTS = 64 };
 
@@ -36,11 +37,11 @@ static uint64_t bound_memory(const struct memories *memories, const struct symbo
     return memory;
 }
 
-/* A host may pass one tensor for several of an entry's parameters. */
+/* A host may pass one tensor for several of an entry's parameters, and an OpDef work in place. */
 static uint64_t argument_memory(const struct memories *memories, const struct symbol *parameter)
 {
     struct syntax_list others = parameter->declaration->parent->arguments;
-    uint64_t memory = root_bit(memories, parameter);
+    uint64_t memory = root_bit(memories, parameter) | root_bit(memories, argument_twin(parameter));
 
     EACH (const struct definition, own, parameter->definitions)
         for (size_t i = 0; i < others.count && others.items[i]->symbol; i++)

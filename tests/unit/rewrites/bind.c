@@ -89,7 +89,7 @@ static void a_queue_that_is_loaded_and_stored_is_bound(void **state)
 {
     (void)state;
     g_autoptr(Draft) draft = draft_new(through_one_queue("PipeBarrier<PIPE_ALL>();"));
-    assert_rewritten(draft, "bind-queue:out");
+    assert_rewritten(draft, "two-way-queue:out");
     assert_says(draft, "TQueBind<TPosition::VECIN, TPosition::VECOUT, 1> out;");
     assert_lacks(draft, "PIPE_ALL");
     assert_lacks(draft, "MTE2_MTE3");
@@ -105,7 +105,7 @@ static void a_queue_that_is_loaded_and_stored_is_bound(void **state)
          "SetFlag<HardEvent::MTE3_MTE2>(id); WaitFlag<HardEvent::MTE3_MTE2>(id);"),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
-        assert_not_offered(through_one_queue(others[i]), "bind-queue:out");
+        assert_not_offered(through_one_queue(others[i]), "two-way-queue:out");
 }
 
 int main(void)

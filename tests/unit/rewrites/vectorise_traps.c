@@ -30,6 +30,16 @@ static void code_that_is_not_in_plain_sight_is_left_alone(void **state)
         assert_not_offered(variants[i], IDEA);
 }
 
+static void input_that_is_the_output_is_not_read_at_another_index(void **state)
+{
+    (void)state;
+    const char *body = "dst(i + 1) = src(i) * 2.0f;";
+    const char *in_place = "void Def() { Input(\"x\"); Output(\"x\"); }\nREGISTER(";
+    g_autoptr(Draft) apart = rewritten(with_body(body));
+
+    assert_not_offered((struct variant){"element_loop", {BODY, body, "REGISTER(", in_place}}, IDEA);
+}
+
 static void limit_that_would_compare_otherwise_is_left_alone(void **state)
 {
     (void)state;
@@ -219,6 +229,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(code_that_is_not_in_plain_sight_is_left_alone),
+        cmocka_unit_test(input_that_is_the_output_is_not_read_at_another_index),
         cmocka_unit_test(limit_that_would_compare_otherwise_is_left_alone),
         cmocka_unit_test(spaced_counter_goes_no_further_than_it_did),
         cmocka_unit_test(period_that_may_be_zero_makes_no_passes),
