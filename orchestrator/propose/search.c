@@ -136,6 +136,24 @@ static bool run_task(void *context, size_t index, GError **err)
     return candidate_screen(tasks->brief, tasks->batch->pdata[index - 1], err);
 }
 
+/* Knob values that make no difference to any case would each cost a check, with the same end. */
+static void share_doubts(const struct search *search)
+{
+    for (guint i = 0; i < search->screened; i++) {
+        const struct candidate *known = candidate_at(search, i);
+
+        if (!known->is_checked || known->speed.verdict != SPEED_NEEDS_CARD)
+            continue;
+        for (guint j = 0; j < search->screened; j++) {
+            struct candidate *twin = candidate_at(search, j);
+
+            if (twin->lead == known->lead && !twin->is_checked && candidate_is_sure_gain(twin) &&
+                fabs(twin->speed.speedup / known->speed.speedup - 1) < 1e-6)
+                twin->speed = known->speed;
+        }
+    }
+}
+
 /* Screens what is queued, and climbs until the search has `climb_limit` candidates. Afterwards the
  * best is checked, or is not worth a round. */
 static bool settle(struct search *search, guint climb_limit, GError **err)
@@ -144,6 +162,7 @@ static bool settle(struct search *search, guint climb_limit, GError **err)
     guint limit = search->limit;
 
     for (;;) {
+        share_doubts(search);
         search->limit = climb_limit;
         if (search->screened == search->candidates->len)
             queue_climb(search);
