@@ -163,8 +163,9 @@ static void add_length(struct sample_set *set, struct bracket *bracket, int64_t 
 
     axes_role(&bracket->axes, AXIS_INNER)->size = length;
     axes_apply(&bracket->axes, &spec);
-    if (case_elements(&spec) <=
-        MIN(PROBE_ELEMENT_LIMIT, effort_affordable(set->pace, PROBE_INSTRUCTIONS)))
+    if (effort_results_fit(set->pace, case_elements(&spec)) &&
+        case_elements(&spec) <=
+            MIN(PROBE_ELEMENT_LIMIT, effort_affordable(set->pace, PROBE_INSTRUCTIONS)))
         sample_set_add(set, &spec, SAMPLE_SHAPE, length);
     record_clear(&case_spec_type, &spec);
 }

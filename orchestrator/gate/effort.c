@@ -3,10 +3,13 @@
 #include "base/request.h"
 #include "orchestrator/gate/trial.h"
 
+#include <math.h>
+
 enum {
     LEAST_LIMIT = 1 << 24,
     EXAM_INSTRUCTIONS = 1 << 26, /* of one exam's new shapes of one kind */
     EXAM_ELEMENTS = 1 << 29,
+    MOST_RESULTS = 1 << 24, /* elements, of a case of optim's own, unless the user's have more */
     CASES_EFFORT = 1 << 27,
     SLOWEST_INSTRUCTIONS_PER_SECOND = 10000000,
     BUSY_FROM = 1 << 20, /* instructions; with fewer, a kernel that is out of time is stuck */
@@ -32,17 +35,51 @@ guint effort_case_count(double effort)
     return (guint)MIN(1 + CASES_EFFORT / effort, GENERATED_CASES);
 }
 
+static int64_t result_elements(const struct sample *sample)
+{
+    g_autoptr(GArray) results = values_tensors(sample->baseline[0].outcome.results);
+    int64_t elements = 0;
+
+    EACH (const struct tensor, tensor, results)
+        elements += shape_elements(tensor->shape);
+    return elements;
+}
+
+/* As a diagonal matrix does with its vector, or an outer product. */
+static bool results_grow_fast(const struct sample *small, const struct sample *large)
+{
+    double growth = (double)sample_elements(large) / (double)MAX(sample_elements(small), 1);
+
+    return growth >= 2 && result_elements(large) > sample_elements(large) &&
+           (double)result_elements(large) > pow(growth, 1.5) * (double)result_elements(small);
+}
+
 struct pace effort_pace(const struct sample_set *set)
 {
-    struct pace pace = {0};
+    const struct sample *small = NULL, *large = NULL;
 
-    EACH (const struct sample, sample, set->samples)
-        if (grade_finished(&sample->baseline[0]) && sample_elements(sample) > pace.elements) {
-            pace.elements = sample_elements(sample);
-            pace.instructions_per_element = (double)sample->baseline[0].outcome.instructions /
-                                            (double)MAX(pace.elements, FEWEST_PACED);
-        }
-    return pace;
+    EACH (const struct sample, sample, set->samples) {
+        if (!grade_finished(&sample->baseline[0]) || !sample_elements(sample))
+            continue;
+        if (!large || sample_elements(sample) > sample_elements(large))
+            large = sample;
+        if (!small || sample_elements(sample) < sample_elements(small))
+            small = sample;
+    }
+    if (!large)
+        return (struct pace){0};
+    return (struct pace){sample_elements(large),
+                         (double)large->baseline[0].outcome.instructions /
+                             (double)MAX(sample_elements(large), FEWEST_PACED),
+                         results_grow_fast(small, large) ? result_elements(large) : 0};
+}
+
+bool effort_results_fit(struct pace pace, int64_t elements)
+{
+    double growth = (double)elements / (double)MAX(pace.elements, 1);
+
+    return (double)pace.squared_results * growth * growth <=
+           (double)MAX(MOST_RESULTS, 2 * pace.squared_results);
 }
 
 int64_t effort_affordable(struct pace pace, int64_t instructions)
@@ -109,6 +146,9 @@ static void ration_kind(struct sample_set *set, enum sample_kind kind)
 /* Each kind has its own ration, or nearby shapes would crowd out those above a new threshold. */
 void effort_ration(struct sample_set *set)
 {
+    EACH (struct sample, sample, set->samples)
+        if (!effort_results_fit(set->pace, sample_elements(sample)))
+            sample->problem = too_long;
     ration_kind(set, SAMPLE_SHAPE);
     ration_kind(set, SAMPLE_CONSTANT);
     EACH (const struct sample, sample, set->samples)

@@ -22,6 +22,8 @@ struct pace effort_pace(const struct sample_set *set);
 /* The elements of a case that takes about that many instructions. */
 int64_t effort_affordable(struct pace pace, int64_t instructions);
 
+/* Whether a case with that many elements would have results of a size that an exam can afford. */
+bool effort_results_fit(struct pace pace, int64_t elements);
 /* Whether so many calls on that case fit in an exam's ration. */
 bool effort_can_repeat(struct pace pace, const struct case_spec *spec, int times);
 

@@ -268,7 +268,8 @@ static void take(struct search *search, const struct sample *sample, struct gues
     search->has_found = true;
     search->found = (struct found_guess){
         guess,
-        {sample_elements(sample), (double)grade->outcome.instructions / elements},
+        {sample_elements(sample),
+         .instructions_per_element = (double)grade->outcome.instructions / elements},
         .output_share = (double)largest_of(grade->outcome.results) / elements,
         .is_faulty = !grade_is_sound(grade),
         .is_meagre = is_meagre(sample),

@@ -49,6 +49,7 @@ static const struct field set_fields[] = {
     FIELD(struct sample_set, instruction_limit, INT64, NULL),
     FIELD(struct sample_set, pace.elements, INT64, NULL),
     FIELD(struct sample_set, pace.instructions_per_element, DOUBLE, NULL),
+    FIELD(struct sample_set, pace.squared_results, INT64, NULL),
     FIELD(struct sample_set, timing, RECORD, &timing_request_type),
     FIELD(struct sample_set, skips_other_chip, BOOL, NULL),
     FIELD(struct sample_set, is_hollow, BOOL, NULL),

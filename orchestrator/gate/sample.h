@@ -88,6 +88,8 @@ extern const struct record_type sample_type;
 struct pace {
     int64_t elements;
     double instructions_per_element;
+    /* Its results' elements, if the cases show those to grow like the square of the arguments' */
+    int64_t squared_results;
 };
 
 /* Samples, and the folder that holds their tensors. */

@@ -123,7 +123,7 @@ static void a_size_that_an_output_may_depend_on_unseen_stays(void **state)
 static void a_costly_kernel_keeps_its_cheap_shapes_and_all_its_values(void **state)
 {
     static const int64_t lengths[] = {1 << 20, 1 << 10, 1 << 20};
-    g_auto(SampleSet) set = {.pace = {1 << 20, 500}};
+    g_auto(SampleSet) set = {.pace = {.elements = 1 << 20, .instructions_per_element = 500}};
 
     (void)state;
     for (int i = 0; i < 3; i++) {
@@ -138,6 +138,37 @@ static void a_costly_kernel_keeps_its_cheap_shapes_and_all_its_values(void **sta
     for (int i = 0; i < 3; i++)
         assert_int_equal(AT(set.samples, struct sample, i)->problem != NULL, i == 0);
     assert_true(set.instruction_limit > 500 << 20);
+}
+
+static void add_vector(GArray **values, int64_t length)
+{
+    struct value *value = APPEND(values, &(struct value){.kind = VALUE_TENSOR});
+    struct tensor *tensor = APPEND(&value->tensors, &(struct tensor){0});
+
+    APPEND(&tensor->shape, &length);
+}
+
+/* Of vectors of 100 and 1000 elements, with that many in their results. */
+static struct pace pace_of(int64_t small_result, int64_t large_result)
+{
+    g_auto(SampleSet) set = {0};
+
+    for (int i = 0; i < 2; i++) {
+        struct sample *sample = sample_set_add(&set, &(struct case_spec){0}, SAMPLE_PERF, 0);
+
+        add_vector(&sample->call.arguments, i ? 1000 : 100);
+        add_vector(&sample->baseline[0].outcome.results, i ? large_result : small_result);
+        sample->baseline[0].outcome.status = CALL_FINISHED;
+    }
+    return effort_pace(&set);
+}
+
+static void results_that_grow_like_a_square_bound_the_shapes(void **state)
+{
+    (void)state;
+    assert_true(effort_results_fit(pace_of(10000, 1000000), 4096));
+    assert_false(effort_results_fit(pace_of(10000, 1000000), 4097));
+    assert_true(effort_results_fit(pace_of(100000, 1000000), 1 << 20));
 }
 
 static void the_literals_of_a_change_are_those_of_its_added_lines(void **state)
@@ -163,6 +194,7 @@ int main(void)
         cmocka_unit_test(a_stated_output_follows_the_inputs),
         cmocka_unit_test(a_size_that_an_output_may_depend_on_unseen_stays),
         cmocka_unit_test(a_costly_kernel_keeps_its_cheap_shapes_and_all_its_values),
+        cmocka_unit_test(results_that_grow_like_a_square_bound_the_shapes),
         cmocka_unit_test(the_literals_of_a_change_are_those_of_its_added_lines),
     };
 
