@@ -29,7 +29,7 @@ struct row {
 
 static const int64_t case_sizes[CASES] = {3000, 5000, 70000, 900000};
 static const struct row *rows; /* up to one without an id */
-static atomic_int screenings;
+static atomic_int screenings, checks;
 
 static bool write_text(GArray **changes, const char *text)
 {
@@ -139,11 +139,12 @@ bool candidate_check(const struct brief *brief G_GNUC_UNUSED, struct candidate *
 {
     const struct row *row = candidate->lead->idea->data;
 
-    if (row->checked)
+    if (row->checked > 0)
         candidate->speed = (struct speed){row->verdict, row->checked, .doubt = "all x2"};
     if (row->problem)
         candidate->problem = text_plain(row->problem);
     candidate->is_checked = true;
+    checks++;
     return true;
 }
 
@@ -171,7 +172,7 @@ static struct proposal proposal_for(struct brief brief, int budget, const struct
     brief.evidence = evidence;
     brief.tree = folder_temporary(NULL);
     rows = table;
-    screenings = 0;
+    screenings = checks = 0;
     assert_true(search_proposer.propose(&search_proposer, &brief, &proposal, NULL));
     assert_int_equal(path_is_file(path_join(brief.tree, "op.cpp")), proposal.idea != NULL);
     assert_int_equal(proposal.screened, screenings);
@@ -401,9 +402,23 @@ static void what_the_simulator_cannot_judge_gets_a_round_only_on_a_card(void **s
     assert_string_equal(proposal_for(measured, 24, table).idea, "sure");
 }
 
+static void values_that_tie_and_need_a_card_are_checked_once(void **state G_GNUC_UNUSED)
+{
+    static const struct row table[] = {
+        {"tile", .checked = 2, .verdict = SPEED_NEEDS_CARD,
+         .tiles = {{128, 2, 2}, {256, 2, 2}, {512, 2, 2}}},
+        {0},
+    };
+
+    assert_string_equal(proposal_for((struct brief){0}, 24, table).idea, "tile");
+    assert_int_equal(screenings, 3);
+    assert_int_equal(checks, 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(values_that_tie_and_need_a_card_are_checked_once),
         cmocka_unit_test(a_sure_gain_comes_before_a_larger_one_that_needs_a_card),
         cmocka_unit_test(the_best_gain_that_needs_a_card_is_offered_if_none_is_sure),
         cmocka_unit_test(what_only_screening_found_faster_is_never_proposed),

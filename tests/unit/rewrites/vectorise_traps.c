@@ -37,6 +37,7 @@ static void input_that_is_the_output_is_not_read_at_another_index(void **state)
     const char *in_place = "void Def() { Input(\"x\"); Output(\"x\"); }\nREGISTER(";
     g_autoptr(Draft) apart = rewritten(with_body(body));
 
+    assert_says(apart, "tiles.Store(");
     assert_not_offered((struct variant){"element_loop", {BODY, body, "REGISTER(", in_place}}, IDEA);
 }
 
