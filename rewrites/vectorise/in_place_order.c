@@ -3,6 +3,7 @@
 #include "rewrites/vectorise/in_place_loop.h"
 
 #include "checkers/facts/branches.h"
+#include "checkers/facts/syncs.h"
 #include "rewrites/support/style.h"
 
 #define COPIES "DataCopy DataCopyPad"
@@ -91,14 +92,13 @@ static bool is_ordered(const struct memories *memories, const struct syntax *loo
            is_api_call(taking, "AllocTensor") && is_held_around(loop, tensor, taking, "EnQue");
 }
 
-static bool is_full_barrier(const struct syntax *block, size_t position)
+static bool has_full_barrier_at(const struct syntax *block, size_t position)
 {
-    const struct syntax *statement =
-        position < block->children.count ? block->children.items[position] : NULL;
+    if (position >= block->children.count)
+        return false;
+    const struct syntax *statement = block->children.items[position];
 
-    return syntax_is(statement, SYNTAX_STATEMENT, NULL) &&
-           is_api_call(statement->left, "PipeBarrier pipe_barrier") &&
-           strstr(syntax_text(statement), "PIPE_ALL");
+    return syntax_is(statement, SYNTAX_STATEMENT, NULL) && is_full_barrier(statement->left);
 }
 
 const char *ordered_calls(const struct replacer *replacer, const struct syntax *loop,
@@ -109,9 +109,9 @@ const char *ordered_calls(const struct replacer *replacer, const struct syntax *
 
     for (guint i = 0; i < tensors->len && are_ordered; i++)
         are_ordered = is_ordered(&replacer->memories, loop, tensors->pdata[i]);
-    if (!are_ordered && !is_full_barrier(loop->parent, loop->position - 1))
+    if (!are_ordered && !has_full_barrier_at(loop->parent, loop->position - 1))
         calls = internf("%s\n%s", barrier, calls);
-    if (!are_ordered && !is_full_barrier(loop->parent, loop->position + 1))
+    if (!are_ordered && !has_full_barrier_at(loop->parent, loop->position + 1))
         calls = internf("%s\n%s", calls, barrier);
     return calls;
 }

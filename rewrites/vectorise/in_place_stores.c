@@ -96,12 +96,6 @@ static bool may_hide_gm_access(const struct source_model *source)
            is_named_in_other_branch(source, strings_join(names, " "));
 }
 
-/* A copy would miss what a scalar store has left in the cache. */
-static bool may_be_written(const struct memories *memories, uint64_t memory)
-{
-    return memory & memories->written;
-}
-
 /* A step, or an offset in UB, that only the run knows is tested then. */
 static bool read_run(struct run *run, const struct replacer *replacer,
                      const struct element_access *access, const struct counting *counting)
@@ -113,9 +107,10 @@ static bool read_run(struct run *run, const struct replacer *replacer,
     if (!access->index || !is_fixed_in(access->tensor, counting->loop) || !run->type.name ||
         !read_line(&run->index, access->index, counting) || flow_constant(run->index.step, &number))
         return false;
+    /* A copy would miss what a scalar store has left in the cache. */
     if (access->is_global)
         return syntax_type(access->tensor).kind == TYPE_GLOBAL_TENSOR &&
-               !may_be_written(&replacer->memories, run->memory) &&
+               !(run->memory & replacer->memories.written) &&
                !may_hide_gm_access(replacer->subject->source);
     return starts_on_block(access->tensor) && (starts_aligned(run) || run->index.count > 1 ||
                                                !flow_constant(run->index.terms[0], &number));
